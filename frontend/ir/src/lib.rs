@@ -1,0 +1,3 @@
+//! The typed tree in which everything implicit is explicit, and the lowering that builds it.
+
+#![forbid(unsafe_code)]

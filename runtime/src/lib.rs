@@ -1,0 +1,1 @@
+//! Go's memory: type descriptors, stacks, the heap, strings, slices, maps and channels.

@@ -1,0 +1,1 @@
+//! The bytecode, its compiler, and the machine that runs it.
