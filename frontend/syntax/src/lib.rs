@@ -2,6 +2,19 @@
 
 #![forbid(unsafe_code)]
 
+pub mod ast;
+mod diagnostic;
 mod ids;
+pub mod literal;
+mod parser;
+mod skim;
+mod source;
+mod symbol;
 
+pub use ast::NodeId;
+pub use diagnostic::{Diagnostic, Note};
 pub use ids::{Id, IdVec};
+pub use parser::{Parsed, Parser};
+pub use skim::{DeclKind, SkimmedDecl, SkimmedFile};
+pub use source::{FileId, Location, Pos, SourceFile, SourceMap, Span};
+pub use symbol::Symbol;
