@@ -1,3 +1,7 @@
 //! The typed tree in which everything implicit is explicit, and the lowering that builds it.
 
 #![forbid(unsafe_code)]
+
+mod tree;
+
+pub use tree::*;

@@ -1,0 +1,142 @@
+//! The typed tree that the analyses and the bytecode compiler read.
+//!
+//! Every type in it is concrete and canonical. Conversions, address-taking, dereferences, embedded fields, variadic
+//! slices and captures are all explicit, so the two sides of an assignment, and an argument and its parameter, have the
+//! same layout. Ids are program-wide: a closure names a variable of its parent by the parent's own [`VarId`].
+
+mod expr;
+mod stmt;
+
+pub use expr::*;
+pub use stmt::*;
+
+use goesc_check::{PackageId, TypeId};
+use goesc_syntax::{IdVec, Pos, Symbol, index_type};
+
+index_type!(FuncId);
+index_type!(VarId);
+index_type!(GlobalId);
+index_type!(
+    /// An allocation site. Each inlined or instantiated copy has its own.
+    SiteId
+);
+index_type!(
+    /// A place to jump to. Unique within one function, inlined bodies included.
+    LabelId
+);
+
+/// All the code that has been lowered so far. It only grows.
+#[derive(Default)]
+pub struct Ir {
+    pub funcs: IdVec<FuncId, Func>,
+    pub vars: IdVec<VarId, Var>,
+    pub globals: IdVec<GlobalId, Global>,
+    pub sites: IdVec<SiteId, Site>,
+}
+
+pub struct Func {
+    /// As a stack trace shows it: `main.(*T).M`, `main.f.func1`, `main.Map[...]`.
+    pub name: String,
+    pub package: PackageId,
+    pub pos: Pos,
+    pub kind: FuncKind,
+    /// The receiver, if any, comes first.
+    pub params: Vec<VarId>,
+    /// Unnamed results have variables too.
+    pub results: Vec<VarId>,
+    /// The variables of enclosing functions that it uses, in the order in which its closure holds them.
+    pub captures: Vec<VarId>,
+    /// Whether the body holds a `defer`, its own or that of the body of a range over a function.
+    pub has_defer: bool,
+    /// `//go:nosplit`: never preempted.
+    pub no_split: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FuncKind {
+    Declared,
+    Literal,
+    /// The body of a range over a function.
+    RangeBody,
+    /// Forwards to one call: a promoted method, a method value, a `go` or `defer` with arguments.
+    /// `recover` and stack traces look through it.
+    Wrapper,
+    /// Initialises package variables.
+    Initializer,
+}
+
+pub enum Body {
+    /// Not lowered yet. Everything else in the [`Func`] is valid.
+    Pending,
+    /// Declared without a body: a native, in a built-in package.
+    External,
+    Go(Vec<Stmt>),
+}
+
+pub struct Var {
+    pub name: Symbol,
+    pub ty: TypeId,
+    pub pos: Pos,
+    pub owner: FuncId,
+    /// The address of it, or of a part of it, is taken: by `&`, by slicing, or by capture by reference.
+    pub address_taken: bool,
+    /// It, or a part of it, is assigned anywhere but at its declaration.
+    pub reassigned: bool,
+    /// Closures hold a copy of it, and not its address. Escape analysis decides.
+    pub captured_by_value: bool,
+    /// Set by escape analysis if the address is taken or the variable is too large for a frame.
+    pub site: Option<SiteId>,
+}
+
+pub struct Global {
+    pub name: String,
+    pub ty: TypeId,
+    /// In a built-in package: gives the variable its value, and must run once before any code that mentions it.
+    pub lazy_initializer: Option<FuncId>,
+}
+
+/// A place in the program that may need storage.
+#[derive(Clone)]
+pub struct Site {
+    pub kind: SiteKind,
+    /// Where `-m` reports it. In an inlined copy, still the position in the function that it was written in.
+    pub pos: Pos,
+    /// The function that it was written in.
+    pub written_in: FuncId,
+    /// In an inlined copy, the position of the outermost call, which is where `-m` reports it.
+    pub inlined_at: Option<Pos>,
+    /// The type of the variable or expression.
+    pub ty: TypeId,
+    /// [`Placement::Heap`], which is always safe, until an analysis knows better.
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SiteKind {
+    Variable(VarId),
+    New,
+    SliceLiteral,
+    MakeSlice,
+    Append,
+    MakeMap,
+    /// Storing in a map, which may make it grow.
+    MapInsert,
+    MakeChan,
+    Closure,
+    Box,
+    Concat,
+    StringConversion,
+    /// The record of a deferred call.
+    Defer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Heap,
+    /// In the frame. Where the size is known only at run time (`make`, `append`, strings, maps), that is a small
+    /// buffer, and what outgrows it goes to the heap.
+    Frame,
+    /// Needs no storage: a boxed constant, or a string conversion that shares its operand's bytes.
+    Free,
+}
