@@ -1,0 +1,232 @@
+//! Turns a typed Rust function into a uniform one over words.
+//!
+//! ```
+//! use goesc_natives::{Env, Native, natives};
+//! use goesc_runtime::{OutOfMemory, Str};
+//!
+//! fn count(text: Str, byte: u8) -> (usize, bool) {
+//!     (text.iter().filter(|&&b| b == byte).count(), text.is_empty())
+//! }
+//! fn upper(env: &mut Env, text: Str) -> Result<Str, OutOfMemory> {
+//!     env.string(text.to_ascii_uppercase())
+//! }
+//! fn find(name: &str) -> Option<Native<Env>> {
+//!     natives!(name, "count" => count, "Upper" => upper)
+//! }
+//! assert_eq!(find("count").map(|native| (native.parameter_words, native.result_words)), Some((3, 2)));
+//! ```
+
+use goesc_runtime::{Any, OutOfMemory, Slice, Str, Type};
+
+/// Why a native did not return to its caller.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    OutOfMemory,
+    /// Nobody reads stdout or stderr any longer, which ends the run quietly.
+    BrokenPipe,
+    /// The native changed what runs next, and the context says how.
+    Diverted,
+}
+
+impl From<OutOfMemory> for Fault {
+    fn from(_: OutOfMemory) -> Self {
+        Fault::OutOfMemory
+    }
+}
+
+/// A native that may use a context of type `C`.
+pub struct Native<C> {
+    /// Reads all the arguments before it writes any result, so the two may share a buffer.
+    /// The caller promises that the words are valid values of the Go declaration's types.
+    pub call: unsafe fn(context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault>,
+    pub parameter_words: usize,
+    pub result_words: usize,
+    /// A native that takes no context cannot allocate.
+    pub takes_context: bool,
+}
+
+impl<C> Clone for Native<C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<C> Copy for Native<C> {}
+
+impl<C> Native<C> {
+    /// The work of `natives!`: `call` runs `_function`, which is here for its type.
+    pub fn new<F: Callable<C, Shape>, Shape>(
+        _function: F,
+        call: unsafe fn(&mut C, *const u64, *mut u64) -> Result<(), Fault>,
+    ) -> Self {
+        let (parameter_words, result_words) = (F::PARAMETER_WORDS, F::RESULT_WORDS);
+        Native { call, parameter_words, result_words, takes_context: F::TAKES_CONTEXT }
+    }
+}
+
+/// Looks a name up among `"GoName" => function` pairs. It is a `match`, so nothing is built at start-up.
+#[macro_export]
+macro_rules! natives {
+    ($name:expr, $($go:pat => $function:expr),* $(,)?) => {
+        match $name {
+            $($go => Some($crate::Native::new($function, |context, arguments, results| {
+                let function = $function;
+                // SAFETY: the promise of whoever calls `Native::call`.
+                unsafe { $crate::Callable::call_with(function, context, arguments, results) }
+            })),)*
+            _ => None,
+        }
+    };
+}
+
+/// A value as the VM's registers hold it.
+pub trait Words: Sized {
+    const COUNT: usize;
+
+    /// # Safety
+    /// `COUNT` words at `words` are a valid value.
+    unsafe fn read(words: *const u64) -> Self;
+
+    /// # Safety
+    /// There is room for `COUNT` words.
+    unsafe fn write(self, words: *mut u64);
+}
+
+macro_rules! scalars {
+    ($($ty:ty),* : |$word:ident| $decode:expr, |$value:ident| $encode:expr) => {$(
+        impl Words for $ty {
+            const COUNT: usize = 1;
+
+            #[inline(always)]
+            unsafe fn read(words: *const u64) -> Self {
+                // SAFETY: the caller's promise.
+                let $word = unsafe { words.read() };
+                $decode
+            }
+
+            #[inline(always)]
+            unsafe fn write(self, words: *mut u64) {
+                let $value = self;
+                // SAFETY: the caller's promise.
+                unsafe { words.write($encode) }
+            }
+        }
+    )*};
+}
+
+scalars!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize: |word| word as _, |value| value as _);
+scalars!(bool: |word| word != 0, |value| value.into());
+scalars!(f32: |word| f32::from_bits(word as u32), |value| value.to_bits().into());
+scalars!(f64: |word| f64::from_bits(word), |value| value.to_bits());
+
+/// For types whose registers are the same words as their memory.
+macro_rules! whole_words {
+    ($([$($generics:tt)*] $ty:ty),*) => {$(
+        impl<$($generics)*> Words for $ty {
+            const COUNT: usize = size_of::<Self>() / size_of::<u64>();
+
+            #[inline(always)]
+            unsafe fn read(words: *const u64) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { words.cast::<Self>().read() }
+            }
+
+            #[inline(always)]
+            unsafe fn write(self, words: *mut u64) {
+                // SAFETY: the caller's promise.
+                unsafe { words.cast::<Self>().write(self) }
+            }
+        }
+    )*};
+}
+
+whole_words!([] Str, [T] Slice<T>, [] Any, [] Type, [] Option<Type>, [T] *mut T, [T] *const T);
+
+/// What a native may return: a value, a tuple of them, or either in a `Result`.
+pub trait Results {
+    type Values: Words;
+
+    fn into_values(self) -> Result<Self::Values, Fault>;
+}
+
+impl<T: Words> Results for T {
+    type Values = T;
+
+    #[inline(always)]
+    fn into_values(self) -> Result<T, Fault> {
+        Ok(self)
+    }
+}
+
+impl<T: Words, E: Into<Fault>> Results for Result<T, E> {
+    type Values = T;
+
+    #[inline(always)]
+    fn into_values(self) -> Result<T, Fault> {
+        self.map_err(E::into)
+    }
+}
+
+/// A function that can be a native. `Shape` only keeps the implementations apart.
+pub trait Callable<C, Shape> {
+    const PARAMETER_WORDS: usize;
+    const RESULT_WORDS: usize;
+    const TAKES_CONTEXT: bool;
+
+    /// # Safety
+    /// As for `Native::call`.
+    unsafe fn call_with(self, context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault>;
+}
+
+macro_rules! callable {
+    ($takes_context:literal, $shape:ty, [$($context_type:ty)?], |$context:pat_param| [$($passed:ident)?], $($value:ident: $ty:ident),*) => {
+        impl<C, F: FnOnce($($context_type,)? $($ty),*) -> R, R: Results, $($ty: Words),*> Callable<C, $shape> for F {
+            const PARAMETER_WORDS: usize = <($($ty,)*)>::COUNT;
+            const RESULT_WORDS: usize = R::Values::COUNT;
+            const TAKES_CONTEXT: bool = $takes_context;
+
+            #[inline(always)]
+            unsafe fn call_with(self, $context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault> {
+                // SAFETY: the caller's promise.
+                let ($($value,)*) = unsafe { <($($ty,)*)>::read(arguments) };
+                let values = self($($passed,)? $($value),*).into_values()?;
+                // SAFETY: the caller's promise.
+                unsafe { values.write(results) };
+                Ok(())
+            }
+        }
+    };
+}
+
+macro_rules! arities {
+    () => { arities!(@one); };
+    ($first:ident: $first_ty:ident $(, $value:ident: $ty:ident)*) => {
+        arities!(@one $first: $first_ty $(, $value: $ty)*);
+        arities!($($value: $ty),*);
+    };
+    (@one $($value:ident: $ty:ident),*) => {
+        #[allow(unused, clippy::unused_unit, reason = "the last field's step, and the empty tuple")]
+        impl<$($ty: Words),*> Words for ($($ty,)*) {
+            const COUNT: usize = 0 $(+ $ty::COUNT)*;
+
+            #[inline(always)]
+            unsafe fn read(mut words: *const u64) -> Self {
+                // SAFETY: the caller's promise covers each field.
+                $(let $value = unsafe { $ty::read(words) }; words = words.wrapping_add($ty::COUNT);)*
+                ($($value,)*)
+            }
+
+            #[inline(always)]
+            unsafe fn write(self, mut words: *mut u64) {
+                let ($($value,)*) = self;
+                // SAFETY: the caller's promise covers each field.
+                $(unsafe { $value.write(words) }; words = words.wrapping_add($ty::COUNT);)*
+            }
+        }
+
+        callable!(false, fn($($ty),*), [], |_| [], $($value: $ty),*);
+        callable!(true, (fn($($ty),*),), [&mut C], |context| [context], $($value: $ty),*);
+    };
+}
+
+arities!(a: T0, b: T1, c: T2, d: T3, e: T4, f: T5, g: T6, h: T7, i: T8, j: T9);
