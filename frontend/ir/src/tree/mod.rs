@@ -6,9 +6,11 @@
 
 mod expr;
 mod stmt;
+mod walk;
 
 pub use expr::*;
 pub use stmt::*;
+pub use walk::*;
 
 use goesc_check::{PackageId, TypeId};
 use goesc_syntax::{IdVec, Pos, Symbol, index_type};
