@@ -164,6 +164,9 @@ pub enum ExprKind {
 pub enum Callee {
     /// A function, or a method whose receiver is the first argument.
     Static(FuncId),
+    /// A method of a type parameter. It runs as a `Static` call, but Go finds it in a dictionary at run time, so Go's
+    /// analysis and inliner know nothing of it.
+    Dictionary(FuncId),
     /// A func value.
     Value(Box<Expr>),
     /// A method of the dynamic type of `receiver`. `package` qualifies a name that isn't exported.

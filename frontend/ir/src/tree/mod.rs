@@ -41,7 +41,13 @@ pub struct Func {
     pub name: String,
     pub package: PackageId,
     pub pos: Pos,
+    /// The closing brace, where deferred calls run.
+    pub end: Pos,
     pub kind: FuncKind,
+    /// For a closure of any kind, the function that makes it.
+    pub parent: Option<FuncId>,
+    /// It is a copy of a generic function for some type arguments, or a closure in one.
+    pub instance: bool,
     /// The receiver, if any, comes first.
     pub params: Vec<VarId>,
     /// Unnamed results have variables too.
@@ -52,6 +58,12 @@ pub struct Func {
     pub has_defer: bool,
     /// `//go:nosplit`: never preempted.
     pub no_split: bool,
+    /// `//go:noinline`, or another directive that implies it.
+    pub no_inline: bool,
+    /// `//go:noescape`: a function without a body keeps none of its arguments.
+    pub no_escape: bool,
+    /// `//go:uintptrescapes`: a pointer converted to a `uintptr` argument escapes.
+    pub uintptr_escapes: bool,
     pub body: Body,
 }
 
