@@ -19,7 +19,7 @@ func Current() G
 //go:noescape
 func Park(reason string)
 
-// Ready makes a parked goroutine runnable.
+// Ready makes a parked goroutine runnable. It does nothing to one that is runnable already.
 func Ready(g G)
 
 // SwitchTo parks the running goroutine and runs g, which is parked, in its place.
@@ -36,8 +36,20 @@ func Nanotime() int64
 //go:noescape
 func ParkUntil(deadline int64, reason string)
 
-// WaitReadable parks the running goroutine until a read of the file descriptor would not block.
-func WaitReadable(fd int)
+// ParkForIO is Park until a read of the file descriptor, or a write, would not block, or until the deadline if that
+// is not zero. Ready ends it early.
+func ParkForIO(fd int, write bool, deadline int64)
+
+// SetTimer turns an unbuffered channel of three-word values into a timer, or changes its setting. From the monotonic
+// time when, which is zero for never, one value waits to be received: {wall + when, when, zone}. Once it has been, when
+// moves to its next future multiple of period, or to zero if period is zero. The result says whether when was not zero.
+// Only a blocked receiver keeps such a channel alive, or puts off a deadlock. The zone is a package variable.
+//
+//go:noescape
+func SetTimer(channel unsafe.Pointer, when, period int64, wall uint64, zone unsafe.Pointer) (wasSet bool)
+
+// Collections counts the collector's finished cycles.
+func Collections() int
 
 // Daemon marks the running goroutine as the library's own: counts and traces leave it out.
 func Daemon()
