@@ -1,0 +1,72 @@
+//! String constants. Concatenation builds a tree, so that a long chain of `+` takes linear time.
+
+use std::cell::OnceCell;
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub struct Text(Rc<Node>);
+
+struct Node {
+    len: usize,
+    bytes: OnceCell<Box<[u8]>>,
+    halves: Option<[Text; 2]>,
+}
+
+impl Text {
+    pub fn new(bytes: impl Into<Box<[u8]>>) -> Self {
+        let bytes = bytes.into();
+        Self(Rc::new(Node { len: bytes.len(), bytes: bytes.into(), halves: None }))
+    }
+
+    pub fn concat(&self, other: &Self) -> Self {
+        match (self.0.len, other.0.len) {
+            (0, _) => other.clone(),
+            (_, 0) => self.clone(),
+            (left, right) => {
+                let halves = Some([self.clone(), other.clone()]);
+                Self(Rc::new(Node { len: left + right, bytes: OnceCell::new(), halves }))
+            }
+        }
+    }
+
+    pub fn byte_len(&self) -> usize {
+        self.0.len
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.0.bytes.get_or_init(|| {
+            let (mut bytes, mut todo) = (Vec::with_capacity(self.0.len), vec![self]);
+            while let Some(Text(node)) = todo.pop() {
+                match node.bytes.get() {
+                    Some(leaf) => bytes.extend_from_slice(leaf),
+                    None => todo.extend(node.halves.iter().flatten().rev()),
+                }
+            }
+            bytes.into()
+        })
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&quote(self.bytes()))
+    }
+}
+
+/// A Go string literal with this value.
+pub fn quote(bytes: &[u8]) -> String {
+    let mut out = String::from('"');
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match "\x07\x08\x0c\n\r\t\x0b\"\\".find(c) {
+                Some(index) => write!(out, "\\{}", &"abfnrtv\"\\"[index..=index]),
+                None if c.is_ascii_control() => write!(out, "\\x{:02x}", c as u32),
+                None if c.is_control() || c.is_whitespace() && c != ' ' => write!(out, "\\u{:04x}", c as u32),
+                None => out.write_char(c),
+            };
+        }
+        out.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    out + "\""
+}
