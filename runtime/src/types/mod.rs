@@ -58,7 +58,7 @@ pub struct Field {
     pub blank: bool,
 }
 
-/// Go code reads the fields up to `len`, so their order is fixed.
+/// Go code reads the fields up to `unnamed`, so their order is fixed.
 #[repr(C)]
 pub struct TypeDesc {
     pub size: usize,
@@ -73,6 +73,10 @@ pub struct TypeDesc {
     key: Cell<Option<Type>>,
     /// The length of an array.
     pub len: usize,
+    /// What package `reflect` has worked out about the type, or null. It is never freed, and holds nothing of the heap.
+    pub details: Cell<*const u8>,
+    /// No type declaration names the type: it is predeclared, or a literal such as `[]byte`.
+    pub unnamed: Cell<bool>,
     pub pointers: PointerMap,
     /// How to compare and hash a value; empty if the type is not comparable.
     pub(crate) plan: Box<[Step]>,
@@ -164,6 +168,8 @@ impl TypeDesc {
                 elem: Cell::new(None),
                 key: Cell::new(None),
                 len,
+                details: Cell::new(std::ptr::null()),
+                unnamed: Cell::new(false),
                 fit: Fit::new(size, !pointers.is_empty()),
                 pointers,
                 plan: plan.unwrap_or_default().into(),
