@@ -4,7 +4,10 @@
 
 pub mod ast;
 mod diagnostic;
+mod grammar;
 mod ids;
+mod lexer;
+pub mod limits;
 pub mod literal;
 mod parser;
 mod skim;

@@ -3,23 +3,27 @@
 use std::cell::Cell;
 
 use bumpalo::Bump;
+use chumsky::Parser as _;
 
-use crate::ast::{Block, Decl, File};
-use crate::{Diagnostic, FileId, NodeId, SkimmedDecl, SkimmedFile, SourceMap, Span};
+use crate::ast::{Block, Decl, Directive, File, FuncDecl, VarSpec};
+use crate::grammar::{Grammar, Rule, State};
+use crate::lexer::Lexer;
+use crate::{DeclKind, Diagnostic, FileId, NodeId, SkimmedDecl, SkimmedFile, SourceFile, SourceMap, Span, skim};
 
 /// A tree, or at least one error.
 pub type Parsed<T> = Result<T, Vec<Diagnostic>>;
 
-/// Parses all the files of a run, so that their [`NodeId`]s are distinct.
+/// Parses all the files of a run, so that their [`NodeId`]s are distinct and the grammar is built once.
 pub struct Parser<'a> {
     arena: &'a Bump,
     sources: &'a SourceMap,
+    grammar: Grammar<'a>,
     next_id: Cell<u32>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(arena: &'a Bump, sources: &'a SourceMap) -> Self {
-        Self { arena, sources, next_id: Cell::new(0) }
+        Self { arena, sources, grammar: Grammar::new(), next_id: Cell::new(0) }
     }
 
     pub fn arena(&self) -> &'a Bump {
@@ -35,31 +39,71 @@ impl<'a> Parser<'a> {
         NodeId(self.next_id.replace(self.next_id.get() + 1))
     }
 
-    pub fn parse_file(&self, file: FileId) -> Parsed<&'a File<'a>> {
-        unsupported(self.sources.file(file).span())
+    pub fn parse_file(&self, id: FileId) -> Parsed<&'a File<'a>> {
+        let ((head, decls), directives) = self.parse(&self.grammar.file, self.sources.file(id).span())?;
+        Ok(self.arena.alloc(File { id, package: head.package, imports: head.imports, decls, directives }))
     }
 
-    /// Lists a file's imports and declarations. It trusts the file to be valid Go.
-    pub fn skim_file(&self, file: FileId) -> Parsed<SkimmedFile<'a>> {
-        unsupported(self.sources.file(file).span())
+    /// Lists a file's imports and declarations. Errors past the imports show only when a declaration is parsed.
+    pub fn skim_file(&self, id: FileId) -> Parsed<SkimmedFile<'a>> {
+        let file = self.sources.file(id);
+        let mut lexer = Lexer::new(self.arena, &file, file.span()).map_err(|error| vec![error])?;
+        let (head_end, decls) = skim::skim(self.arena, &mut lexer, id);
+        let (head, _) = self.parse(&self.grammar.head, Span::new(file.base, head_end))?;
+        let directives = self.arena.alloc_slice_copy(&lexer.directives);
+        Ok(SkimmedFile { id, package: head.package, imports: head.imports, decls, directives })
     }
 
     /// Parses a skimmed declaration, with its body if it is a function.
     pub fn parse_decl(&self, decl: &SkimmedDecl<'a>) -> Parsed<Decl<'a>> {
-        unsupported(decl.span)
+        let rule = match decl.kind {
+            DeclKind::Const | DeclKind::Func => &self.grammar.decl,
+            DeclKind::Var => &self.grammar.var_spec,
+            DeclKind::Type => &self.grammar.type_spec,
+        };
+        let directives = decl.directives;
+        Ok(match self.parse(rule, decl.span)?.0 {
+            parsed if directives.is_empty() => parsed,
+            Decl::Func(func) => Decl::Func(self.arena.alloc(FuncDecl { directives, ..*func })),
+            Decl::Var([spec]) => Decl::Var(self.arena.alloc([VarSpec { directives, ..*spec }])),
+            parsed => parsed,
+        })
     }
 
     /// Like [`Self::parse_decl`], but leaves a function's body for [`Self::parse_body`].
     pub fn parse_decl_header(&self, decl: &SkimmedDecl<'a>) -> Parsed<Decl<'a>> {
-        unsupported(decl.span)
+        let end = decl.body.map_or(decl.span.end, |body| body.start);
+        self.parse_decl(&SkimmedDecl { span: Span::new(decl.span.start, end), ..*decl })
     }
 
     /// Parses the block at [`SkimmedDecl::body`].
     pub fn parse_body(&self, body: Span) -> Parsed<&'a Block<'a>> {
-        unsupported(body)
+        Ok(self.parse(&self.grammar.body, body)?.0)
+    }
+
+    fn parse<O>(&self, rule: &Rule<'a, O>, span: Span) -> Parsed<(O, &'a [Directive<'a>])> {
+        let file = self.sources.file(self.sources.file_at(span.start).expect("the text is in a file"));
+        let mut lexer = Lexer::new(self.arena, &file, span).map_err(|error| vec![error])?;
+        let mut state = State::new(self.arena, &mut lexer, span.start, self.next_id.get());
+        let output = rule.parse_with_state(state.tokens, &mut state).into_output();
+        self.next_id.set(state.next_id);
+        for dot in std::mem::take(&mut state.loose_guards) {
+            state.report(dot, "use of .(type) outside type switch");
+        }
+        let errors = merge_errors(&file, lexer.errors, state.errors);
+        match errors.is_empty() {
+            true => Ok((output.expect("a failed rule records an error"), state.directives)),
+            false => Err(errors),
+        }
     }
 }
 
-fn unsupported<T>(span: Span) -> Parsed<T> {
-    Err(vec![Diagnostic::new(span, "parsing is not supported yet")])
+/// Keeps one error a line. The tokens from a lexical error on are suspect, so syntax errors there are dropped.
+fn merge_errors(file: &SourceFile, mut errors: Vec<Diagnostic>, mut syntax: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let line = |error: &Diagnostic| file.physical_location(error.span.start).line;
+    syntax.retain(|error| errors.first().is_none_or(|first| line(error) < line(first)));
+    errors.append(&mut syntax);
+    errors.sort_by_key(|error| error.span.start);
+    errors.dedup_by_key(|error| line(error));
+    errors
 }
