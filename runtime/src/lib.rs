@@ -3,11 +3,15 @@
 //! Everything here has Go's amd64 layout and is named by plain addresses. An address stays valid until a collection
 //! finds it unreachable, and nothing in this crate starts a collection: the machine does, at a safepoint.
 
+pub mod channel;
+pub mod compare;
 pub mod heap;
+pub mod map;
 pub mod slices;
+pub mod strings;
 pub mod types;
 mod value;
 
 pub use heap::{Heap, OutOfMemory, Row};
 pub use types::{Field, Kind, Type, TypeDesc};
-pub use value::{Address, Any, Element, Slice, Str, WORD, zero_base};
+pub use value::{Address, Any, Element, Slice, Str, WORD, copy_value, zero_base};

@@ -22,6 +22,23 @@ pub fn zero_base() -> Address {
     (&raw const ZERO_BASE).cast_mut().cast()
 }
 
+/// Copies a value, without a call for the usual sizes. The two may overlap.
+///
+/// # Safety
+/// `size` bytes are readable at `from` and writable at `to`.
+#[inline(always)]
+pub unsafe fn copy_value(from: *const u8, to: Address, size: usize) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match size {
+            0 => {}
+            8 => to.cast::<u64>().write_unaligned(from.cast::<u64>().read_unaligned()),
+            16 => to.cast::<u128>().write_unaligned(from.cast::<u128>().read_unaligned()),
+            _ => to.copy_from(from, size),
+        }
+    }
+}
+
 /// A Go `string`. Invariant: `len` bytes are readable at `data`, which may be nil if there are none.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,11 @@
 //! A cell holds untyped words and Go pointers are plain addresses, so a cell cannot trace itself: the arena's root
 //! follows descriptors on behalf of all of them (see `mark`).
 
+use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
+use std::ptr;
 
+use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc, Mutation};
 
 use super::Row;
@@ -28,6 +31,21 @@ impl Tag {
     #[inline]
     pub fn new(row: Row, ty: Type, class: u8) -> Tag {
         Tag(u64::from(row) << 32 | u64::from(ty.index) << 8 | u64::from(class))
+    }
+
+    pub fn row(self) -> Row {
+        (self.0 >> 32) as Row
+    }
+
+    #[inline]
+    pub fn type_index(self) -> usize {
+        (self.0 as u32 >> 8) as usize
+    }
+
+    /// The size of a cell's object.
+    #[inline]
+    pub fn bytes(self) -> usize {
+        SIZES[usize::from(self.0 as u8)].into()
     }
 }
 
@@ -64,4 +82,87 @@ static MAKERS: [Maker; CELL_CLASSES] = makers!(
 #[inline(always)]
 pub(super) fn new_cell(mutation: &Mutation<'_>, class: u8, tag: Tag) -> Address {
     MAKERS[usize::from(class)](mutation, tag)
+}
+
+/// The tag of a cell's object.
+///
+/// # Safety
+/// `object` came from `new_cell` and has not been swept.
+#[inline(always)]
+pub(super) unsafe fn tag_of(object: Address) -> Tag {
+    // SAFETY: `Cell` puts the tag just before the words.
+    unsafe { object.cast::<Tag>().sub(1).read() }
+}
+
+/// A `Gc` whose type and lifetime are forgotten. Invariant: it has not been swept; keeping it in each cycle sees to
+/// that.
+#[derive(Clone, Copy)]
+pub(super) struct Handle(*const ());
+
+impl Handle {
+    /// # Safety
+    /// As for `tag_of`.
+    #[inline(always)]
+    pub unsafe fn of_cell(object: Address) -> Handle {
+        Handle(object.wrapping_sub(size_of::<Tag>()).cast())
+    }
+
+    /// Saves the `Gc` from this cycle's sweep.
+    #[inline(always)]
+    pub fn keep<'gc>(self, tracer: &mut impl Trace<'gc>) {
+        // SAFETY: the invariant.
+        tracer.trace_gc(unsafe { Gc::from_ptr(self.0) });
+    }
+}
+
+/// From this size on, memory comes straight from the kernel, which refuses what it could never provide. An allocator
+/// that reserves address space would accept it, and the process would be killed later.
+const MAPPED_BYTES: usize = 64 << 20;
+
+/// The zeroed memory of a large object. Invariant: it owns `size` bytes at `start`, and `size` is not zero.
+struct Buffer {
+    start: Address,
+    size: usize,
+}
+
+impl Buffer {
+    fn new(size: usize) -> Option<Buffer> {
+        assert!(size > 0, "an empty object has no buffer");
+        // SAFETY: both calls only ask for new memory, of a size that is not zero.
+        let start: Address = unsafe {
+            if size < MAPPED_BYTES {
+                alloc::alloc_zeroed(Self::layout(size))
+            } else {
+                let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+                let start = libc::mmap(ptr::null_mut(), size, access, flags, -1, 0);
+                if start == libc::MAP_FAILED { ptr::null_mut() } else { start.cast() }
+            }
+        };
+        (!start.is_null()).then(|| Buffer { start, size })
+    }
+
+    fn layout(size: usize) -> Layout {
+        Layout::from_size_align(size, WORD).expect("the size is below MAPPED_BYTES")
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        // SAFETY: the invariant; the size says which call made the memory.
+        unsafe {
+            if self.size < MAPPED_BYTES {
+                alloc::dealloc(self.start, Self::layout(self.size));
+            } else {
+                libc::munmap(self.start.cast(), self.size);
+            }
+        }
+    }
+}
+
+gc_arena::static_collect!(Buffer);
+
+/// Makes a `Gc` that owns `size` zeroed bytes, unless the host refuses.
+pub(super) fn new_buffer(mutation: &Mutation<'_>, size: usize) -> Option<(Address, Handle)> {
+    let buffer = Gc::new(mutation, Buffer::new(size)?);
+    Some((buffer.start, Handle(Gc::as_ptr(buffer).cast())))
 }

@@ -1,7 +1,18 @@
 //! The garbage-collected heap.
+//!
+//! Every object is one `Gc` of a gc-arena: a cell of its size class, or the owner of a buffer if it is large.
+//! Allocation never collects. It counts the bytes that Go would allocate, and once they pass the goal,
+//! `wants_collection` asks the machine to call `collect` at its next safepoint. A cycle runs whole, so there is no
+//! write barrier.
 
 mod cell;
 mod classes;
+mod collect;
+mod counters;
+mod mark;
+mod objects;
+mod starts;
+mod watch;
 
 use gc_arena::{Arena, Rootable};
 
@@ -9,28 +20,85 @@ use cell::Tag;
 pub(crate) use cell::type_index;
 pub(crate) use classes::Fit;
 pub use classes::MAX_ALLOCATION;
+pub use collect::POISON;
+pub use counters::{Count, Counters, Cycle, Survivors};
+pub use mark::{Marker, Roots};
+use objects::Objects;
+pub use watch::{Notice, Watches};
 
 use crate::types::Type;
 use crate::value::{Address, Element, Slice, Str, zero_base};
 
 /// A line of the statistics. Every allocation is counted in one; what they stand for is the caller's business.
+/// Rows index a vector, so they should be dense.
 pub type Row = u32;
 
-/// The host refused an allocation, or it is larger than the heap may be.
+/// The host refused an allocation, or the heap is larger than it may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfMemory;
 
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// GOGC: by how much the heap may grow between collections. `None` turns them off.
+    pub gc_percent: Option<u32>,
+    /// A soft limit, as GOMEMLIMIT: collections come early so as to stay below it.
+    pub soft_limit: usize,
+    /// The most bytes that may survive a collection.
+    pub max_bytes: usize,
+    /// Wants a collection after every allocation, and poisons what it frees.
+    pub stress: bool,
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings { gc_percent: Some(100), soft_limit: usize::MAX, max_bytes: usize::MAX, stress: false, seed: 0 }
+    }
+}
+
 pub struct Heap {
-    arena: Arena<Rootable![()]>,
+    arena: Arena<Rootable![mark::Root]>,
+    objects: Objects,
+    counters: Counters,
+    /// The size of the heap at which the next collection is due.
+    goal: usize,
+    settings: Settings,
+    pub watches: Watches,
+    /// The source of all that `--seed` fixes.
+    pub random: fastrand::Rng,
 }
 
 impl Default for Heap {
     fn default() -> Self {
-        Heap { arena: Arena::new(|_| ()) }
+        Heap::new(Settings::default())
     }
 }
 
 impl Heap {
+    pub fn new(settings: Settings) -> Heap {
+        let mut heap = Heap {
+            arena: Arena::new(|_| mark::Root::default()),
+            objects: Objects::default(),
+            counters: Counters::default(),
+            goal: 0,
+            settings,
+            watches: Watches::default(),
+            random: fastrand::Rng::with_seed(settings.seed),
+        };
+        heap.pace();
+        heap
+    }
+
+    pub fn counters(&self) -> &Counters {
+        &self.counters
+    }
+
+    /// The start of the heap object that `address` points into.
+    pub fn object_at(&mut self, address: Address) -> Option<Address> {
+        self.objects.sort();
+        self.objects.find(address).map(|object| object.start)
+    }
+
     /// Allocates a zeroed `ty`.
     #[inline(always)]
     pub fn new_object(&mut self, ty: Type, row: Row) -> Result<Address, OutOfMemory> {
@@ -69,8 +137,26 @@ impl Heap {
     #[inline(always)]
     pub(crate) fn allocate(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
         if fit.class == 0 {
-            return if fit.bytes == 0 { Ok(zero_base()) } else { Err(OutOfMemory) };
+            return self.allocate_without_cell(ty, fit, row);
         }
-        Ok(self.arena.mutate(|mutation, _| cell::new_cell(mutation, fit.class, Tag::new(row, ty, fit.class))))
+        let tag = Tag::new(row, ty, fit.class);
+        let object = self.arena.mutate(|mutation, _| cell::new_cell(mutation, fit.class, tag));
+        self.objects.add_cell(object);
+        self.counters.count(row, fit.bytes);
+        Ok(object)
+    }
+
+    #[inline(never)]
+    fn allocate_without_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
+        if fit.bytes == 0 {
+            return Ok(zero_base());
+        } else if fit.bytes > self.settings.max_bytes.min(MAX_ALLOCATION) {
+            return Err(OutOfMemory);
+        }
+        let (object, handle) =
+            self.arena.mutate(|mutation, _| cell::new_buffer(mutation, fit.bytes)).ok_or(OutOfMemory)?;
+        self.objects.add_large(object, fit.bytes, Tag::new(row, ty, 0), handle);
+        self.counters.count(row, fit.bytes);
+        Ok(object)
     }
 }

@@ -10,10 +10,11 @@ mod pointers;
 use std::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 use std::fmt;
 
-pub(crate) use plan::Step;
+pub(crate) use plan::{Part, Step};
 pub use pointers::PointerMap;
 
 use crate::heap::Fit;
+use crate::map::MapType;
 use crate::value::WORD;
 
 pub type Type = &'static TypeDesc;
@@ -84,6 +85,7 @@ pub struct TypeDesc {
     pub(crate) fit: Fit,
     /// The place in `REGISTRY`, which is short enough for an object's tag.
     pub(crate) index: u32,
+    pub(crate) map: OnceCell<Box<MapType>>,
     methods: UnsafeCell<Vec<usize>>,
 }
 
@@ -174,6 +176,7 @@ impl TypeDesc {
                 pointers,
                 plan: plan.unwrap_or_default().into(),
                 index: crate::heap::type_index(types.len()),
+                map: OnceCell::new(),
                 methods: UnsafeCell::default(),
             }));
             types.push(ty);
