@@ -1,3 +1,8 @@
 #![forbid(unsafe_code)]
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    std::process::exit(goesc::main());
+}

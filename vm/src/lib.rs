@@ -1,1 +1,3 @@
 //! The bytecode, its compiler, and the machine that runs it.
+
+pub mod library;

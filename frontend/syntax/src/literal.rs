@@ -1,6 +1,8 @@
-//! The values of literals. The public functions take text that the lexer has accepted.
+//! The values of literals. Decoding takes text that the lexer has accepted.
 
 use std::borrow::Cow;
+
+use crate::lexer;
 
 /// A numeric literal, worth `digits` (in `radix`) × 2^`exponent` if the radix is 16, and × 10^`exponent` otherwise.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,4 +109,10 @@ pub(crate) fn unit(text: &str, quote: char) -> Result<(Unit, usize), Flaw> {
         ),
     };
     Ok((unit, end))
+}
+
+/// The length of the string literal that `text` starts with, if it starts with a well-formed one.
+pub fn string_length(text: &str) -> Option<usize> {
+    let length = text.starts_with(['"', '`']).then(|| lexer::enclosed(text.as_bytes()).0)?;
+    lexer::flaws::quoted(&text[..length], true).ok().map(|()| length)
 }

@@ -22,8 +22,9 @@ pub struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(arena: &'a Bump, sources: &'a SourceMap) -> Self {
-        Self { arena, sources, grammar: Grammar::new(), next_id: Cell::new(0) }
+    /// The parser lives in the arena, so that it can be borrowed for as long as its trees.
+    pub fn new(arena: &'a Bump, sources: &'a SourceMap) -> &'a Self {
+        arena.alloc(Self { arena, sources, grammar: Grammar::new(), next_id: Cell::new(0) })
     }
 
     pub fn arena(&self) -> &'a Bump {

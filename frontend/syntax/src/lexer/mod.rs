@@ -3,15 +3,14 @@
 //! Ensures: semicolons are inserted as the spec says; comments are gone, but directives are collected and
 //! `//line` comments recorded in the file; every name and literal is well formed, or there is an error.
 
-mod flaws;
+pub mod flaws;
 mod token;
 
 use std::path::Path;
 
 use bumpalo::Bump;
 use logos::Logos;
-pub use token::Token;
-use token::enclosed;
+pub use token::{Token, enclosed};
 
 use crate::ast::Directive;
 use crate::literal::Flaw;

@@ -1,0 +1,53 @@
+//! The flags of Go's compiler, given to `tool compile` or inside `-gcflags`.
+
+use std::ffi::OsString;
+
+use clap::{ArgAction, Args, FromArgMatches};
+use goesc_check::{GoVersion, LATEST_VERSION};
+
+use super::spelling;
+
+#[derive(Args, Clone, Debug, Default)]
+pub struct CompilerFlags {
+    /// Print escape and inlining decisions; -m=2 or -m -m adds the reasons
+    #[arg(long = "m", value_name = "LEVEL", num_args = 0..=1, require_equals = true, action = ArgAction::Append)]
+    #[arg(default_missing_value = "1")]
+    levels: Vec<u8>,
+    /// Turn inlining off
+    #[arg(long = "l")]
+    pub no_inlining: bool,
+    /// List the bytecode
+    #[arg(long = "S")]
+    pub listing: bool,
+    /// Report every error, not just the first ten
+    #[arg(long = "e")]
+    pub all_errors: bool,
+    /// The language version, such as go1.21
+    #[arg(long, value_name = "VERSION", value_parser = parse_language)]
+    pub lang: Option<GoVersion>,
+}
+
+impl CompilerFlags {
+    /// Parses the value of `-gcflags`. The flags apply to every package, so `all=` changes nothing.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if text.is_empty() {
+            return Ok(Self::default());
+        }
+        let command = clap::Command::new("-gcflags").disable_help_flag(true).args_override_self(true);
+        let command = Self::augment_args(command);
+        let words = ["-gcflags"].into_iter().chain(text.strip_prefix("all=").unwrap_or(text).split_whitespace());
+        let words = spelling::for_clap(&command, words.map(OsString::from));
+        let flags = command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
+        flags.map_err(|_| "goesc knows -m, -m=2, -l, -S, -e and -lang".to_owned())
+    }
+
+    /// How much `-m` was asked for.
+    pub fn verbosity(&self) -> u8 {
+        self.levels.iter().fold(0, |sum, &level| sum.saturating_add(level))
+    }
+}
+
+fn parse_language(text: &str) -> Result<GoVersion, String> {
+    let minor = text.strip_prefix("go1.").and_then(|minor| minor.parse().ok());
+    minor.filter(|&minor| minor <= LATEST_VERSION).ok_or(format!("expected a version up to go1.{LATEST_VERSION}"))
+}

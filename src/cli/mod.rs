@@ -1,0 +1,146 @@
+//! The commands and their flags. Where Go has a flag for a job, it is spelt as in Go.
+
+mod compiler_flags;
+mod spelling;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+pub use compiler_flags::CompilerFlags;
+
+/// Runs Go programs, places their values by escape analysis, and counts what went where and why.
+///
+/// `goesc FILE.go` is short for `goesc run FILE.go`. Flags take one dash or two, and `=` or a space.
+#[derive(Parser)]
+#[command(name = "goesc", version, args_override_self = true)]
+pub enum Command {
+    /// Run a program
+    Run(Run),
+    /// Check and analyse packages, without writing a file
+    Build(Build),
+    /// Do the job of one of Go's tools
+    #[command(subcommand)]
+    Tool(Tool),
+}
+
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Check and analyse files, with the compiler's own flags; functions may lack a body
+    Compile(Compile),
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub build: BuildFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub program: ProgramWords,
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[command(flatten)]
+    pub build: BuildFlags,
+    /// Go files, or packages such as `./...`; by default the working folder
+    #[arg(value_name = "FILE.go | PACKAGE")]
+    pub targets: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Compile {
+    #[command(flatten)]
+    pub flags: CompilerFlags,
+    /// Where values are placed
+    #[arg(long, value_enum, default_value_t, value_name = "MODE")]
+    pub escape: Escape,
+    #[arg(required = true, value_name = "FILE.go")]
+    pub files: Vec<String>,
+}
+
+/// The flags that decide what code is made.
+#[derive(Args, Clone, Default)]
+pub struct BuildFlags {
+    /// Where values are placed
+    #[arg(long, value_enum, default_value_t, value_name = "MODE")]
+    pub escape: Escape,
+    /// Compiler flags: -m or -m=2 prints decisions, -l turns inlining off, -S lists bytecode
+    #[arg(long, value_name = "FLAGS", value_parser = CompilerFlags::parse, default_value = "", hide_default_value = true)]
+    pub gcflags: CompilerFlags,
+    /// Build tags to add, separated by commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub tags: Vec<String>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Escape {
+    /// As the Go 1.26 compiler places them
+    #[default]
+    Go,
+    /// On the heap, whatever the analysis finds
+    Off,
+}
+
+/// The flags that apply while a program runs.
+#[derive(Args, Clone, Default)]
+pub struct RunFlags {
+    /// Print a summary and the top allocation sites on stderr
+    #[arg(long)]
+    pub stats: bool,
+    /// Write all statistics as JSON
+    #[arg(long, value_name = "PATH")]
+    pub stats_json: Option<PathBuf>,
+    /// Fix map order, `select` and random numbers
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// End the run when the heap passes this size, such as 64MB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub max_heap: Option<usize>,
+    /// Collect after every allocation, and poison what is freed
+    #[arg(long)]
+    pub gc_stress: bool,
+    /// Poison each frame as it ends, and fail if a reachable pointer leads into one
+    #[arg(long)]
+    pub verify: bool,
+}
+
+/// A program and its arguments.
+#[derive(Args)]
+pub struct ProgramWords {
+    /// Go files or one package, and then the program's own arguments
+    #[arg(required = true, value_name = "FILE.go... | DIR")]
+    words: Vec<OsString>,
+}
+
+impl ProgramWords {
+    /// The files or the package, and the arguments.
+    pub fn split(&self) -> (Vec<String>, &[OsString]) {
+        let files = self.words.iter().take_while(|word| word.as_encoded_bytes().ends_with(b".go")).count();
+        let (targets, arguments) = self.words.split_at(files.max(1));
+        (targets.iter().map(|target| target.to_string_lossy().into_owned()).collect(), arguments)
+    }
+}
+
+/// Exits after printing help or a usage error.
+pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
+    let command = Command::command();
+    let arguments = spelling::for_clap(&command, arguments);
+    Command::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+}
+
+/// Units are powers of 1024, whether written `M`, `MB` or `MiB`.
+fn parse_size(text: &str) -> Result<usize, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit.to_ascii_lowercase().as_str() {
+        "" | "b" => Some(0),
+        "k" | "kb" | "kib" => Some(10),
+        "m" | "mb" | "mib" => Some(20),
+        "g" | "gb" | "gib" => Some(30),
+        "t" | "tb" | "tib" => Some(40),
+        _ => None,
+    };
+    let bytes = number.trim().parse::<f64>().ok().zip(shift).map(|(number, shift)| number * (1u64 << shift) as f64);
+    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as usize).ok_or("expected a size such as 64MB".to_owned())
+}

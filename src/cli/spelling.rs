@@ -1,0 +1,74 @@
+//! Respells a Go-style command line for clap: `-flag value` and `--flag value` both become `--flag=value`.
+
+use std::ffi::OsString;
+
+use clap::{Arg, Command};
+
+use crate::load::is_source_file;
+
+/// The id of the positional argument that ends goesc's flags, since what follows belongs to the program.
+const PROGRAM_WORDS: &str = "words";
+
+pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut words = arguments.into_iter().peekable();
+    let mut spelled = Vec::from_iter(words.next());
+    let mut command = root;
+    while let Some(inner) = words.peek().and_then(|word| command.find_subcommand(word)) {
+        command = inner;
+        spelled.extend(words.next());
+    }
+    if let Some(run) = command.find_subcommand("run")
+        && words.peek().is_some_and(|word| starts_run(run, &word.to_string_lossy()))
+    {
+        command = run;
+        spelled.push("run".into());
+    }
+    let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
+    while let Some(word) = words.next() {
+        match word.to_str().and_then(flag_parts) {
+            Some((name, value)) => spelled.extend(flag(command, name, value, &mut words)),
+            None if word == "--" || has_program => {
+                spelled.push("--".into());
+                spelled.extend((word != "--").then_some(word).into_iter().chain(words.by_ref()));
+            }
+            None => spelled.push(word),
+        }
+    }
+    spelled
+}
+
+fn starts_run(run: &Command, word: &str) -> bool {
+    match flag_parts(word) {
+        Some((name, _)) => find(run, name).is_some(),
+        None => word != "help" && (is_source_file(word) || word.contains(['.', '/'])),
+    }
+}
+
+fn flag_parts(word: &str) -> Option<(&str, Option<&str>)> {
+    let text = word.strip_prefix("--").or(word.strip_prefix('-')).filter(|text| !text.is_empty())?;
+    Some(text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value))))
+}
+
+fn find<'c>(command: &'c Command, name: &str) -> Option<&'c Arg> {
+    command.get_arguments().find(|known| known.get_long() == Some(name))
+}
+
+fn flag(
+    command: &Command,
+    name: &str,
+    value: Option<&str>,
+    rest: &mut impl Iterator<Item = OsString>,
+) -> Option<OsString> {
+    let known = find(command, name);
+    let is_switch = known.is_some_and(|known| !known.get_action().takes_values());
+    let value = match value {
+        Some("false") if is_switch => return None,
+        Some("true") if is_switch => None,
+        None if !is_switch && known.is_some_and(|known| !known.is_require_equals_set()) => rest.next(),
+        _ => value.map(OsString::from),
+    };
+    let dashes = if known.is_none() && name.len() == 1 { "-" } else { "--" };
+    let mut spelled = OsString::from(format!("{dashes}{name}"));
+    spelled.extend(value.into_iter().flat_map(|value| ["=".into(), value]));
+    Some(spelled)
+}

@@ -1,0 +1,36 @@
+//! The `goesc` command: its arguments, the packages that it reads, and the reports that it writes.
+
+#![forbid(unsafe_code)]
+
+mod cli;
+mod commands;
+mod failure;
+mod load;
+mod report;
+mod session;
+
+use std::thread;
+
+use failure::Failure;
+
+/// The passes recurse over trees as tall as `goesc_syntax::limits` allows. Only the pages in use cost memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// The status of a Rust panic, which is a fault in goesc.
+const CRASHED: i32 = 101;
+
+/// Runs the command line of this process, and returns its exit status.
+pub fn main() -> i32 {
+    // Under a cap on address space, a smaller stack still serves all but extreme input.
+    let spawn = |halvings| thread::Builder::new().stack_size(STACK_BYTES >> halvings).spawn(execute).ok();
+    (0..8).find_map(spawn).map_or_else(execute, |thread| thread.join().unwrap_or(CRASHED))
+}
+
+fn execute() -> i32 {
+    commands::execute(cli::parse(std::env::args_os())).unwrap_or_else(|failure| {
+        if let Failure::Message(message) = failure {
+            report::to_stderr(&format!("goesc: {message}\n"));
+        }
+        1
+    })
+}

@@ -1,0 +1,144 @@
+//! Serves the checker's imports, and remembers who asked for what, so that an error can show the chain.
+
+use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_syntax::{SourceMap, Symbol};
+use goesc_vm::library;
+use hashbrown::HashMap;
+
+use super::{COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, below, embed};
+
+/// Packages from the Go installation whose names are often used without an import.
+const WELL_KNOWN: [&str; 14] = [
+    "crypto/sha256",
+    "encoding/base64",
+    "encoding/binary",
+    "encoding/csv",
+    "encoding/hex",
+    "encoding/json",
+    "log/slog",
+    "math/big",
+    "math/cmplx",
+    "net/url",
+    "path/filepath",
+    "regexp",
+    "text/tabwriter",
+    "text/template",
+];
+
+/// All positions of a run share 32 bits.
+const MAX_TOTAL_BYTES: usize = 2 << 30;
+
+pub struct Imports<'a> {
+    finder: &'a Finder,
+    sources: &'a SourceMap,
+    /// Where each package that isn't built in was found.
+    places: HashMap<Symbol, Place>,
+    first_importers: HashMap<Symbol, Symbol>,
+    /// Stand-ins for what is on disk, such as a package together with its tests.
+    supplied: HashMap<Symbol, PackageSource>,
+    total_bytes: usize,
+}
+
+impl<'a> Imports<'a> {
+    pub fn new(finder: &'a Finder, sources: &'a SourceMap) -> Self {
+        let (places, first_importers, supplied) = Default::default();
+        Self { finder, sources, places, first_importers, supplied, total_bytes: 0 }
+    }
+
+    /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
+    pub fn add_root(&mut self, package: Package) -> Result<PackageSource, String> {
+        let is_program = package.files.first().is_some_and(|file| Header::read(&file.bytes).package == "main");
+        self.add(Symbol::new(if is_program { "main" } else { &package.place.import_path }), package)
+    }
+
+    /// Makes `package` the meaning of its import path.
+    pub fn supply(&mut self, package: Package) -> Result<(), String> {
+        let source = self.add(Symbol::new(&package.place.import_path), package)?;
+        self.supplied.insert(source.path, source);
+        Ok(())
+    }
+
+    fn add(&mut self, path: Symbol, Package { place, mut files }: Package) -> Result<PackageSource, String> {
+        embed::expand(&mut files)?;
+        self.total_bytes += files.iter().map(|file| file.bytes.len()).sum::<usize>();
+        if self.total_bytes > MAX_TOTAL_BYTES {
+            return Err(format!("program too large: the limit is {} GB of source", MAX_TOTAL_BYTES >> 30));
+        }
+        let files =
+            files.into_iter().map(|file| self.sources.add(&self.finder.display(&file.path), file.bytes)).collect();
+        let source = PackageSource { path, files, origin: place.origin, version: place.version };
+        self.places.insert(path, place);
+        Ok(source)
+    }
+
+    /// A package below a folder called `internal` is only for those below that folder's parent.
+    fn may_import(&self, importer: &Place, path: &str) -> bool {
+        let Some(at) = format!("/{path}/").rfind("/internal/") else { return true };
+        let parent = &path[..at.saturating_sub(1)];
+        if parent.is_empty() {
+            return self.finder.is_standard(importer);
+        }
+        let by_folder = || Some(self.finder.project().ok()?.place_of(&importer.folder).import_path);
+        let own =
+            if importer.import_path == COMMAND_LINE_PATH { by_folder() } else { Some(importer.import_path.clone()) };
+        own.is_some_and(|own| below(own.strip_suffix("_test").unwrap_or(&own), parent).is_some())
+    }
+
+    fn read(&mut self, path: Symbol) -> Result<PackageSource, String> {
+        match self.finder.find(path.as_str())? {
+            Found::BuiltIn(files) => {
+                let files =
+                    files.iter().map(|(name, text)| self.sources.add(&format!("{path}/{name}"), text.as_bytes()));
+                Ok(PackageSource { path, files: files.collect(), origin: Origin::BuiltIn, version: LATEST_VERSION })
+            }
+            Found::OnDisk(place) => {
+                let files = self.finder.read(&place, false)?.files;
+                if Header::read(&files[0].bytes).package == "main" {
+                    return Err(format!("import \"{path}\" is a program, not an importable package"));
+                }
+                self.add(path, Package { place, files })
+            }
+        }
+    }
+
+    /// Adds to `problem` how the root package comes to need `path`, unless it imports it directly.
+    fn with_chain(&self, problem: String, path: Symbol) -> String {
+        let mut chain = vec![path.as_str()];
+        let mut last = path;
+        while let Some(&importer) =
+            self.first_importers.get(&last).filter(|importer| !chain.contains(&importer.as_str()))
+        {
+            chain.push(importer.as_str());
+            last = importer;
+        }
+        chain.reverse();
+        if chain.len() > 2 { format!("{problem}\n\timport chain: {}", chain.join(" imports ")) } else { problem }
+    }
+}
+
+impl Loader for Imports<'_> {
+    fn resolve(&mut self, path: &str, importer: Symbol) -> Result<Symbol, String> {
+        let place = self.places.get(&importer);
+        let is_vendored = path.starts_with("golang.org/") && place.is_some_and(|place| self.finder.is_standard(place));
+        let resolved = if is_vendored { Symbol::new(&format!("vendor/{path}")) } else { Symbol::new(path) };
+        if place.is_some_and(|place| !self.may_import(place, resolved.as_str()))
+            && !self.supplied.contains_key(&resolved)
+        {
+            return Err(format!("use of internal package {path} not allowed"));
+        }
+        self.first_importers.entry(resolved).or_insert(importer);
+        Ok(resolved)
+    }
+
+    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
+        match self.supplied.get(&path) {
+            Some(source) => Ok(source.clone()),
+            None => self.read(path).map_err(|problem| self.with_chain(problem, path)),
+        }
+    }
+
+    fn suggest_import(&self, name: &str) -> Option<String> {
+        let mut public = library::paths().filter(|path| !path.contains("internal")).chain(WELL_KNOWN).chain(["unsafe"]);
+        public.find(|path| path.rsplit('/').next() == Some(name)).map(str::to_owned)
+    }
+}

@@ -1,0 +1,117 @@
+//! The files and packages that a command line names: `main.go`, `./cmd/tool`, `./...` or an import path.
+
+use std::path::Path;
+
+use goesc_check::{LATEST_VERSION, Origin};
+use walkdir::WalkDir;
+
+use super::constraints::Tags;
+use super::{COMMAND_LINE_PATH, Finder, Folder, Found, GoFile, Package, Place, clean};
+
+/// Whether an argument names a file of Go source. A script needs no `.go`.
+pub fn is_source_file(argument: &str) -> bool {
+    let path = Path::new(argument);
+    if argument.ends_with(".go") { !path.is_dir() } else { path.exists() && !path.is_dir() }
+}
+
+/// The folders before a pattern's first wildcard.
+pub(super) fn fixed_part(pattern: &str) -> &str {
+    pattern.split_once("...").map_or(pattern, |(before, _)| before.rsplit_once('/').map_or("", |(folders, _)| folders))
+}
+
+fn is_folder_pattern(pattern: &str) -> bool {
+    matches!(pattern.split('/').next(), Some("" | "." | ".."))
+}
+
+impl Finder {
+    /// The packages that `targets` name, with their files: one package of files, or any number of folders.
+    pub fn packages(&self, targets: &[String]) -> Result<Vec<Package>, String> {
+        if targets.iter().any(|target| is_source_file(target)) {
+            return Ok(vec![self.package_of_files(targets)?]);
+        }
+        let read = |place| Ok(Package { files: self.read(&place, false)?.files, place });
+        self.places(targets, false)?.into_iter().map(read).collect()
+    }
+
+    /// As in Go, named files ignore build constraints and the module's language version.
+    pub fn package_of_files(&self, names: &[String]) -> Result<Package, String> {
+        let mut files: Vec<GoFile> = Vec::new();
+        for name in names {
+            let file = GoFile { path: clean(&self.working_folder.join(name)), ..GoFile::read(Path::new(name))? };
+            if files.iter().any(|earlier| earlier.path == file.path) {
+                return Err(format!("{name} is named twice"));
+            }
+            files.push(file);
+        }
+        let folder = files[0].path.parent().unwrap_or(&self.working_folder).to_owned();
+        let import_path = COMMAND_LINE_PATH.to_owned();
+        Ok(Package { place: Place { import_path, folder, origin: Origin::User, version: LATEST_VERSION }, files })
+    }
+
+    /// The packages that `patterns` match, each once. No pattern means the working folder.
+    pub fn places(&self, patterns: &[String], with_tests: bool) -> Result<Vec<Place>, String> {
+        let mut places: Vec<Place> = Vec::new();
+        for pattern in patterns.iter().map(String::as_str).chain(patterns.is_empty().then_some(".")) {
+            let matched =
+                if pattern.contains("...") { self.wildcard(pattern, with_tests)? } else { vec![self.place(pattern)?] };
+            for place in matched {
+                if places.iter().all(|earlier| earlier.folder != place.folder) {
+                    places.push(place);
+                }
+            }
+        }
+        Ok(places)
+    }
+
+    fn place(&self, pattern: &str) -> Result<Place, String> {
+        let folder = clean(&self.working_folder.join(pattern));
+        let found = (!is_folder_pattern(pattern)).then(|| self.find(pattern));
+        match found {
+            Some(Ok(Found::OnDisk(place))) => Ok(place),
+            _ if folder.is_dir() => Ok(self.project()?.place_of(&folder)),
+            // goesc's own source for the package would say nothing about the one that Go compiles.
+            Some(Ok(Found::BuiltIn(_))) => {
+                self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc"))
+            }
+            Some(Err(problem)) => Err(problem),
+            None => Err(format!("{pattern}: no such file or directory")),
+        }
+    }
+
+    fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<Place>, String> {
+        let (project, by_folder) = (self.project()?, is_folder_pattern(pattern));
+        let absolute = clean(&self.working_folder.join(pattern)).to_string_lossy().into_owned();
+        let (wanted, roots) = match by_folder {
+            true => (absolute.as_str(), vec![Path::new(fixed_part(&absolute))]),
+            false => (pattern, project.roots()),
+        };
+        let mut places = Vec::new();
+        for entry in roots.iter().flat_map(|root| package_folders(root)) {
+            let place = project.place_of(entry.map_err(|error| error.to_string())?.path());
+            let name = if by_folder { place.folder.to_string_lossy() } else { place.import_path.as_str().into() };
+            let tags = Tags { extra: &self.tags, amd64: true };
+            if matches(wanted, &name) && !Folder::read(&place.folder, tags, with_tests)?.is_empty() {
+                places.push(place);
+            }
+        }
+        if places.is_empty() { Err(format!("{pattern} matched no packages")) } else { Ok(places) }
+    }
+}
+
+/// The folders under `root`, without other modules and those that the go command passes over.
+fn package_folders(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> + use<> {
+    WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_ignored = name.starts_with(['.', '_']) || name == "testdata" || name == "vendor";
+        entry.depth() == 0 || (entry.file_type().is_dir() && !is_ignored && !entry.path().join("go.mod").exists())
+    })
+}
+
+/// `...` matches any text, and `a/...` also matches `a`.
+fn matches(pattern: &str, name: &str) -> bool {
+    let test = |pattern: &str| {
+        let spelled = pattern.split("...").map(glob::Pattern::escape).collect::<Vec<_>>().join("*");
+        glob::Pattern::new(&spelled).is_ok_and(|pattern| pattern.matches(name))
+    };
+    test(pattern) || pattern.strip_suffix("/...").is_some_and(test)
+}
