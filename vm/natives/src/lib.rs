@@ -5,7 +5,15 @@
 
 mod env;
 mod marshal;
+mod math;
+mod order;
 mod output;
+mod rand;
+mod scratch;
+mod strconv;
+mod text;
+mod unicode;
+mod utf8;
 
 pub use env::Env;
 pub use marshal::{Callable, Fault, Native, Results, Words};
@@ -13,8 +21,16 @@ pub use output::{Output, Stream};
 
 /// The native `name` of the package at import path `package`.
 pub fn find(package: &str, name: &str) -> Option<Native<Env>> {
-    let _ = name;
     match package {
+        "internal/order" => order::find(name),
+        "internal/random" | "math/rand" | "math/rand/v2" => rand::find(name),
+        "internal/text" => text::find_shared(name),
+        "math" => math::find(name),
+        "math/bits" => math::bits::find(name),
+        "strconv" => strconv::find(name),
+        "strings" => text::find_strings(name),
+        "unicode" => unicode::find(name),
+        "unicode/utf8" => utf8::find(name),
         _ => None,
     }
 }

@@ -1,0 +1,80 @@
+//! Package unicode/utf8, and Go's way of reading text: each byte that starts no valid sequence is one U+FFFD.
+
+use goesc_runtime::{Slice, Str};
+
+use crate::{Env, Native, natives};
+
+pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+    natives!(name,
+        "DecodeRune" => |text: Slice| as_rune(decode(&text)),
+        "DecodeRuneInString" => |text: Str| as_rune(decode(&text)),
+        "DecodeLastRune" => |text: Slice| as_rune(decode_last(&text)),
+        "DecodeLastRuneInString" => |text: Str| as_rune(decode_last(&text)),
+        "FullRune" => |text: Slice| starts_with_full_rune(&text),
+        "FullRuneInString" => |text: Str| starts_with_full_rune(&text),
+        "RuneCount" => |text: Slice| count(&text),
+        "RuneCountInString" => |text: Str| count(&text),
+        "Valid" => |text: Slice| str::from_utf8(&text).is_ok(),
+        "ValidString" => |text: Str| str::from_utf8(&text).is_ok(),
+    )
+}
+
+fn as_rune((c, width): (char, usize)) -> (i32, usize) {
+    (c as i32, width)
+}
+
+/// The first character and its width, which is 0 if there is no text.
+#[inline]
+pub(crate) fn decode(text: &[u8]) -> (char, usize) {
+    match text.first() {
+        Some(&byte) if byte.is_ascii() => (byte.into(), 1),
+        _ => or_replacement(bstr::decode_utf8(text)),
+    }
+}
+
+/// The last character and its width, which is 0 if there is no text.
+#[inline]
+pub(crate) fn decode_last(text: &[u8]) -> (char, usize) {
+    or_replacement(bstr::decode_last_utf8(text))
+}
+
+fn or_replacement((c, width): (Option<char>, usize)) -> (char, usize) {
+    c.map_or((char::REPLACEMENT_CHARACTER, width.min(1)), |c| (c, width))
+}
+
+/// Each character with its offset and width.
+pub(crate) fn chars(text: &[u8]) -> impl Iterator<Item = (usize, char, usize)> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let (at, (c, width)) = (next, decode(&text[next..]));
+        next += width;
+        (width > 0).then_some((at, c, width))
+    })
+}
+
+/// Whether a decoded character stands for a byte that is not UTF-8.
+pub(crate) fn is_stray_byte(c: char, width: usize) -> bool {
+    c == char::REPLACEMENT_CHARACTER && width == 1
+}
+
+pub(crate) fn count(text: &[u8]) -> usize {
+    text.utf8_chunks().map(|chunk| chunk.valid().chars().count() + chunk.invalid().len()).sum()
+}
+
+/// The character of a Go rune, if it has one.
+#[inline]
+pub(crate) fn char_of(rune: i32) -> Option<char> {
+    char::from_u32(rune as u32)
+}
+
+#[inline]
+pub(crate) fn push(out: &mut Vec<u8>, c: char) {
+    if c.is_ascii() { out.push(c as u8) } else { out.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()) }
+}
+
+fn starts_with_full_rune(text: &[u8]) -> bool {
+    match str::from_utf8(&text[..text.len().min(4)]) {
+        Ok(head) => !head.is_empty(),
+        Err(error) => error.valid_up_to() > 0 || error.error_len().is_some(),
+    }
+}
