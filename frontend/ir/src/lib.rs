@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod lower;
 mod tree;
 
+pub use lower::Lowerer;
 pub use tree::*;

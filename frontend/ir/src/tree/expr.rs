@@ -180,6 +180,18 @@ pub struct MethodName {
     pub package: Option<goesc_check::PackageId>,
 }
 
+impl From<goesc_check::Name> for MethodName {
+    fn from(name: goesc_check::Name) -> Self {
+        Self { name: name.symbol, package: name.package }
+    }
+}
+
+impl From<MethodName> for goesc_check::Name {
+    fn from(method: MethodName) -> Self {
+        Self { symbol: method.name, package: method.package }
+    }
+}
+
 /// A call that was replaced by a copy of its callee. Its values are those of `results` after `body`.
 #[derive(Clone)]
 pub struct Inlined {

@@ -4,6 +4,7 @@
 //! slices and captures are all explicit, so the two sides of an assignment, and an argument and its parameter, have the
 //! same layout. Ids are program-wide: a closure names a variable of its parent by the parent's own [`VarId`].
 
+mod build;
 mod expr;
 mod stmt;
 mod walk;
@@ -12,7 +13,7 @@ pub use expr::*;
 pub use stmt::*;
 pub use walk::*;
 
-use goesc_check::{PackageId, TypeId};
+use goesc_check::{PackageId, TypeId, TypeList};
 use goesc_syntax::{IdVec, Pos, Symbol, index_type};
 
 index_type!(FuncId);
@@ -36,6 +37,7 @@ pub struct Ir {
     pub sites: IdVec<SiteId, Site>,
 }
 
+#[derive(Clone)]
 pub struct Func {
     /// As a stack trace shows it: `main.(*T).M`, `main.f.func1`, `main.Map[...]`.
     pub name: String,
@@ -48,6 +50,8 @@ pub struct Func {
     pub parent: Option<FuncId>,
     /// It is a copy of a generic function for some type arguments, or a closure in one.
     pub instance: bool,
+    /// Those of a declared function's instance, or of its receiver.
+    pub type_args: Option<TypeList>,
     /// The receiver, if any, comes first.
     pub params: Vec<VarId>,
     /// Unnamed results have variables too.
@@ -64,6 +68,11 @@ pub struct Func {
     pub no_escape: bool,
     /// `//go:uintptrescapes`: a pointer converted to a `uintptr` argument escapes.
     pub uintptr_escapes: bool,
+    /// Its labels are numbered from 0 up to this.
+    pub label_count: u32,
+    /// How many more nodes Go's compiler has in its tree of this body, where the two differ in shape.
+    /// The inliner charges for them.
+    pub extra_nodes: i32,
     pub body: Body,
 }
 
@@ -80,6 +89,7 @@ pub enum FuncKind {
     Initializer,
 }
 
+#[derive(Clone)]
 pub enum Body {
     /// Not lowered yet. Everything else in the [`Func`] is valid.
     Pending,
@@ -88,6 +98,7 @@ pub enum Body {
     Go(Vec<Stmt>),
 }
 
+#[derive(Clone)]
 pub struct Var {
     pub name: Symbol,
     pub ty: TypeId,

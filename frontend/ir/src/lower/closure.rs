@@ -1,0 +1,128 @@
+//! Function literals, and the closures that carry the operands of `go` and `defer`.
+
+use goesc_check::TypeId;
+use goesc_syntax::{Pos, ast};
+
+use super::builder::{Builder, Frame};
+use crate::*;
+
+impl Builder<'_, '_> {
+    pub(super) fn func_literal(&mut self, signature: &ast::Signature, body: &ast::Block, ty: TypeId, pos: Pos) -> Expr {
+        let func = self.open_closure(FuncKind::Literal, "func", pos);
+        self.lowerer.declare_signature(func, &[], signature, &self.substitution);
+        let body = self.function_body(&[], signature, body);
+        self.close_closure(body, ty).0
+    }
+
+    /// Starts a closure, which becomes the current function. It is named as in Go: `f.func1`, `f.func1.2`, `f-range1`.
+    pub(super) fn open_closure(&mut self, kind: FuncKind, word: &str, pos: Pos) -> FuncId {
+        let counter = match kind {
+            FuncKind::Literal => 0,
+            FuncKind::RangeBody => 1,
+            _ => 2,
+        };
+        let outer = self.source_frame();
+        outer.closures[counter] += 1;
+        let (number, outer) = (outer.closures[counter], outer.func);
+        let Func { name, package, instance, no_split, kind: outer_kind, .. } = &self.lowerer.ir.funcs[outer];
+        let name = match (kind, outer_kind) {
+            (FuncKind::RangeBody, _) => format!("{name}-{word}{number}"),
+            (FuncKind::Literal, FuncKind::Literal) => format!("{name}.{number}"),
+            _ => format!("{name}.{word}{number}"),
+        };
+        let func = Func {
+            parent: Some(self.frame().func),
+            instance: *instance,
+            no_split: *no_split && kind != FuncKind::Literal,
+            ..Func::new(name, *package, pos, kind)
+        };
+        let func = self.lowerer.ir.funcs.push(func);
+        self.frames.push(Frame::new(func));
+        func
+    }
+
+    /// Ends the current closure. Returns the expression that makes it, and its frame.
+    pub(super) fn close_closure(&mut self, body: Vec<Stmt>, ty: TypeId) -> (Expr, Frame) {
+        self.func_mut().body = Body::Go(body);
+        let frame = self.frames.pop().expect("a closure is open");
+        let func = frame.func;
+        self.lowerer.ir.find_captures(func);
+        for var in self.lowerer.ir.funcs[func].captures.clone() {
+            self.mark_shared(var);
+        }
+        let pos = self.lowerer.ir.funcs[func].pos;
+        (Expr::new(ExprKind::Closure { func, site: self.site(SiteKind::Closure, ty, pos) }, ty, pos), frame)
+    }
+
+    pub(super) fn go(&mut self, call: &ast::Expr, pos: Pos, out: &mut Vec<Stmt>) {
+        let func = self.postponed(call, "gowrap", pos, out);
+        out.push(Stmt::new(StmtKind::Go(func), pos));
+    }
+
+    pub(super) fn defer(&mut self, call: &ast::Expr, pos: Pos, out: &mut Vec<Stmt>) {
+        let func = Box::new(self.postponed(call, "deferwrap", pos, out));
+        let owner = self.source_frame().func;
+        self.lowerer.ir.funcs[owner].has_defer = true;
+        let frame = (owner != self.frame().func).then(|| Box::new(self.defer_frame(pos)));
+        let site = self.site(SiteKind::Defer, func.ty, pos);
+        out.push(Stmt::new(StmtKind::Defer { func, frame, site }, pos));
+    }
+
+    /// Evaluates the operands of a call now, and returns a `func()` that makes the call.
+    fn postponed(&mut self, call: &ast::Expr, word: &str, pos: Pos, out: &mut Vec<Stmt>) -> Expr {
+        let ty = self.lowerer.checker.types.func(&[], &[], false);
+        let mut call = self.expr(call);
+        let mut saved = (Vec::new(), Vec::new());
+        let is_plain = call.ty == TypeId::VOID;
+        let mut interface = None;
+        match &mut call.kind {
+            ExprKind::Call { callee, args } => {
+                match callee {
+                    Callee::Static(func) if is_plain && args.is_empty() && !self.lowerer.ir.funcs[*func].instance => {
+                        return Expr::new(ExprKind::Func(*func), ty, call.pos);
+                    }
+                    Callee::Value(value) if is_plain && args.is_empty() => return value.take(),
+                    Callee::Value(value) => self.save(value, &mut saved),
+                    Callee::Interface { receiver, .. } => {
+                        self.save(receiver, &mut saved);
+                        interface = Some(Expr { pos, ..(**receiver).clone() });
+                    }
+                    Callee::Static(_) | Callee::Dictionary(_) => {}
+                }
+                args.iter_mut().for_each(|arg| self.save(arg, &mut saved));
+            }
+            ExprKind::Builtin(_, args) => args.iter_mut().for_each(|arg| self.save(arg, &mut saved)),
+            _ => unreachable!("the checker saw a call"),
+        }
+        if !saved.0.is_empty() {
+            self.lowerer.ir.define(&saved.0, saved.1, pos, out);
+        }
+        if let Some(interface) = interface {
+            // Finding the method is part of evaluating the operands, so a nil interface panics now.
+            let nil = Expr::new(ExprKind::Zero, self.lowerer.checker.types.pointer(TypeId::BYTE), pos);
+            out.push(Stmt::when(interface.is_nil(), vec![Stmt::discard(self.followed(nil, pos))]));
+        }
+        self.open_closure(FuncKind::Wrapper, word, pos);
+        let call_pos = call.pos;
+        self.close_closure(vec![Stmt::new(StmtKind::Expr(call), call_pos)], ty).0
+    }
+
+    /// Replaces an operand by a temporary, unless it is the same whenever it is evaluated.
+    fn save(&mut self, operand: &mut Expr, saved: &mut (Vec<VarId>, Vec<Expr>)) {
+        match &mut operand.kind {
+            ExprKind::Constant(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New { value: None, .. } => {}
+            ExprKind::SliceLiteral { elements, .. } if operand.implicit => {
+                elements.iter_mut().for_each(|(_, element)| self.save(element, saved));
+            }
+            // The object stays alive only while it is held as a pointer.
+            ExprKind::Convert(pointer) if self.types().underlying(pointer.ty) == TypeId::UNSAFE_POINTER => {
+                self.save(pointer, saved);
+            }
+            _ => {
+                let var = self.temporary(operand.ty, operand.pos);
+                saved.0.push(var);
+                saved.1.push(std::mem::replace(operand, self.var(var, operand.pos)));
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Gives declared functions and package variables their ids, names and signatures.
+
+use goesc_check::{ObjectId, Origin, PackageId, Substitution, TypeId, TypeKind, TypeList};
+use goesc_syntax::{NodeId, Pos, Symbol, ast};
+
+use super::{Key, Lowerer, Recipe};
+use crate::{Body, Func, FuncId, FuncKind, Global, GlobalId, VarId};
+
+/// The directives under which Go never inlines a function.
+const NEVER_INLINED: [&str; 4] = ["go:noinline", "go:cgo_unsafe_args", "go:uintptrescapes", "go:uintptrkeepalive"];
+
+/// The nodes that declare the parameters or results in `fields`: a name, or the field itself if it has none.
+pub(super) fn declaring_nodes<'f>(fields: &'f [ast::Field]) -> impl Iterator<Item = NodeId> + 'f {
+    fields.iter().flat_map(|field| {
+        let unnamed = field.names.is_empty().then_some(field.id);
+        field.names.iter().map(|name| name.id).chain(unnamed)
+    })
+}
+
+impl<'a> Lowerer<'a> {
+    /// A declared function, or with `type_args` an instance of one.
+    pub(super) fn declared(&mut self, object: ObjectId, type_args: Option<TypeList>) -> FuncId {
+        let key = Key::Declared(object, type_args.clone());
+        if let Some(&func) = self.funcs.get(&key) {
+            return func;
+        }
+        let source = self.checker.func(object).clone();
+        let package = self.checker.object(object).package.expect("a function is in a package");
+        let name = source.decl.name.name;
+        let name = match source.receiver {
+            Some(receiver) => self.method_name(receiver, name),
+            None if type_args.is_some() => self.qualified(package, format_args!("{name}[...]")),
+            None => self.qualified(package, name),
+        };
+        let directives = self.checker.directives(object);
+        let marked = |name: &str| directives.iter().any(|directive| directive.name == name);
+        let func = self.ir.funcs.push(Func {
+            instance: type_args.is_some(),
+            type_args,
+            no_split: marked("go:nosplit"),
+            no_inline: NEVER_INLINED.into_iter().any(marked),
+            no_escape: marked("go:noescape"),
+            uintptr_escapes: marked("go:uintptrescapes"),
+            body: if source.has_body { Body::Pending } else { Body::External },
+            ..Func::new(name, package, source.decl.pos, FuncKind::Declared)
+        });
+        let substitution = self.substitution(object, func);
+        self.declare_signature(func, source.decl.receiver.as_slice(), &source.decl.signature, &substitution);
+        if source.has_body {
+            self.recipes.insert(func, Recipe::Declared(object));
+        }
+        self.funcs.insert(key, func);
+        func
+    }
+
+    /// What turns the declaration `object` into its instance `func`.
+    pub(super) fn substitution(&self, object: ObjectId, func: FuncId) -> Substitution {
+        let params = self.checker.func(object).type_params.clone();
+        Substitution { args: self.ir.funcs[func].type_args.clone().unwrap_or_else(|| params.clone()), params }
+    }
+
+    /// Makes the variables of a function's receiver, parameters and results.
+    pub(super) fn declare_signature(
+        &mut self,
+        func: FuncId,
+        receiver: &[ast::Field],
+        signature: &ast::Signature,
+        substitution: &Substitution,
+    ) {
+        let mut declare = |prefix, (index, node)| {
+            let object = self.checker.info.object_of(node).expect("the checker declares every parameter");
+            let &goesc_check::Object { name, ty, pos, .. } = self.checker.object(object);
+            let ty = self.checker.types.substitute(ty, substitution);
+            match name.is_blank() {
+                true => self.unnamed_var(prefix, index, ty, pos, func),
+                false => self.ir.new_var(name, ty, pos, func),
+            }
+        };
+        let params = declaring_nodes(receiver).chain(declaring_nodes(signature.params));
+        let params = params.enumerate().map(|param| declare("~p", param)).collect();
+        let results = declaring_nodes(signature.results).enumerate().map(|result| declare("~r", result)).collect();
+        (self.ir.funcs[func].params, self.ir.funcs[func].results) = (params, results);
+    }
+
+    /// The same for a function that has no syntax.
+    pub(super) fn invent_signature(&mut self, func: FuncId, params: &[TypeId], results: &[TypeId]) {
+        let pos = self.ir.funcs[func].pos;
+        let mut invent = |prefix, types: &[TypeId]| {
+            types.iter().enumerate().map(|(index, &ty)| self.unnamed_var(prefix, index, ty, pos, func)).collect()
+        };
+        let (params, results) = (invent("~p", params), invent("~r", results));
+        (self.ir.funcs[func].params, self.ir.funcs[func].results) = (params, results);
+    }
+
+    pub(super) fn unnamed_var(&mut self, prefix: &str, index: usize, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
+        self.ir.new_var(Symbol::new(&format!("{prefix}{index}")), ty, pos, owner)
+    }
+
+    pub(super) fn qualified(&self, package: PackageId, name: impl std::fmt::Display) -> String {
+        format!("{}.{name}", self.checker.types.package(package).path)
+    }
+
+    /// `main.T.M` or `main.(*List[...]).M`.
+    pub(super) fn method_name(&self, receiver: TypeId, method: Symbol) -> String {
+        let types = &self.checker.types;
+        let base = if let TypeKind::Pointer(elem) = *types.kind(receiver) { elem } else { receiver };
+        let (package, name) = match types.named(base) {
+            Some(decl) if decl.params.is_empty() => (decl.package, decl.name.to_string()),
+            Some(decl) => (decl.package, format!("{}[...]", decl.name)),
+            None => (None, types.display(base, goesc_check::TypeStyle::Reflect)),
+        };
+        let name = if base == receiver { format!("{name}.{method}") } else { format!("(*{name}).{method}") };
+        package.map_or_else(|| name.clone(), |package| self.qualified(package, &name))
+    }
+
+    pub(super) fn global(&mut self, object: ObjectId) -> GlobalId {
+        if let Some(&global) = self.globals.get(&object) {
+            return global;
+        }
+        let &goesc_check::Object { name, ty, package, .. } = self.checker.object(object);
+        let package = package.expect("a variable is in a package");
+        let lazy_initializer = match self.checker.origin(package) {
+            Origin::BuiltIn => self.lazy_initializer(object, package),
+            Origin::User | Origin::Library => None,
+        };
+        let global = self.ir.globals.push(Global { name: self.qualified(package, name), ty, lazy_initializer });
+        self.globals.insert(object, global);
+        global
+    }
+}

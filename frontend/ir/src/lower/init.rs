@@ -1,0 +1,126 @@
+//! Initialises package variables, and orders packages (spec: Program initialization).
+
+use std::collections::BTreeSet;
+
+use goesc_check::{Checked, Initializer, ObjectId, Origin, PackageId};
+use goesc_syntax::{Diagnostic, Span};
+use hashbrown::HashMap;
+
+use super::{Builder, Key, Lowerer, Recipe};
+use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Stmt};
+
+/// A package with work to do before `main`, its own or that of what it imports.
+#[derive(Default)]
+struct Task {
+    funcs: Vec<FuncId>,
+    importers: Vec<PackageId>,
+    waits_for: usize,
+}
+
+impl<'a> Lowerer<'a> {
+    /// What a program runs, in order: each package's initialiser and `init` functions, then `main.main`.
+    pub fn entry(&mut self, main: PackageId) -> Checked<Vec<FuncId>> {
+        let mut funcs = self.startup(main)?;
+        let missing = || vec![Diagnostic::new(Span::NONE, "function main is undeclared in the main package")];
+        funcs.push(self.member_func(main, "main")?.ok_or_else(missing)?);
+        Ok(funcs)
+    }
+
+    /// What initialises a package and all that it imports. Of those that are ready, the first by path goes next.
+    fn startup(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        let mut tasks = HashMap::new();
+        self.plan(package, &mut tasks)?;
+        let by_path = |package| (self.checker.types.package(package).path, package);
+        let is_ready = |task: &Option<Task>| task.as_ref().is_some_and(|task| task.waits_for == 0);
+        let mut ready: BTreeSet<_> =
+            tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&package, _)| by_path(package)).collect();
+        let mut funcs = Vec::new();
+        while let Some((_, package)) = ready.pop_first() {
+            let task = tasks.remove(&package).flatten().expect("a package is ready once");
+            funcs.extend(task.funcs);
+            for importer in task.importers {
+                let task = tasks.get_mut(&importer).and_then(Option::as_mut).expect("an importer waits");
+                task.waits_for -= 1;
+                if task.waits_for == 0 {
+                    ready.insert(by_path(importer));
+                }
+            }
+        }
+        Ok(funcs)
+    }
+
+    fn plan(&mut self, package: PackageId, tasks: &mut HashMap<PackageId, Option<Task>>) -> Checked<()> {
+        if tasks.contains_key(&package) {
+            return Ok(());
+        }
+        let mut task = Task::default();
+        // A built-in package runs nothing, but its importers wait for its turn as they do in Go.
+        let built_in = self.checker.origin(package) == Origin::BuiltIn;
+        if !built_in {
+            for import in self.checker.imports(package)? {
+                self.plan(import, tasks)?;
+                if let Some(Some(imported)) = tasks.get_mut(&import) {
+                    imported.importers.push(package);
+                    task.waits_for += 1;
+                }
+            }
+            task.funcs.extend(self.package_initializer(package)?);
+            task.funcs.extend(self.init_functions(package)?);
+        }
+        tasks.insert(package, (built_in || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
+        Ok(())
+    }
+
+    /// A package's `init` functions, which get their numbers here.
+    pub(super) fn init_functions(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        let objects = self.checker.init_functions(package)?;
+        let numbered = objects.into_iter().enumerate().map(|(index, object)| {
+            let func = self.declared(object, None);
+            self.ir.funcs[func].name = self.qualified(package, format_args!("init.{index}"));
+            func
+        });
+        Ok(numbered.collect())
+    }
+
+    pub(super) fn package_initializer(&mut self, package: PackageId) -> Checked<Option<FuncId>> {
+        let order = self.checker.init_order(package)?;
+        Ok((!order.is_empty()).then(|| self.initializer(Key::Package(package), package, order)))
+    }
+
+    pub(super) fn lazy_initializer(&mut self, global: ObjectId, package: PackageId) -> Option<FuncId> {
+        let initializer = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
+        Some(self.initializer(Key::Variable(initializer.targets[0]), package, vec![initializer]))
+    }
+
+    fn initializer(&mut self, key: Key, package: PackageId, steps: Vec<Initializer<'a>>) -> FuncId {
+        if let Some(&func) = self.funcs.get(&key) {
+            return func;
+        }
+        let pos = self.checker.object(steps[0].targets[0]).pos;
+        let func = self.ir.funcs.push(Func::new(self.qualified(package, "init"), package, pos, FuncKind::Initializer));
+        self.recipes.insert(func, Recipe::Initialize(steps));
+        self.funcs.insert(key, func);
+        func
+    }
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn initialize(mut self, steps: &[Initializer]) -> Vec<Stmt> {
+        let mut out = Vec::new();
+        for step in steps {
+            let targets: Vec<_> = step.targets.iter().map(|&object| self.initialized(object)).collect();
+            let pos = targets[0].pos;
+            self.assign_values(targets, std::slice::from_ref(step.value), false, pos, &mut out);
+        }
+        out
+    }
+
+    fn initialized(&mut self, global: ObjectId) -> Expr {
+        let &goesc_check::Object { name, ty, pos, .. } = self.lowerer.checker.object(global);
+        Expr::new(
+            if name.is_blank() { ExprKind::Blank } else { ExprKind::Global(self.lowerer.global(global)) },
+            ty,
+            pos,
+        )
+    }
+}

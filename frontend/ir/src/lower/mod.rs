@@ -1,0 +1,124 @@
+//! Lowering: turns checked syntax into the IR, one function at a time and only when asked.
+//!
+//! Needs: user packages that the checker accepted. A library body is checked here, just before it is lowered.
+//! Ensures: what [`crate::Ir`] promises. A function that a body mentions has an id and a signature, and stays
+//! [`Body::Pending`] until it is asked for itself.
+//! Method: one walk over the syntax. A generic function is walked once for each list of type arguments, which replace
+//! the type parameters in every type that the checker recorded.
+//! Ends because: the checker refuses instantiations that grow without end.
+
+mod assign;
+mod builder;
+mod builtin;
+mod call;
+mod closure;
+mod composite;
+mod convert;
+mod declare;
+mod expr;
+mod init;
+mod loops;
+mod range_func;
+mod stmt;
+mod switch;
+mod wrapper;
+
+use goesc_check::{Checked, Checker, Initializer, Method, Name, ObjectId, ObjectKind, PackageId, TypeId, TypeList};
+use goesc_syntax::Diagnostic;
+use hashbrown::HashMap;
+
+use crate::{Body, FuncId, GlobalId, Ir, MethodName};
+use builder::Builder;
+
+pub struct Lowerer<'a> {
+    pub checker: Checker<'a>,
+    pub ir: Ir,
+    /// How to make each body that is pending.
+    recipes: HashMap<FuncId, Recipe<'a>>,
+    funcs: HashMap<Key, FuncId>,
+    globals: HashMap<ObjectId, GlobalId>,
+    /// Faults in library code, met while lowering the current function.
+    errors: Vec<Diagnostic>,
+}
+
+/// What makes a function the same as one that exists.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Declared(ObjectId, Option<TypeList>),
+    MethodExpression(TypeId, Name),
+    MethodValue(TypeId, Name),
+    Package(PackageId),
+    /// The lazy initialiser whose first target this is.
+    Variable(ObjectId),
+}
+
+#[derive(Clone)]
+enum Recipe<'a> {
+    Declared(ObjectId),
+    /// Calls the method on the capture, if there is one, or else on the first parameter.
+    Forward(Method),
+    Initialize(Vec<Initializer<'a>>),
+}
+
+impl<'a> Lowerer<'a> {
+    pub fn new(checker: Checker<'a>) -> Self {
+        let (ir, recipes, funcs, globals, errors) = Default::default();
+        Self { checker, ir, recipes, funcs, globals, errors }
+    }
+
+    /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.
+    pub fn lower(&mut self, func: FuncId) -> Checked<()> {
+        let Some(recipe) = self.recipes.get(&func).cloned() else { return Ok(()) };
+        let body = match recipe {
+            Recipe::Declared(object) => {
+                let block = self.checker.check_body(object)?.expect("a function without a body isn't pending");
+                Builder::new(self, func).declared_body(object, block)
+            }
+            Recipe::Forward(method) => Builder::new(self, func).forward(&method),
+            Recipe::Initialize(initializers) => Builder::new(self, func).initialize(&initializers),
+        };
+        if !self.errors.is_empty() {
+            return Err(std::mem::take(&mut self.errors));
+        }
+        self.recipes.remove(&func);
+        self.ir.funcs[func].body = Body::Go(body);
+        Ok(())
+    }
+
+    /// The variable initialiser of a package that was checked whole, if it needs one, then its functions and methods
+    /// that aren't generic, in source order.
+    pub fn package_funcs(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        let mut funcs = Vec::from_iter(self.package_initializer(package)?);
+        self.init_functions(package)?;
+        for object in self.checker.functions(package) {
+            if self.checker.func(object).type_params.is_empty() {
+                funcs.push(self.declared(object, None));
+            }
+        }
+        Ok(funcs)
+    }
+
+    /// A package-level function that isn't generic, exported or not.
+    pub fn library_func(&mut self, path: &str, name: &str) -> Checked<Option<FuncId>> {
+        let package = self.checker.import(path)?;
+        self.member_func(package, name)
+    }
+
+    fn member_func(&mut self, package: PackageId, name: &str) -> Checked<Option<FuncId>> {
+        let object = self.checker.member(package, name)?.filter(|&object| {
+            matches!(self.checker.object(object).kind, ObjectKind::Func)
+                && self.checker.func(object).type_params.is_empty()
+        });
+        Ok(object.map(|object| self.declared(object, None)))
+    }
+
+    /// A method of the dynamic type `ty`, as a function whose first parameter is an interface's data word.
+    pub fn method(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
+        if self.checker.types.is_pointer_shaped(ty) {
+            return self.method_expression(ty, name);
+        }
+        self.checker.find_method(ty, name.into())?;
+        let pointer = self.checker.types.pointer(ty);
+        self.method_expression(pointer, name)
+    }
+}

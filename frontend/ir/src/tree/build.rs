@@ -1,0 +1,155 @@
+//! Makes nodes, and keeps what the tables say about them true.
+
+use goesc_check::{PackageId, TypeId};
+use goesc_syntax::{Pos, Symbol};
+use hashbrown::HashSet;
+
+use super::*;
+
+impl Expr {
+    pub fn new(kind: ExprKind, ty: TypeId, pos: Pos) -> Self {
+        Self { kind, ty, pos, implicit: false }
+    }
+
+    /// One that the source doesn't show.
+    pub fn implicit(kind: ExprKind, ty: TypeId, pos: Pos) -> Self {
+        Self { kind, ty, pos, implicit: true }
+    }
+
+    pub fn int(value: i64, ty: TypeId, pos: Pos) -> Self {
+        Self::new(ExprKind::Constant(Constant::Int(value)), ty, pos)
+    }
+
+    pub fn bool(value: bool, pos: Pos) -> Self {
+        Self::new(ExprKind::Constant(Constant::Bool(value)), TypeId::BOOL, pos)
+    }
+
+    pub fn string(text: &str, pos: Pos) -> Self {
+        Self::new(ExprKind::Constant(Constant::String(text.as_bytes().into())), TypeId::STRING, pos)
+    }
+
+    pub fn compare(self, op: CompareOp, other: Expr) -> Self {
+        let pos = self.pos;
+        Self::new(ExprKind::Compare(op, Box::new(self), Box::new(other)), TypeId::BOOL, pos)
+    }
+
+    pub fn is_nil(self) -> Self {
+        let nil = Self::new(ExprKind::Zero, self.ty, self.pos);
+        self.compare(CompareOp::Eq, nil)
+    }
+
+    /// Moves the expression out, and leaves a zero value.
+    pub fn take(&mut self) -> Self {
+        Self { kind: std::mem::replace(&mut self.kind, ExprKind::Zero), ..*self }
+    }
+}
+
+impl Stmt {
+    pub fn new(kind: StmtKind, pos: Pos) -> Self {
+        Self { kind, pos }
+    }
+
+    /// `_ = value`.
+    pub fn discard(value: Expr) -> Self {
+        let (blank, pos) = (Expr::new(ExprKind::Blank, value.ty, value.pos), value.pos);
+        Self::new(StmtKind::Assign { targets: vec![blank], values: vec![value], defines: false }, pos)
+    }
+
+    /// An `if` without an `else`.
+    pub fn when(condition: Expr, then: Vec<Stmt>) -> Self {
+        let pos = condition.pos;
+        Self::new(StmtKind::If { condition, then, otherwise: Vec::new() }, pos)
+    }
+}
+
+impl Func {
+    /// A function with no parameters, results or body so far.
+    pub fn new(name: String, package: PackageId, pos: Pos, kind: FuncKind) -> Self {
+        Self {
+            name,
+            package,
+            pos,
+            end: pos,
+            kind,
+            parent: None,
+            instance: false,
+            type_args: None,
+            params: Vec::new(),
+            results: Vec::new(),
+            captures: Vec::new(),
+            has_defer: false,
+            no_split: false,
+            no_inline: false,
+            no_escape: false,
+            uintptr_escapes: false,
+            label_count: 0,
+            extra_nodes: 0,
+            body: Body::Pending,
+        }
+    }
+
+    pub fn new_label(&mut self) -> LabelId {
+        self.label_count += 1;
+        LabelId(self.label_count - 1)
+    }
+
+    /// The body; empty if there is none.
+    pub fn stmts(&self) -> &[Stmt] {
+        match &self.body {
+            Body::Go(stmts) => stmts,
+            Body::Pending | Body::External => &[],
+        }
+    }
+}
+
+impl Ir {
+    pub fn new_var(&mut self, name: Symbol, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
+        let (address_taken, reassigned, captured_by_value) = (false, false, false);
+        self.vars.push(Var { name, ty, pos, owner, address_taken, reassigned, captured_by_value, site: None })
+    }
+
+    pub fn new_site(&mut self, kind: SiteKind, ty: TypeId, pos: Pos, written_in: FuncId) -> SiteId {
+        self.sites.push(Site { kind, pos, written_in, inlined_at: None, ty, placement: Placement::Heap })
+    }
+
+    pub fn var_expr(&self, var: VarId, pos: Pos) -> Expr {
+        Expr::new(ExprKind::Var(var), self.vars[var].ty, pos)
+    }
+
+    /// `vars := values`.
+    pub fn define(&self, vars: &[VarId], values: Vec<Expr>, pos: Pos, out: &mut Vec<Stmt>) {
+        out.extend(vars.iter().map(|&var| Stmt::new(StmtKind::Declare(var), pos)));
+        let targets = vars.iter().map(|&var| self.var_expr(var, self.vars[var].pos)).collect();
+        out.push(Stmt::new(StmtKind::Assign { targets, values, defines: true }, pos));
+    }
+
+    /// Sets a closure's captures to the variables of other functions that its body mentions.
+    /// The closures that it makes must have theirs already.
+    pub fn find_captures(&mut self, func: FuncId) {
+        let mut finder = Captures { ir: self, func, seen: HashSet::new(), found: Vec::new() };
+        finder.block(self.funcs[func].stmts());
+        self.funcs[func].captures = finder.found;
+    }
+}
+
+struct Captures<'t> {
+    ir: &'t Ir,
+    func: FuncId,
+    seen: HashSet<VarId>,
+    found: Vec<VarId>,
+}
+
+impl<'t> Visit<'t> for Captures<'t> {
+    fn expr(&mut self, expr: &'t Expr) {
+        match expr.kind {
+            ExprKind::Closure { func, .. } => self.ir.funcs[func].captures.iter().for_each(|var| self.var(var)),
+            _ => expr.walk(self),
+        }
+    }
+
+    fn var(&mut self, &var: &'t VarId) {
+        if self.ir.vars[var].owner != self.func && self.seen.insert(var) {
+            self.found.push(var);
+        }
+    }
+}
