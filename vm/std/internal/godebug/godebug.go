@@ -1,0 +1,31 @@
+// Package godebug reads settings from the GODEBUG variable. One that is not there has its Go 1.26 default.
+package godebug
+
+import (
+	"os"
+	"strings"
+)
+
+type Setting struct{ name string }
+
+// New returns the setting called name. A leading # marks one that Go leaves undocumented.
+func New(name string) *Setting { return &Setting{name} }
+
+func (s *Setting) Name() string       { return strings.TrimPrefix(s.name, "#") }
+func (s *Setting) Undocumented() bool { return s.Name() != s.name }
+func (s *Setting) String() string     { return s.Name() + "=" + s.Value() }
+
+// IncNonDefault feeds runtime/metrics, which goesc does not have.
+func (s *Setting) IncNonDefault() {}
+
+// Value returns the last value that GODEBUG gives the setting, or "".
+func (s *Setting) Value() (value string) {
+	for rest := os.Getenv("GODEBUG"); rest != ""; {
+		var pair string
+		pair, rest, _ = strings.Cut(rest, ",")
+		if name, given, _ := strings.Cut(pair, "="); name == s.Name() {
+			value = given
+		}
+	}
+	return value
+}
