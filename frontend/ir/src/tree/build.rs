@@ -105,7 +105,17 @@ impl Func {
 impl Ir {
     pub fn new_var(&mut self, name: Symbol, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
         let (address_taken, reassigned, captured_by_value) = (false, false, false);
-        self.vars.push(Var { name, ty, pos, owner, address_taken, reassigned, captured_by_value, site: None })
+        self.vars.push(Var {
+            name,
+            ty,
+            pos,
+            owner,
+            address_taken,
+            reassigned,
+            captured_by_value,
+            inlined_at: None,
+            site: None,
+        })
     }
 
     pub fn new_site(&mut self, kind: SiteKind, ty: TypeId, pos: Pos, written_in: FuncId) -> SiteId {

@@ -110,6 +110,8 @@ pub struct Var {
     pub reassigned: bool,
     /// Closures hold a copy of it, and not its address. Escape analysis decides.
     pub captured_by_value: bool,
+    /// In an inlined copy, the position of the outermost call.
+    pub inlined_at: Option<Pos>,
     /// Set by escape analysis if the address is taken or the variable is too large for a frame.
     pub site: Option<SiteId>,
 }
