@@ -1,0 +1,62 @@
+//! Types that a program builds while it runs. They are interned beside those of its source.
+
+use goesc_check::{Field, Name, TypeId, Types};
+use goesc_natives::{Native, natives};
+use goesc_runtime::{Slice, Type};
+use goesc_syntax::Symbol;
+
+use super::describe::{DIRECTIONS, FieldDetails};
+use super::type_id;
+use crate::machine::Machine;
+
+pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
+    natives!(name,
+        "pointerType" => |machine: &mut Machine, elem: Type| intern(machine, |types| types.pointer(type_id(elem))),
+        "sliceType" => |machine: &mut Machine, elem: Type| intern(machine, |types| types.slice(type_id(elem))),
+        "arrayType" => array_type,
+        "mapType" => map_type,
+        "chanType" => chan_type,
+        "funcType" => func_type,
+        "structType" => struct_type,
+    )
+}
+
+fn intern(machine: &mut Machine, build: impl FnOnce(&mut Types) -> TypeId) -> Type {
+    let id = build(machine.program.types_mut());
+    machine.descriptor(id)
+}
+
+fn array_type(machine: &mut Machine, elem: Type, len: u64) -> Type {
+    intern(machine, |types| types.array(type_id(elem), len))
+}
+
+fn map_type(machine: &mut Machine, key: Type, elem: Type) -> Type {
+    intern(machine, |types| types.map(type_id(key), type_id(elem)))
+}
+
+fn chan_type(machine: &mut Machine, direction: usize, elem: Type) -> Type {
+    intern(machine, |types| types.chan(DIRECTIONS[direction - 1], type_id(elem)))
+}
+
+fn func_type(machine: &mut Machine, parameters: Slice<Type>, results: Slice<Type>, variadic: bool) -> Type {
+    let ids = |list: Slice<Type>| list.iter().map(|&ty| type_id(ty)).collect::<Vec<_>>();
+    intern(machine, |types| types.func(&ids(parameters), &ids(results), variadic))
+}
+
+fn struct_type(machine: &mut Machine, fields: Slice<FieldDetails>) -> Type {
+    intern(machine, |types| {
+        let fields = fields.iter().map(|field| struct_field(types, field)).collect();
+        types.structure(fields)
+    })
+}
+
+fn struct_field(types: &mut Types, field: &FieldDetails) -> Field {
+    let symbol = |text: &[u8]| Symbol::new(&String::from_utf8_lossy(text));
+    let package = (!field.package_path.is_empty()).then(|| types.package_at(symbol(&field.package_path)));
+    Field {
+        name: Name { symbol: symbol(&field.name), package },
+        ty: type_id(field.ty),
+        embedded: field.embedded,
+        tag: (!field.tag.is_empty()).then(|| field.tag.as_bytes().into()),
+    }
+}

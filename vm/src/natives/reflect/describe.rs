@@ -1,0 +1,143 @@
+//! What the front end knows of a type, in the layouts of `descriptor.go`.
+//!
+//! Like descriptors, these records are never freed. So they cost the program no heap objects, as in Go.
+
+use goesc_check::{ChanDir, Name, TypeId, TypeKind, TypeStyle, Types};
+use goesc_natives::{Native, natives};
+use goesc_runtime::{Address, Slice, Str, Type};
+
+use super::type_id;
+use crate::bytecode::Source;
+use crate::machine::Machine;
+
+pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
+    natives!(name,
+        "describe" => describe,
+        "listMethods" => list_methods,
+        "methodExpression" => method_expression,
+        "isAssignable" => is_assignable,
+        "isConvertible" => is_convertible,
+    )
+}
+
+/// The values of `reflect.ChanDir`, from 1.
+pub const DIRECTIONS: [ChanDir; 3] = [ChanDir::Recv, ChanDir::Send, ChanDir::Both];
+
+#[repr(C)]
+struct Details {
+    text: Str,
+    name: Str,
+    package_path: Str,
+    fields: Slice<FieldDetails>,
+    parameters: Slice<Type>,
+    results: Slice<Type>,
+    direction: usize,
+    variadic: bool,
+    has_methods: bool,
+    /// Go code keeps what it learns later here.
+    filled_in_later: [usize; 5],
+}
+
+#[repr(C)]
+pub struct FieldDetails {
+    pub name: Str,
+    pub package_path: Str,
+    pub tag: Str,
+    pub ty: Type,
+    offset: u64,
+    index: usize,
+    pub embedded: bool,
+}
+
+#[repr(C)]
+struct MethodDetails {
+    name: Str,
+    package_path: Str,
+    signature: Type,
+    filled_in_later: [usize; 2],
+}
+
+fn lasting_text(bytes: impl Into<Vec<u8>>) -> Str {
+    let bytes = bytes.into().leak();
+    // SAFETY: the bytes are never freed or changed.
+    unsafe { Str::from_raw(bytes.as_ptr(), bytes.len()) }
+}
+
+fn lasting_list<T>(items: impl Iterator<Item = T>) -> Slice<T> {
+    let items = items.collect::<Vec<_>>().leak();
+    // SAFETY: the items are never freed.
+    unsafe { Slice::from_raw(items.as_mut_ptr(), items.len(), items.len()) }
+}
+
+/// A name, and the path of its package if it is unexported.
+fn qualified(types: &Types, name: Name) -> (Str, Str) {
+    let path = name.package.map_or("", |package| types.package(package).path.as_str());
+    (Str::from_static(name.symbol.as_str()), Str::from_static(path))
+}
+
+fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
+    let (id, types) = (type_id(ty), machine.program.types());
+    let package_path = match types.named(id).and_then(|decl| decl.package) {
+        Some(package) => types.package(package).path.as_str(),
+        None if id == TypeId::UNSAFE_POINTER => "unsafe",
+        None => "",
+    };
+    let mut details = Details {
+        text: lasting_text(types.display(id, TypeStyle::Reflect)),
+        name: lasting_text(types.reflect_name(id)),
+        package_path: Str::from_static(package_path),
+        fields: Slice::NIL,
+        parameters: Slice::NIL,
+        results: Slice::NIL,
+        direction: 0,
+        variadic: false,
+        has_methods: false,
+        filled_in_later: [0; _],
+    };
+    match types.underlying_kind(id).clone() {
+        TypeKind::Struct(fields) => {
+            details.fields = lasting_list((0..fields.len()).map(|index| describe_field(machine, id, index)));
+        }
+        TypeKind::Func(signature) => {
+            details.parameters = lasting_list(signature.params.iter().map(|&ty| machine.descriptor(ty)));
+            details.results = lasting_list(signature.results.iter().map(|&ty| machine.descriptor(ty)));
+            details.variadic = signature.variadic;
+        }
+        TypeKind::Chan { dir, .. } => details.direction = 1 + DIRECTIONS.iter().take_while(|&&d| d != dir).count(),
+        _ => {}
+    }
+    ty.details.set(Box::into_raw(Box::new(details)).cast());
+    ty.details.get()
+}
+
+fn describe_field(machine: &mut Machine, owner: TypeId, index: usize) -> FieldDetails {
+    let types = machine.program.types();
+    let (field, offset) = (types.fields(owner)[index].clone(), types.field_offsets(owner)[index]);
+    let (name, package_path) = qualified(types, field.name);
+    let tag = field.tag.as_deref().map_or(Str::EMPTY, lasting_text);
+    FieldDetails { name, package_path, tag, ty: machine.descriptor(field.ty), offset, index, embedded: field.embedded }
+}
+
+fn list_methods(machine: &mut Machine, ty: Type) -> Slice<MethodDetails> {
+    let shows_all = machine.program.types().is_interface(type_id(ty));
+    let methods = machine.program.checker_mut().method_set(type_id(ty));
+    lasting_list(methods.iter().filter(|method| shows_all || method.name.is_exported()).map(|method| {
+        let (name, package_path) = qualified(machine.program.types(), method.name);
+        MethodDetails { name, package_path, signature: machine.descriptor(method.ty), filled_in_later: [0; _] }
+    }))
+}
+
+fn method_expression(machine: &mut Machine, ty: Type, index: usize) -> Address {
+    // Exported methods come first in a method set, so the two lists agree.
+    let name = machine.program.checker_mut().method_set(type_id(ty))[index].name;
+    let function = machine.program.method_expression(type_id(ty), name).expect("the method is in the type's set");
+    machine.code.func_value(Source::Go(function))
+}
+
+fn is_assignable(machine: &mut Machine, from: Type, to: Type) -> bool {
+    from == to || machine.program.checker_mut().is_assignable(type_id(from), type_id(to))
+}
+
+fn is_convertible(machine: &mut Machine, from: Type, to: Type) -> bool {
+    machine.program.checker_mut().is_convertible(type_id(from), type_id(to))
+}
