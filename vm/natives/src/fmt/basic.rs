@@ -3,7 +3,8 @@
 use goesc_runtime::{Any, Kind, Slice, Str};
 
 use super::directive::Directive;
-use super::numbers::{Float, Integer, hex_digits, put_complex};
+use super::numbers::{Float, Integer, put_complex};
+use crate::strconv::{can_backquote, write_quoted};
 
 #[derive(Clone, Copy)]
 pub enum Basic {
@@ -94,12 +95,12 @@ fn put_quoted(out: &mut Vec<u8>, directive: &Directive, text: &[u8]) {
         out.extend_from_slice(text);
         out.push(b'`');
     } else {
-        quote(out, text, directive.plus);
+        write_quoted(out, text, directive.unescaped());
     }
 }
 
 fn put_hex(out: &mut Vec<u8>, directive: &Directive, verb: char, text: &[u8]) {
-    let digits = hex_digits(verb);
+    let digits = if verb == 'X' { b"0123456789ABCDEF" } else { b"0123456789abcdef" };
     for (index, &byte) in text.iter().take(directive.precision().unwrap_or(usize::MAX)).enumerate() {
         if directive.space && index > 0 {
             out.push(b' ');

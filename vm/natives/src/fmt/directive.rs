@@ -2,6 +2,9 @@
 
 use std::iter::repeat_n;
 
+use crate::strconv::Unescaped;
+use crate::utf8;
+
 /// Has the layout of Go's `directive`.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
@@ -42,6 +45,11 @@ impl Directive {
         if self.plus { Some(b'+') } else { self.space.then_some(b' ') }
     }
 
+    /// What `%q` shows as it is.
+    pub fn unescaped(&self) -> Unescaped {
+        if self.plus { Unescaped::Ascii } else { Unescaped::Printable }
+    }
+
     /// Pads what `write` adds to the width, with zeros if the flags ask for them.
     pub fn field(&self, out: &mut Vec<u8>, write: impl FnOnce(&mut Vec<u8>)) {
         let start = out.len();
@@ -58,24 +66,20 @@ impl Directive {
 
     fn pad(&self, out: &mut Vec<u8>, start: usize, fill: u8) {
         if self.width > 0 {
-            let missing = self.width - rune_sizes(&out[start..]).take(self.width).count();
+            let missing = self.width - utf8::chars(&out[start..]).take(self.width).count();
             insert(out, if self.minus { out.len() } else { start }, fill, missing);
         }
     }
 
     /// Cuts `text` to as many runes as the precision allows.
     pub fn truncate<'t>(&self, text: &'t [u8]) -> &'t [u8] {
-        self.precision().map_or(text, |runes| &text[..rune_sizes(text).take(runes).sum()])
+        self.precision().and_then(|runes| utf8::chars(text).nth(runes)).map_or(text, |(end, ..)| &text[..end])
     }
 }
 
 pub fn insert(out: &mut Vec<u8>, at: usize, fill: u8, count: usize) {
-    out.extend(repeat_n(fill, count));
-    out[at..].rotate_right(count);
-}
-
-/// As in Go, each byte that is not UTF-8 counts as a rune.
-fn rune_sizes(text: &[u8]) -> impl Iterator<Item = usize> {
-    text.utf8_chunks()
-        .flat_map(|chunk| chunk.valid().chars().map(char::len_utf8).chain(repeat_n(1, chunk.invalid().len())))
+    if count > 0 {
+        out.extend(repeat_n(fill, count));
+        out[at..].rotate_right(count);
+    }
 }

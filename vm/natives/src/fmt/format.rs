@@ -5,7 +5,7 @@ use goesc_runtime::Any;
 
 use super::basic::Basic;
 use super::directive::Directive;
-use super::push_char;
+use crate::utf8;
 
 /// Go refuses a larger `*` operand, and a number whose digits before the last come to more.
 const MAX_NUMBER: usize = 1_000_000;
@@ -160,12 +160,9 @@ impl Reader<'_> {
     }
 
     fn verb(&mut self) -> Option<char> {
-        let (verb, size) = match *self.rest.first()? {
-            ascii @ ..0x80 => (char::from(ascii), 1),
-            _ => decode_rune(self.rest),
-        };
+        let (verb, size) = utf8::decode(self.rest);
         self.rest = &self.rest[size..];
-        Some(verb)
+        (size > 0).then_some(verb)
     }
 
     /// Takes the verb's operand. If it has none, prints what stands in its place.
@@ -182,7 +179,7 @@ impl Reader<'_> {
             return Some(self.progress.next - 1);
         };
         self.out.extend_from_slice(b"%!");
-        push_char(self.out, verb);
+        utf8::push(self.out, verb);
         self.out.extend_from_slice(note);
         None
     }

@@ -107,7 +107,3 @@ fn put_basic(env: &mut Env, printer: Printer, verb: u32, operand: Any) -> Result
 fn put_padded(env: &mut Env, printer: Printer, text: Str) -> Result<(), OutOfMemory> {
     printer.emit(env, |out, fields| fields.directive.field(out, |out| out.extend_from_slice(&text)))
 }
-
-fn push_char(out: &mut Vec<u8>, character: char) {
-    out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-}

@@ -1,13 +1,8 @@
 //! The verbs of integers, floats and complex numbers.
 
-use std::iter::repeat_n;
-
 use super::directive::{Directive, insert};
-use super::push_char;
-
-pub fn hex_digits(verb: char) -> &'static [u8; 16] {
-    if verb.is_ascii_uppercase() { b"0123456789ABCDEF" } else { b"0123456789abcdef" }
-}
+use crate::strconv::{write_digits, write_float, write_quoted_rune};
+use crate::{unicode, utf8};
 
 #[derive(Clone, Copy)]
 pub struct Integer {
@@ -40,20 +35,19 @@ impl Integer {
         let character = || self.character().unwrap_or(char::REPLACEMENT_CHARACTER);
         let prefix = |prefix: &'static str| if directive.sharp { prefix } else { "" };
         match verb {
-            'c' => directive.field(out, |out| push_char(out, character())),
-            'q' => directive.field(out, |out| quote_rune(out, character(), directive.plus)),
+            'c' => directive.field(out, |out| utf8::push(out, character())),
+            'q' => directive.field(out, |out| write_quoted_rune(out, character() as i32, directive.unescaped())),
             'U' => directive.spaced_field(out, |out| self.put_code_point(out, directive)),
-            'b' => self.put_in_base::<2>(out, directive, verb, prefix("0b")),
-            'o' => self.put_in_base::<8>(out, directive, verb, ""),
-            'O' => self.put_in_base::<8>(out, directive, verb, "0o"),
-            'x' => self.put_in_base::<16>(out, directive, verb, prefix("0x")),
-            'X' => self.put_in_base::<16>(out, directive, verb, prefix("0X")),
-            'v' if directive.with_go_syntax && !self.signed => self.put_in_base::<16>(out, directive, verb, "0x"),
-            _ => self.put_in_base::<10>(out, directive, verb, ""),
+            'b' => self.put_number(out, directive, verb, prefix("0b")),
+            'O' => self.put_number(out, directive, verb, "0o"),
+            'x' => self.put_number(out, directive, verb, prefix("0x")),
+            'X' => self.put_number(out, directive, verb, prefix("0X")),
+            'v' if directive.with_go_syntax && !self.signed => self.put_number(out, directive, 'x', "0x"),
+            _ => self.put_number(out, directive, verb, ""),
         }
     }
 
-    fn put_in_base<const BASE: u64>(self, out: &mut Vec<u8>, directive: &Directive, verb: char, prefix: &str) {
+    fn put_number(self, out: &mut Vec<u8>, directive: &Directive, verb: char, prefix: &str) {
         let sign = if self.is_negative() { Some(b'-') } else { directive.positive_sign() };
         // Zeros count the sign toward the width, but not the prefix.
         let least = directive.precision().unwrap_or(directive.zero_width().saturating_sub(sign.iter().len()));
@@ -64,8 +58,8 @@ impl Integer {
             out.extend(sign);
             out.extend_from_slice(prefix.as_bytes());
             let start = out.len();
-            put_digits::<BASE>(out, self.magnitude(), least, verb);
-            if BASE == 8 && directive.sharp && out[start] != b'0' {
+            put_digits(out, self.magnitude(), verb, least);
+            if matches!(verb, 'o' | 'O') && directive.sharp && out[start] != b'0' {
                 out.insert(start, b'0');
             }
         });
@@ -73,28 +67,28 @@ impl Integer {
 
     fn put_code_point(self, out: &mut Vec<u8>, directive: &Directive) {
         out.extend_from_slice(b"U+");
-        put_digits::<16>(out, self.bits, directive.precision().unwrap_or(0).max(4), 'X');
-        if let Some(character) = self.character().filter(|&character| directive.sharp && is_print(character)) {
+        put_digits(out, self.bits, 'X', directive.precision().unwrap_or(0).max(4));
+        if let Some(character) = self.character().filter(|&character| directive.sharp && unicode::is_print(character as i32)) {
             out.extend_from_slice(b" '");
-            push_char(out, character);
+            utf8::push(out, character);
             out.push(b'\'');
         }
     }
 }
 
-fn put_digits<const BASE: u64>(out: &mut Vec<u8>, mut value: u64, least: usize, verb: char) {
-    let (alphabet, mut digits) = (hex_digits(verb), [0; u64::BITS as usize]);
-    let mut start = digits.len();
-    loop {
-        start -= 1;
-        digits[start] = alphabet[(value % BASE) as usize];
-        value /= BASE;
-        if value == 0 {
-            break;
-        }
+fn put_digits(out: &mut Vec<u8>, value: u64, verb: char, least: usize) {
+    let base = match verb {
+        'b' => 2,
+        'o' | 'O' => 8,
+        'x' | 'X' => 16,
+        _ => 10,
+    };
+    let start = out.len();
+    write_digits(out, value, base);
+    if verb == 'X' {
+        out[start..].make_ascii_uppercase();
     }
-    out.extend(repeat_n(b'0', least.saturating_sub(digits.len() - start)));
-    out.extend_from_slice(&digits[start..]);
+    insert(out, start, b'0', least.saturating_sub(out.len() - start));
 }
 
 /// The digits of `%e`, `%f` and `%#g` when no precision is given.
@@ -103,7 +97,7 @@ const DEFAULT_PRECISION: usize = 6;
 #[derive(Clone, Copy)]
 pub struct Float {
     value: f64,
-    bits: usize,
+    bits: u32,
 }
 
 impl From<f64> for Float {
@@ -149,7 +143,7 @@ impl Float {
         };
         let precision = directive.precision().or(matches!(notation, b'e' | b'E' | b'f').then_some(DEFAULT_PRECISION));
         let start = out.len();
-        append_float(out, self.value.abs(), notation, precision, self.bits);
+        write_float(out, self.value.abs(), notation, precision, self.bits);
         if directive.sharp && notation != b'b' {
             let counts_digits = matches!(notation, b'g' | b'G' | b'x');
             keep_point(out, start, if counts_digits { precision.unwrap_or(DEFAULT_PRECISION) } else { 0 }, notation);
