@@ -57,6 +57,9 @@ func show(v Value) string {
 			return "invalid"
 		}
 	}
+	if v.Kind() == Interface && !v.IsNil() {
+		v = v.Elem()
+	}
 	switch v.Kind() {
 	case Func, Chan, Pointer:
 		return v.Type().String()

@@ -308,6 +308,15 @@ func Swapper(slice any) func(i, j int) {
 	v := ValueOf(slice)
 	v.needSliceFor("Swapper")
 	s, elem := *(*span)(v.ptr), v.typ.elem
+	// Pointers may pass as integers here, since no collection falls within a swap.
+	switch elem.size {
+	case 8:
+		words := *(*[]uint64)(v.ptr)
+		return func(i, j int) { words[i], words[j] = words[j], words[i] }
+	case 16:
+		pairs := *(*[]struct{ a, b uint64 })(v.ptr)
+		return func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] }
+	}
 	return func(i, j int) {
 		if uint(i) >= uint(s.len) || uint(j) >= uint(s.len) {
 			panic("reflect: slice index out of range")
