@@ -4,6 +4,8 @@
 //! whose `find` lists its natives.
 
 mod env;
+mod errors;
+mod fmt;
 mod marshal;
 mod math;
 mod order;
@@ -22,6 +24,8 @@ pub use output::{Output, Stream};
 /// The native `name` of the package at import path `package`.
 pub fn find(package: &str, name: &str) -> Option<Native<Env>> {
     match package {
+        "errors" => errors::find(name),
+        "fmt" => fmt::find(name),
         "internal/order" => order::find(name),
         "internal/random" | "math/rand" | "math/rand/v2" => rand::find(name),
         "internal/text" => text::find_shared(name),

@@ -8,11 +8,9 @@ mod directive;
 mod format;
 mod numbers;
 
-use std::cell::RefCell;
-
 use goesc_runtime::{Any, Kind, OutOfMemory, Slice, Str};
 
-use crate::{Env, Native, Words, natives};
+use crate::{Env, Native, Words, natives, scratch};
 use basic::Basic;
 use directive::Directive;
 use format::Progress;
@@ -54,19 +52,17 @@ impl Words for Printer {
 
 impl Printer {
     /// Adds what `print` writes to the printer's buffer.
-    fn emit<T>(self, env: &mut Env, print: impl FnOnce(&mut Vec<u8>, &mut PrinterFields) -> T) -> Result<T, OutOfMemory> {
-        const KEPT_BYTES: usize = 64 << 10;
-        thread_local!(static SCRATCH: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+    fn emit<T: Default>(
+        self,
+        env: &mut Env,
+        print: impl FnOnce(&mut Vec<u8>, &mut PrinterFields) -> T,
+    ) -> Result<T, OutOfMemory> {
         // SAFETY: the invariant.
         let fields = unsafe { &mut *self.0 };
-        SCRATCH.with_borrow_mut(|out| {
-            let result = print(out, fields);
-            let grown = env.append(fields.buf, out);
-            out.clear();
-            out.shrink_to(KEPT_BYTES);
-            fields.buf = grown?;
-            Ok(result)
-        })
+        let mut result = T::default();
+        let bytes = scratch::lend(|out| result = print(out, fields));
+        fields.buf = env.append(fields.buf, &bytes)?;
+        Ok(result)
     }
 }
 

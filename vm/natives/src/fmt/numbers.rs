@@ -68,7 +68,9 @@ impl Integer {
     fn put_code_point(self, out: &mut Vec<u8>, directive: &Directive) {
         out.extend_from_slice(b"U+");
         put_digits(out, self.bits, 'X', directive.precision().unwrap_or(0).max(4));
-        if let Some(character) = self.character().filter(|&character| directive.sharp && unicode::is_print(character as i32)) {
+        if let Some(character) =
+            self.character().filter(|&character| directive.sharp && unicode::is_print(character as i32))
+        {
             out.extend_from_slice(b" '");
             utf8::push(out, character);
             out.push(b'\'');
