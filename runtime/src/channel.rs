@@ -26,6 +26,33 @@ pub struct Channel {
     head: usize,
     closed: bool,
     queues: [Queue; 2],
+    pub timer: Timer,
+}
+
+/// The setting of a timer's channel. Its value is made when a receiver asks for it, so a timer that nobody waits for
+/// costs nothing and can be collected.
+#[derive(Clone, Copy, Default)]
+pub struct Timer {
+    /// When a value is due, on the scheduler's clock; zero for never, and in an ordinary channel.
+    pub when: i64,
+    pub period: i64,
+    /// The value is three words: `wall + when`, `when` and `zone`, which is not a heap pointer.
+    pub wall: u64,
+    pub zone: u64,
+}
+
+impl Timer {
+    pub fn is_due(&self, now: i64) -> bool {
+        self.when != 0 && self.when <= now
+    }
+
+    /// Takes the value that is due. Periods that have passed meanwhile are dropped.
+    pub fn fire(&mut self, now: i64) -> [u64; 3] {
+        let value = [self.wall.wrapping_add_signed(self.when), self.when as u64, self.zone];
+        let periods = (now - self.when).checked_div(self.period);
+        self.when = periods.map_or(0, |passed| self.when.saturating_add((passed + 1).saturating_mul(self.period)));
+        value
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,26 +119,26 @@ pub fn make(heap: &mut Heap, elem: Type, cap: usize, row: Row) -> Result<*mut Ch
         (header, header.wrapping_add(HEADER_BYTES))
     };
     let queues = [const { Queue { first: ptr::null_mut(), last: ptr::null_mut() } }; 2];
+    let channel = Channel { len: 0, cap, ring, elem, head: 0, closed: false, queues, timer: Timer::default() };
     // SAFETY: the object is new and large enough.
-    unsafe { header.cast::<Channel>().write(Channel { len: 0, cap, ring, elem, head: 0, closed: false, queues }) };
+    unsafe { header.cast::<Channel>().write(channel) };
     Ok(header.cast())
 }
 
 impl Channel {
-    pub fn buffered(&self) -> usize {
-        self.len
-    }
-
-    pub fn capacity(&self) -> usize {
-        self.cap
-    }
-
     pub fn elem(&self) -> Type {
         self.elem
     }
 
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    /// The owners of the waiting receivers.
+    pub fn receivers(&self) -> impl Iterator<Item = usize> {
+        // SAFETY: queued waiters stay where they are.
+        let at = |waiter: *mut Waiter| unsafe { waiter.as_ref() };
+        std::iter::successors(at(self.queues[Direction::Receive as usize].first), move |waiter| at(waiter.next)).map(|waiter| waiter.owner)
     }
 
     /// Whether an operation would end without blocking.

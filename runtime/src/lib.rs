@@ -8,6 +8,7 @@ pub mod compare;
 pub mod heap;
 pub mod map;
 pub mod slices;
+pub mod stack;
 pub mod strings;
 pub mod types;
 mod value;

@@ -11,6 +11,7 @@ const DOUBLING_LIMIT: usize = 256;
 pub enum SliceError {
     LenOutOfRange,
     CapOutOfRange,
+    TooLongToGrow,
     OutOfMemory,
 }
 
@@ -69,7 +70,7 @@ pub unsafe fn reallocate(
     row: Row,
 ) -> Result<Slice, SliceError> {
     if !fits(elem, len) || elem.size != 0 && !fits(elem, capacity) {
-        return Err(SliceError::LenOutOfRange);
+        return Err(SliceError::TooLongToGrow);
     }
     // SAFETY: the new array holds `capacity` elements, and the old one `old.length()`.
     unsafe {

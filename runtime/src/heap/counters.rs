@@ -47,12 +47,20 @@ pub struct Cycle {
     pub root_bytes: usize,
 }
 
+impl Cycle {
+    /// Whether the cycle came before it was due, which is at the program's request.
+    pub fn was_forced(&self) -> bool {
+        self.bytes_before < self.goal
+    }
+}
+
 #[derive(Default)]
 pub struct Counters {
     /// The bytes of the objects that have not been freed.
     pub bytes_in_use: usize,
     rows: Vec<Count>,
     pub freed_objects: u64,
+    pub forced_cycles: u64,
     peak_before: usize,
     pub total_pause: Duration,
     pub max_pause: Duration,
@@ -87,7 +95,9 @@ impl Counters {
             self.log.pop_front();
         }
         let mark_time = marked - started;
-        self.log.push_back(Cycle { number, started, mark_time, pause, goal, bytes_before, live, root_bytes });
+        let cycle = Cycle { number, started, mark_time, pause, goal, bytes_before, live, root_bytes };
+        self.forced_cycles += u64::from(cycle.was_forced());
+        self.log.push_back(cycle);
     }
 
     /// What each row has allocated. Rows past the end have allocated nothing.

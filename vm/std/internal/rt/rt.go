@@ -70,3 +70,35 @@ func Random() uint64
 //
 //go:noescape
 func NoEscape(p unsafe.Pointer) unsafe.Pointer
+
+// FuncPC returns the program counter of a func value's entry, for runtime.FuncForPC. It is zero only for nil.
+//
+//go:noescape
+func FuncPC(fn unsafe.Pointer) uintptr
+
+// Collect runs a whole collection.
+func Collect()
+
+// Allocated counts all that the program has allocated in the heap.
+func Allocated() (objects, bytes uint64)
+
+// Pause returns the length of a recent collection and its end in Unix time, in nanoseconds. The latest has age zero.
+// Both are zero if there was no such collection.
+func Pause(age int) (length, end int64)
+
+// TotalPause returns the nanoseconds that all collections have taken.
+func TotalPause() int64
+
+// SetGCPercent changes GOGC, which is negative for off, and returns the old setting.
+func SetGCPercent(percent int32) int
+
+// SetMemoryLimit changes GOMEMLIMIT, unless limit is negative, and returns the old setting.
+func SetMemoryLimit(limit int64) int64
+
+// SetMaxStack changes the most bytes that one goroutine's stack may take, and returns the old setting.
+func SetMaxStack(bytes int) int
+
+// SetTraceback changes GOTRACEBACK, though not to less than the environment asks for.
+//
+//go:noescape
+func SetTraceback(level string)

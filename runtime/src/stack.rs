@@ -1,0 +1,131 @@
+//! The stack of a goroutine: chunks that never move, so a pointer into a frame is a plain address.
+
+use std::alloc::{self, Layout};
+use std::ops::Range;
+
+use crate::value::Address;
+
+const GROWTH: usize = 4;
+const MAX_CHUNK_BYTES: usize = 16 << 20;
+const ALIGN: usize = 16;
+
+/// Invariant: it owns `size` bytes at `start`, and `size` is not zero.
+struct Chunk {
+    start: Address,
+    size: usize,
+}
+
+impl Chunk {
+    fn new(size: usize) -> Result<Chunk, StackError> {
+        let layout = Layout::from_size_align(size.max(ALIGN), ALIGN).map_err(|_| StackError::OutOfMemory)?;
+        // SAFETY: the size is not zero.
+        let start = unsafe { alloc::alloc(layout) };
+        if start.is_null() { Err(StackError::OutOfMemory) } else { Ok(Chunk { start, size: layout.size() }) }
+    }
+
+    #[inline]
+    fn range(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.size
+    }
+}
+
+impl Drop for Chunk {
+    fn drop(&mut self) {
+        // SAFETY: the layout that `new` used.
+        unsafe { alloc::dealloc(self.start, Layout::from_size_align_unchecked(self.size, ALIGN)) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StackError {
+    Overflow,
+    OutOfMemory,
+}
+
+/// Frames fill the chunks in order. A chunk is kept after its frames return, so that calls at its edge stay cheap.
+#[derive(Default)]
+pub struct Stack {
+    chunks: Vec<Chunk>,
+    /// The chunk of the latest frame that was placed.
+    current: usize,
+    bytes: usize,
+}
+
+impl Stack {
+    /// Starts over, and returns room for a first frame, in a chunk of at least `size` bytes.
+    pub fn begin(&mut self, size: usize) -> Result<Address, StackError> {
+        self.chunks.reserve_exact(1_usize.saturating_sub(self.chunks.len()));
+        self.enter(0, size, size)
+    }
+
+    /// Room for a frame of `size` bytes, above the frame that occupies `caller`.
+    #[inline]
+    pub fn place(&mut self, caller: Range<usize>, size: usize, limit: usize) -> Result<Address, StackError> {
+        let index = self.index_of(caller.start).expect("the caller's frame is on this stack");
+        let chunk = &self.chunks[index];
+        if size <= chunk.range().end - caller.end {
+            self.current = index;
+            return Ok(caller.end as Address);
+        }
+        let wanted = (chunk.size * GROWTH).min(MAX_CHUNK_BYTES).max(size * 2);
+        if self.chunks.get(index + 1).is_none_or(|next| next.size < size) {
+            self.truncate(index + 1);
+            if self.bytes + size > limit {
+                return Err(StackError::Overflow);
+            }
+        }
+        self.enter(index + 1, size, wanted.min(limit.saturating_sub(self.bytes)).max(size))
+    }
+
+    /// Moves to the chunk at `index`, which is made with `wanted` bytes unless it has `size`.
+    #[inline]
+    fn enter(&mut self, index: usize, size: usize, wanted: usize) -> Result<Address, StackError> {
+        if self.chunks.get(index).is_none_or(|chunk| chunk.size < size) {
+            self.truncate(index);
+            self.chunks.push(Chunk::new(wanted)?);
+            self.bytes += self.chunks[index].size;
+        }
+        self.current = index;
+        Ok(self.chunks[index].start)
+    }
+
+    /// The chunk of the latest frame that was placed.
+    #[inline]
+    pub fn window(&self) -> Range<usize> {
+        self.chunks[self.current].range()
+    }
+
+    #[inline]
+    fn index_of(&self, address: usize) -> Option<usize> {
+        let near = (self.current + 2).min(self.chunks.len());
+        let holds = |&index: &usize| self.chunks[index].range().contains(&address);
+        (0..near).rev().find(holds).or_else(|| (near..self.chunks.len()).find(holds))
+    }
+
+    pub fn contains(&self, address: Address) -> bool {
+        self.index_of(address as usize).is_some()
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = Range<usize>> {
+        self.chunks.iter().map(Chunk::range)
+    }
+
+    /// The size of all the chunks.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Frees the chunks past the one that holds `top`, but for `spare` of them.
+    pub fn shrink(&mut self, top: Address, spare: usize) {
+        self.current = self.index_of(top as usize).expect("the top frame is on this stack");
+        self.truncate(self.current + 1 + spare);
+    }
+
+    /// Keeps the first `count` chunks.
+    pub fn truncate(&mut self, count: usize) {
+        while self.chunks.len() > count {
+            self.bytes -= self.chunks.pop().map_or(0, |chunk| chunk.size);
+        }
+        self.current = self.current.min(count.saturating_sub(1));
+    }
+}

@@ -1,0 +1,335 @@
+//! The state of a running program, and all that happens to it between instructions.
+//!
+//! The interpreter runs one goroutine until it has a reason to `Stop`. The loop here deals with the reason, picks the
+//! next goroutine, and goes on. So switches, collections and unwinding happen only when no Rust frame holds Go state.
+
+mod channels;
+mod collector;
+mod descriptors;
+mod frame;
+mod goroutine;
+mod places;
+mod roots;
+mod rows;
+mod scheduler;
+mod traceback;
+mod trap;
+mod unwind;
+mod waiting;
+
+use std::ops::Range;
+use std::sync::atomic::Ordering;
+
+use goesc_analysis::Program;
+use goesc_check::{TypeId, Types};
+use goesc_ir::FuncId;
+use goesc_natives::{Env, Output, Stream};
+use goesc_runtime::heap::POISON;
+use goesc_runtime::stack::StackError;
+use goesc_runtime::{Address, Heap, Type};
+use goesc_syntax::Diagnostic;
+
+pub use channels::SelectCase;
+pub use descriptors::Descriptors;
+pub use frame::{Frame, Ip};
+pub(crate) use goroutine::{GoroutineId, Role};
+use places::Places;
+use rows::Rows;
+use scheduler::Scheduler;
+pub(crate) use traceback::{Detail, Pc};
+pub use trap::{BoundsKind, Trap};
+
+use crate::bytecode::{Code, Source};
+use crate::{Ending, Options, Outcome, interpret};
+
+/// The jumps and calls between two looks at the clock.
+const FUEL: usize = 10_000;
+/// How much fuel a goroutine may burn before others run, in units of `FUEL`. Counting and not timing keeps the order of
+/// goroutines the same from run to run.
+const ROUNDS_PER_TURN: u64 = 8;
+/// How long output may wait in its buffer while the program computes, in nanoseconds.
+const FLUSH_INTERVAL: i64 = 10_000_000;
+
+const MAIN_STACK_BYTES: usize = 32 << 10;
+const FIRST_STACK_BYTES: usize = 2 << 10;
+const DEFAULT_STACK_LIMIT: usize = 1_000_000_000;
+
+/// Why the interpreter returned.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    OutOfFuel,
+    Collect,
+    /// The goroutine has parked or yielded, and resumes at the next instruction.
+    Blocked,
+    /// The goroutine has a `Trap` to raise.
+    Trapped,
+    /// A deferred call has returned, having recovered its panic.
+    Recovered,
+    /// The goroutine's first function has returned.
+    Finished,
+    /// The program has its `Ending`.
+    Exited,
+}
+
+pub struct Machine<'a> {
+    /// Where the running goroutine is.
+    pub ip: Ip,
+    pub fp: Frame,
+    pub fuel: usize,
+    /// The chunk of the stack that calls are checked against.
+    pub window: Range<usize>,
+    /// How many variables of built-in packages are being initialised. Meanwhile nothing is preempted or counted.
+    pub initializing: u32,
+    pub env: Env,
+    pub program: Program<'a>,
+    pub code: Code,
+    pub descriptors: Descriptors,
+    pub options: Options,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) stack_limit: usize,
+    /// What a native that returned `Fault::Diverted` asks for.
+    pub(crate) diversion: Stop,
+    /// Whether a goroutine is running finalizers and cleanups.
+    pub(crate) finalizing: bool,
+    /// GOTRACEBACK, as `debug.SetTraceback` sets it.
+    pub(crate) traceback: Detail,
+    places: Places,
+    rows: Rows,
+    rounds: u64,
+    next_flush: i64,
+    ending: Option<Ending>,
+}
+
+/// Runs a program to its end. It is handed back with all that the run compiled, to which the statistics refer.
+pub fn run(program: Program<'_>, options: Options) -> (Program<'_>, Outcome) {
+    let mut machine = Machine::new(program, options);
+    let outcome = machine.run();
+    if machine.options.last_run {
+        std::mem::forget((machine.env, machine.scheduler));
+    }
+    (machine.program, outcome)
+}
+
+impl<'a> Machine<'a> {
+    fn new(program: Program<'a>, options: Options) -> Self {
+        let output = if options.capture { Output::capturing() } else { Output::default() };
+        Machine {
+            ip: Ip::NONE,
+            fp: Frame::NONE,
+            fuel: FUEL,
+            window: 0..0,
+            initializing: 0,
+            env: Env { heap: Heap::new(options.heap_settings()), output, row: 0 },
+            program,
+            code: Code::default(),
+            descriptors: Descriptors::default(),
+            options,
+            scheduler: Scheduler::default(),
+            stack_limit: DEFAULT_STACK_LIMIT,
+            diversion: Stop::Blocked,
+            finalizing: false,
+            traceback: Detail::from_environment(),
+            places: Places::default(),
+            rows: Rows::default(),
+            rounds: 0,
+            next_flush: 0,
+            ending: None,
+        }
+    }
+
+    fn run(&mut self) -> Outcome {
+        let mut next = self.start();
+        while next != Err(Stop::Exited) {
+            let stop = next.err().unwrap_or_else(|| interpret::run(self));
+            next = self.handle(stop);
+        }
+        self.env.output.flush();
+        let statistics = self.final_statistics();
+        self.env.output.flush();
+        let ending = self.ending.take().expect("Stop::Exited comes with an ending");
+        Outcome { ending, statistics, captured: self.env.output.take_captured() }
+    }
+
+    fn start(&mut self) -> Result<(), Stop> {
+        let entry = self.program.entry().map_err(|errors| self.refuse(errors))?;
+        let main = self.code.func_value(Source::Go(entry));
+        self.spawn(main, Role::Main)?;
+        self.resume_next()
+    }
+
+    /// Deals with a stop. An error is another stop, to be dealt with before anything runs.
+    #[inline]
+    fn handle(&mut self, stop: Stop) -> Result<(), Stop> {
+        match stop {
+            Stop::Blocked => self.switch(),
+            Stop::OutOfFuel => self.refuel(),
+            Stop::Collect => self.collect(),
+            Stop::Trapped => self.raise(),
+            Stop::Recovered => {
+                self.unwind_to_recovery();
+                Ok(())
+            }
+            Stop::Finished if self.scheduler.running().role == Role::Main => Err(self.end(Ending::Exited(0))),
+            Stop::Finished => {
+                self.scheduler.finish();
+                self.resume_next()
+            }
+            Stop::Exited => Err(stop),
+        }
+    }
+
+    fn refuel(&mut self) -> Result<(), Stop> {
+        let turn_is_over = self.rounds >= ROUNDS_PER_TURN && self.scheduler.has_runnable();
+        if turn_is_over && self.initializing == 0 {
+            if !self.code.function_at(self.ip).compiled().may_preempt_at(self.ip) {
+                self.fuel = 1;
+                return Ok(());
+            }
+            (self.rounds, self.fuel) = (0, FUEL);
+            self.scheduler.give_way();
+            return self.switch();
+        }
+        (self.rounds, self.fuel) = (self.rounds + 1, FUEL);
+        let now = self.scheduler.now();
+        if now >= self.next_flush {
+            self.next_flush = now + FLUSH_INTERVAL;
+            self.env.output.flush();
+        }
+        self.scheduler.poll(now);
+        self.check_host()
+    }
+
+    fn check_host(&mut self) -> Result<(), Stop> {
+        if self.env.output.is_broken_pipe() {
+            Err(self.end(Ending::BrokenPipe))
+        } else if self.options.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            Err(self.end(Ending::Interrupted))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    fn switch(&mut self) -> Result<(), Stop> {
+        self.save_place();
+        self.resume_next()
+    }
+
+    #[inline]
+    fn save_place(&mut self) {
+        let goroutine = self.scheduler.running_mut();
+        (goroutine.ip, goroutine.fp) = (self.ip, self.fp);
+    }
+
+    #[inline]
+    fn resume_next(&mut self) -> Result<(), Stop> {
+        while !self.scheduler.pick() {
+            self.idle()?;
+        }
+        let goroutine = self.scheduler.running();
+        (self.ip, self.fp, self.window) = (goroutine.ip, goroutine.fp, goroutine.stack.window());
+        if goroutine.trap.is_some() { Err(Stop::Trapped) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn idle(&mut self) -> Result<(), Stop> {
+        self.env.output.flush();
+        self.check_host()?;
+        if self.scheduler.sleep() { Ok(()) } else { Err(self.deadlock()) }
+    }
+
+    /// The `go` statement.
+    pub fn go(&mut self, func: Address) -> Result<(), Stop> {
+        if func.is_null() {
+            return Err(self.fatal("go of nil func value"));
+        }
+        self.spawn(func, Role::User)
+    }
+
+    pub(crate) fn spawn(&mut self, func: Address, role: Role) -> Result<(), Stop> {
+        let launcher = self.launcher(&[]).compiled();
+        let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
+        let creator = if role == Role::User { self.ip } else { Ip::NONE };
+        let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
+        let goroutine = &mut self.scheduler[id];
+        goroutine.ip = launcher.entry();
+        // SAFETY: a first chunk has room for a launcher's frame.
+        unsafe {
+            goroutine.fp.link(Ip::NONE, Frame::NONE);
+            goroutine.fp.set(Frame::parameter(0), func as u64);
+        }
+        Ok(())
+    }
+
+    /// Room for a frame of `size` bytes above `caller`, when it is not within `window`.
+    #[inline]
+    pub fn frame_for_call(&mut self, caller: Frame, caller_size: u32, size: usize) -> Result<Frame, Stop> {
+        let caller = caller.base() as usize..caller.address(caller_size) as usize;
+        let base = self.scheduler.place_frame(caller, size, self.stack_limit).map_err(|error| self.stack_failure(error))?;
+        self.window = self.scheduler.running().stack.window();
+        // SAFETY: the stack has just found the room.
+        Ok(unsafe { Frame::at(base) })
+    }
+
+    #[cold]
+    fn stack_failure(&mut self, error: StackError) -> Stop {
+        if error == StackError::OutOfMemory {
+            return self.out_of_memory();
+        }
+        self.report(&format!("runtime: goroutine stack exceeds {}-byte limit\n", self.stack_limit));
+        self.fatal("stack overflow")
+    }
+
+    /// Whether `address` is in the running goroutine's stack.
+    pub fn is_on_stack(&self, address: Address) -> bool {
+        self.scheduler.running().stack.contains(address)
+    }
+
+    /// Overwrites a frame that has ended, so that a pointer into it cannot go unnoticed.
+    ///
+    /// # Safety
+    /// The frame has `size` bytes, and nothing more is read from it.
+    pub unsafe fn poison_frame(&mut self, frame: Frame, size: u32) {
+        // SAFETY: the caller's promise. The header is still needed for the return.
+        unsafe { frame.address(Frame::HEADER).write_bytes(POISON, (size - Frame::HEADER) as usize) };
+    }
+
+    #[inline(always)]
+    pub fn wants_collection(&self) -> bool {
+        self.env.heap.wants_collection()
+    }
+
+    pub fn types(&self) -> &Types {
+        self.program.types()
+    }
+
+    pub fn descriptor(&mut self, ty: TypeId) -> Type {
+        self.descriptors.get(self.program.types(), ty)
+    }
+
+    /// A function of package `runtime`.
+    pub(crate) fn runtime_func(&mut self, name: &str) -> Result<FuncId, Stop> {
+        self.program.library_func("runtime", name).map_err(|errors| self.refuse(errors))
+    }
+
+    fn runtime_func_value(&mut self, name: &str) -> Result<Address, Stop> {
+        let func = self.runtime_func(name)?;
+        Ok(self.code.func_value(Source::Go(func)))
+    }
+
+    /// Ends the run because code that it needs does not compile.
+    pub fn refuse(&mut self, errors: Vec<Diagnostic>) -> Stop {
+        self.end(Ending::Refused(errors))
+    }
+
+    pub(crate) fn end(&mut self, ending: Ending) -> Stop {
+        self.ending = Some(ending);
+        Stop::Exited
+    }
+
+    /// Writes to the program's stderr. There is nowhere to report a failure.
+    pub(crate) fn report(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) {
+        let _ = self.env.output.write(Stream::Stderr, text.as_ref());
+    }
+}

@@ -1,0 +1,61 @@
+//! A cache of what is known about each place at which a frame has been seen to wait. Stack walks meet the same few
+//! places over and over.
+
+use goesc_analysis::Program;
+use goesc_check::Origin;
+use goesc_ir::FuncId;
+use goesc_syntax::{Pos, Symbol};
+use hashbrown::HashMap;
+
+use super::Ip;
+use crate::bytecode::{Code, Compiled};
+
+#[derive(Default)]
+pub(super) struct Places {
+    roots: HashMap<Ip, FrameRoots>,
+    calls: HashMap<Ip, Calls>,
+}
+
+pub(super) struct FrameRoots {
+    pub function: &'static Compiled,
+    /// The offsets of the registers that hold live pointers.
+    pub pointers: Box<[u32]>,
+}
+
+/// The calls that one frame stands for, seen from the innermost outward.
+#[derive(Clone, Copy)]
+pub(super) struct Calls {
+    /// The first that is in the user's code.
+    pub user: Option<(FuncId, Pos)>,
+    /// The last library function before it.
+    pub library: Option<Symbol>,
+}
+
+impl Places {
+    #[inline]
+    pub fn roots(&mut self, code: &Code, ip: Ip) -> &FrameRoots {
+        self.roots.entry(ip).or_insert_with(|| {
+            let function = code.function_at(ip).compiled();
+            FrameRoots { function, pointers: function.live_pointers(ip).collect() }
+        })
+    }
+
+    #[inline]
+    pub fn calls(&mut self, code: &Code, program: &Program, ip: Ip) -> Calls {
+        *self.calls.entry(ip).or_insert_with(|| {
+            let mut library = None;
+            for (func, pos) in code.function_at(ip).calls_at(ip) {
+                if !is_users(program, func) {
+                    library = Some(Symbol::new(&program.ir().funcs[func].name));
+                } else if pos.is_known() {
+                    return Calls { user: Some((func, pos)), library };
+                }
+            }
+            Calls { user: None, library }
+        })
+    }
+}
+
+pub(super) fn is_users(program: &Program, func: FuncId) -> bool {
+    program.checker().origin(program.ir().funcs[func].package) == Origin::User
+}

@@ -1,0 +1,145 @@
+//! The roots of a collection: package variables, live registers, deferred calls, panics and channel waits.
+//!
+//! An object in a frame is not a root. It holds garbage before its declaration and after its last use, so it is scanned
+//! only when a reachable pointer leads into it, which may come from any goroutine or from the heap.
+
+use std::ops::Range;
+
+use goesc_runtime::channel::Direction;
+use goesc_runtime::heap::{Marker, POISON, Roots};
+use goesc_runtime::{Address, Type};
+
+use super::goroutine::{Goroutine, Status};
+use super::places::Places;
+use super::scheduler::Scheduler;
+use crate::bytecode::Code;
+
+/// Every goroutine's place has been saved.
+pub(super) struct MachineRoots<'m> {
+    scheduler: &'m Scheduler,
+    code: &'m Code,
+    places: &'m mut Places,
+    /// Sorted by address once the stacks have been scanned.
+    objects: Vec<StackObject>,
+    /// When verifying: the parts of the stacks that hold no frame, sorted.
+    vacant: Option<Vec<Range<usize>>>,
+    /// A reachable pointer that leads into, or was read from, memory that has ended.
+    pub dangling: Option<Address>,
+}
+
+struct StackObject {
+    start: Address,
+    size: u32,
+    scanned: bool,
+    element: Type,
+}
+
+/// # Safety
+/// `size` bytes at `start` are initialised values of `element`.
+unsafe fn mark_values(marker: &mut Marker, start: Address, size: usize, element: Type) {
+    if element.has_pointers() {
+        for index in 0..size / element.size {
+            // SAFETY: the caller's promise.
+            unsafe { marker.value(start.add(index * element.size), element) };
+        }
+    }
+}
+
+impl<'m> MachineRoots<'m> {
+    pub fn new(scheduler: &'m Scheduler, code: &'m Code, places: &'m mut Places, verify: bool) -> Self {
+        MachineRoots { scheduler, code, places, objects: Vec::new(), vacant: verify.then(Vec::new), dangling: None }
+    }
+
+    /// Returns the bytes that the frames take.
+    fn scan_frames(&mut self, goroutine: &Goroutine, marker: &mut Marker) -> usize {
+        let mut bytes = 0;
+        for (ip, frame) in goroutine.frames() {
+            let roots = self.places.roots(self.code, ip);
+            bytes += roots.function.frame_size as usize;
+            for &slot in &roots.pointers {
+                // SAFETY: a live register has been written.
+                marker.pointer(unsafe { frame.get(slot) } as Address);
+            }
+            self.objects.extend(roots.function.objects.iter().map(|object| StackObject {
+                start: frame.address(object.offset),
+                size: object.size,
+                scanned: false,
+                element: object.element,
+            }));
+        }
+        bytes
+    }
+
+    fn vacant_ranges(&mut self, goroutine: &Goroutine) -> Vec<Range<usize>> {
+        let mut chunks: Vec<_> = goroutine.stack.chunks().collect();
+        let mut unseen = chunks.iter_mut().rev();
+        let mut seen = 0..0;
+        // The first frame that the walk meets in a chunk is the highest there.
+        for (ip, frame) in goroutine.frames() {
+            let base = frame.base() as usize;
+            if let Some(chunk) = (!seen.contains(&base)).then(|| unseen.find(|chunk| chunk.contains(&base))).flatten() {
+                seen = chunk.clone();
+                chunk.start = base + self.places.roots(self.code, ip).function.frame_size as usize;
+            }
+        }
+        chunks
+    }
+}
+
+fn scan_records(goroutine: &Goroutine, marker: &mut Marker) {
+    goroutine.defers.iter().for_each(|defer| marker.pointer(defer.func));
+    goroutine.panics.iter().for_each(|panic| marker.pointer(panic.value.data));
+    if goroutine.status == Status::Parked {
+        marker.pointer(goroutine.wait.reason.data());
+    }
+    for waiter in &goroutine.wait.waiters {
+        marker.pointer(waiter.channel.cast());
+        marker.pointer(waiter.value);
+        // SAFETY: a waiter keeps its channel alive, and a sender's value is an element. It may lie in registers.
+        unsafe {
+            if let Some(channel) = waiter.channel.as_ref().filter(|_| waiter.direction == Direction::Send) {
+                marker.value(waiter.value, channel.elem());
+            }
+        }
+    }
+}
+
+impl Roots for MachineRoots<'_> {
+    fn scan(&mut self, marker: &mut Marker) -> usize {
+        let mut bytes = 0;
+        for &(start, element, count) in self.code.statics() {
+            // SAFETY: statics start as zeros, and are never freed.
+            unsafe { mark_values(marker, start, count * element.size, element) };
+            bytes += if element.has_pointers() { count * element.size } else { 0 };
+        }
+        for (_, goroutine) in self.scheduler.alive() {
+            bytes += self.scan_frames(goroutine, marker) + size_of::<Goroutine>();
+            scan_records(goroutine, marker);
+        }
+        self.objects.sort_unstable_by_key(|object| object.start);
+        if self.vacant.is_some() {
+            let mut vacant: Vec<_> = self.scheduler.all().flat_map(|(_, goroutine)| self.vacant_ranges(goroutine)).collect();
+            vacant.sort_unstable_by_key(|range| (range.start, range.end));
+            self.vacant = Some(vacant);
+        }
+        bytes
+    }
+
+    fn reach(&mut self, address: Address, marker: &mut Marker) {
+        let before = self.objects.partition_point(|object| object.start <= address);
+        if let Some(object) = self.objects[..before].last_mut()
+            && address < object.start.wrapping_add(object.size as usize)
+            && !std::mem::replace(&mut object.scanned, true)
+        {
+            // SAFETY: an object is initialised before its address is taken.
+            unsafe { mark_values(marker, object.start, object.size as usize, object.element) };
+        }
+        if let Some(vacant) = &self.vacant {
+            let at = address as usize;
+            let in_vacant = vacant[..vacant.partition_point(|range| range.start <= at)].last().is_some_and(|range| at < range.end);
+            if in_vacant || at == usize::from_ne_bytes([POISON; _]) {
+                self.dangling = Some(address);
+            }
+        }
+    }
+}

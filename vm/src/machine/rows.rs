@@ -1,0 +1,170 @@
+//! Charges each allocation to a row of the statistics, and gathers the statistics at the end.
+
+use goesc_check::TypeId;
+use goesc_ir::SiteId;
+use goesc_runtime::heap::Count;
+use goesc_runtime::{Row, TypeDesc};
+use goesc_syntax::{IdVec, Symbol};
+use hashbrown::HashMap;
+
+use super::places::is_users;
+use super::{Ip, Machine};
+use crate::{Charge, Collection, Ending, SiteRow, Statistics};
+
+/// Everything, when sites are not told apart.
+const UNDIVIDED: Row = 0;
+/// What built-in packages allocate for their variables. Go does that before `main`, or at link time.
+const UNCOUNTED: Row = 1;
+const FIRST_CHARGED: Row = 2;
+
+#[derive(Clone, Copy, Default)]
+enum SiteOwner {
+    #[default]
+    Unknown,
+    User(Row),
+    Library,
+}
+
+#[derive(Default)]
+pub(super) struct Rows {
+    /// From `FIRST_CHARGED` on. The heap has its own counts, which are filled in at the end.
+    charged: Vec<SiteRow>,
+    by_charge: HashMap<Charge, Row>,
+    sites: IdVec<SiteId, SiteOwner>,
+    stack: Count,
+}
+
+impl Rows {
+    fn of(&mut self, charge: Charge) -> Row {
+        *self.by_charge.entry(charge).or_insert_with(|| {
+            self.charged.push(SiteRow { charge, heap: Count::default(), stack: Count::default(), live: Vec::new() });
+            FIRST_CHARGED + self.charged.len() as Row - 1
+        })
+    }
+
+    fn get(&mut self, row: Row) -> Option<&mut SiteRow> {
+        self.charged.get_mut(row.checked_sub(FIRST_CHARGED)? as usize)
+    }
+}
+
+impl Machine<'_> {
+    /// The row for what the running instruction allocates.
+    #[inline(always)]
+    pub fn row(&mut self, site: Option<SiteId>) -> Row {
+        self.plain_row().or_else(|| self.user_row(site?)).unwrap_or_else(|| self.callers_row(None))
+    }
+
+    /// The row for what the native `name` allocates.
+    #[inline(always)]
+    pub(crate) fn native_row(&mut self, name: Symbol) -> Row {
+        self.plain_row().unwrap_or_else(|| self.callers_row(Some(name)))
+    }
+
+    #[inline(always)]
+    fn plain_row(&self) -> Option<Row> {
+        if self.initializing > 0 { Some(UNCOUNTED) } else { (!self.options.statistics).then_some(UNDIVIDED) }
+    }
+
+    #[inline]
+    fn user_row(&mut self, site: SiteId) -> Option<Row> {
+        match self.rows.sites.get(site) {
+            Some(&SiteOwner::User(row)) => Some(row),
+            Some(SiteOwner::Library) => None,
+            _ => self.first_user_row(site),
+        }
+    }
+
+    #[cold]
+    fn first_user_row(&mut self, site: SiteId) -> Option<Row> {
+        let by_user = is_users(&self.program, self.program.ir().sites[site].written_in);
+        let row = by_user.then(|| self.rows.of(Charge::Site(site)));
+        *self.rows.sites.entry(site) = row.map_or(SiteOwner::Library, SiteOwner::User);
+        row
+    }
+
+    /// The row of the nearest call in the user's code, or else of the `go` statement that started the goroutine.
+    #[inline(never)]
+    fn callers_row(&mut self, mut inside: Option<Symbol>) -> Row {
+        let creator = Some(self.scheduler.running().created_at).filter(|&ip| ip != Ip::NONE);
+        for ip in self.frames().map(|(ip, _)| ip).chain(creator) {
+            let calls = self.places.calls(&self.code, &self.program, ip);
+            inside = calls.library.or(inside);
+            if let Some((function, pos)) = calls.user {
+                return self.rows.of(Charge::Call { function, pos, inside });
+            }
+        }
+        self.rows.of(Charge::Library { inside })
+    }
+
+    /// Counts an object that `site` placed in a frame.
+    #[inline]
+    pub fn count_stack(&mut self, site: SiteId, bytes: usize) {
+        if self.initializing == 0 {
+            self.rows.stack.add(bytes);
+            if let Some(row) = self.user_row(site).and_then(|row| self.rows.get(row)) {
+                row.stack.add(bytes);
+            }
+        }
+    }
+
+    /// All that the program has allocated in the heap.
+    pub(crate) fn allocated(&self) -> Count {
+        let counters = self.env.heap.counters();
+        let (all, uncounted) = (counters.allocated(), counters.rows().get(UNCOUNTED as usize).copied().unwrap_or_default());
+        Count { objects: all.objects - uncounted.objects, bytes: all.bytes - uncounted.bytes }
+    }
+
+    pub(super) fn final_statistics(&mut self) -> Statistics {
+        let mut statistics = self.totals();
+        // This last cycle is the machine's own, and is not in the totals.
+        if (self.options.statistics || self.options.verify) && !matches!(self.ending, Some(Ending::Refused(_))) {
+            self.last_collection();
+        }
+        if self.options.statistics {
+            statistics.rows = self.final_rows();
+            statistics.live_objects = statistics.rows.iter().flat_map(|row| &row.live).map(|(_, count)| count.objects).sum();
+            statistics.freed_objects = statistics.heap.objects - statistics.live_objects;
+        }
+        statistics
+    }
+
+    fn totals(&self) -> Statistics {
+        let (counters, epoch, heap) = (self.env.heap.counters(), self.scheduler.events.epoch, self.allocated());
+        let collections = counters.log.iter().map(|cycle| Collection {
+            at: cycle.started - epoch,
+            pause: cycle.pause,
+            bytes_before: cycle.bytes_before as u64,
+            bytes_after: cycle.live.bytes,
+        });
+        let freed_objects = counters.freed_objects.min(heap.objects);
+        Statistics {
+            wall_time: epoch.elapsed(),
+            heap,
+            freed_objects,
+            live_objects: heap.objects - freed_objects,
+            peak_heap_bytes: counters.peak_bytes() as u64,
+            stack: self.rows.stack,
+            peak_stack_bytes: self.scheduler.peak_stack_bytes as u64,
+            cycles: counters.cycles(),
+            pause: counters.total_pause,
+            max_pause: counters.max_pause,
+            collections: collections.collect(),
+            rows: Vec::new(),
+        }
+    }
+
+    fn final_rows(&mut self) -> Vec<SiteRow> {
+        for survivors in self.env.heap.census() {
+            let ty = (survivors.ty.id != TypeDesc::NO_ID).then_some(TypeId(survivors.ty.id));
+            if let Some(row) = self.rows.get(survivors.row) {
+                row.live.push((ty, survivors.count));
+            }
+        }
+        let mut rows = std::mem::take(&mut self.rows.charged);
+        for (row, &count) in rows.iter_mut().zip(self.env.heap.counters().rows().iter().skip(FIRST_CHARGED as usize)) {
+            row.heap = count;
+        }
+        rows.retain(|row| row.heap.objects + row.stack.objects > 0);
+        rows
+    }
+}

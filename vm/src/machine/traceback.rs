@@ -1,0 +1,172 @@
+//! Stack traces, the program counters that `runtime.Callers` hands out, and fatal errors.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+
+use goesc_check::Origin;
+use goesc_ir::{FuncId, FuncKind};
+use goesc_syntax::Pos;
+
+use super::goroutine::{Frames, Goroutine, Status};
+use super::{Ip, Machine, Role, Stop};
+use crate::Ending;
+
+/// A long trace shows this many calls at each end.
+const CALLS_AT_EACH_END: usize = 50;
+
+/// Which goroutines a crash shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Detail {
+    None,
+    Running,
+    All,
+}
+
+impl Detail {
+    pub fn from_environment() -> Detail {
+        Detail::from_name(&std::env::var("GOTRACEBACK").unwrap_or_default())
+    }
+
+    /// Reads a value of GOTRACEBACK.
+    pub fn from_name(name: &str) -> Detail {
+        match name {
+            "none" | "0" => Detail::None,
+            "" | "single" => Detail::Running,
+            _ => Detail::All,
+        }
+    }
+}
+
+/// A program counter as Go code sees it: a function and a position in one word, so that an inlined call has its own.
+/// Go code often subtracts one from it, which the lowest bits absorb.
+#[derive(Clone, Copy)]
+pub(crate) struct Pc {
+    pub func: FuncId,
+    /// `Pos::NONE` for the function's entry.
+    pub pos: Pos,
+}
+
+impl Pc {
+    const SLACK_BITS: u32 = 2;
+    const FUNC_SHIFT: u32 = Self::SLACK_BITS + u32::BITS;
+
+    pub fn word(self) -> u64 {
+        let within = if self.pos.is_known() { u64::from(self.pos.0) << Self::SLACK_BITS | 2 } else { 0 };
+        (u64::from(self.func.0) + 1) << Self::FUNC_SHIFT | within
+    }
+
+    pub fn entry(self) -> Pc {
+        Pc { pos: Pos::NONE, ..self }
+    }
+
+    pub fn from_word(word: u64, machine: &Machine) -> Option<Pc> {
+        let func = FuncId((word >> Self::FUNC_SHIFT).checked_sub(1)? as u32);
+        machine.program.ir().funcs.get(func).map(|_| Pc { func, pos: Pos((word >> Self::SLACK_BITS) as u32) })
+    }
+}
+
+impl Machine<'_> {
+    /// The calls that are under way in `frames`, innermost first, without wrappers.
+    pub(crate) fn calls(&self, frames: Frames) -> impl Iterator<Item = Pc> {
+        let calls = frames.flat_map(|(ip, _)| self.code.function_at(ip).calls_at(ip));
+        calls.filter(|&(func, _)| self.program.ir().funcs[func].kind != FuncKind::Wrapper).map(|(func, pos)| Pc { func, pos })
+    }
+
+    pub(crate) fn declaration(&self, func: FuncId) -> Pc {
+        Pc { func, pos: self.program.ir().funcs[func].pos }
+    }
+
+    /// The file and line of `pc`. As in Go, a file that was read from disk has its absolute path.
+    pub(crate) fn file_and_line(&self, pc: Pc) -> (String, u32) {
+        let (func, checker) = (&self.program.ir().funcs[pc.func], self.program.checker());
+        let (pos, sources) = (if pc.pos.is_known() { pc.pos } else { func.pos }, self.program.sources());
+        let location = sources.location(pos);
+        let on_disk = checker.origin(func.package) != Origin::BuiltIn
+            && sources.file_at(pos).is_some_and(|file| sources.file(file).name == location.file);
+        let absolute = on_disk.then(|| std::path::absolute(location.file.as_str()).ok()).flatten();
+        (absolute.map_or_else(|| location.file.to_string(), |path| path.display().to_string()), location.line)
+    }
+
+    /// The traces of the running goroutine, and then of the others if `all`.
+    pub(crate) fn traces(&mut self, all: bool, skip: usize) -> String {
+        let mut text = String::new();
+        let running = self.scheduler.running().status == Status::Runnable;
+        if running {
+            self.save_place();
+            self.write_trace(&mut text, self.scheduler.running(), "running", skip);
+        }
+        let shown = self.scheduler.alive().filter(|&(id, other)| {
+            all && other.role != Role::Daemon && !(running && id == self.scheduler.current)
+        });
+        let mut others: Vec<_> = shown.map(|(_, other)| other).collect();
+        others.sort_unstable_by_key(|other| other.number);
+        for other in others {
+            let reason = if other.status == Status::Parked { other.wait.reason.as_bytes() } else { b"runnable" };
+            text += if text.is_empty() { "" } else { "\n" };
+            self.write_trace(&mut text, other, &String::from_utf8_lossy(reason), 0);
+        }
+        text
+    }
+
+    fn write_trace(&self, text: &mut String, goroutine: &Goroutine, state: &str, skip: usize) {
+        let _ = writeln!(text, "goroutine {} [{state}]:", goroutine.number);
+        let funcs = &self.program.ir().funcs;
+        let is_panic = |pc: &Pc| funcs[pc.func].name == "runtime.gopanic";
+        let calls = self.calls(goroutine.frames()).skip(skip).filter(|pc| is_panic(pc) || !is_hidden(&funcs[pc.func].name));
+        let mut calls = calls.skip_while(is_panic);
+        let write_call = |text: &mut String, pc: Pc| {
+            let func = &funcs[pc.func];
+            let name = if is_panic(&pc) { "panic" } else { &func.name };
+            self.write_place(text, &format!("{name}({})", if func.params.is_empty() { "" } else { "..." }), pc);
+        };
+        calls.by_ref().take(CALLS_AT_EACH_END).for_each(|pc| write_call(text, pc));
+        let (mut last, mut elided) = (VecDeque::new(), 0);
+        for pc in calls {
+            elided += usize::from(last.len() == CALLS_AT_EACH_END && last.pop_front().is_some());
+            last.push_back(pc);
+        }
+        if elided > 0 {
+            let _ = writeln!(text, "...{elided} frames elided...");
+        }
+        last.into_iter().for_each(|pc| write_call(text, pc));
+        let ip = goroutine.created_at;
+        if let Some((func, pos)) = (ip != Ip::NONE).then(|| self.code.function_at(ip).calls_at(ip).next()).flatten() {
+            let heading = format!("created by {} in goroutine {}", funcs[func].name, goroutine.parent);
+            self.write_place(text, &heading, Pc { func, pos });
+        }
+    }
+
+    fn write_place(&self, text: &mut String, heading: &str, pc: Pc) {
+        let (file, line) = self.file_and_line(pc);
+        let _ = writeln!(text, "{heading}\n\t{file}:{line}");
+    }
+
+    /// Ends the program with a fatal error.
+    #[cold]
+    pub fn fatal(&mut self, message: &str) -> Stop {
+        self.report(&format!("fatal error: {message}\n"));
+        self.crash()
+    }
+
+    pub(super) fn deadlock(&mut self) -> Stop {
+        self.fatal(match self.scheduler.count() > 0 {
+            true => "all goroutines are asleep - deadlock!",
+            false => "no goroutines (main called runtime.Goexit) - deadlock!",
+        })
+    }
+
+    /// Ends the program with stack traces, the cause having been printed. If no goroutine is running, none is to blame,
+    /// and all are shown.
+    pub(crate) fn crash(&mut self) -> Stop {
+        if self.traceback != Detail::None {
+            let traces = self.traces(self.traceback == Detail::All || self.scheduler.running().status != Status::Runnable, 0);
+            self.report(&if traces.is_empty() { traces } else { format!("\n{traces}") });
+        }
+        self.end(Ending::Crashed)
+    }
+}
+
+/// Traces leave out the runtime's own functions.
+fn is_hidden(name: &str) -> bool {
+    name.strip_prefix("runtime.").is_some_and(|rest| rest.starts_with(char::is_lowercase))
+}

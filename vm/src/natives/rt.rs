@@ -1,0 +1,132 @@
+//! The natives of `internal/rt`: the scheduler's primitives, and the state of the collector.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use goesc_natives::{Fault, Native, natives};
+use goesc_runtime::channel::{Channel, Timer};
+use goesc_runtime::{Address, OutOfMemory, Slice, Str};
+use goesc_syntax::Pos;
+
+use crate::Ending;
+use crate::bytecode::{Function, Source};
+use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop};
+
+pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
+    natives!(name,
+        "Current" => |machine: &mut Machine| u64::from(machine.scheduler.current.0) + 1,
+        "Park" => park,
+        "Ready" => |machine: &mut Machine, goroutine: u64| machine.scheduler.ready(id(goroutine)),
+        "SwitchTo" => switch_to,
+        "Yield" => give_way,
+        "Nanotime" => |machine: &mut Machine| machine.scheduler.now(),
+        "ParkUntil" => park_until,
+        "ParkForIO" => park_for_io,
+        "SetTimer" => set_timer,
+        "Daemon" => |machine: &mut Machine| machine.scheduler.set_role(Role::Daemon),
+        "Exit" => exit,
+        "Fatal" => fatal,
+        "Args" => args,
+        "Random" => |machine: &mut Machine| machine.env.heap.random.u64(..),
+        "NoEscape" => |pointer: Address| pointer,
+        "FuncPC" => func_pc,
+        "Collect" => |machine: &mut Machine| machine.divert::<()>(Stop::Collect),
+        "Collections" => |machine: &mut Machine| machine.env.heap.counters().cycles(),
+        "Allocated" => allocated,
+        "Pause" => pause,
+        "TotalPause" => |machine: &mut Machine| machine.env.heap.counters().total_pause.as_nanos() as i64,
+        "SetGCPercent" => set_gc_percent,
+        "SetMemoryLimit" => set_memory_limit,
+        "SetMaxStack" => |machine: &mut Machine, bytes: usize| std::mem::replace(&mut machine.stack_limit, bytes),
+        "SetTraceback" => set_traceback,
+    )
+}
+
+fn id(goroutine: u64) -> GoroutineId {
+    GoroutineId(goroutine as u32 - 1)
+}
+
+fn park(machine: &mut Machine, reason: Str) -> Result<(), Fault> {
+    machine.scheduler.park(reason);
+    machine.divert(Stop::Blocked)
+}
+
+fn switch_to(machine: &mut Machine, goroutine: u64) -> Result<(), Fault> {
+    machine.scheduler.ready(id(goroutine));
+    park(machine, Str::from_static("coroutine"))
+}
+
+fn give_way(machine: &mut Machine) -> Result<(), Fault> {
+    machine.scheduler.requeue();
+    machine.divert(Stop::Blocked)
+}
+
+fn park_until(machine: &mut Machine, deadline: i64, reason: Str) -> Result<(), Fault> {
+    machine.scheduler.set_alarm(machine.scheduler.current, Some(deadline));
+    park(machine, reason)
+}
+
+fn park_for_io(machine: &mut Machine, fd: i32, write: bool, deadline: i64) -> Result<(), Fault> {
+    machine.scheduler.watch(fd, write);
+    machine.scheduler.set_alarm(machine.scheduler.current, (deadline != 0).then_some(deadline));
+    park(machine, Str::from_static("IO wait"))
+}
+
+fn set_timer(machine: &mut Machine, channel: *mut Channel, when: i64, period: i64, wall: u64, zone: u64) -> bool {
+    // SAFETY: package time passes a channel that it made.
+    machine.scheduler.set_timer(unsafe { &mut *channel }, Timer { when, period, wall, zone })
+}
+
+fn exit(machine: &mut Machine, status: i32) -> Result<(), Fault> {
+    let stop = machine.end(Ending::Exited(status));
+    machine.divert(stop)
+}
+
+fn fatal(machine: &mut Machine, message: Str) -> Result<(), Fault> {
+    let stop = machine.fatal(&String::from_utf8_lossy(&message));
+    machine.divert(stop)
+}
+
+fn args(machine: &mut Machine) -> Result<Slice<Str>, OutOfMemory> {
+    let args = machine.options.args.clone();
+    let env = machine.allocator();
+    let strings = args.iter().map(|arg| env.string(arg)).collect::<Result<Vec<_>, _>>()?;
+    env.slice(&strings)
+}
+
+fn func_pc(closure: *const &'static Function) -> u64 {
+    // SAFETY: a func value is nil or points to its code word.
+    match unsafe { closure.as_ref() } {
+        None => 0,
+        Some(Function { source: Source::Go(func), .. }) => Pc { func: *func, pos: Pos::NONE }.word(),
+        // Code that reflect made has no place in the source.
+        Some(_) => 1,
+    }
+}
+
+fn allocated(machine: &mut Machine) -> (u64, u64) {
+    let count = machine.allocated();
+    (count.objects, count.bytes)
+}
+
+fn pause(machine: &mut Machine, age: usize) -> (i64, i64) {
+    machine.env.heap.counters().log.iter().rev().nth(age).map_or((0, 0), |cycle| {
+        let end = SystemTime::now() - cycle.started.elapsed() + cycle.pause;
+        (cycle.pause.as_nanos() as i64, end.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as i64)
+    })
+}
+
+fn set_gc_percent(machine: &mut Machine, percent: i32) -> i64 {
+    let old = machine.env.heap.settings().gc_percent;
+    machine.env.heap.configure(|settings| settings.gc_percent = percent.try_into().ok());
+    old.map_or(-1, i64::from)
+}
+
+fn set_memory_limit(machine: &mut Machine, limit: i64) -> i64 {
+    let old = machine.env.heap.settings().soft_limit;
+    machine.env.heap.configure(|settings| settings.soft_limit = limit.try_into().unwrap_or(old));
+    old.try_into().unwrap_or(i64::MAX)
+}
+
+fn set_traceback(machine: &mut Machine, level: Str) {
+    machine.traceback = Detail::from_name(&String::from_utf8_lossy(&level)).max(Detail::from_environment());
+}

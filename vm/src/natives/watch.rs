@@ -1,0 +1,78 @@
+//! The natives behind `runtime.SetFinalizer` and `runtime.AddCleanup`.
+
+use goesc_check::TypeId;
+use goesc_natives::{Fault, Native, natives};
+use goesc_runtime::{Address, Any, Kind, OutOfMemory, Slice};
+
+use crate::bytecode::Source;
+use crate::machine::Machine;
+
+pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
+    natives!(name,
+        "checkFinalizer" => check_finalizer,
+        "setFinalizer" => set_finalizer,
+        "newResults" => new_results,
+        "addCleanup" => |machine: &mut Machine, object: Address, record: Address| machine.env.heap.watches.add_cleanup(object, record),
+        "stopCleanup" => |machine: &mut Machine, ticket: u64| machine.env.heap.watches.stop_cleanup(ticket),
+        "takeNotice" => take_notice,
+    )
+}
+
+fn refuse<T>(machine: &mut Machine, problem: &str) -> Result<T, Fault> {
+    let stop = machine.fatal(&format!("runtime.SetFinalizer: {problem}"));
+    machine.divert(stop)
+}
+
+/// Returns a func value that can call the finalizer, and whether its parameter is an interface.
+fn check_finalizer(machine: &mut Machine, object: Any, finalizer: Any) -> Result<(Address, bool), Fault> {
+    let Some(pointer) = object.ty else { return refuse(machine, "first argument is nil") };
+    let (pointer_id, given) = (TypeId(pointer.id), machine.type_name(TypeId(pointer.id)));
+    if pointer.kind != Kind::Pointer {
+        return refuse(machine, &format!("first argument is {given}, not pointer"));
+    } else if object.data.is_null() {
+        return refuse(machine, "pointer not in allocated block");
+    }
+    let Some(func) = finalizer.ty.map(|ty| TypeId(ty.id)) else { return Ok((std::ptr::null_mut(), false)) };
+    let Some(signature) = machine.types().signature(func).cloned() else {
+        return refuse(machine, &format!("second argument is {}, not a function", machine.type_name(func)));
+    };
+    match *signature.params {
+        [parameter] if !signature.variadic && machine.program.checker_mut().is_assignable(pointer_id, parameter) => {
+            let caller = machine.code.func_value(Source::ReflectCaller(machine.types().underlying(func)));
+            Ok((caller, machine.types().is_interface(parameter)))
+        }
+        _ => refuse(machine, &format!("cannot pass {given} to finalizer {}", machine.type_name(func))),
+    }
+}
+
+fn set_finalizer(machine: &mut Machine, object: Any, record: Address) -> Result<(), Fault> {
+    // A package variable or an empty object is never freed.
+    let Some(start) = machine.env.heap.object_at(object.data) else { return Ok(()) };
+    // Go packs small objects without pointers together, so it cannot tell where they begin.
+    let packed = object.ty.is_some_and(|ty| !ty.elem().has_pointers() && ty.elem().size < 16);
+    if start != object.data && !packed {
+        refuse(machine, "pointer not at beginning of allocated block")
+    } else if machine.env.heap.watches.set_finalizer(object.data, record) && !record.is_null() {
+        refuse(machine, "finalizer already set")
+    } else {
+        Ok(())
+    }
+}
+
+/// Room for each result of a function.
+fn new_results(machine: &mut Machine, func: Any) -> Result<Slice<Address>, OutOfMemory> {
+    let signature = func.ty.and_then(|ty| machine.types().signature(TypeId(ty.id))).cloned();
+    let mut rooms = Vec::new();
+    for &result in &*signature.expect("the finalizer was checked").results {
+        let (ty, row) = (machine.descriptor(result), machine.row(None));
+        rooms.push(machine.env.heap.new_object(ty, row)?);
+    }
+    machine.allocator().slice(&rooms)
+}
+
+/// The record and object of a watch that has fired. Once there is none, the caller must end.
+fn take_notice(machine: &mut Machine) -> (Address, Address) {
+    let notice = machine.env.heap.watches.take_notice();
+    machine.finalizing = notice.is_some();
+    notice.map_or((std::ptr::null_mut(), std::ptr::null_mut()), |notice| (notice.record, notice.object))
+}

@@ -1,0 +1,87 @@
+//! How a program is to be run.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::AtomicBool;
+
+use goesc_runtime::heap::Settings;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// `os.Args`: the program's name, then its arguments.
+    pub args: Vec<Vec<u8>>,
+    /// Fixes map order, `select` and random numbers.
+    pub seed: Option<u64>,
+    /// GOGC. `None` turns the collector off.
+    pub gc_percent: Option<u32>,
+    /// GOMEMLIMIT.
+    pub soft_limit: Option<usize>,
+    pub max_heap: Option<usize>,
+    pub gc_stress: bool,
+    pub verify: bool,
+    /// `GODEBUG=gctrace=1`.
+    pub gc_trace: bool,
+    /// Counts by site, for `Outcome::statistics`. The totals are always kept.
+    pub statistics: bool,
+    /// Keeps stdout and stderr for `Outcome::captured`, and does not write them.
+    pub capture: bool,
+    /// Once this is set, the run ends with `Ending::Interrupted`.
+    pub interrupt: Option<&'static AtomicBool>,
+    /// The process ends soon after the run, so the heap need not be freed object by object.
+    pub last_run: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Options {
+            args: Vec::new(),
+            seed: None,
+            gc_percent: Settings::default().gc_percent,
+            soft_limit: None,
+            max_heap: None,
+            gc_stress: false,
+            verify: false,
+            gc_trace: false,
+            statistics: false,
+            capture: false,
+            interrupt: None,
+            last_run: false,
+        }
+    }
+}
+
+impl Options {
+    /// The defaults, with GOGC, GOMEMLIMIT and GODEBUG read as Go reads them: a malformed GOGC is ignored, and a
+    /// malformed GOMEMLIMIT is an error.
+    pub fn from_environment() -> Result<Options, String> {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        let defaults = Options::default();
+        let gc_percent = match variable("GOGC").as_str() {
+            "off" => None,
+            text => text.parse::<i32>().map_or(defaults.gc_percent, |percent| percent.try_into().ok()),
+        };
+        let soft_limit = match variable("GOMEMLIMIT").as_str() {
+            "" | "off" => None,
+            text => Some(memory_limit(text).ok_or_else(|| format!("GOMEMLIMIT={text} is not a size such as 512MiB"))?),
+        };
+        let debug = variable("GODEBUG");
+        let gc_trace = debug.rsplit(',').find_map(|setting| setting.strip_prefix("gctrace=")).is_some_and(|level| level != "0");
+        Ok(Options { gc_percent, soft_limit, gc_trace, ..defaults })
+    }
+
+    pub(crate) fn heap_settings(&self) -> Settings {
+        Settings {
+            gc_percent: self.gc_percent,
+            soft_limit: self.soft_limit.unwrap_or(usize::MAX),
+            max_bytes: self.max_heap.unwrap_or(usize::MAX),
+            stress: self.gc_stress,
+            seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(())),
+        }
+    }
+}
+
+fn memory_limit(text: &str) -> Option<usize> {
+    let digits = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[digits.len()..];
+    let power = if unit.is_empty() { 0 } else { ["B", "KiB", "MiB", "GiB", "TiB"].iter().position(|&name| name == unit)? };
+    digits.parse::<usize>().ok()?.checked_mul(1 << (10 * power))
+}

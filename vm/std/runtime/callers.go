@@ -1,0 +1,108 @@
+package runtime
+
+// A program counter here names a function and a place in its source, so an inlined call has one of its own.
+
+//go:noescape
+func callers(skip int, pcs []uintptr) int
+
+// These return zeros for a number that is no program counter.
+func entryOf(pc uintptr) uintptr
+func nameOf(pc uintptr) string
+func placeOf(pc uintptr) (file string, line int)
+
+//go:noescape
+func traces(buffer []byte, all bool) int
+
+// main and goexit stand at the bottom of every list of callers, as they do in Go. They never run.
+func main()   {}
+func goexit() {}
+
+// Callers fills pc with the calls that are under way, from itself outward but for the first skip, and returns how many
+// it wrote.
+//
+//go:noinline
+func Callers(skip int, pc []uintptr) int { return callers(max(skip, 0), pc) }
+
+// Caller says where a call that is under way has got to. With a skip of 0, that is its own caller.
+//
+//go:noinline
+func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
+	var found [1]uintptr
+	if callers(max(skip+1, 0), found[:]) == 0 {
+		return 0, "", 0, false
+	}
+	file, line = placeOf(found[0])
+	return found[0], file, line, true
+}
+
+// Stack writes the trace of this goroutine, and of the others if all is set, and returns how many bytes fitted.
+//
+//go:noinline
+func Stack(buf []byte, all bool) int { return traces(buf, all) }
+
+// A Func is a function of the running program.
+type Func struct {
+	entry uintptr
+}
+
+// FuncForPC returns the function that holds pc, or nil.
+func FuncForPC(pc uintptr) *Func {
+	entry := entryOf(pc)
+	if entry == 0 {
+		return nil
+	}
+	f := funcs[entry]
+	if f == nil {
+		f = &Func{entry}
+		funcs[entry] = f
+	}
+	return f
+}
+
+// One function has one Func, so that they can be compared.
+var funcs = map[uintptr]*Func{}
+
+// Name returns the function's name with its package's path, or "" if f is nil.
+func (f *Func) Name() string {
+	if f == nil {
+		return ""
+	}
+	return nameOf(f.entry)
+}
+
+// Entry returns the program counter of the function's start.
+func (f *Func) Entry() uintptr { return f.entry }
+
+// FileLine returns the place in the source of pc.
+func (f *Func) FileLine(pc uintptr) (file string, line int) { return placeOf(pc) }
+
+// A Frame describes one call.
+type Frame struct {
+	PC       uintptr
+	Func     *Func
+	Function string
+	File     string
+	Line     int
+	Entry    uintptr
+}
+
+// Frames steps through a result of Callers.
+type Frames struct {
+	remaining []uintptr
+}
+
+// CallersFrames prepares to describe the calls, which must not be changed meanwhile.
+func CallersFrames(callers []uintptr) *Frames { return &Frames{callers} }
+
+// Next describes the next call, and says whether there is one after it.
+func (ci *Frames) Next() (frame Frame, more bool) {
+	for frame.Func == nil && len(ci.remaining) > 0 {
+		pc := ci.remaining[0]
+		ci.remaining = ci.remaining[1:]
+		if f := FuncForPC(pc); f != nil {
+			frame = Frame{PC: max(pc-1, f.entry), Func: f, Function: f.Name(), Entry: f.entry}
+			frame.File, frame.Line = placeOf(pc)
+		}
+	}
+	return frame, len(ci.remaining) > 0
+}

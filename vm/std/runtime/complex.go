@@ -1,0 +1,54 @@
+package runtime
+
+import "math"
+
+// complex128div is the operator / on complex numbers. It scales by the ratio of the divisor's parts, which avoids
+// needless overflow, and follows C99 where that yields no number at all.
+func complex128div(dividend, divisor complex128) complex128 {
+	a, b, c, d := real(dividend), imag(dividend), real(divisor), imag(divisor)
+	var x, y float64
+	if math.Abs(c) >= math.Abs(d) {
+		ratio := d / c
+		scale := c + ratio*d
+		x, y = (a+b*ratio)/scale, (b-a*ratio)/scale
+	} else {
+		ratio := c / d
+		scale := d + ratio*c
+		x, y = (a*ratio+b)/scale, (b*ratio-a)/scale
+	}
+	if x == x || y == y {
+		return complex(x, y)
+	}
+
+	infinity := math.Inf(1)
+	switch {
+	case divisor == 0 && (a == a || b == b):
+		infinity = math.Copysign(infinity, c)
+		return complex(infinity*a, infinity*b)
+	case isInfinite(dividend) && isFinite(divisor):
+		return scaledByConjugate(infinity, direction(dividend), divisor)
+	case isFinite(dividend) && isInfinite(divisor):
+		return scaledByConjugate(0, dividend, direction(divisor))
+	}
+	return complex(x, y)
+}
+
+func isInfinite(z complex128) bool { return math.IsInf(real(z), 0) || math.IsInf(imag(z), 0) }
+func isFinite(z complex128) bool   { return z-z == 0 }
+
+// direction turns each infinite part into 1 and any other into 0, and keeps the signs.
+func direction(z complex128) complex128 {
+	unit := func(part float64) float64 {
+		if math.IsInf(part, 0) {
+			return math.Copysign(1, part)
+		}
+		return math.Copysign(0, part)
+	}
+	return complex(unit(real(z)), unit(imag(z)))
+}
+
+// scaledByConjugate returns factor * z * conj(w).
+func scaledByConjugate(factor float64, z, w complex128) complex128 {
+	product := z * complex(real(w), -imag(w))
+	return complex(factor*real(product), factor*imag(product))
+}
