@@ -310,7 +310,8 @@ impl<'a> Machine<'a> {
 
     /// A function of package `runtime`.
     pub(crate) fn runtime_func(&mut self, name: &str) -> Result<FuncId, Stop> {
-        self.program.library_func("runtime", name).map_err(|errors| self.refuse(errors))
+        let func = self.program.library_func("runtime", name).map_err(|errors| self.refuse(errors))?;
+        Ok(func.expect("package runtime has what the machine calls"))
     }
 
     fn runtime_func_value(&mut self, name: &str) -> Result<Address, Stop> {

@@ -29,6 +29,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Random" => |machine: &mut Machine| machine.env.heap.random.u64(..),
         "NoEscape" => |pointer: Address| pointer,
         "FuncPC" => func_pc,
+        "MakeWeak" => make_weak,
+        "WeakValue" => weak_value,
         "Collect" => |machine: &mut Machine| machine.divert::<()>(Stop::Collect),
         "Collections" => |machine: &mut Machine| machine.env.heap.counters().cycles(),
         "Allocated" => allocated,
@@ -101,6 +103,21 @@ fn func_pc(closure: *const &'static Function) -> u64 {
         // Code that reflect made has no place in the source.
         Some(_) => 1,
     }
+}
+
+fn make_weak(machine: &mut Machine, target: Address) -> Result<Address, OutOfMemory> {
+    if let Some(handle) = machine.env.heap.watches.weak_record(target) {
+        return Ok(handle);
+    }
+    let handle = machine.allocator().slice(&[0_usize])?.data().cast();
+    // SAFETY: the handle is one word, and not a pointer.
+    unsafe { machine.env.heap.watches.add_weak(target, handle) };
+    Ok(handle)
+}
+
+fn weak_value(handle: *const Address) -> Address {
+    // SAFETY: the handle came from `make_weak`.
+    unsafe { handle.read() }
 }
 
 fn allocated(machine: &mut Machine) -> (u64, u64) {

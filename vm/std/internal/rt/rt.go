@@ -76,6 +76,12 @@ func NoEscape(p unsafe.Pointer) unsafe.Pointer
 //go:noescape
 func FuncPC(fn unsafe.Pointer) uintptr
 
+// MakeWeak returns a handle that does not keep p alive. While p lives, it has one handle.
+func MakeWeak(p unsafe.Pointer) (handle unsafe.Pointer)
+
+// WeakValue returns the pointer of a handle, or nil once a collection has found it unreachable.
+func WeakValue(handle unsafe.Pointer) unsafe.Pointer
+
 // Collect runs a whole collection.
 func Collect()
 
