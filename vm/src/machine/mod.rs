@@ -94,6 +94,8 @@ pub struct Machine<'a> {
     pub(crate) finalizing: bool,
     /// GOTRACEBACK, as `debug.SetTraceback` sets it.
     pub(crate) traceback: Detail,
+    /// What the main goroutine has yet to call: the initialisers, and then `main`.
+    startup: std::vec::IntoIter<FuncId>,
     places: Places,
     rows: Rows,
     rounds: u64,
@@ -130,6 +132,7 @@ impl<'a> Machine<'a> {
             diversion: Stop::Blocked,
             finalizing: false,
             traceback: Detail::from_environment(),
+            startup: Default::default(),
             places: Places::default(),
             rows: Rows::default(),
             rounds: 0,
@@ -152,10 +155,29 @@ impl<'a> Machine<'a> {
     }
 
     fn start(&mut self) -> Result<(), Stop> {
-        let entry = self.program.entry().map_err(|errors| self.refuse(errors))?;
-        let main = self.code.func_value(Source::Go(entry));
-        self.spawn(main, Role::Main)?;
+        self.startup = self.program.entry().map_err(|errors| self.refuse(errors))?.into_iter();
+        let first = self.next_of_main()?;
+        self.spawn(first, Role::Main)?;
         self.resume_next()
+    }
+
+    /// The next function for the main goroutine. After the last, the program ends.
+    fn next_of_main(&mut self) -> Result<Address, Stop> {
+        let func = self.startup.next().ok_or_else(|| self.end(Ending::Exited(0)))?;
+        Ok(self.code.func_value(Source::Go(func)))
+    }
+
+    /// Makes `frame` a launcher's, which calls `func` and then stops with `Stop::Finished`. Returns its entry.
+    ///
+    /// # Safety
+    /// The frame has a launcher's size.
+    unsafe fn launch(&mut self, frame: Frame, func: Address, (resume, caller): (Ip, Frame)) -> Ip {
+        // SAFETY: the caller's promise.
+        unsafe {
+            frame.link(resume, caller);
+            frame.set(Frame::parameter(0), func as u64);
+        }
+        self.launcher(&[]).compiled().entry()
     }
 
     /// Deals with a stop. An error is another stop, to be dealt with before anything runs.
@@ -170,7 +192,12 @@ impl<'a> Machine<'a> {
                 self.unwind_to_recovery();
                 Ok(())
             }
-            Stop::Finished if self.scheduler.running().role == Role::Main => Err(self.end(Ending::Exited(0))),
+            Stop::Finished if self.scheduler.running().role == Role::Main => {
+                let next = self.next_of_main()?;
+                // SAFETY: the frame is the launcher's that has just finished.
+                self.ip = unsafe { self.launch(self.fp, next, (Ip::NONE, Frame::NONE)) };
+                Ok(())
+            }
             Stop::Finished => {
                 self.scheduler.finish();
                 self.resume_next()
@@ -248,17 +275,11 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn spawn(&mut self, func: Address, role: Role) -> Result<(), Stop> {
-        let launcher = self.launcher(&[]).compiled();
         let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
         let creator = if role == Role::User { self.ip } else { Ip::NONE };
         let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
-        let goroutine = &mut self.scheduler[id];
-        goroutine.ip = launcher.entry();
         // SAFETY: a first chunk has room for a launcher's frame.
-        unsafe {
-            goroutine.fp.link(Ip::NONE, Frame::NONE);
-            goroutine.fp.set(Frame::parameter(0), func as u64);
-        }
+        self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
         Ok(())
     }
 

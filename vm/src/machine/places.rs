@@ -2,7 +2,6 @@
 //! places over and over.
 
 use goesc_analysis::Program;
-use goesc_check::Origin;
 use goesc_ir::FuncId;
 use goesc_syntax::{Pos, Symbol};
 use hashbrown::HashMap;
@@ -45,7 +44,7 @@ impl Places {
         *self.calls.entry(ip).or_insert_with(|| {
             let mut library = None;
             for (func, pos) in code.function_at(ip).calls_at(ip) {
-                if !is_users(program, func) {
+                if !program.is_user_code(func) {
                     library = Some(Symbol::new(&program.ir().funcs[func].name));
                 } else if pos.is_known() {
                     return Calls { user: Some((func, pos)), library };
@@ -54,8 +53,4 @@ impl Places {
             Calls { user: None, library }
         })
     }
-}
-
-pub(super) fn is_users(program: &Program, func: FuncId) -> bool {
-    program.checker().origin(program.ir().funcs[func].package) == Origin::User
 }

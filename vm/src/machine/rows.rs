@@ -7,7 +7,6 @@ use goesc_runtime::{Row, TypeDesc};
 use goesc_syntax::{IdVec, Symbol};
 use hashbrown::HashMap;
 
-use super::places::is_users;
 use super::{Ip, Machine};
 use crate::{Charge, Collection, Ending, SiteRow, Statistics};
 
@@ -76,7 +75,7 @@ impl Machine<'_> {
 
     #[cold]
     fn first_user_row(&mut self, site: SiteId) -> Option<Row> {
-        let by_user = is_users(&self.program, self.program.ir().sites[site].written_in);
+        let by_user = self.program.is_user_code(self.program.ir().sites[site].written_in);
         let row = by_user.then(|| self.rows.of(Charge::Site(site)));
         *self.rows.sites.entry(site) = row.map_or(SiteOwner::Library, SiteOwner::User);
         row

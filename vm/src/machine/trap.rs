@@ -7,7 +7,7 @@ use goesc_runtime::map::MapError;
 use goesc_runtime::slices::SliceError;
 use goesc_runtime::{OutOfMemory, Type};
 
-use super::{Frame, Machine, Stop};
+use super::{Machine, Stop};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Trap {
@@ -126,11 +126,7 @@ impl Machine<'_> {
         let caller_size = self.code.function_at(self.ip).compiled().frame_size;
         let frame = self.frame_for_call(self.fp, caller_size, launcher.frame_size as usize)?;
         // SAFETY: the frame has a launcher's size.
-        unsafe {
-            frame.link(self.ip, self.fp);
-            frame.set(Frame::parameter(0), raise as u64);
-        }
-        (self.ip, self.fp) = (launcher.entry(), frame);
+        (self.ip, self.fp) = (unsafe { self.launch(frame, raise, (self.ip, self.fp)) }, frame);
         let goroutine = self.scheduler.running_mut();
         goroutine.raising = goroutine.trap.take();
         Ok(())
