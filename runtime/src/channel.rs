@@ -138,7 +138,8 @@ impl Channel {
     pub fn receivers(&self) -> impl Iterator<Item = usize> {
         // SAFETY: queued waiters stay where they are.
         let at = |waiter: *mut Waiter| unsafe { waiter.as_ref() };
-        std::iter::successors(at(self.queues[Direction::Receive as usize].first), move |waiter| at(waiter.next)).map(|waiter| waiter.owner)
+        std::iter::successors(at(self.queues[Direction::Receive as usize].first), move |waiter| at(waiter.next))
+            .map(|waiter| waiter.owner)
     }
 
     /// Whether an operation would end without blocking.

@@ -64,7 +64,8 @@ impl Options {
             text => Some(memory_limit(text).ok_or_else(|| format!("GOMEMLIMIT={text} is not a size such as 512MiB"))?),
         };
         let debug = variable("GODEBUG");
-        let gc_trace = debug.rsplit(',').find_map(|setting| setting.strip_prefix("gctrace=")).is_some_and(|level| level != "0");
+        let gc_trace =
+            debug.rsplit(',').find_map(|setting| setting.strip_prefix("gctrace=")).is_some_and(|level| level != "0");
         Ok(Options { gc_percent, soft_limit, gc_trace, ..defaults })
     }
 
@@ -82,6 +83,7 @@ impl Options {
 fn memory_limit(text: &str) -> Option<usize> {
     let digits = text.trim_end_matches(char::is_alphabetic);
     let unit = &text[digits.len()..];
-    let power = if unit.is_empty() { 0 } else { ["B", "KiB", "MiB", "GiB", "TiB"].iter().position(|&name| name == unit)? };
+    let power =
+        if unit.is_empty() { 0 } else { ["B", "KiB", "MiB", "GiB", "TiB"].iter().position(|&name| name == unit)? };
     digits.parse::<usize>().ok()?.checked_mul(1 << (10 * power))
 }

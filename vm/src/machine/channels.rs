@@ -105,7 +105,9 @@ impl Machine<'_> {
     /// See the module.
     pub unsafe fn close(&mut self, chan: Address) -> Result<(), Stop> {
         // SAFETY: the caller's promise.
-        let Some(channel) = (unsafe { chan.cast::<Channel>().as_mut() }) else { return Err(self.trap(Trap::CloseOfNil)) };
+        let Some(channel) = (unsafe { chan.cast::<Channel>().as_mut() }) else {
+            return Err(self.trap(Trap::CloseOfNil));
+        };
         if channel.is_closed() {
             return Err(self.trap(Trap::CloseOfClosed));
         }
@@ -123,7 +125,9 @@ impl Machine<'_> {
         for (index, case) in cases.iter().enumerate() {
             // SAFETY: see the module.
             let Some(channel) = (unsafe { case.chan.cast::<Channel>().as_ref() }) else { continue };
-            if channel.is_ready(case.direction()) || channel.timer.when != 0 && channel.timer.is_due(self.scheduler.now()) {
+            if channel.is_ready(case.direction())
+                || channel.timer.when != 0 && channel.timer.is_due(self.scheduler.now())
+            {
                 ready += 1;
                 if ready == 1 || self.env.heap.random.u32(..ready) == 0 {
                     choice = Some(index);
@@ -152,7 +156,8 @@ impl Machine<'_> {
             match transfer {
                 Transfer::Done(partner) => self.scheduler.wake_partner(partner),
                 Transfer::Closed => {}
-                Transfer::WouldBlock if channel.timer.when != 0 && receive_time(channel, into, self.scheduler.now()) => {}
+                Transfer::WouldBlock
+                    if channel.timer.when != 0 && receive_time(channel, into, self.scheduler.now()) => {}
                 Transfer::WouldBlock => return false,
             }
             set(ok, (transfer != Transfer::Closed).into());
@@ -180,7 +185,8 @@ impl Scheduler {
         let wait = &mut self[id].wait;
         (wait.chosen, wait.ok) = (chosen, ok);
         wait.waiters.reserve_exact(cases.len());
-        wait.waiters.extend(cases.iter().map(|case| Waiter::new(case.chan.cast(), case.direction(), case.data, id.0 as usize)));
+        wait.waiters
+            .extend(cases.iter().map(|case| Waiter::new(case.chan.cast(), case.direction(), case.data, id.0 as usize)));
         for waiter in &mut wait.waiters {
             // SAFETY: the vector is left alone until `ready` has withdrawn every waiter, and the roots include them.
             unsafe { Waiter::enqueue(waiter) };

@@ -56,7 +56,8 @@ impl Machine<'_> {
         let (mark, sweep) = (millis(cycle.mark_time), millis(cycle.pause - cycle.mark_time));
         let globals: usize = self.code.statics().iter().map(|&(_, element, count)| element.size * count).sum();
         let [before, after, goal, stacks, globals] =
-            [cycle.bytes_before, cycle.live.bytes as usize, cycle.goal, self.scheduler.stack_bytes, globals].map(|bytes| bytes >> 20);
+            [cycle.bytes_before, cycle.live.bytes as usize, cycle.goal, self.scheduler.stack_bytes, globals]
+                .map(|bytes| bytes >> 20);
         let forced = if cycle.was_forced() { " (forced)" } else { "" };
         let line = format!(
             "gc {} @{:.3}s {share}%: 0+{mark}+{sweep} ms clock, 0+0/{mark}/0+{sweep} ms cpu, \

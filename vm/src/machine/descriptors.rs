@@ -26,7 +26,9 @@ impl Descriptors {
         }
         let descriptor = match types.underlying_kind(ty) {
             &TypeKind::Array { elem, len } => TypeDesc::array(ty.0, self.unlinked(types, elem), len as usize),
-            TypeKind::Struct(fields) => self.structure(types, ty, fields.iter().map(|f| (f.ty, f.name.symbol.is_blank()))),
+            TypeKind::Struct(fields) => {
+                self.structure(types, ty, fields.iter().map(|f| (f.ty, f.name.symbol.is_blank())))
+            }
             TypeKind::Tuple(members) => self.structure(types, ty, members.iter().map(|&member| (member, false))),
             other => {
                 let descriptor = TypeDesc::basic(ty.0, kind_of(other));

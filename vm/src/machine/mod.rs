@@ -287,7 +287,8 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn frame_for_call(&mut self, caller: Frame, caller_size: u32, size: usize) -> Result<Frame, Stop> {
         let caller = caller.base() as usize..caller.address(caller_size) as usize;
-        let base = self.scheduler.place_frame(caller, size, self.stack_limit).map_err(|error| self.stack_failure(error))?;
+        let base =
+            self.scheduler.place_frame(caller, size, self.stack_limit).map_err(|error| self.stack_failure(error))?;
         self.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })

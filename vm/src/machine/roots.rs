@@ -118,7 +118,8 @@ impl Roots for MachineRoots<'_> {
         }
         self.objects.sort_unstable_by_key(|object| object.start);
         if self.vacant.is_some() {
-            let mut vacant: Vec<_> = self.scheduler.all().flat_map(|(_, goroutine)| self.vacant_ranges(goroutine)).collect();
+            let mut vacant: Vec<_> =
+                self.scheduler.all().flat_map(|(_, goroutine)| self.vacant_ranges(goroutine)).collect();
             vacant.sort_unstable_by_key(|range| (range.start, range.end));
             self.vacant = Some(vacant);
         }
@@ -136,7 +137,8 @@ impl Roots for MachineRoots<'_> {
         }
         if let Some(vacant) = &self.vacant {
             let at = address as usize;
-            let in_vacant = vacant[..vacant.partition_point(|range| range.start <= at)].last().is_some_and(|range| at < range.end);
+            let in_vacant =
+                vacant[..vacant.partition_point(|range| range.start <= at)].last().is_some_and(|range| at < range.end);
             if in_vacant || at == usize::from_ne_bytes([POISON; _]) {
                 self.dangling = Some(address);
             }

@@ -109,7 +109,8 @@ impl Machine<'_> {
     /// All that the program has allocated in the heap.
     pub(crate) fn allocated(&self) -> Count {
         let counters = self.env.heap.counters();
-        let (all, uncounted) = (counters.allocated(), counters.rows().get(UNCOUNTED as usize).copied().unwrap_or_default());
+        let (all, uncounted) =
+            (counters.allocated(), counters.rows().get(UNCOUNTED as usize).copied().unwrap_or_default());
         Count { objects: all.objects - uncounted.objects, bytes: all.bytes - uncounted.bytes }
     }
 
@@ -121,7 +122,8 @@ impl Machine<'_> {
         }
         if self.options.statistics {
             statistics.rows = self.final_rows();
-            statistics.live_objects = statistics.rows.iter().flat_map(|row| &row.live).map(|(_, count)| count.objects).sum();
+            statistics.live_objects =
+                statistics.rows.iter().flat_map(|row| &row.live).map(|(_, count)| count.objects).sum();
             statistics.freed_objects = statistics.heap.objects - statistics.live_objects;
         }
         statistics

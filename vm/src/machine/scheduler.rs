@@ -37,7 +37,18 @@ impl Default for Scheduler {
         let current = goroutines.push(Goroutine::dead());
         let (first, queue, events) = Default::default();
         let dead = vec![current];
-        Scheduler { goroutines, dead, current, first, queue, events, started: 0, daemons: 0, stack_bytes: 0, peak_stack_bytes: 0 }
+        Scheduler {
+            goroutines,
+            dead,
+            current,
+            first,
+            queue,
+            events,
+            started: 0,
+            daemons: 0,
+            stack_bytes: 0,
+            peak_stack_bytes: 0,
+        }
     }
 }
 

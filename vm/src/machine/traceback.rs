@@ -69,7 +69,9 @@ impl Machine<'_> {
     /// The calls that are under way in `frames`, innermost first, without wrappers.
     pub(crate) fn calls(&self, frames: Frames) -> impl Iterator<Item = Pc> {
         let calls = frames.flat_map(|(ip, _)| self.code.function_at(ip).calls_at(ip));
-        calls.filter(|&(func, _)| self.program.ir().funcs[func].kind != FuncKind::Wrapper).map(|(func, pos)| Pc { func, pos })
+        calls
+            .filter(|&(func, _)| self.program.ir().funcs[func].kind != FuncKind::Wrapper)
+            .map(|(func, pos)| Pc { func, pos })
     }
 
     pub(crate) fn declaration(&self, func: FuncId) -> Pc {
@@ -95,9 +97,10 @@ impl Machine<'_> {
             self.save_place();
             self.write_trace(&mut text, self.scheduler.running(), "running", skip);
         }
-        let shown = self.scheduler.alive().filter(|&(id, other)| {
-            all && other.role != Role::Daemon && !(running && id == self.scheduler.current)
-        });
+        let shown = self
+            .scheduler
+            .alive()
+            .filter(|&(id, other)| all && other.role != Role::Daemon && !(running && id == self.scheduler.current));
         let mut others: Vec<_> = shown.map(|(_, other)| other).collect();
         others.sort_unstable_by_key(|other| other.number);
         for other in others {
@@ -112,7 +115,8 @@ impl Machine<'_> {
         let _ = writeln!(text, "goroutine {} [{state}]:", goroutine.number);
         let funcs = &self.program.ir().funcs;
         let is_panic = |pc: &Pc| funcs[pc.func].name == "runtime.gopanic";
-        let calls = self.calls(goroutine.frames()).skip(skip).filter(|pc| is_panic(pc) || !is_hidden(&funcs[pc.func].name));
+        let calls =
+            self.calls(goroutine.frames()).skip(skip).filter(|pc| is_panic(pc) || !is_hidden(&funcs[pc.func].name));
         let mut calls = calls.skip_while(is_panic);
         let write_call = |text: &mut String, pc: Pc| {
             let func = &funcs[pc.func];
@@ -159,7 +163,8 @@ impl Machine<'_> {
     /// and all are shown.
     pub(crate) fn crash(&mut self) -> Stop {
         if self.traceback != Detail::None {
-            let traces = self.traces(self.traceback == Detail::All || self.scheduler.running().status != Status::Runnable, 0);
+            let traces =
+                self.traces(self.traceback == Detail::All || self.scheduler.running().status != Status::Runnable, 0);
             self.report(&if traces.is_empty() { traces } else { format!("\n{traces}") });
         }
         self.end(Ending::Crashed)

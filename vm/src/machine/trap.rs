@@ -15,8 +15,17 @@ pub enum Trap {
     DivideByZero,
     NegativeShift,
     /// `x` is out of the range that `y` bounds. Unless `unsigned`, `x` may be negative.
-    Bounds { kind: BoundsKind, x: u64, y: u64, unsigned: bool },
-    Assertion { interface: TypeId, have: Option<Type>, want: TypeId },
+    Bounds {
+        kind: BoundsKind,
+        x: u64,
+        y: u64,
+        unsigned: bool,
+    },
+    Assertion {
+        interface: TypeId,
+        have: Option<Type>,
+        want: TypeId,
+    },
     UnsafeSliceLen,
     UnsafeSliceNil,
     UnsafeStringLen,
@@ -141,7 +150,9 @@ impl Machine<'_> {
             Trap::DivideByZero => prefixed("integer divide by zero"),
             Trap::NegativeShift => prefixed("negative shift amount"),
             Trap::Bounds { kind, x, y, unsigned } => (ErrorType::Bounds, bounds_text(kind, x, y, unsigned)),
-            Trap::Assertion { interface, have, want } => (ErrorType::Assertion, self.assertion_text(interface, have, want)),
+            Trap::Assertion { interface, have, want } => {
+                (ErrorType::Assertion, self.assertion_text(interface, have, want))
+            }
             Trap::UnsafeSliceLen => prefixed("unsafe.Slice: len out of range"),
             Trap::UnsafeSliceNil => prefixed("unsafe.Slice: ptr is nil and len is not zero"),
             Trap::UnsafeStringLen => prefixed("unsafe.String: len out of range"),
@@ -152,7 +163,9 @@ impl Machine<'_> {
             Trap::MakeChanSize => plain("makechan: size out of range"),
             Trap::NilMap => plain("assignment to entry in nil map"),
             Trap::Unhashable(ty) => prefixed(&format!("hash of unhashable type {}", self.type_name(TypeId(ty.id)))),
-            Trap::Uncomparable(ty) => prefixed(&format!("comparing uncomparable type {}", self.type_name(TypeId(ty.id)))),
+            Trap::Uncomparable(ty) => {
+                prefixed(&format!("comparing uncomparable type {}", self.type_name(TypeId(ty.id))))
+            }
             Trap::SendOnClosed => plain("send on closed channel"),
             Trap::CloseOfClosed => plain("close of closed channel"),
             Trap::CloseOfNil => plain("close of nil channel"),
@@ -191,7 +204,9 @@ fn bounds_text(kind: BoundsKind, x: u64, y: u64, unsigned: bool) -> String {
     let (length, capacity, y) = (bound(" with length "), bound(" with capacity "), bound(""));
     let operands = match kind {
         BoundsKind::Index => return format!("index out of range [{x}]{length}"),
-        BoundsKind::Convert => return format!("cannot convert slice{length} to array or pointer to array with length {x}"),
+        BoundsKind::Convert => {
+            return format!("cannot convert slice{length} to array or pointer to array with length {x}");
+        }
         BoundsKind::SliceHighLen => format!("[:{x}]{length}"),
         BoundsKind::SliceHighCap => format!("[:{x}]{capacity}"),
         BoundsKind::SliceLow => format!("[{x}:{y}]"),

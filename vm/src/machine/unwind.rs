@@ -24,7 +24,10 @@ impl Machine<'_> {
     fn insert_defer(&mut self, defer: Defer) {
         self.save_place();
         let owner = std::iter::once((self.scheduler.current, self.scheduler.running())).chain(self.scheduler.alive());
-        let Some((id, _)) = owner.into_iter().find(|(_, goroutine)| goroutine.stack.contains(defer.frame.base())) else { return };
+        let Some((id, _)) = owner.into_iter().find(|(_, goroutine)| goroutine.stack.contains(defer.frame.base()))
+        else {
+            return;
+        };
         let goroutine = &mut self.scheduler[id];
         let mut place = goroutine.defers.len();
         for (_, above) in goroutine.frames().take_while(|&(_, frame)| frame != defer.frame) {

@@ -73,11 +73,13 @@ impl Scheduler {
 
     /// Waits until some goroutine may have become runnable. Returns false if none ever can.
     pub fn sleep(&mut self) -> bool {
-        let until_alarm = self.events.alarms.first_key_value().map(|(&(deadline, _), _)| deadline.saturating_sub(self.now()));
+        let until_alarm =
+            self.events.alarms.first_key_value().map(|(&(deadline, _), _)| deadline.saturating_sub(self.now()));
         if until_alarm.is_none() && self.events.pollers.is_empty() {
             return false;
         }
-        let patience = until_alarm.map_or(LONGEST_SLEEP, |nanos| Duration::from_nanos(nanos.max(0) as u64).min(LONGEST_SLEEP));
+        let patience =
+            until_alarm.map_or(LONGEST_SLEEP, |nanos| Duration::from_nanos(nanos.max(0) as u64).min(LONGEST_SLEEP));
         // `poll` counts whole milliseconds.
         if self.events.pollers.is_empty() || patience < Duration::from_millis(1) {
             std::thread::sleep(patience);

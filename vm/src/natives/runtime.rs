@@ -99,7 +99,9 @@ fn name_of(machine: &mut Machine, pc: u64) -> Str {
 }
 
 fn place_of(machine: &mut Machine, pc: u64) -> (Str, u32) {
-    Pc::from_word(pc, machine).map(|pc| machine.file_and_line(pc)).map_or((Str::EMPTY, 0), |(file, line)| (lasting(&file), line))
+    Pc::from_word(pc, machine)
+        .map(|pc| machine.file_and_line(pc))
+        .map_or((Str::EMPTY, 0), |(file, line)| (lasting(&file), line))
 }
 
 fn traces(machine: &mut Machine, mut buffer: Slice<u8>, all: bool) -> usize {
@@ -116,5 +118,12 @@ fn traces(machine: &mut Machine, mut buffer: Slice<u8>, all: bool) -> usize {
 fn memory(machine: &mut Machine) -> (usize, usize, u64, usize, usize, u64) {
     let (heap, counters) = (&machine.env.heap, machine.env.heap.counters());
     let freed = counters.freed_objects.min(machine.allocated().objects);
-    (counters.bytes_in_use, counters.peak_bytes(), freed, heap.goal(), machine.scheduler.stack_bytes, counters.forced_cycles)
+    (
+        counters.bytes_in_use,
+        counters.peak_bytes(),
+        freed,
+        heap.goal(),
+        machine.scheduler.stack_bytes,
+        counters.forced_cycles,
+    )
 }
