@@ -6,6 +6,7 @@
 mod env;
 mod errors;
 mod fmt;
+mod host;
 mod marshal;
 mod math;
 mod order;
@@ -13,7 +14,9 @@ mod output;
 mod rand;
 mod scratch;
 mod strconv;
+mod testing;
 mod text;
+mod time;
 mod unicode;
 mod utf8;
 
@@ -35,6 +38,9 @@ pub fn find(package: &str, name: &str) -> Option<Native<Env>> {
         "strings" => text::find_strings(name),
         "unicode" => unicode::find(name),
         "unicode/utf8" => utf8::find(name),
+        "internal/host" => host::find(name),
+        "testing" => testing::find(name),
+        "time" => time::find(name),
         _ => None,
     }
 }

@@ -1,0 +1,123 @@
+//! The system calls of `internal/host`. A result is a number, which is an error's negated if the call failed.
+//!
+//! Go sees the flags, error numbers and `Stat_t` of linux/amd64.
+
+mod descriptors;
+mod paths;
+mod process;
+
+use std::os::fd::{BorrowedFd, IntoRawFd, OwnedFd};
+
+use goesc_runtime::{OutOfMemory, Str};
+use rustix::fs::{OFlags, Stat};
+use rustix::io::{self, Errno};
+
+use crate::{Env, Native};
+
+pub fn find(name: &str) -> Option<Native<Env>> {
+    descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
+}
+
+/// What a successful call gives Go.
+trait Success {
+    fn number(self) -> i64;
+}
+
+impl Success for () {
+    fn number(self) -> i64 {
+        0
+    }
+}
+
+impl Success for usize {
+    fn number(self) -> i64 {
+        self as i64
+    }
+}
+
+fn failure(errno: Errno) -> i64 {
+    -i64::from(errno.raw_os_error())
+}
+
+/// Makes a call, again if it is interrupted.
+fn attempt<T: Success>(call: impl FnMut() -> io::Result<T>) -> i64 {
+    io::retry_on_intr(call).map_or_else(failure, T::number)
+}
+
+/// The descriptor with a number that Go gave, for the length of one call.
+fn borrow(fd: i64) -> io::Result<BorrowedFd<'static>> {
+    match i32::try_from(fd) {
+        // SAFETY: nothing runs during a native that could close it, and the system refuses one that is not open.
+        Ok(fd @ 0..) => Ok(unsafe { BorrowedFd::borrow_raw(fd) }),
+        _ => Err(Errno::BADF),
+    }
+}
+
+/// A user or group id, of which -1 means no change.
+fn id<T>(raw: i64, make: impl FnOnce(u32) -> T) -> Option<T> {
+    (raw as u32 != u32::MAX).then(|| make(raw as u32))
+}
+
+/// `syscall.Stat_t`.
+#[repr(C)]
+struct GoStat {
+    device: u64,
+    inode: u64,
+    links: u64,
+    mode: u32,
+    owner: [u32; 2],
+    special_device: u64,
+    size: i64,
+    block_size: i64,
+    blocks: i64,
+    times: [[i64; 2]; 3],
+}
+
+/// Stores a call's `Stat` in the `syscall.Stat_t` at `to`.
+fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> i64 {
+    attempt(|| {
+        let stat = call()?;
+        let converted = GoStat {
+            device: stat.st_dev as _,
+            inode: stat.st_ino as _,
+            links: stat.st_nlink as _,
+            mode: stat.st_mode as _,
+            owner: [stat.st_uid, stat.st_gid],
+            special_device: stat.st_rdev as _,
+            size: stat.st_size as _,
+            block_size: stat.st_blksize as _,
+            blocks: stat.st_blocks as _,
+            times: [
+                [stat.st_atime as _, stat.st_atime_nsec as _],
+                [stat.st_mtime as _, stat.st_mtime_nsec as _],
+                [stat.st_ctime as _, stat.st_ctime_nsec as _],
+            ],
+        };
+        // SAFETY: the Go declarations ask for a pointer to a `Stat_t`, of which `GoStat` is a prefix.
+        unsafe { to.write(converted) };
+        Ok(())
+    })
+}
+
+/// The results of a call that gives text.
+fn report_text(env: &mut Env, text: io::Result<Vec<u8>>) -> Result<(Str, i64), OutOfMemory> {
+    Ok(match text {
+        Ok(text) => (env.string(text)?, 0),
+        Err(errno) => (Str::EMPTY, failure(errno)),
+    })
+}
+
+/// Go's open flags as this machine's: two of them differ between processors.
+fn open_flags(go: i64) -> OFlags {
+    const MOVED: [(i64, OFlags); 2] = [(0x10000, OFlags::DIRECTORY), (0x20000, OFlags::NOFOLLOW)];
+    let mut flags = OFlags::from_bits_retain((go & !0x30000) as _);
+    for (bit, flag) in MOVED {
+        flags.set(flag, go & bit != 0);
+    }
+    flags
+}
+
+/// Gives a descriptor to Go, which is then the one to close it.
+fn give(fd: OwnedFd) -> usize {
+    fd.into_raw_fd() as usize
+}

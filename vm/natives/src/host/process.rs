@@ -1,0 +1,43 @@
+//! The attributes of the process.
+
+use std::os::unix::ffi::OsStrExt;
+
+use goesc_runtime::{OutOfMemory, Slice, Str};
+use rustix::fs::Mode;
+use rustix::process::{self, Pid};
+
+use super::failure;
+use crate::{Env, Native, natives};
+
+pub fn find(name: &str) -> Option<Native<Env>> {
+    natives!(name,
+        "Environ" => environ,
+        "Groups" => groups,
+        "Hostname" => |env: &mut Env| env.string(rustix::system::uname().nodename().to_bytes()),
+        "PageSize" => rustix::param::page_size,
+        "Pid" => std::process::id,
+        "ParentPid" => || Pid::as_raw(process::getppid()),
+        "User" => |effective: bool| if effective { process::geteuid() } else { process::getuid() }.as_raw(),
+        "Group" => |effective: bool| if effective { process::getegid() } else { process::getgid() }.as_raw(),
+        "Umask" => |mask: u32| process::umask(Mode::from_raw_mode(mask)).as_raw_mode(),
+    )
+}
+
+/// Go has the environment before the program starts, so it is kept off the heap and out of the counts.
+fn environ() -> Slice<Str> {
+    let entries = std::env::vars_os().map(|(key, value)| {
+        let entry = [key.as_bytes(), b"=", value.as_bytes()].concat().leak();
+        // SAFETY: the bytes are leaked.
+        unsafe { Str::from_raw(entry.as_ptr(), entry.len()) }
+    });
+    let entries = Vec::from_iter(entries).leak();
+    // SAFETY: so are the entries.
+    unsafe { Slice::from_raw(entries.as_mut_ptr(), entries.len(), entries.len()) }
+}
+
+fn groups(env: &mut Env) -> Result<(Slice<i64>, i64), OutOfMemory> {
+    Ok(match process::getgroups() {
+        Ok(groups) => (env.slice(&Vec::from_iter(groups.iter().map(|group| i64::from(group.as_raw()))))?, 0),
+        Err(errno) => (Slice::NIL, failure(errno)),
+    })
+}
