@@ -1,5 +1,6 @@
 //! Package unicode/utf8, and Go's way of reading text: each byte that starts no valid sequence is one U+FFFD.
 
+pub(crate) use goesc_runtime::strings::decode_rune as decode;
 use goesc_runtime::{Slice, Str};
 
 use crate::{Env, Native, natives};
@@ -23,23 +24,15 @@ fn as_rune((c, width): (char, usize)) -> (i32, usize) {
     (c as i32, width)
 }
 
-/// The first character and its width, which is 0 if there is no text.
-#[inline]
-pub(crate) fn decode(text: &[u8]) -> (char, usize) {
-    match text.first() {
-        Some(&byte) if byte.is_ascii() => (byte.into(), 1),
-        _ => or_replacement(bstr::decode_utf8(text)),
-    }
-}
-
 /// The last character and its width, which is 0 if there is no text.
 #[inline]
 pub(crate) fn decode_last(text: &[u8]) -> (char, usize) {
-    or_replacement(bstr::decode_last_utf8(text))
-}
-
-fn or_replacement((c, width): (Option<char>, usize)) -> (char, usize) {
-    c.map_or((char::REPLACEMENT_CHARACTER, width.min(1)), |c| (c, width))
+    let is_continuation = |byte: &&u8| byte.leading_ones() == 1;
+    let length = text.len().min(1 + text.iter().rev().take(3).take_while(is_continuation).count());
+    match decode(&text[text.len() - length..]) {
+        (c, width) if width == length => (c, width),
+        _ => (char::REPLACEMENT_CHARACTER, 1),
+    }
 }
 
 /// Each character with its offset and width.

@@ -1,7 +1,5 @@
 //! Text to floats, in the syntax of Go's literals.
 
-use bstr::ByteSlice;
-
 use super::Status;
 use super::integer::{split_sign, underscores_separate_digits};
 use crate::math::NAN;
@@ -42,8 +40,6 @@ fn parse_number(text: &[u8], single: bool) -> Option<(f64, usize)> {
     }
     let value = if hex {
         parse_hex(mantissa, text.get(start + mantissa.len() + 1..end)?, single)?
-    } else if text[..end].contains(&b'_') {
-        parse_decimal(&text[..end].replace("_", ""), single)?
     } else {
         parse_decimal(&text[..end], single)?
     };
@@ -52,6 +48,7 @@ fn parse_number(text: &[u8], single: bool) -> Option<(f64, usize)> {
 
 fn parse_decimal(text: &[u8], single: bool) -> Option<f64> {
     let text = str::from_utf8(text).ok()?;
+    let text = if text.contains('_') { &text.replace('_', "") } else { text };
     if single { text.parse::<f32>().ok().map(f64::from) } else { text.parse().ok() }
 }
 
@@ -62,7 +59,7 @@ fn digits_of(text: &[u8], radix: u32) -> impl Iterator<Item = u32> {
 fn parse_hex(digits: &[u8], exponent: &[u8], single: bool) -> Option<f64> {
     digits_of(digits, 16).next().and(digits_of(exponent, 10).next())?;
     let written = digits_of(exponent, 10).fold(0, |sum: i64, digit| (sum * 10 + i64::from(digit)).min(1 << 50));
-    let places = digits.split_once_str(".").map_or(0, |(_, fraction)| digits_of(fraction, 16).count());
+    let places = memchr::memchr(b'.', digits).map_or(0, |point| digits_of(&digits[point..], 16).count());
     let mut scale = if split_sign(exponent).0 { -written } else { written } - 4 * places as i64;
     let mut mantissa = 0u64;
     for digit in digits_of(digits, 16) {
