@@ -61,11 +61,15 @@ func (b *Reader) takeError() (err error) {
 	return err
 }
 
-func (b *Reader) readSource(p []byte) (n int) {
-	if n, b.pending = b.source.Read(p); n < 0 {
+func (b *Reader) readSource(p []byte) (n int, failed bool) {
+	n, err := b.source.Read(p)
+	if n < 0 {
 		panic(errors.New("bufio: reader returned negative count from Read"))
 	}
-	return n
+	if err != nil {
+		b.pending = err
+	}
+	return n, err != nil
 }
 
 // readMore adds to the buffer. It returns false, and reads nothing, if the buffer is full or an error is pending.
@@ -73,15 +77,19 @@ func (b *Reader) readMore() bool {
 	if b.pending != nil || b.end-b.start == len(b.buf) {
 		return false
 	}
+	b.refill()
+	return true
+}
+
+func (b *Reader) refill() {
 	b.start, b.end = 0, copy(b.buf, b.buf[b.start:b.end])
 	for range patience {
-		n := b.readSource(b.buf[b.end:])
-		if b.end += n; n > 0 || b.pending != nil {
-			return true
+		n, failed := b.readSource(b.buf[b.end:])
+		if b.end += n; n > 0 || failed {
+			return
 		}
 	}
 	b.pending = io.ErrNoProgress
-	return true
 }
 
 // shortfall says why readMore returned false.
@@ -124,12 +132,14 @@ func (b *Reader) Discard(n int) (discarded int, err error) {
 	}
 	for discarded < n {
 		b.lastByte, b.runeWidth = none, none
-		if b.start == b.end && !b.readMore() {
-			return discarded, b.shortfall()
+		if b.start == b.end {
+			b.refill()
 		}
 		step := min(n-discarded, b.end-b.start)
 		b.start += step
-		discarded += step
+		if discarded += step; discarded < n && b.pending != nil {
+			return discarded, b.takeError()
+		}
 	}
 	return discarded, nil
 }
@@ -141,13 +151,13 @@ func (b *Reader) Read(p []byte) (n int, err error) {
 		return 0, b.takeError()
 	case len(p) >= len(b.buf):
 		// The buffer would only add a copy.
-		if n = b.readSource(p); n > 0 {
+		if n, _ = b.readSource(p); n > 0 {
 			b.lastByte, b.runeWidth = int(p[n-1]), none
 		}
 		return n, b.takeError()
 	default:
 		b.start, b.end = 0, 0
-		if b.end = b.readSource(b.buf); b.end == 0 {
+		if b.end, _ = b.readSource(b.buf); b.end == 0 {
 			return 0, b.takeError()
 		}
 	}
@@ -268,7 +278,8 @@ func (b *Reader) WriteTo(w io.Writer) (n int64, err error) {
 		more, err = sink.ReadFrom(b.source)
 		return n + more, err
 	}
-	for b.readMore() || b.start < b.end {
+	// Copying goes on past an error for as long as the source has bytes.
+	for b.refill(); b.start < b.end; b.refill() {
 		more, err = b.emptyInto(w)
 		if n += more; err != nil {
 			return n, err

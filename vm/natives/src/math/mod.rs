@@ -56,11 +56,11 @@ fn find_approximate(name: &str) -> Option<Native<Env>> {
         ($($go:literal => $function:expr),* $(,)?) => { natives!(name, $($go => |x: f64| go_nan($function(x))),*) };
     }
     let unary = unary!(
-        "Cbrt" => libm::cbrt,
+        "Cbrt" => powers::cbrt,
         "Exp" => powers::exp,
         "Exp2" => powers::exp2,
         "Expm1" => libm::expm1,
-        "Log" => libm::log,
+        "Log" => powers::log,
         "Log2" => powers::log2,
         "Log10" => powers::log10,
         "Log1p" => libm::log1p,
@@ -73,7 +73,7 @@ fn find_approximate(name: &str) -> Option<Native<Env>> {
         "Sinh" => powers::sinh,
         "Cosh" => powers::cosh,
         "Tanh" => powers::tanh,
-        "Asinh" => libm::asinh,
+        "Asinh" => special::asinh,
         "Acosh" => special::acosh,
         "Atanh" => libm::atanh,
         "Erf" => libm::erf,

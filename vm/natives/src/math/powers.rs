@@ -37,6 +37,11 @@ pub(super) fn exp2(x: f64) -> f64 {
     ldexp(1.0 - ((-low - r * c / (2.0 - c)) - high), whole)
 }
 
+/// Go on amd64 reads a subnormal as if it had the hidden bit.
+pub(super) fn log(x: f64) -> f64 {
+    libm::log(if x > 0.0 && x.is_subnormal() { (x + f64::MIN_POSITIVE) / 2.0 } else { x })
+}
+
 pub(super) fn log2(x: f64) -> f64 {
     match libm::frexp(x) {
         (0.5, exponent) => f64::from(exponent - 1),
@@ -45,7 +50,7 @@ pub(super) fn log2(x: f64) -> f64 {
 }
 
 pub(super) fn log10(x: f64) -> f64 {
-    libm::log(x) * LOG10_E
+    log(x) * LOG10_E
 }
 
 /// The whole part of the exponent goes by repeated squaring, so small integer powers are exact.
@@ -61,7 +66,7 @@ pub(super) fn pow(x: f64, y: f64) -> f64 {
         _ if fraction > 0.5 => (whole, fraction) = (whole + 1, fraction - 1.0),
         _ => {}
     }
-    let first = if fraction == 0.0 { 1.0 } else { exp(fraction * libm::log(x)) };
+    let first = if fraction == 0.0 { 1.0 } else { exp(fraction * log(x)) };
     let (product, twos) = multiply_by_power(first, x, whole);
     if y < 0.0 { ldexp(1.0 / product, -twos) } else { ldexp(product, twos) }
 }
@@ -93,6 +98,24 @@ pub(super) fn pow10(n: i64) -> f64 {
     } else {
         STEPS.get(step).map_or(f64::INFINITY, |power| power * rest)
     }
+}
+
+/// Kahan's method, as in Sun's fdlibm: a third of the bits, a rational step, and a step of Newton's.
+pub(super) fn cbrt(x: f64) -> f64 {
+    const BIAS: u64 = 715_094_163 << 32;
+    const HIGH_BITS: u64 = !0 << 30;
+    odd(x, |x| {
+        if !x.is_normal() {
+            return if x.is_subnormal() { ldexp(cbrt(ldexp(x, 54)), -18) } else { x };
+        }
+        let guess = f64::from_bits(x.to_bits() / 3 + BIAS);
+        let ratio = 19.0 / 35.0 + guess * guess / x * guess;
+        let better = guess * (5.0 / 14.0 + (45.0 / 28.0) / (ratio + 99.0 / 70.0 - (864.0 / 1225.0) / ratio));
+        // Rounded up to so few bits that its square is exact.
+        let root = f64::from_bits((better.to_bits() & HIGH_BITS) + (1 << 30));
+        let other = x / (root * root);
+        root + root * ((other - root) / (2.0 * root + other))
+    })
 }
 
 pub(super) fn hypot(x: f64, y: f64) -> f64 {

@@ -3,18 +3,52 @@
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 use super::circular::odd;
-use super::{NAN, go_nan};
+use super::{NAN, go_nan, polynomial};
 
 pub(super) fn acosh(x: f64) -> f64 {
     if x < 1.0 { NAN } else { libm::acosh(x) }
 }
 
-pub(super) fn gamma(x: f64) -> f64 {
-    // Factorials are exact for as long as a float can hold them.
-    if (1.0..=23.0).contains(&x) && x == libm::trunc(x) {
-        return (1..x as u32).map(f64::from).product();
+pub(super) fn asinh(x: f64) -> f64 {
+    // Go goes on using the logarithm for smaller arguments than libm does.
+    odd(x, |x| {
+        if (1.0 / (1 << 28) as f64..1e-7).contains(&x) {
+            libm::log1p(x + x * x / (1.0 + (1.0 + x * x).sqrt()))
+        } else {
+            libm::asinh(x)
+        }
+    })
+}
+
+/// For moderate arguments, the recurrence leads to the range from 2 to 3, which has the approximation of Cephes.
+pub(super) fn gamma(mut x: f64) -> f64 {
+    const ABOVE: [f64; 7] = [
+        1.6011952247675185e-4,
+        1.1913514700658638e-3,
+        1.0421379756176158e-2,
+        4.763678004571372e-2,
+        0.20744822764843598,
+        0.4942148268014971,
+        1.0,
+    ];
+    const BELOW: [f64; 8] = [
+        -2.3158187332412014e-5,
+        5.396055804933034e-4,
+        -4.456419138517973e-3,
+        1.1813978522206043e-2,
+        3.582363986054987e-2,
+        -0.23459179571824335,
+        7.14304917030273e-2,
+        1.0,
+    ];
+    if !(-33.0..=33.0).contains(&x) || x < 0.5 && (x - libm::round(x)).abs() < 1e-9 {
+        return libm::tgamma(x);
     }
-    libm::tgamma(x)
+    let mut factor = 1.0;
+    while !(2.0..3.0).contains(&x) {
+        (factor, x) = if x < 2.0 { (factor / x, x + 1.0) } else { (factor * (x - 1.0), x - 1.0) };
+    }
+    factor * polynomial(x - 2.0, ABOVE) / polynomial(x - 2.0, BELOW)
 }
 
 pub(super) fn lgamma(x: f64) -> (f64, i32) {

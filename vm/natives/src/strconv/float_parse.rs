@@ -12,7 +12,7 @@ pub(super) fn parse_prefix(text: &[u8], single: bool) -> (f64, usize, Status) {
     let (magnitude, length, status) = if starts_with("inf") {
         (f64::INFINITY, if starts_with("infinity") { 8 } else { 3 }, Status::Parsed)
     } else if starts_with("nan") && sign_length == 0 {
-        (NAN, 3, Status::Parsed)
+        (if single { f64::NAN } else { NAN }, 3, Status::Parsed)
     } else if let Some((value, length)) = parse_number(unsigned, single) {
         (value, length, if value.is_finite() { Status::Parsed } else { Status::Range })
     } else {
