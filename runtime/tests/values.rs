@@ -75,7 +75,7 @@ fn frames_never_overlap_and_the_limit_holds() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut stack = Stack::default();
     let first = stack.begin(256).unwrap() as usize;
-    let mut frames = Vec::from([first..first + 32]);
+    let mut frames = Vec::from_iter(Some(first..first + 32));
     let overflow = loop {
         if frames.len() > 1 && random.u32(..5) < 2 {
             frames.pop();

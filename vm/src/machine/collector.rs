@@ -70,6 +70,6 @@ impl Machine<'_> {
 
     #[cold]
     pub(crate) fn out_of_memory(&mut self) -> Stop {
-        self.fatal("out of memory")
+        self.fatal(if self.options.max_heap.is_some() { "out of memory" } else { "runtime: out of memory" })
     }
 }
