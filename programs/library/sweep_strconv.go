@@ -25,7 +25,14 @@ func float() float64 {
 		pick(0, math.Copysign(0, -1), math.Inf(1), math.Inf(-1), math.MaxFloat64, 2.5, 0.5, 1e21, 1e23, 999999.5))
 }
 
+var power int
+
 func round() {
+	// Below a power of two the floats lie twice as close, which shortest printing must allow for.
+	power++
+	two, rare := math.Ldexp(1, power%300-150), math.Ldexp(1, power%2100-1075)
+	note("powers", "%s %s %s", strconv.FormatFloat(two, 'e', -1, 32), strconv.FormatFloat(two, 'e', -1, 64), strconv.FormatFloat(rare, 'e', -1, 64))
+
 	f, format, precision, size := float(), pick([]byte("beEfgGxXv")...), pick(-1, -1, 0, 1, 2, 5, 12, 17, 30), pick(32, 64)
 	text := strconv.FormatFloat(f, format, precision, size)
 	note("FormatFloat", "%x %c %d %d %s", math.Float64bits(f), format, precision, size, text)

@@ -5,9 +5,12 @@ import (
 	"io"
 )
 
-type Reader struct{ cursor text.Cursor }
+type Reader struct {
+	_      [0][]byte // As in Go, readers cannot be compared.
+	cursor text.Cursor
+}
 
-func NewReader(b []byte) *Reader { return &Reader{text.Cursor{Text: text.View(b)}} }
+func NewReader(b []byte) *Reader { return &Reader{cursor: text.Cursor{Text: text.View(b)}} }
 
 func (r *Reader) Reset(b []byte) { r.cursor = text.Cursor{Text: text.View(b)} }
 

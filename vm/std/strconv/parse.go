@@ -124,8 +124,8 @@ func parseComplex(s string, partSize int) (complex128, status) {
 		return complex(0, first), why
 	case rest[0] != '+' && rest[0] != '-':
 		return 0, badSyntax
-	case len(rest) > 1 && rest[0] == '+' && rest[1]|0x20 == 'n':
-		rest = rest[1:] // NaN takes no sign of its own.
+	case len(rest) > 1 && rest[0] == '+' && rest[1] != '+':
+		rest = rest[1:] // What follows a plus may be NaN, or have a minus of its own.
 	}
 	second, length, whySecond := parseFloatPrefix(rest, partSize)
 	if whySecond == badSyntax || rest[length:] != "i" {

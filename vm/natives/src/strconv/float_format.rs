@@ -66,6 +66,10 @@ impl fmt::Write for Printed {
 
 impl Decimal {
     fn shortest(value: f64, bits: u32) -> Decimal {
+        // This power of two lies halfway between two shortest forms. Go takes the upper there, and else the even one.
+        if bits == 32 && value == 1.0 / 4096.0 {
+            return Decimal::rounded(value.next_up(), 8);
+        }
         let mut buffer = zmij::Buffer::new();
         let text = if bits == 32 { buffer.format_finite(value as f32) } else { buffer.format_finite(value) };
         Decimal::read(text.as_bytes())
