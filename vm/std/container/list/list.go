@@ -44,20 +44,27 @@ func (l *List) join(left, right *Element) {
 	}
 }
 
-func (l *List) insert(left *Element, v any, right *Element) *Element {
-	e := &Element{list: l, Value: v}
+// link puts e after left, or at the front if that is nil.
+func (l *List) link(left, e *Element) {
+	right := l.front
+	if left != nil {
+		right = left.next
+	}
 	l.join(left, e)
 	l.join(e, right)
+}
+
+func (l *List) insert(left *Element, v any) *Element {
+	e := &Element{list: l, Value: v}
+	l.link(left, e)
 	l.len++
 	return e
 }
 
-// move puts e between two neighbours, unless it is one of them or in another list.
-func (l *List) move(left, e, right *Element) {
-	if e.list == l && e != left && e != right {
+func (l *List) move(left, e *Element) {
+	if e.list == l && e != left {
 		l.join(e.prev, e.next)
-		l.join(left, e)
-		l.join(e, right)
+		l.link(left, e)
 	}
 }
 
@@ -70,37 +77,37 @@ func (l *List) Remove(e *Element) any {
 	return e.Value
 }
 
-func (l *List) PushFront(v any) *Element { return l.insert(nil, v, l.front) }
+func (l *List) PushFront(v any) *Element { return l.insert(nil, v) }
 
-func (l *List) PushBack(v any) *Element { return l.insert(l.back, v, nil) }
+func (l *List) PushBack(v any) *Element { return l.insert(l.back, v) }
 
 func (l *List) InsertBefore(v any, mark *Element) *Element {
 	if mark.list != l {
 		return nil
 	}
-	return l.insert(mark.prev, v, mark)
+	return l.insert(mark.prev, v)
 }
 
 func (l *List) InsertAfter(v any, mark *Element) *Element {
 	if mark.list != l {
 		return nil
 	}
-	return l.insert(mark, v, mark.next)
+	return l.insert(mark, v)
 }
 
-func (l *List) MoveToFront(e *Element) { l.move(nil, e, l.front) }
+func (l *List) MoveToFront(e *Element) { l.move(nil, e) }
 
-func (l *List) MoveToBack(e *Element) { l.move(l.back, e, nil) }
+func (l *List) MoveToBack(e *Element) { l.move(l.back, e) }
 
 func (l *List) MoveBefore(e, mark *Element) {
 	if mark.list == l {
-		l.move(mark.prev, e, mark)
+		l.move(mark.prev, e)
 	}
 }
 
 func (l *List) MoveAfter(e, mark *Element) {
 	if mark.list == l {
-		l.move(mark, e, mark.next)
+		l.move(mark, e)
 	}
 }
 
