@@ -58,7 +58,7 @@ func (t *Time) UnmarshalBinary(data []byte) error {
 		return errors.New("Time.UnmarshalBinary: invalid length")
 	}
 	read := Unix(bigEndian(data[1:9])-unixEpoch, bigEndian(data[9:13]))
-	offset := int(int16(bigEndian(data[13:15])))*60 + int(int8(bigEndian(data[15:])))
+	offset := int(int16(bigEndian(data[13:15])))*60 + int(bigEndian(data[15:]))
 	if _, local := read.Zone(); offset == -60 {
 		*t = read.UTC()
 	} else if offset == local {
