@@ -94,6 +94,20 @@ pub(super) unsafe fn tag_of(object: Address) -> Tag {
     unsafe { object.cast::<Tag>().sub(1).read() }
 }
 
+/// Starts to fetch what marking will read if an object starts at `address`: its first word, and gc-arena's colour, which
+/// is in the word before the tag.
+#[inline(always)]
+pub(super) fn prefetch(address: Address) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in [2 * WORD, 0] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch is only a hint, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.wrapping_sub(offset).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// A `Gc` whose type and lifetime are forgotten. Invariant: it has not been swept; keeping it in each cycle sees to
 /// that.
 #[derive(Clone, Copy)]

@@ -13,6 +13,7 @@ use std::ptr::NonNull;
 use gc_arena::Collect;
 use gc_arena::collect::Trace;
 
+use super::cell;
 use super::counters::Count;
 use super::objects::{Object, Objects};
 use super::watch::Watches;
@@ -53,6 +54,34 @@ impl Marker {
     pub unsafe fn value(&mut self, value: Address, ty: Type) {
         // SAFETY: the caller's promise.
         ty.pointers.for_each(value, &mut |slot| self.pointer(unsafe { slot.read() }));
+    }
+}
+
+/// A short queue before the work list, in which each address waits while its object is fetched into the cache.
+/// Marking is otherwise one cache miss after another.
+#[derive(Default)]
+struct Lookahead {
+    addresses: [Address; Lookahead::LEN],
+    taken: usize,
+    added: usize,
+}
+
+impl Lookahead {
+    const LEN: usize = 16;
+
+    #[inline(always)]
+    fn next(&mut self, pending: &mut Vec<Address>) -> Option<Address> {
+        while self.added - self.taken < Self::LEN
+            && let Some(address) = pending.pop()
+        {
+            cell::prefetch(address);
+            self.addresses[self.added % Self::LEN] = address;
+            self.added += 1;
+        }
+        (self.taken < self.added).then(|| {
+            self.taken += 1;
+            self.addresses[(self.taken - 1) % Self::LEN]
+        })
     }
 }
 
@@ -118,8 +147,9 @@ impl<'a> Marking<'a> {
     }
 
     fn drain<'gc>(&mut self, tracer: &mut impl Trace<'gc>) {
+        let mut fetching = Lookahead::default();
         loop {
-            while let Some(address) = self.marker.pending.pop() {
+            while let Some(address) = fetching.next(&mut self.marker.pending) {
                 self.follow(address, tracer);
             }
             let Some((start, bytes, ty)) = self.portions.pop() else { return };
