@@ -1,0 +1,143 @@
+//! The flow graph. It only grows, and is kept for the whole run so that any decision can be explained later.
+
+use goesc_ir::{FuncId, SiteId, VarId};
+use goesc_syntax::{IdVec, index_type};
+use hashbrown::HashMap;
+
+use super::cause::{Action, Cause, Ending, Holder, Hop, Step};
+use super::summary::Sink;
+
+index_type!(NodeId);
+index_type!(EdgeId);
+index_type!(
+    /// A step, with those that follow it on its edge.
+    TrailId
+);
+index_type!(
+    /// An edge, with those that follow it on the way to a root.
+    LinkId
+);
+index_type!(
+    /// A function or closure of the component under analysis. They are numbered parents first.
+    ScopeId
+);
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: IdVec<NodeId, Node>,
+    pub edges: IdVec<EdgeId, Edge>,
+    pub trails: IdVec<TrailId, (Step, Option<TrailId>)>,
+    pub links: IdVec<LinkId, (EdgeId, Option<LinkId>)>,
+    pub of_var: IdVec<VarId, Option<NodeId>>,
+    pub of_site: IdVec<SiteId, Option<NodeId>>,
+    /// The shortest way from a parameter to the heap or to a result.
+    pub leaks: HashMap<(VarId, Sink), Way>,
+}
+
+pub struct Node {
+    pub holder: Holder,
+    pub role: Role,
+    pub scope: ScopeId,
+    /// 1, plus the number of loops around it.
+    pub depth: u32,
+    /// The first and the last of the edges into it.
+    pub inflow: Option<(EdgeId, EdgeId)>,
+    pub escape: Option<Way>,
+    /// Something may be written through its address.
+    pub mutated: bool,
+    /// Its address may be called, with results that go somewhere unknown.
+    pub called: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Local,
+    /// By its index among the inputs of its scope.
+    Input(u32),
+    Result(FuncId),
+    /// The storage of the closure with this scope.
+    Closure(ScopeId),
+}
+
+pub struct Edge {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub derefs: i32,
+    pub trail: Option<TrailId>,
+    /// The next edge into `to`.
+    pub sibling: Option<EdgeId>,
+}
+
+/// How a walk got to a node.
+#[derive(Clone, Copy)]
+pub struct Way {
+    /// Leads to the root of the walk, which may itself be an object that escapes.
+    pub link: LinkId,
+    /// The edge at the very end, past any such objects.
+    pub last: EdgeId,
+}
+
+impl Graph {
+    pub fn add_node(&mut self, holder: Holder, scope: ScopeId, depth: u32) -> NodeId {
+        let (role, inflow, escape) = (Role::Local, None, None);
+        let node = self.nodes.push(Node { holder, role, scope, depth, inflow, escape, mutated: false, called: false });
+        match holder {
+            Holder::Var(var) => *self.of_var.entry(var) = Some(node),
+            Holder::Storage(site) => *self.of_site.entry(site) = Some(node),
+            _ => {}
+        }
+        node
+    }
+
+    pub fn add_edge(&mut self, from: NodeId, to: NodeId, derefs: i32, trail: Option<TrailId>) {
+        let edge = self.edges.push(Edge { from, to, derefs, trail, sibling: None });
+        let (_, last) = self.nodes[to].inflow.get_or_insert((edge, edge));
+        if *last != edge {
+            self.edges[std::mem::replace(last, edge)].sibling = Some(edge);
+        }
+    }
+
+    pub fn var_node(&self, var: VarId) -> Option<NodeId> {
+        *self.of_var.get(var)?
+    }
+
+    pub fn site_node(&self, site: SiteId) -> Option<NodeId> {
+        *self.of_site.get(site)?
+    }
+
+    /// The edges from the node that `way` reached to the root of that walk.
+    pub fn edges_along(&self, way: Way) -> impl Iterator<Item = &Edge> {
+        let links = std::iter::successors(Some(way.link), |&link| self.links[link].1);
+        links.map(|link| &self.edges[self.links[link].0])
+    }
+
+    pub fn trail(&self, edge: &Edge) -> impl Iterator<Item = (TrailId, Step)> {
+        let trail = std::iter::successors(edge.trail, |&trail| self.trails[trail].1);
+        trail.map(|trail| (trail, self.trails[trail].0))
+    }
+
+    pub fn ending(&self, way: Way) -> Ending {
+        let edge = &self.edges[way.last];
+        let holder = &self.nodes[edge.to];
+        match (holder.role, self.trail(edge).last()) {
+            (_, Some((_, Step { action: Action::Leave(exit), pos }))) => Ending::Heap { exit, pos },
+            (Role::Result(func), _) => Ending::Returned(func),
+            _ => Ending::Outlived(holder.holder),
+        }
+    }
+
+    pub fn cause(&self, way: Way) -> Cause {
+        let mut hops = Vec::new();
+        let mut leg = Some(way);
+        while let Some(end) = leg.and_then(|leg| self.edges_along(leg).inspect(|edge| hops.push(self.hop(edge))).last()) {
+            let arrived = std::ptr::eq(end, &self.edges[way.last]);
+            leg = self.nodes[end.to].escape.filter(|_| !arrived);
+        }
+        Cause { hops, ending: self.ending(way) }
+    }
+
+    fn hop(&self, edge: &Edge) -> Hop {
+        let steps = self.trail(edge).map(|(_, step)| step).collect();
+        Hop { from: self.nodes[edge.from].holder, to: self.nodes[edge.to].holder, derefs: edge.derefs, steps }
+    }
+}

@@ -1,0 +1,72 @@
+//! Locals that keep their first value, and what that value is where Go's compiler takes an interest in it.
+
+use goesc_check::{Basic, TypeId, Types};
+use goesc_ir::{Constant, Expr, ExprKind, FuncId, Stmt, StmtKind, Var, VarId};
+use goesc_syntax::IdVec;
+
+use crate::go_rules::boxing;
+
+#[derive(Default)]
+pub struct Known {
+    values: IdVec<VarId, Option<Value>>,
+}
+
+#[derive(Clone)]
+pub enum Value {
+    Constant(Constant),
+    /// A declared function, or a closure.
+    Func(FuncId),
+    /// A struct or array literal of constants.
+    Literal,
+}
+
+impl Known {
+    /// Takes note of the variables that `stmt` gives their only value.
+    pub fn learn(&mut self, vars: &IdVec<VarId, Var>, types: &Types, stmt: &Stmt) {
+        let StmtKind::Assign { targets, values, defines: true } = &stmt.kind else { return };
+        for (target, value) in targets.iter().zip(values).filter(|_| targets.len() == values.len()) {
+            if let ExprKind::Var(var) = target.kind
+                && !vars[var].reassigned
+                && !vars[var].address_taken
+                && let Some(value) = self.value(types, value)
+            {
+                *self.values.entry(var) = Some(value);
+            }
+        }
+    }
+
+    pub fn value(&self, types: &Types, expr: &Expr) -> Option<Value> {
+        match &expr.kind {
+            ExprKind::Constant(constant) => Some(Value::Constant(constant.clone())),
+            ExprKind::Func(func) | ExprKind::Closure { func, .. } => Some(Value::Func(*func)),
+            ExprKind::StructLiteral(_) | ExprKind::ArrayLiteral(_) => {
+                boxing::is_static(types, expr).then_some(Value::Literal)
+            }
+            ExprKind::Var(var) => self.values.get(*var)?.clone(),
+            ExprKind::Convert(operand) if changes_nothing(types, operand.ty, expr.ty) => self.value(types, operand),
+            ExprKind::Inlined(inlined) if inlined.results.len() == 1 => self.values.get(inlined.results[0])?.clone(),
+            _ => None,
+        }
+    }
+
+    /// The function that a func value is sure to be.
+    pub fn func(&self, types: &Types, expr: &Expr) -> Option<FuncId> {
+        match self.value(types, expr)? {
+            Value::Func(func) => Some(func),
+            _ => None,
+        }
+    }
+}
+
+/// Whether a conversion only renames the type. One between floats may round, so it never does.
+fn changes_nothing(types: &Types, from: TypeId, to: TypeId) -> bool {
+    let machine_type = |basic| match basic {
+        Basic::Int => Basic::Int64,
+        Basic::Uint | Basic::Uintptr => Basic::Uint64,
+        _ => basic,
+    };
+    match (types.basic(from), types.basic(to)) {
+        (Some(from), Some(to)) => machine_type(from) == machine_type(to) && !to.is_float() && !to.is_complex(),
+        (from, to) => from == to,
+    }
+}

@@ -1,0 +1,153 @@
+//! The lines that `-m` prints, in Go's words and at Go's positions.
+
+mod flows;
+mod names;
+mod reason;
+mod text;
+
+use goesc_check::{Basic, Types};
+use goesc_ir::{Body, Expr, ExprKind, Func, FuncId, FuncKind, Ir, SiteId, StmtKind, VarId};
+use goesc_syntax::{Pos, SourceMap};
+
+use crate::escape::{Component, Escapes, Leaks, Scope, Sink, Verdict};
+use crate::go_rules::strings;
+use crate::shape::{body, site_of};
+
+pub use reason::reason;
+pub use text::Printer;
+
+/// One line of `-m`, which is shown as `file:line:column: text`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub pos: Pos,
+    pub text: String,
+}
+
+/// Writes the lines about one component.
+pub struct Reporter<'r, 't> {
+    pub ir: &'t Ir,
+    pub types: &'t Types,
+    pub sources: &'t SourceMap,
+    pub escapes: &'r Escapes,
+    pub component: &'r Component<'t>,
+    pub out: &'r mut Vec<Message>,
+}
+
+impl<'t> Reporter<'_, 't> {
+    /// With `flows`, as `-m=2`.
+    pub fn report(&mut self, flows: bool) {
+        let component = self.component;
+        for &(func, pos, stmt) in &component.self_assignments {
+            let printer = self.printer(func);
+            self.say(pos, format!("{} ignoring self-assignment in {}", printer.func_name(func), printer.stmt(stmt)));
+        }
+        if flows {
+            self.flows();
+        }
+        component.scopes.values().iter().for_each(|scope| self.parameters(scope));
+        for object in &component.objects {
+            if self.escapes.var_way(object.var).is_some() {
+                let var = &self.ir.vars[object.var];
+                self.say(object.inlined_at.unwrap_or(var.pos), format!("moved to heap: {}", var.name));
+            }
+        }
+        for scope in component.scopes.values() {
+            for (site, expr) in allocations(self.ir, scope.func) {
+                self.allocation(scope.func, site, expr);
+            }
+        }
+    }
+
+    fn printer(&self, func: FuncId) -> Printer<'t> {
+        Printer { ir: self.ir, types: self.types, sources: self.sources, func }
+    }
+
+    fn say(&mut self, pos: Pos, text: String) {
+        self.out.push(Message { pos, text });
+    }
+
+    fn site_pos(&self, site: SiteId) -> Pos {
+        self.ir.sites[site].inlined_at.unwrap_or(self.ir.sites[site].pos)
+    }
+
+    fn parameters(&mut self, scope: &Scope) {
+        let func = &self.ir.funcs[scope.func];
+        for (index, &(var, leaks)) in scope.inputs.iter().enumerate().filter(|_| shows_parameters(func)) {
+            let pos = scope.inlined_at.unwrap_or(self.ir.vars[var].pos);
+            for text in self.parameter(func, index, var, leaks) {
+                self.say(pos, text);
+            }
+        }
+    }
+
+    fn parameter(&self, func: &Func, index: usize, var: VarId, leaks: Leaks) -> Vec<String> {
+        let (name, ty) = (self.ir.vars[var].name, self.ir.vars[var].ty);
+        let unnamed = name.as_str().starts_with('~');
+        let shown = if unnamed { format!("arg#{}", index + 1) } else { name.to_string() };
+        let is_uintptr = |ty| self.types.basic(ty) == Some(Basic::Uintptr);
+        if is_uintptr(ty) && matches!(func.body, Body::External) {
+            return vec![format!("assuming {shown} is unsafe uintptr")];
+        }
+        if func.uintptr_escapes && is_uintptr(ty) {
+            return vec![format!("marking {shown} as escaping uintptr")];
+        }
+        if func.uintptr_escapes && func.variadic && self.types.elem(ty).is_some_and(is_uintptr) {
+            return vec![format!("marking {shown} as escaping ...uintptr")];
+        }
+        if unnamed || name.is_blank() || !self.types.has_pointers(ty) || self.escapes.var_way(var).is_some() {
+            return Vec::new();
+        }
+        let line = |(sink, derefs)| match sink {
+            Sink::Heap if derefs == 0 => Some(format!("leaking param: {name}")),
+            Sink::Heap => Some(format!("leaking param content: {name}")),
+            Sink::Result(result) => {
+                Some(format!("leaking param: {name} to result {} level={derefs}", self.result_name(func, result)))
+            }
+            Sink::Mutator | Sink::Callee => None,
+        };
+        let lines: Vec<String> = leaks.iter().filter_map(line).collect();
+        if lines.is_empty() { vec![format!("{name} does not escape")] } else { lines }
+    }
+
+    fn result_name(&self, func: &Func, index: usize) -> String {
+        self.ir.vars[func.results[index]].name.to_string()
+    }
+
+    fn allocation(&mut self, func: FuncId, site: SiteId, expr: &Expr) {
+        let Some(verdict) = self.escapes.verdict(site) else { return };
+        let text = match expr.kind {
+            ExprKind::Closure { func, .. } if self.ir.funcs[func].kind == FuncKind::Wrapper => return,
+            ExprKind::Append { .. } | ExprKind::AppendSlice { .. } => "append".to_owned(),
+            _ => self.printer(func).expr(expr),
+        };
+        let outcome = if verdict == Verdict::Escapes { "escapes to heap" } else { "does not escape" };
+        self.say(self.site_pos(site), format!("{text} {outcome}"));
+        if strings::is_zero_copy(expr, verdict) {
+            self.say(self.site_pos(site), "zero-copy string->[]byte conversion".to_owned());
+        }
+    }
+}
+
+/// Go says nothing of the parameters of code that it generates, which includes the copies of generic functions.
+fn shows_parameters(func: &Func) -> bool {
+    func.kind != FuncKind::Wrapper && !func.instance
+}
+
+/// The expressions of a function that have a site, parents first.
+fn allocations(ir: &Ir, func: FuncId) -> Vec<(SiteId, &Expr)> {
+    let mut found = Vec::new();
+    goesc_ir::for_each_expr(body(&ir.funcs[func]), |expr| found.extend(site_of(expr).map(|site| (site, expr))));
+    found
+}
+
+/// The text of every site in the body of the printer's function.
+pub fn site_texts(printer: &Printer) -> Vec<(SiteId, String)> {
+    let exprs = allocations(printer.ir, printer.func).into_iter();
+    let mut texts: Vec<_> = exprs.map(|(site, expr)| (site, printer.expr(expr))).collect();
+    goesc_ir::for_each_stmt(body(&printer.ir.funcs[printer.func]), |stmt| {
+        if let StmtKind::Update { site: Some(site), .. } | StmtKind::Defer { site, .. } = stmt.kind {
+            texts.push((site, printer.stmt(stmt)));
+        }
+    });
+    texts
+}

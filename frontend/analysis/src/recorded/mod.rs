@@ -1,0 +1,73 @@
+//! What Go's own compiler found out about the exported functions of the built-in packages.
+//!
+//! A caller is judged by these facts and not by goesc's body of the function, so its counts are Go's, and the body
+//! needn't be read. That is sound as long as each summary covers what the body does, which a test checks.
+//! `tools/record` writes the table.
+
+use std::cmp::Ordering;
+
+use crate::Leaks;
+
+/// A line per function, sorted: its name, its inlining cost or `-`, and the leaks of each parameter.
+const TABLE: &str = include_str!("go1.26.txt");
+
+#[derive(Clone, Copy, Debug)]
+pub struct Recorded {
+    /// As [`Func::name`](goesc_ir::Func::name) spells it.
+    pub name: &'static str,
+    /// What a call costs the inliner. `None` if Go doesn't inline the function.
+    pub cost: Option<u32>,
+    parameters: &'static str,
+}
+
+impl Recorded {
+    fn parse(line: &'static str) -> Recorded {
+        let mut fields = line.splitn(3, ' ');
+        let mut next = || fields.next().unwrap_or_default();
+        Recorded { name: next(), cost: next().parse().ok(), parameters: next() }
+    }
+
+    /// The leaks of each parameter, the receiver first.
+    pub fn summary(self) -> Box<[Leaks]> {
+        self.parameters.split_whitespace().map(|leaks| leaks.parse().expect("the table is well formed")).collect()
+    }
+}
+
+/// Searches the text in place, so that there is nothing to set up at the start of a run.
+pub fn lookup(name: &str) -> Option<Recorded> {
+    let mut lines = TABLE;
+    while !lines.is_empty() {
+        let start = lines[..lines.floor_char_boundary(lines.len() / 2)].rfind('\n').map_or(0, |newline| newline + 1);
+        let (line, after) = lines[start..].split_once('\n')?;
+        let entry = Recorded::parse(line);
+        lines = match name.cmp(entry.name) {
+            Ordering::Equal => return Some(entry),
+            Ordering::Less => &lines[..start],
+            Ordering::Greater => after,
+        };
+    }
+    None
+}
+
+pub fn all() -> impl Iterator<Item = Recorded> {
+    TABLE.lines().map(Recorded::parse)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_entry_can_be_found_and_read() {
+        for entry in all() {
+            assert_eq!(lookup(entry.name).map(Recorded::summary), Some(entry.summary()), "{}", entry.name);
+        }
+        assert!(lookup("fmt.Print_").is_none() && lookup("").is_none() && lookup("zzz").is_none());
+    }
+
+    #[test]
+    fn the_arguments_of_println_escape() {
+        let println = lookup("fmt.Println").expect("it is exported");
+        assert_eq!(println.summary()[0].to_string(), "heap=1");
+    }
+}
