@@ -1,5 +1,7 @@
 //! Locals that keep their first value, and what that value is where Go's compiler takes an interest in it.
 
+use std::rc::Rc;
+
 use goesc_check::{Basic, TypeId, Types};
 use goesc_ir::{Constant, Expr, ExprKind, FuncId, Stmt, StmtKind, Var, VarId};
 use goesc_syntax::IdVec;
@@ -17,7 +19,7 @@ pub enum Value {
     /// A declared function, or a closure.
     Func(FuncId),
     /// A struct or array literal of constants.
-    Literal,
+    Literal(Rc<Expr>),
 }
 
 impl Known {
@@ -40,7 +42,7 @@ impl Known {
             ExprKind::Constant(constant) => Some(Value::Constant(constant.clone())),
             ExprKind::Func(func) | ExprKind::Closure { func, .. } => Some(Value::Func(*func)),
             ExprKind::StructLiteral(_) | ExprKind::ArrayLiteral(_) => {
-                boxing::is_static(types, expr).then_some(Value::Literal)
+                boxing::is_static(expr).then(|| Value::Literal(Rc::new(expr.clone())))
             }
             ExprKind::Var(var) => self.values.get(*var)?.clone(),
             ExprKind::Convert(operand) if changes_nothing(types, operand.ty, expr.ty) => self.value(types, operand),

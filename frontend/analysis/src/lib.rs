@@ -1,3 +1,19 @@
 //! Inlining and escape analysis: gives every allocation site a home.
+//!
+//! [`Program`] drives it all, one function at a time and only when that function is needed.
 
 #![forbid(unsafe_code)]
+
+mod escape;
+mod go_rules;
+mod known;
+mod messages;
+mod program;
+pub mod recorded;
+mod shape;
+mod survey;
+
+pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Sink, Step};
+pub use go_rules::Rule;
+pub use messages::Message;
+pub use program::{EscapeMode, Options, Program};

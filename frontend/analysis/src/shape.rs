@@ -1,14 +1,6 @@
 //! Questions about the form of an expression that several rules ask.
 
-use goesc_ir::{Body, Constant, Expr, ExprKind, Func, SiteId, Stmt};
-
-/// The statements of a function; none if it has no body.
-pub fn body(func: &Func) -> &[Stmt] {
-    match &func.body {
-        Body::Go(stmts) => stmts,
-        Body::Pending | Body::External => &[],
-    }
-}
+use goesc_ir::{Constant, Expr, ExprKind, SiteId};
 
 /// The site of the expression itself, not of its operands.
 pub fn site_of(expr: &Expr) -> Option<SiteId> {
@@ -62,4 +54,14 @@ pub fn same_value(a: &Expr, b: &Expr) -> bool {
             }
             _ => false,
         }
+}
+
+/// Whether an expression calls nothing and receives nothing. It may still panic.
+pub fn has_no_effects(expr: &Expr) -> bool {
+    use ExprKind::*;
+    match &expr.kind {
+        Unary(_, x) | Convert(x) | Deref(x) | Field(x, _) | ConvertString { value: x, .. } => has_no_effects(x),
+        Binary(_, x, y) | Index(x, y) | MapIndex { map: x, key: y, .. } => has_no_effects(x) && has_no_effects(y),
+        _ => is_plain_read(expr),
+    }
 }

@@ -66,8 +66,6 @@ pub(crate) struct Scope {
     pub func: FuncId,
     /// The parameters; for the wrapper of a method value, then its receiver.
     pub inputs: Vec<(VarId, Leaks)>,
-    /// For a closure that came with an inlined call, the outermost such call.
-    pub inlined_at: Option<Pos>,
     /// The indices of its results' nodes.
     results: Range<usize>,
     /// The node of its closure object.
@@ -79,10 +77,7 @@ pub(crate) struct Scope {
 #[derive(Clone, Copy)]
 pub(crate) struct Object {
     pub var: VarId,
-    /// The function whose frame it belongs to.
-    pub home: FuncId,
     pub written_in: FuncId,
-    pub inlined_at: Option<Pos>,
 }
 
 pub(crate) struct Capture {

@@ -24,7 +24,7 @@ impl Reporter<'_, '_> {
         for object in &component.objects {
             let var = &self.ir.vars[object.var];
             if let Some(way) = escapes.var_way(object.var) {
-                self.escape(object.inlined_at.unwrap_or(var.pos), var.name.as_str(), object.home, way, &texts);
+                self.escape(self.var_pos(object.var), var.name.as_str(), var.owner, way, &texts);
             }
         }
         for (func, site) in sites {
@@ -45,7 +45,7 @@ impl Reporter<'_, '_> {
             let owner = self.printer(var.owner).func_name(var.owner);
             let (how, width) = (if capture.by_value { "value" } else { "ref" }, self.types.size_of(var.ty));
             let facts = format!("addr={} assign={} width={width}", var.address_taken, capture.reassigned);
-            self.say(var.pos, format!("{owner} capturing by {how}: {} ({facts})", var.name));
+            self.say(self.var_pos(capture.var), format!("{owner} capturing by {how}: {} ({facts})", var.name));
         }
     }
 
@@ -57,7 +57,7 @@ impl Reporter<'_, '_> {
     fn leaks(&mut self, scope: &Scope, texts: &Texts) {
         let (escapes, func) = (self.escapes, self.printer(scope.func).func_name(scope.func));
         for &(var, leaks) in scope.inputs.iter().filter(|(var, _)| escapes.var_way(*var).is_none()) {
-            let pos = scope.inlined_at.unwrap_or(self.ir.vars[var].pos);
+            let pos = self.var_pos(var);
             for (sink, derefs) in leaks.iter().filter(|(sink, _)| matches!(sink, Sink::Heap | Sink::Result(_))) {
                 let Some(&way) = escapes.graph.leaks.get(&(var, sink)) else { continue };
                 let root = escapes.graph.edges_along(way).last().expect("a way has an edge").to;

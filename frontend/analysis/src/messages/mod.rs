@@ -11,9 +11,9 @@ use goesc_syntax::{Pos, SourceMap};
 
 use crate::escape::{Component, Escapes, Leaks, Scope, Sink, Verdict};
 use crate::go_rules::strings;
-use crate::shape::{body, site_of};
+use crate::shape::site_of;
 
-pub use reason::reason;
+pub use reason::{reason, reason_for_staying};
 pub use text::Printer;
 
 /// One line of `-m`, which is shown as `file:line:column: text`.
@@ -48,7 +48,7 @@ impl<'t> Reporter<'_, 't> {
         for object in &component.objects {
             if self.escapes.var_way(object.var).is_some() {
                 let var = &self.ir.vars[object.var];
-                self.say(object.inlined_at.unwrap_or(var.pos), format!("moved to heap: {}", var.name));
+                self.say(self.var_pos(object.var), format!("moved to heap: {}", var.name));
             }
         }
         for scope in component.scopes.values() {
@@ -70,10 +70,14 @@ impl<'t> Reporter<'_, 't> {
         self.ir.sites[site].inlined_at.unwrap_or(self.ir.sites[site].pos)
     }
 
+    fn var_pos(&self, var: VarId) -> Pos {
+        self.ir.vars[var].inlined_at.unwrap_or(self.ir.vars[var].pos)
+    }
+
     fn parameters(&mut self, scope: &Scope) {
         let func = &self.ir.funcs[scope.func];
         for (index, &(var, leaks)) in scope.inputs.iter().enumerate().filter(|_| shows_parameters(func)) {
-            let pos = scope.inlined_at.unwrap_or(self.ir.vars[var].pos);
+            let pos = self.var_pos(var);
             for text in self.parameter(func, index, var, leaks) {
                 self.say(pos, text);
             }
@@ -91,7 +95,7 @@ impl<'t> Reporter<'_, 't> {
         if func.uintptr_escapes && is_uintptr(ty) {
             return vec![format!("marking {shown} as escaping uintptr")];
         }
-        if func.uintptr_escapes && func.variadic && self.types.elem(ty).is_some_and(is_uintptr) {
+        if func.uintptr_escapes && self.types.elem(ty).is_some_and(is_uintptr) {
             return vec![format!("marking {shown} as escaping ...uintptr")];
         }
         if unnamed || name.is_blank() || !self.types.has_pointers(ty) || self.escapes.var_way(var).is_some() {
@@ -136,7 +140,7 @@ fn shows_parameters(func: &Func) -> bool {
 /// The expressions of a function that have a site, parents first.
 fn allocations(ir: &Ir, func: FuncId) -> Vec<(SiteId, &Expr)> {
     let mut found = Vec::new();
-    goesc_ir::for_each_expr(body(&ir.funcs[func]), |expr| found.extend(site_of(expr).map(|site| (site, expr))));
+    goesc_ir::for_each_expr(ir.funcs[func].stmts(), |expr| found.extend(site_of(expr).map(|site| (site, expr))));
     found
 }
 
@@ -144,7 +148,7 @@ fn allocations(ir: &Ir, func: FuncId) -> Vec<(SiteId, &Expr)> {
 pub fn site_texts(printer: &Printer) -> Vec<(SiteId, String)> {
     let exprs = allocations(printer.ir, printer.func).into_iter();
     let mut texts: Vec<_> = exprs.map(|(site, expr)| (site, printer.expr(expr))).collect();
-    goesc_ir::for_each_stmt(body(&printer.ir.funcs[printer.func]), |stmt| {
+    goesc_ir::for_each_stmt(printer.ir.funcs[printer.func].stmts(), |stmt| {
         if let StmtKind::Update { site: Some(site), .. } | StmtKind::Defer { site, .. } = stmt.kind {
             texts.push((site, printer.stmt(stmt)));
         }

@@ -1,5 +1,7 @@
 //! Why something escapes, in a few plain words.
 
+use goesc_ir::SiteKind;
+
 use super::Printer;
 use crate::escape::{Ending, Exit, Holder};
 
@@ -39,4 +41,17 @@ fn exit_words(printer: &Printer, exit: Exit) -> String {
         Exit::TooLarge => "too large for the stack",
     };
     words.to_owned()
+}
+
+/// For a site that doesn't escape, or that the analysis doesn't look at. Some of those allocate all the same.
+pub fn reason_for_staying(kind: SiteKind) -> &'static str {
+    match kind {
+        SiteKind::MakeChan => "channels are always on the heap",
+        SiteKind::MapInsert => "the map grows",
+        SiteKind::Append => "does not escape, but append grows it on the heap past 32 bytes",
+        SiteKind::MakeSlice => "does not escape; a size that isn't constant uses the heap past 32 bytes",
+        SiteKind::MakeMap => "does not escape, but uses the heap past 8 entries",
+        SiteKind::Concat | SiteKind::StringConversion => "does not escape, but uses the heap past 32 bytes",
+        _ => "does not escape",
+    }
 }

@@ -47,6 +47,13 @@ impl From<BigInt> for Constant {
     }
 }
 
+/// An infinity or a NaN, which no constant has, becomes 0.
+impl From<f64> for Constant {
+    fn from(value: f64) -> Self {
+        Real::from_f64(value).unwrap_or_else(Real::zero).into()
+    }
+}
+
 impl From<Real> for Constant {
     fn from(value: Real) -> Self {
         Self::Float(Rc::new(value))

@@ -67,6 +67,8 @@ impl<'a> Lowerer<'a> {
         signature: &ast::Signature,
         substitution: &Substitution,
     ) {
+        let variadic = signature.params.last().is_some_and(|last| matches!(last.ty.kind, ast::ExprKind::Variadic(_)));
+        self.ir.funcs[func].variadic = variadic;
         let mut declare = |prefix, (index, node)| {
             let object = self.checker.info.object_of(node).expect("the checker declares every parameter");
             let &goesc_check::Object { name, ty, pos, .. } = self.checker.object(object);

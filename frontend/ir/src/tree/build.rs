@@ -75,6 +75,7 @@ impl Func {
             instance: false,
             type_args: None,
             params: Vec::new(),
+            variadic: false,
             results: Vec::new(),
             captures: Vec::new(),
             has_defer: false,

@@ -54,6 +54,8 @@ pub struct Func {
     pub type_args: Option<TypeList>,
     /// The receiver, if any, comes first.
     pub params: Vec<VarId>,
+    /// The last parameter is declared with `...`.
+    pub variadic: bool,
     /// Unnamed results have variables too.
     pub results: Vec<VarId>,
     /// The variables of enclosing functions that it uses, in the order in which its closure holds them.

@@ -129,7 +129,7 @@ impl<'t> Builder<'_, 't> {
             self.graph.nodes[node].role = Role::Result(id);
         }
         let results = first_result..self.graph.nodes.len();
-        self.component.scopes.push(Scope { func: id, inputs, inlined_at: None, results, closure: None, last: scope });
+        self.component.scopes.push(Scope { func: id, inputs, results, closure: None, last: scope });
         self.scope_of.insert(id, scope);
     }
 
@@ -146,7 +146,6 @@ impl<'t> Builder<'_, 't> {
         let Body::Go(body) = &func.body else { return };
         let outside = self.here;
         self.here = Place { scope: self.scope_of[&id], depth: 1, inlined: outside.inlined.map(|(_, call)| (id, call)) };
-        self.component.scopes[self.here.scope].inlined_at = self.inlined_at();
         for &var in func.params.iter().chain(&func.results) {
             if self.ir.vars[var].address_taken || self.facts.is_captured(var) {
                 self.note_object(var);
@@ -183,9 +182,8 @@ impl<'t> Builder<'_, 't> {
     }
 
     fn note_object(&mut self, var: VarId) {
-        let home = self.func();
-        let written_in = self.here.inlined.map_or(home, |(callee, _)| callee);
-        self.component.objects.push(Object { var, home, written_in, inlined_at: self.inlined_at() });
+        let written_in = self.here.inlined.map_or(self.func(), |(callee, _)| callee);
+        self.component.objects.push(Object { var, written_in });
     }
 
     fn var_node(&self, var: VarId) -> NodeId {

@@ -1,0 +1,82 @@
+//! What reports can ask about the sites and functions that have been prepared.
+
+use goesc_ir::{FuncId, Placement, SiteId, SiteKind};
+
+use super::Program;
+use crate::escape::{Cause, Leaks, Sink};
+use crate::go_rules::Rule;
+use crate::messages::{self, Printer};
+
+impl Program<'_> {
+    /// Where Go puts it, whatever the mode is. The capacity of a slice depends on this.
+    pub fn go_placement(&self, site: SiteId) -> Placement {
+        self.decisions.get(site).map_or(Placement::Heap, |decision| decision.placement)
+    }
+
+    /// The rule, if any, by which Go departs from the verdict of its escape analysis.
+    pub fn go_rule(&self, site: SiteId) -> Option<Rule> {
+        self.decisions.get(site)?.rule
+    }
+
+    /// The function whose body holds the site, which after inlining needn't be the one that it was written in.
+    pub fn site_func(&self, site: SiteId) -> Option<FuncId> {
+        Some(self.decisions.get(site)?.func)
+    }
+
+    /// The variable or expression, as `-m` shows it.
+    pub fn site_text(&self, site: SiteId) -> String {
+        if let SiteKind::Variable(var) = self.ir().sites[site].kind {
+            return self.ir().vars[var].name.to_string();
+        }
+        let mut texts = self.site_texts.borrow_mut();
+        if !texts.contains_key(&site) {
+            texts.extend(messages::site_texts(&self.printer(site)));
+        }
+        texts.entry(site).or_default().clone()
+    }
+
+    /// Why the site is where it is, in a few words: `returned`, `passed to fmt.Println`, `does not escape`.
+    pub fn site_reason(&self, site: SiteId) -> String {
+        let placed = &self.ir().sites[site];
+        if placed.placement != self.go_placement(site) {
+            return "escape analysis is off".to_owned();
+        }
+        match (self.go_rule(site), self.escapes.site_way(site)) {
+            (Some(rule), _) => rule.words().to_owned(),
+            (_, Some(way)) => {
+                let graph = &self.escapes.graph;
+                let held = graph.edges_along(way).last().is_some_and(|edge| !std::ptr::eq(edge, &graph.edges[way.last]));
+                messages::reason(&self.printer(site), graph.ending(way), held)
+            }
+            (_, None) => messages::reason_for_staying(placed.kind).to_owned(),
+        }
+    }
+
+    /// Why Go's analysis lets the site escape; `None` if it doesn't.
+    pub fn cause(&self, site: SiteId) -> Option<Cause> {
+        Some(self.escapes.graph.cause(self.escapes.site_way(site)?))
+    }
+
+    /// How a parameter of a prepared function gets to the heap or to a result. `index` counts the receiver.
+    /// With [`Exit::Callee`](crate::Exit::Callee), this follows a cause into a callee.
+    pub fn parameter_cause(&self, func: FuncId, index: usize, sink: Sink) -> Option<Cause> {
+        let func = &self.ir().funcs[func];
+        let var = *func.params.iter().chain(&func.captures).nth(index)?;
+        Some(self.escapes.graph.cause(*self.escapes.graph.leaks.get(&(var, sink))?))
+    }
+
+    /// What callers assume of each parameter. For an exported function of a built-in package, that is what Go found.
+    pub fn summary(&self, func: FuncId) -> Option<&[Leaks]> {
+        self.escapes.summary(func)
+    }
+
+    /// What the body of a prepared function does with each parameter.
+    pub fn actual_summary(&self, func: FuncId) -> Option<&[Leaks]> {
+        self.actual.get(func).filter(|_| self.is_prepared(func)).map(|summary| &**summary)
+    }
+
+    fn printer(&self, site: SiteId) -> Printer<'_> {
+        let func = self.site_func(site).unwrap_or(self.ir().sites[site].written_in);
+        Printer { ir: self.ir(), types: self.types(), sources: self.sources(), func }
+    }
+}

@@ -1,0 +1,177 @@
+//! The program under compilation: checked, lowered and analysed piece by piece as its functions are asked for.
+
+mod findings;
+mod order;
+mod place;
+
+use std::cell::RefCell;
+
+use goesc_check::{Checked, Checker, Loader, Origin, PackageId, PackageSource, TypeId, Types};
+use goesc_ir::{FuncId, FuncKind, Ir, Lowerer, MethodName, SiteId};
+use goesc_syntax::{Id, IdVec, Parser, SourceMap};
+use hashbrown::HashMap;
+
+use crate::escape::Escapes;
+use crate::go_rules::Decisions;
+use crate::messages::Message;
+use crate::survey::Facts;
+use order::Order;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EscapeMode {
+    /// Whatever Go's analysis would judge goes to the heap.
+    Off,
+    /// The placements of the Go compiler.
+    #[default]
+    Go,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub escape: EscapeMode,
+    pub inlining: bool,
+    /// How many times `-m` was given.
+    pub verbosity: u8,
+    /// As in `tool compile`, where functions may lack a body.
+    pub compile_only: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { escape: EscapeMode::Go, inlining: true, verbosity: 0, compile_only: false }
+    }
+}
+
+pub struct Program<'a> {
+    lowerer: Lowerer<'a>,
+    options: Options,
+    root: PackageId,
+    order: Order,
+    facts: Facts,
+    escapes: Escapes,
+    decisions: Decisions,
+    /// The summary that each function's own body has, which a recorded one may differ from.
+    actual: IdVec<FuncId, Box<[crate::Leaks]>>,
+    messages: Vec<Message>,
+    /// Filled a function at a time, when asked.
+    site_texts: RefCell<HashMap<SiteId, String>>,
+}
+
+impl<'a> Program<'a> {
+    /// Parses and checks the package `root`, and the user's packages that it imports.
+    pub fn new(
+        parser: &'a Parser<'a>,
+        loader: Box<dyn Loader + 'a>,
+        root: PackageSource,
+        options: Options,
+    ) -> Checked<Self> {
+        let mut checker = Checker::new(parser, loader, goesc_check::Options { compile_only: options.compile_only });
+        let root = checker.check_package(root)?;
+        let (order, facts, escapes, decisions, actual, messages, site_texts) = Default::default();
+        let lowerer = Lowerer::new(checker);
+        Ok(Self { lowerer, options, root, order, facts, escapes, decisions, actual, messages, site_texts })
+    }
+
+    /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.
+    /// The functions that it calls go first, as far as the analysis needs to read them.
+    pub fn prepare(&mut self, mut func: FuncId) -> Checked<()> {
+        while let Some(parent) = self.ir().funcs[func].parent {
+            func = parent;
+        }
+        self.prepare_callees_first(func)
+    }
+
+    /// Prepares all of the root package, with the instances of the user's generic functions that it uses.
+    /// Returns those functions, closures included.
+    pub fn prepare_user_code(&mut self) -> Checked<Vec<FuncId>> {
+        for func in self.lowerer.package_funcs(self.root)? {
+            self.prepare(func)?;
+        }
+        // Preparing an instance may call for more.
+        let mut next = 0;
+        while let Some(func) = self.ir().funcs.get(FuncId::from_index(next)) {
+            if func.instance && self.is_reported(FuncId::from_index(next)) {
+                self.prepare(FuncId::from_index(next))?;
+            }
+            next += 1;
+        }
+        Ok(self.ir().funcs.ids().filter(|&func| self.is_reported(func) && self.is_prepared(func)).collect())
+    }
+
+    /// What a run calls, in order: the initialisers, then `main`.
+    pub fn entry(&mut self) -> Checked<Vec<FuncId>> {
+        self.lowerer.entry(self.root)
+    }
+
+    /// A package-level function that isn't generic, exported or not.
+    pub fn library_func(&mut self, path: &str, name: &str) -> Checked<Option<FuncId>> {
+        self.lowerer.library_func(path, name)
+    }
+
+    /// A method of the dynamic type `ty`, as a function whose first parameter is an interface's data word.
+    pub fn method(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
+        self.lowerer.method(ty, name)
+    }
+
+    /// The same, with a first parameter of type `ty`.
+    pub fn method_expression(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
+        self.lowerer.method_expression(ty, name)
+    }
+
+    /// Whether the user wrote it. The wrappers of methods have no source.
+    pub fn is_user_code(&self, func: FuncId) -> bool {
+        self.has_source(func) && self.origin(func) == Origin::User
+    }
+
+    /// Whether `-m` speaks of it. As in Go, that is the package being built and the generic code that it instantiates.
+    fn is_reported(&self, id: FuncId) -> bool {
+        let func = &self.ir().funcs[id];
+        self.has_source(id) && func.package == self.root || func.instance && self.is_user_code(id)
+    }
+
+    fn has_source(&self, func: FuncId) -> bool {
+        let func = &self.ir().funcs[func];
+        func.kind != FuncKind::Wrapper || func.parent.is_some()
+    }
+
+    fn origin(&self, func: FuncId) -> Origin {
+        self.checker().origin(self.ir().funcs[func].package)
+    }
+
+    /// The `-m` lines of the functions that have been prepared, callees first.
+    pub fn messages(&self) -> &[Message] {
+        &self.messages
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    pub fn root(&self) -> PackageId {
+        self.root
+    }
+
+    pub fn ir(&self) -> &Ir {
+        &self.lowerer.ir
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.lowerer.checker.types
+    }
+
+    pub fn types_mut(&mut self) -> &mut Types {
+        &mut self.lowerer.checker.types
+    }
+
+    pub fn sources(&self) -> &'a SourceMap {
+        self.checker().parser().sources()
+    }
+
+    pub fn checker(&self) -> &Checker<'a> {
+        &self.lowerer.checker
+    }
+
+    pub fn checker_mut(&mut self) -> &mut Checker<'a> {
+        &mut self.lowerer.checker
+    }
+}
