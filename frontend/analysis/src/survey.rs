@@ -37,8 +37,7 @@ pub struct Reference {
 
 impl Facts {
     pub fn survey(&mut self, ir: &mut Ir, types: &Types, func: FuncId) -> Family {
-        let mut survey =
-            Survey { facts: self, ir, types, family: Family::default(), func, labels: HashSet::new() };
+        let mut survey = Survey { facts: self, ir, types, family: Family::default(), func, labels: HashSet::new() };
         survey.function(func);
         survey.family
     }

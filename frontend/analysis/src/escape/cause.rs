@@ -123,7 +123,10 @@ pub enum Exit {
 /// What makes the last holder outlive the object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    Heap { exit: Exit, pos: Pos },
+    Heap {
+        exit: Exit,
+        pos: Pos,
+    },
     /// The holder is a result of this function.
     Returned(FuncId),
     /// The holder is declared outside the loop or the closure that makes the object.

@@ -129,7 +129,8 @@ impl Graph {
     pub fn cause(&self, way: Way) -> Cause {
         let mut hops = Vec::new();
         let mut leg = Some(way);
-        while let Some(end) = leg.and_then(|leg| self.edges_along(leg).inspect(|edge| hops.push(self.hop(edge))).last()) {
+        while let Some(end) = leg.and_then(|leg| self.edges_along(leg).inspect(|edge| hops.push(self.hop(edge))).last())
+        {
             let arrived = std::ptr::eq(end, &self.edges[way.last]);
             leg = self.nodes[end.to].escape.filter(|_| !arrived);
         }

@@ -57,7 +57,8 @@ pub fn apply(
     let Body::Go(body) = &mut ir.funcs[func].body else { return Vec::new() };
     let mut body = std::mem::take(body);
     let signature: Vec<VarId> = ir.funcs[func].params.iter().chain(&ir.funcs[func].results).copied().collect();
-    let mut rules = Rules { ir, types, escapes, facts, decisions, func, sites: Vec::new(), buffered: Default::default() };
+    let mut rules =
+        Rules { ir, types, escapes, facts, decisions, func, sites: Vec::new(), buffered: Default::default() };
     signature.into_iter().for_each(|mut var| rules.declaration(&mut var));
     rules.block(&mut body);
     rules.ir.funcs[func].body = Body::Go(body);

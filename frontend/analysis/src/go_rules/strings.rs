@@ -39,7 +39,11 @@ impl Rules<'_> {
     pub(super) fn borrow_for_switch(&mut self, stmt: &Stmt) {
         if let StmtKind::Switch(switch) = &stmt.kind
             && let Some(tag) = &switch.tag
-            && switch.clauses.iter().flat_map(|clause| &clause.cases).all(|case| matches!(case.kind, ExprKind::Constant(_)))
+            && switch
+                .clauses
+                .iter()
+                .flat_map(|clause| &clause.cases)
+                .all(|case| matches!(case.kind, ExprKind::Constant(_)))
         {
             self.borrow(tag);
         }

@@ -3,7 +3,7 @@
 //! That isn't the source text: constants are folded, embedded fields are spelt out, literals lose their elements, a
 //! method call shows its receiver as an argument, and what lowering added is left out.
 
-use goesc_check::{PackageId, TypeId, TypeKind, Types};
+use goesc_check::{PackageId, TypeKind, Types};
 use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId};
 use goesc_syntax::SourceMap;
 

@@ -45,7 +45,8 @@ impl Program<'_> {
             (Some(rule), _) => rule.words().to_owned(),
             (_, Some(way)) => {
                 let graph = &self.escapes.graph;
-                let held = graph.edges_along(way).last().is_some_and(|edge| !std::ptr::eq(edge, &graph.edges[way.last]));
+                let held =
+                    graph.edges_along(way).last().is_some_and(|edge| !std::ptr::eq(edge, &graph.edges[way.last]));
                 messages::reason(&self.printer(site), graph.ending(way), held)
             }
             (_, None) => messages::reason_for_staying(placed.kind).to_owned(),

@@ -125,7 +125,9 @@ impl<'t> Builder<'_, 't> {
     /// Under `//go:uintptrescapes`: visits `arg` if it is `uintptr(pointer)`, or a variadic slice of `uintptr`.
     fn pointer_as_uintptr(&mut self, call: &'t Expr, arg: &'t Expr) -> bool {
         match &arg.kind {
-            ExprKind::Convert(pointer) if self.is(arg.ty, Basic::Uintptr) && self.is(pointer.ty, Basic::UnsafePointer) => {
+            ExprKind::Convert(pointer)
+                if self.is(arg.ty, Basic::Uintptr) && self.is(pointer.ty, Basic::UnsafePointer) =>
+            {
                 let heap = self.heap(Exit::Uintptr, call);
                 self.expr(heap, pointer);
             }
@@ -170,7 +172,14 @@ impl<'t> Builder<'_, 't> {
         self.new_array(target, call, site);
     }
 
-    pub(super) fn append_slice(&mut self, target: Target, call: &'t Expr, slice: &'t Expr, tail: &'t Expr, site: SiteId) {
+    pub(super) fn append_slice(
+        &mut self,
+        target: Target,
+        call: &'t Expr,
+        slice: &'t Expr,
+        tail: &'t Expr,
+        site: SiteId,
+    ) {
         self.extended(target, call, slice);
         let elements = self.elements_to_heap(Exit::AppendedSlice, call, tail);
         self.operand(elements, call, 1, tail);

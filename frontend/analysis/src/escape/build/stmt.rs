@@ -92,7 +92,8 @@ impl<'t> Builder<'_, 't> {
     fn assign(&mut self, stmt: &'t Stmt, targets: &'t [Expr], values: &'t [Expr], defines: bool) {
         let places: Targets = targets.iter().map(|target| self.place(target)).collect();
         if targets.len() != values.len() {
-            let places: Targets = places.iter().map(|&place| self.step_of(place, Action::AssignResults, stmt)).collect();
+            let places: Targets =
+                places.iter().map(|&place| self.step_of(place, Action::AssignResults, stmt)).collect();
             self.results(&places, &values[0]);
         } else {
             let action = if targets.len() > 1 { Action::AssignResults } else { Action::Assign };
