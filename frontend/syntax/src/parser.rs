@@ -1,13 +1,14 @@
 //! The entry points from text to trees.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use bumpalo::Bump;
 use chumsky::Parser as _;
 
 use crate::ast::{Block, Decl, Directive, File, FuncDecl, VarSpec};
 use crate::grammar::{Grammar, Rule, State};
-use crate::lexer::Lexer;
+use crate::lexer::{Lexer, Token};
 use crate::{DeclKind, Diagnostic, FileId, NodeId, SkimmedDecl, SkimmedFile, SourceFile, SourceMap, Span, skim};
 
 /// A tree, or at least one error.
@@ -82,8 +83,21 @@ impl<'a> Parser<'a> {
         Ok(self.parse(&self.grammar.body, body)?.0)
     }
 
+    /// The comments within a node that has been parsed.
+    pub fn comments(&self, span: Span) -> Vec<Span> {
+        let file = self.file_of(span);
+        let mut lexer = Lexer::new(self.arena, &file, span).expect("parsed text can be read again");
+        lexer.comments = Some(Vec::new());
+        while lexer.next_token().0 != Token::End {}
+        lexer.comments.unwrap_or_default()
+    }
+
+    fn file_of(&self, span: Span) -> Rc<SourceFile> {
+        self.sources.file(self.sources.file_at(span.start).expect("the text is in a file"))
+    }
+
     fn parse<O>(&self, rule: &Rule<'a, O>, span: Span) -> Parsed<(O, &'a [Directive<'a>])> {
-        let file = self.sources.file(self.sources.file_at(span.start).expect("the text is in a file"));
+        let file = self.file_of(span);
         let mut lexer = Lexer::new(self.arena, &file, span).map_err(|error| vec![error])?;
         let mut state = State::new(self.arena, &mut lexer, span.start, self.next_id.get());
         let output = rule.parse_with_state(state.tokens, &mut state).into_output();

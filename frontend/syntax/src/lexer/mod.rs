@@ -28,6 +28,8 @@ pub struct Lexer<'a, 's> {
     semicolon_due: bool,
     pub directives: Vec<Directive<'a>>,
     pub errors: Vec<Diagnostic>,
+    /// Every comment so far, if the caller starts the list.
+    pub comments: Option<Vec<Span>>,
 }
 
 impl<'a, 's> Lexer<'a, 's> {
@@ -47,7 +49,7 @@ impl<'a, 's> Lexer<'a, 's> {
             inner.bump(text.len() - rest.len());
         }
         let (directives, errors) = Default::default();
-        Ok(Self { arena, file, inner, base: span.start, semicolon_due: false, directives, errors })
+        Ok(Self { arena, file, inner, base: span.start, semicolon_due: false, directives, errors, comments: None })
     }
 
     pub fn text(&self) -> &'s str {
@@ -124,6 +126,9 @@ impl<'a, 's> Lexer<'a, 's> {
     /// Reads what a comment holds, and says whether it counts as a newline.
     fn comment(&mut self, span: Span) -> bool {
         let text = self.slice();
+        if let Some(comments) = &mut self.comments {
+            comments.push(span);
+        }
         let Some(rest) = text.strip_prefix("//") else {
             if !enclosed(text.as_bytes()).1 {
                 self.report(span, (0, "comment not terminated".to_owned()));
