@@ -8,6 +8,7 @@ mod failure;
 mod load;
 mod report;
 mod session;
+mod signals;
 
 use std::thread;
 
@@ -27,10 +28,5 @@ pub fn main() -> i32 {
 }
 
 fn execute() -> i32 {
-    commands::execute(cli::parse(std::env::args_os())).unwrap_or_else(|failure| {
-        if let Failure::Message(message) = failure {
-            report::to_stderr(&format!("goesc: {message}\n"));
-        }
-        1
-    })
+    commands::execute(cli::parse(std::env::args_os())).unwrap_or_else(Failure::report)
 }

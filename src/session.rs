@@ -1,23 +1,97 @@
-//! Takes one package through the front end.
+//! Takes packages through the front end, and prints what it has to say about them.
+
+use std::cell::RefCell;
+use std::io::Write;
 
 use bumpalo::Bump;
-use goesc_check::{Checker, Options};
-use goesc_syntax::{Parser, SourceMap};
+use goesc_analysis::{EscapeMode, Options, Program};
+use goesc_check::PackageSource;
+use goesc_syntax::{Diagnostic, FileId, Parser, Pos, SourceMap};
+use hashbrown::HashSet;
 
-use crate::cli::BuildFlags;
+use crate::cli::{BuildFlags, Escape};
 use crate::failure::Failure;
 use crate::load::{Finder, Imports, Package};
 use crate::report::diagnostics;
 
-pub fn check(finder: &Finder, mut package: Package, flags: &BuildFlags, compile_only: bool) -> Result<(), Failure> {
-    let (arena, sources) = (Bump::new(), SourceMap::default());
-    let parser = Parser::new(&arena, &sources);
-    let mut imports = Imports::new(finder, &sources);
-    package.place.version = flags.gcflags.lang.unwrap_or(package.place.version);
-    let root = imports.add_root(package)?;
-    let mut checker = Checker::new(parser, Box::new(imports), Options { compile_only });
-    checker.check_package(root).map(drop).map_err(|errors| {
-        diagnostics::print(&errors, &sources, flags.gcflags.all_errors);
+/// Owns what a [`Program`] borrows.
+pub struct Session {
+    pub finder: Finder,
+    pub flags: BuildFlags,
+    /// Lets functions lack a body, as `tool compile` does.
+    pub compile_only: bool,
+    pub sources: SourceMap,
+    arena: Bump,
+    /// Packages that share a broken dependency would each report its errors.
+    reported: RefCell<HashSet<String>>,
+}
+
+impl Session {
+    pub fn new(targets: &[String], flags: BuildFlags) -> Result<Self, Failure> {
+        let (sources, arena, reported) = Default::default();
+        Ok(Self { finder: Finder::new(targets, &flags.tags)?, flags, compile_only: false, sources, arena, reported })
+    }
+
+    pub fn parser(&self) -> &Parser<'_> {
+        Parser::new(&self.arena, &self.sources)
+    }
+
+    pub fn imports(&self) -> Imports<'_> {
+        Imports::new(&self.finder, &self.sources)
+    }
+
+    /// Checks `package` and the user's packages that it imports. The second result is its own files.
+    pub fn check(&self, mut package: Package) -> Result<(Program<'_>, Vec<FileId>), Failure> {
+        let mut imports = self.imports();
+        package.place.version = self.flags.gcflags.lang.unwrap_or(package.place.version);
+        let root = imports.add_root(package)?;
+        let files = root.files.clone();
+        Ok((self.check_source(imports, root)?, files))
+    }
+
+    pub fn check_source<'a>(&'a self, imports: Imports<'a>, root: PackageSource) -> Result<Program<'a>, Failure> {
+        let options = Options {
+            escape: match self.flags.escape {
+                Escape::Go => EscapeMode::Go,
+                Escape::Off => EscapeMode::Off,
+            },
+            inlining: !self.flags.gcflags.no_inlining,
+            verbosity: self.flags.gcflags.verbosity(),
+            compile_only: self.compile_only,
+        };
+        Program::new(self.parser(), Box::new(imports), root, options).map_err(|errors| self.refuse(errors))
+    }
+
+    /// Analyses all the user's code, and writes what `-m` and `-S` ask for about `files`.
+    pub fn analyse<'a>(
+        &self,
+        mut program: Program<'a>,
+        files: &[FileId],
+        out: &mut dyn Write,
+    ) -> Result<Program<'a>, Failure> {
+        let flags = &self.flags.gcflags;
+        let mut funcs = program.prepare_user_code().map_err(|errors| self.refuse(errors))?;
+        let is_shown =
+            |pos: Pos| flags.all_packages || self.sources.file_at(pos).is_none_or(|file| files.contains(&file));
+        let mut text = String::new();
+        for message in program.messages().iter().filter(|message| is_shown(message.pos)) {
+            text += &format!("{}: {}\n", self.sources.location(message.pos), message.text);
+        }
+        if flags.listing {
+            funcs.retain(|&func| is_shown(program.ir().funcs[func].pos));
+            let listing;
+            (program, listing) = goesc_vm::listing(program, &funcs);
+            text += &listing.map_err(|errors| self.refuse(errors))?;
+        }
+        // A reader that has gone wants no more.
+        _ = out.write_all(text.as_bytes());
+        Ok(program)
+    }
+
+    /// Prints errors in Go source.
+    pub fn refuse(&self, mut errors: Vec<Diagnostic>) -> Failure {
+        errors.retain(|error| self.reported.borrow_mut().insert(error.to_text(&self.sources)));
+        diagnostics::print(&errors, &self.sources, self.flags.gcflags.all_errors);
         Failure::Reported
-    })
+    }
 }

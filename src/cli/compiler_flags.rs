@@ -25,10 +25,13 @@ pub struct CompilerFlags {
     /// The language version, such as go1.21
     #[arg(long, value_name = "VERSION", value_parser = parse_language)]
     pub lang: Option<GoVersion>,
+    /// Whether `-m` and `-S` cover the user's imported packages too.
+    #[arg(skip)]
+    pub all_packages: bool,
 }
 
 impl CompilerFlags {
-    /// Parses the value of `-gcflags`. The flags apply to every package, so `all=` changes nothing.
+    /// Parses the value of `-gcflags`.
     pub fn parse(text: &str) -> Result<Self, String> {
         if text.is_empty() {
             return Ok(Self::default());
@@ -38,7 +41,12 @@ impl CompilerFlags {
         let words = ["-gcflags"].into_iter().chain(text.strip_prefix("all=").unwrap_or(text).split_whitespace());
         let words = spelling::for_clap(&command, words.map(OsString::from));
         let flags = command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
-        flags.map_err(|_| "goesc knows -m, -m=2, -l, -S, -e and -lang".to_owned())
+        let flags = flags.map_err(|_| "goesc knows -m, -m=2, -l, -S, -e and -lang")?;
+        Ok(Self { all_packages: text.starts_with("all="), ..flags })
+    }
+
+    pub fn prints(&self) -> bool {
+        self.listing || self.verbosity() > 0
     }
 
     /// How much `-m` was asked for.

@@ -2,12 +2,16 @@
 
 mod compiler_flags;
 mod spelling;
+mod test_flags;
 
 use std::ffi::OsString;
+use std::fmt;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 pub use compiler_flags::CompilerFlags;
+use serde::{Deserialize, Serialize};
+pub use test_flags::Test;
 
 /// Runs Go programs, places their values by escape analysis, and counts what went where and why.
 ///
@@ -19,6 +23,8 @@ pub enum Command {
     Run(Run),
     /// Check and analyse packages, without writing a file
     Build(Build),
+    /// Run packages' tests, examples and benchmarks, as `go test` does
+    Test(Box<Test>),
     /// Do the job of one of Go's tools
     #[command(subcommand)]
     Tool(Tool),
@@ -74,13 +80,20 @@ pub struct BuildFlags {
     pub tags: Vec<String>,
 }
 
-#[derive(ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(ValueEnum, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
 pub enum Escape {
     /// As the Go 1.26 compiler places them
     #[default]
     Go,
     /// On the heap, whatever the analysis finds
     Off,
+}
+
+impl fmt::Display for Escape {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.to_possible_value().expect("no mode is hidden").get_name())
+    }
 }
 
 /// The flags that apply while a program runs.

@@ -26,6 +26,10 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -
     let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
     while let Some(word) = words.next() {
         match word.to_str().and_then(flag_parts) {
+            Some(("args", None)) if command.get_positionals().any(Arg::is_last_set) => {
+                spelled.push("--".into());
+                spelled.extend(words.by_ref());
+            }
             Some((name, value)) => spelled.extend(flag(command, name, value, &mut words)),
             None if word == "--" || has_program => {
                 spelled.push("--".into());

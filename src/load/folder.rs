@@ -45,8 +45,7 @@ impl Folder {
     pub fn read(folder: &Path, tags: Tags, with_tests: bool) -> Result<Self, String> {
         let mut found = Self::default();
         for name in source_names(folder)? {
-            let is_test = name.ends_with("_test.go");
-            if is_test && !with_tests {
+            if name.ends_with("_test.go") && !with_tests {
                 continue;
             }
             let file = tags.allow_name(&name).then(|| GoFile::read(&folder.join(&name))).transpose()?;
@@ -59,12 +58,8 @@ impl Folder {
                 found.has_excluded |= name.ends_with(".go");
             } else if name.ends_with(".s") {
                 found.assembly = found.assembly.or(memchr::memmem::find(&file.bytes, b"TEXT").map(|_| file.path));
-            } else if !is_test {
-                found.files.push(file);
-            } else if header.package.ends_with("_test") {
-                found.external_tests.push(file);
             } else {
-                found.tests.push(file);
+                found.add(file);
             }
         }
         Ok(found)
@@ -82,8 +77,20 @@ impl Folder {
         }
     }
 
+    pub fn add(&mut self, file: GoFile) {
+        match file.path.to_string_lossy().ends_with("_test.go") {
+            false => self.files.push(file),
+            true if Header::read(&file.bytes).package.ends_with("_test") => self.external_tests.push(file),
+            true => self.tests.push(file),
+        }
+    }
+
+    pub fn has_tests(&self) -> bool {
+        !self.tests.is_empty() || !self.external_tests.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.tests.is_empty() && self.external_tests.is_empty()
+        self.files.is_empty() && !self.has_tests()
     }
 }
 

@@ -52,10 +52,19 @@ impl<'a> Imports<'a> {
     }
 
     /// Makes `package` the meaning of its import path.
-    pub fn supply(&mut self, package: Package) -> Result<(), String> {
+    pub fn supply(&mut self, package: Package) -> Result<PackageSource, String> {
         let source = self.add(Symbol::new(&package.place.import_path), package)?;
+        self.supplied.insert(source.path, source.clone());
+        Ok(source)
+    }
+
+    /// Gives one file of a built-in package another text.
+    pub fn replace_built_in(&mut self, package: &str, name: &str, text: String) {
+        let mut source = self.read(Symbol::new(package)).expect("the package is built in");
+        let name = format!("{package}/{name}");
+        source.files.retain(|&file| self.sources.file(file).name != name.as_str());
+        source.files.push(self.sources.add(&name, text.into_bytes()));
         self.supplied.insert(source.path, source);
-        Ok(())
     }
 
     fn add(&mut self, path: Symbol, Package { place, mut files }: Package) -> Result<PackageSource, String> {

@@ -5,6 +5,8 @@ use std::io::{self, IsTerminal};
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use goesc_syntax::{Diagnostic, SourceMap, Span};
 
+use super::printable;
+
 /// As in Go.
 const MOST_ERRORS: usize = 10;
 
@@ -22,14 +24,6 @@ pub fn print(diagnostics: &[Diagnostic], sources: &SourceMap, all: bool) {
     if let Some(next) = diagnostics.get(shown.len()) {
         super::to_stderr(&format!("{}: too many errors\n", sources.location(next.span.start)));
     }
-}
-
-/// Replaces the control characters that a terminal would obey, keeping every offset.
-fn printable(text: &str) -> String {
-    let is_obeyed = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-    text.chars()
-        .flat_map(|c| if is_obeyed(c) { std::iter::repeat_n('?', c.len_utf8()) } else { std::iter::repeat_n(c, 1) })
-        .collect()
 }
 
 /// `None` if the error has no text that can be shown.

@@ -1,0 +1,43 @@
+//! `goesc build` and `goesc tool compile`: the front end alone.
+
+use std::io;
+
+use goesc_check::{LATEST_VERSION, Origin, PackageSource};
+use goesc_syntax::Symbol;
+
+use crate::cli::{Build, BuildFlags, Compile};
+use crate::failure::Failure;
+use crate::load::{GoFile, Header};
+use crate::session::Session;
+
+/// Goes on after a package with errors, so that one run shows them all.
+pub fn build(arguments: Build) -> Result<i32, Failure> {
+    let session = Session::new(&arguments.targets, arguments.build)?;
+    let mut status = 0;
+    for package in session.finder.packages(&arguments.targets)? {
+        match session.check(package).and_then(|(program, files)| session.analyse(program, &files, &mut io::stderr())) {
+            Ok(_) => {}
+            Err(failure) => status = failure.report(),
+        }
+    }
+    Ok(status)
+}
+
+/// Like Go's compiler, this takes files as they are, under the names given.
+pub fn compile(arguments: Compile) -> Result<i32, Failure> {
+    let version = arguments.flags.lang.unwrap_or(LATEST_VERSION);
+    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags, tags: Vec::new() };
+    let mut session = Session::new(&arguments.files, flags)?;
+    session.compile_only = true;
+    let (mut files, mut path) = (Vec::new(), Symbol::BLANK);
+    for name in &arguments.files {
+        let bytes = GoFile::read(name.as_ref())?.bytes;
+        path = Symbol::new(Header::read(&bytes).package);
+        files.push(session.sources.add(name, bytes));
+    }
+    let root = PackageSource { path, files: files.clone(), origin: Origin::User, version };
+    let program = session.analyse(session.check_source(session.imports(), root)?, &files, &mut io::stdout())?;
+    // The process is about to end, and freeing a large program takes time.
+    std::mem::forget(program);
+    Ok(0)
+}

@@ -1,0 +1,78 @@
+//! `goesc run`, and the running of a checked program for the other commands.
+
+use std::ffi::OsString;
+use std::io;
+use std::os::unix::ffi::OsStringExt;
+
+use goesc_analysis::Program;
+use goesc_syntax::FileId;
+use goesc_vm::{Ending, Options};
+use signal_hook::consts::SIGPIPE;
+
+use crate::cli::{Run, RunFlags};
+use crate::failure::Failure;
+use crate::load::{Header, Package};
+use crate::report::Reports;
+use crate::session::Session;
+use crate::signals::{self, Interrupts};
+
+/// The status after a panic or a fatal error.
+const CRASHED: i32 = 2;
+
+pub fn run(arguments: Run) -> Result<i32, Failure> {
+    let (targets, program_arguments) = arguments.program.split();
+    let reports = Reports::prepare(&arguments.run)?;
+    let session = Session::new(&targets, arguments.build)?;
+    let (program, files) = session.check(main_package(&session, &targets)?)?;
+    let program = print_decisions(&session, program, &files)?;
+    let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
+    execute(&session, program, options(&arguments.run, args)?, reports)
+}
+
+/// The one program that `targets` name.
+pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Failure> {
+    let [package] = <[Package; 1]>::try_from(session.finder.packages(targets)?)
+        .map_err(|all| format!("{} matches {} packages, and only one can run", targets[0], all.len()))?;
+    match Header::read(&package.files[0].bytes).package {
+        // The parser has better words for a missing package clause.
+        "main" | "" => Ok(package),
+        name => Err(format!("{}: package {name} is not a main package", targets[0]).into()),
+    }
+}
+
+/// Without `-m` or `-S`, a function is analysed only when it is needed.
+pub fn print_decisions<'a>(session: &Session, program: Program<'a>, files: &[FileId]) -> Result<Program<'a>, Failure> {
+    if session.flags.gcflags.prints() { session.analyse(program, files, &mut io::stderr()) } else { Ok(program) }
+}
+
+pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Result<Options, Failure> {
+    Ok(Options {
+        args: args.into_iter().map(OsString::into_vec).collect(),
+        seed: flags.seed,
+        max_heap: flags.max_heap,
+        gc_stress: flags.gc_stress,
+        verify: flags.verify,
+        ..Options::from_environment()?
+    })
+}
+
+/// Runs a program as the last job of this process, writes its reports, and returns its exit status.
+pub fn execute(session: &Session, program: Program, options: Options, reports: Reports) -> Result<i32, Failure> {
+    let interrupts = Interrupts::catch();
+    let interrupt = Some(interrupts.requested);
+    let options = Options { statistics: reports.are_wanted(), interrupt, last_run: true, ..options };
+    let (program, outcome) = goesc_vm::run(program, options);
+    if let Ending::Refused(errors) = outcome.ending {
+        return Err(session.refuse(errors));
+    }
+    let written = reports.write(&program, &session.flags, &outcome.statistics);
+    // The process is about to end, and freeing a large program takes time.
+    std::mem::forget(program);
+    written?;
+    Ok(match outcome.ending {
+        Ending::Exited(status) => status,
+        Ending::BrokenPipe => signals::die_of(SIGPIPE),
+        Ending::Interrupted => signals::die_of(interrupts.signal()),
+        Ending::Crashed | Ending::Refused(_) => CRASHED,
+    })
+}

@@ -1,0 +1,145 @@
+//! Finds a package's tests, and writes the main package that runs them.
+
+use goesc_analysis::Program;
+use goesc_check::{LATEST_VERSION, Origin, quote};
+use goesc_syntax::ast::{Decl, FuncDecl};
+use goesc_syntax::{Diagnostic, FileId, Parser, Span};
+
+use crate::failure::Failure;
+use crate::load::{Folder, GoFile, Package, Place};
+use crate::session::Session;
+
+/// A function's prefix, the type in `testing` that it takes, and the type that lists it for `testing.MainStart`.
+const KINDS: [(&str, &str, &str); 4] = [
+    ("Test", "T", "InternalTest"),
+    ("Benchmark", "B", "InternalBenchmark"),
+    ("Fuzz", "F", "InternalFuzzTarget"),
+    ("Example", "", "InternalExample"),
+];
+
+#[derive(Default)]
+struct Harness {
+    imports: String,
+    /// The elements of each kind's list.
+    lists: [String; KINDS.len()],
+    test_main: Option<String>,
+}
+
+/// The program that tests the package in `folder`, and the user's files in it.
+pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<(Program<'a>, Vec<FileId>), Failure> {
+    let (mut imports, mut harness, mut all_files) = (session.imports(), Harness::default(), Vec::new());
+    let parser = session.parser();
+    let external = Place { import_path: format!("{}_test", place.import_path), ..place.clone() };
+    let internal_files = folder.files.into_iter().chain(folder.tests).collect();
+    for (alias, place, files) in
+        [("internal", place.clone(), internal_files), ("external", external, folder.external_tests)]
+    {
+        if files.is_empty() {
+            continue;
+        }
+        let source = imports.supply(Package { place, files })?;
+        let mut is_used = false;
+        for &file in source.files.iter().filter(|&&file| session.sources.file(file).name.as_str().ends_with("_test.go"))
+        {
+            is_used |= harness.add_file(parser, file, alias).map_err(|errors| session.refuse(errors))?;
+        }
+        harness.imports +=
+            &format!("import {} {}\n", if is_used { alias } else { "_" }, go_string(source.path.as_str()));
+        all_files.extend(source.files);
+    }
+    let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&place.import_path));
+    imports.replace_built_in("internal/testrun", "package.go", package_text);
+    let files = vec![GoFile { path: place.folder.join("_testmain.go"), bytes: harness.into_source().into_bytes() }];
+    let place = Place { origin: Origin::User, version: LATEST_VERSION, ..place.clone() };
+    let root = imports.add_root(Package { place, files })?;
+    Ok((session.check_source(imports, root)?, all_files))
+}
+
+fn go_string(text: &str) -> String {
+    quote(text.as_bytes())
+}
+
+impl Harness {
+    /// Says whether the file has anything to run.
+    fn add_file(&mut self, parser: &Parser, file: FileId, alias: &str) -> Result<bool, Vec<Diagnostic>> {
+        let mut found = false;
+        for decl in parser.parse_file(file)?.decls {
+            if let Decl::Func(func @ FuncDecl { receiver: None, .. }) = decl {
+                found |= self.add_func(parser, func, alias).map_err(|error| vec![error])?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn add_func(&mut self, parser: &Parser, func: &FuncDecl, alias: &str) -> Result<bool, Diagnostic> {
+        let name = func.name.name.as_str();
+        let starts_with = |prefix| name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
+        let Some(kind) = KINDS.iter().position(|&(prefix, ..)| starts_with(prefix)) else { return Ok(false) };
+        let takes = |wanted: &str| {
+            let ty = match func.signature.params {
+                [] => String::new(),
+                [param] if param.names.len() <= 1 => parser.sources().text(param.ty.span),
+                _ => return false,
+            };
+            ty.rsplit(['.', '*']).next() == Some(wanted)
+                && func.signature.results.is_empty()
+                && func.type_params.is_empty()
+        };
+        let details = match KINDS[kind].1 {
+            _ if name == "TestMain" && takes("M") => {
+                self.test_main = Some(format!("{alias}.{name}"));
+                return Ok(true);
+            }
+            // An example that states no output is only compiled.
+            "" => match func.body.filter(|_| takes("")).and_then(|body| stated_output(parser, body.span)) {
+                Some((output, unordered)) => format!(", {}, {unordered}", go_string(&output)),
+                None => return Ok(false),
+            },
+            wanted if takes(wanted) => String::new(),
+            wanted => {
+                let signature = format!("func {name}({} *testing.{wanted})", wanted.to_lowercase());
+                return Err(Diagnostic::new(
+                    func.name.span(),
+                    format!("wrong signature for {name}, must be: {signature}"),
+                ));
+            }
+        };
+        self.lists[kind] += &format!("\t\t{{\"{name}\", {alias}.{name}{details}}},\n");
+        Ok(true)
+    }
+
+    fn into_source(self) -> String {
+        let list = |((.., ty), list): (&(_, _, &str), String)| format!(", []testing.{ty}{{\n{list}\t}}");
+        let lists: String = KINDS.iter().zip(self.lists).map(list).collect();
+        let run = self.test_main.map_or("m.Run()".to_owned(), |test_main| format!("{test_main}(m)"));
+        let imports = self.imports;
+        format!(
+            "package main\n\nimport \"internal/testrun\"\nimport \"os\"\nimport \"testing\"\n{imports}\n\
+             func main() {{\n\tm := testing.MainStart(nil{lists})\n\t{run}\n\tos.Exit(testrun.Status)\n}}\n"
+        )
+    }
+}
+
+/// What follows `Output:` in the last run of comments in an example's body, and whether it is `Unordered output:`.
+fn stated_output(parser: &Parser, body: Span) -> Option<(String, bool)> {
+    let (sources, comments) = (parser.sources(), parser.comments(body));
+    let ends_code = |comment: Span| {
+        let before = sources.text(Span::new(body.start, comment.start));
+        !before.trim_end_matches([' ', '\t']).ends_with('\n')
+    };
+    let are_adjacent = |&first: &Span, &second: &Span| {
+        let gap = sources.text(Span::new(first.end, second.start));
+        gap.trim().is_empty() && gap.matches('\n').count() <= usize::from(!ends_code(first))
+    };
+    let mut lines = Vec::new();
+    for &comment in comments.chunk_by(are_adjacent).next_back()? {
+        let text = sources.text(comment);
+        let inside = text.strip_prefix("// ").or(text.strip_prefix("//")).unwrap_or_else(|| &text[2..text.len() - 2]);
+        lines.extend(inside.split('\n').map(|line| line.trim_end().to_owned()));
+    }
+    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
+    let text = lines.join("\n");
+    let (label, output) = text.trim_start().split_once(':')?;
+    let unordered = label.eq_ignore_ascii_case("unordered output");
+    (unordered || label.eq_ignore_ascii_case("output")).then(|| (output.trim().to_owned(), unordered))
+}
