@@ -1,15 +1,20 @@
-//! The checker's interface.
-#![allow(unused_variables)]
+//! The checker's state, and the work that it puts off.
 
+use std::collections::VecDeque;
+use std::mem;
 use std::rc::Rc;
 
-use goesc_syntax::ast::{Block, Directive, File};
-use goesc_syntax::{Diagnostic, IdVec, Parser, Pos, Span};
+use goesc_syntax::{Diagnostic, FileId, IdVec, Parser, Pos, Span, Symbol};
+use hashbrown::HashMap;
 
-use crate::*;
+use crate::decl::{Declaration, DeclarationId, Defined, FileScope, Package};
+use crate::generics::Generics;
+use crate::rules::Caches;
+use crate::scope::Scopes;
+use crate::{DeclId, Info, Loader, Object, ObjectId, ObjectKind, PackageId, TypeId, TypeList, Types};
 
-/// A result, or at least one error, in the order of their positions.
-pub type Checked<T> = Result<T, Vec<Diagnostic>>;
+/// Instantiation that ends may still make exponentially many types.
+const MAX_TYPES: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -20,119 +25,160 @@ pub struct Options {
 pub struct Checker<'a> {
     pub types: Types,
     pub info: Info,
-    parser: &'a Parser<'a>,
-    objects: IdVec<ObjectId, Object>,
-    funcs: Vec<Func<'a>>,
+    pub(crate) parser: &'a Parser<'a>,
+    pub(crate) loader: Box<dyn Loader + 'a>,
+    pub(crate) options: Options,
+    pub(crate) objects: IdVec<ObjectId, Object>,
+    pub(crate) declarations: IdVec<DeclarationId, Declaration<'a>>,
+    pub(crate) defined: IdVec<DeclId, Defined>,
+    pub(crate) packages: IdVec<PackageId, Package<'a>>,
+    pub(crate) packages_by_path: HashMap<Symbol, PackageId>,
+    pub(crate) files: HashMap<FileId, FileScope>,
+    /// By the object of the receiver's base type, and the method's name.
+    pub(crate) methods: HashMap<(ObjectId, Symbol), ObjectId>,
+    pub(crate) scopes: Scopes,
+    pub(crate) context: Context,
+    /// The declarations that are half resolved, each needed by the one before it.
+    pub(crate) resolving: Vec<ObjectId>,
+    /// Local variables that must turn out to be used.
+    pub(crate) variables: Vec<ObjectId>,
+    pub(crate) generics: Generics,
+    pub(crate) caches: Caches,
+    pub(crate) errors: Vec<Diagnostic>,
+    /// Errors that Go finds only in a program that is otherwise valid.
+    pub(crate) late_errors: Vec<Diagnostic>,
+    postponed: VecDeque<(Context, Task<'a>)>,
 }
 
-fn unsupported<T>() -> Checked<T> {
-    Err(vec![Diagnostic::new(Span::NONE, "type checking is not supported yet")])
+type Task<'a> = Box<dyn FnOnce(&mut Checker<'a>) + 'a>;
+
+/// Where the code being checked stands.
+#[derive(Clone)]
+pub(crate) struct Context {
+    pub file: FileId,
+    pub package: PackageId,
+    /// Whether this is a skimmed library.
+    pub trusted: bool,
+    /// Local names below this height belong to some other declaration, which is waiting for this one.
+    pub scope_floor: usize,
+    /// The package-level variable or function whose references decide the order of initialisation.
+    pub owner: Option<ObjectId>,
+    pub iota: Option<u32>,
+    /// Takes the errors of a constant expression that is repeated from an earlier line.
+    pub blame: Option<Span>,
+    /// Those of the enclosing declared function.
+    pub type_params: Option<TypeList>,
+    pub results: Option<Rc<Results>>,
+    /// Set by each call and receive, which keep `len` of an array from being constant.
+    pub has_call: bool,
+}
+
+/// What the enclosing function returns.
+pub(crate) struct Results {
+    pub types: TypeList,
+    /// Empty if the results are unnamed.
+    pub variables: Vec<ObjectId>,
+}
+
+impl Context {
+    fn new(file: FileId, package: PackageId, trusted: bool, scope_floor: usize) -> Self {
+        Self {
+            file,
+            package,
+            trusted,
+            scope_floor,
+            owner: None,
+            iota: None,
+            blame: None,
+            type_params: None,
+            results: None,
+            has_call: false,
+        }
+    }
 }
 
 impl<'a> Checker<'a> {
     pub fn new(parser: &'a Parser<'a>, loader: Box<dyn Loader + 'a>, options: Options) -> Self {
-        Self { types: Types::new(), info: Info::default(), parser, objects: IdVec::default(), funcs: Vec::new() }
+        let mut checker = Self {
+            types: Types::new(),
+            info: Info::default(),
+            parser,
+            loader,
+            options,
+            objects: IdVec::default(),
+            declarations: IdVec::default(),
+            defined: IdVec::default(),
+            packages: IdVec::default(),
+            packages_by_path: HashMap::new(),
+            files: HashMap::new(),
+            methods: HashMap::new(),
+            scopes: Scopes::default(),
+            context: Context::new(FileId(u32::MAX), PackageId(0), true, 0),
+            resolving: Vec::new(),
+            variables: Vec::new(),
+            generics: Generics::default(),
+            caches: Caches::default(),
+            errors: Vec::new(),
+            late_errors: Vec::new(),
+            postponed: VecDeque::new(),
+        };
+        checker.predeclare();
+        checker
     }
 
-    pub fn parser(&self) -> &'a Parser<'a> {
-        self.parser
+    pub(crate) fn new_object(&mut self, name: Symbol, pos: Pos, ty: TypeId, kind: ObjectKind) -> ObjectId {
+        let package = Some(self.context.package);
+        self.objects.push(Object { name, pos, package, ty, kind, used: false, declaration: None })
     }
 
-    /// Parses and checks a package whole, whatever its origin, with the user packages that it imports.
-    pub fn check_package(&mut self, source: PackageSource) -> Checked<PackageId> {
-        unsupported()
+    /// Runs `work` at the top level of a file, whatever was being checked.
+    pub(crate) fn in_file<T>(&mut self, file: FileId, work: impl FnOnce(&mut Self) -> T) -> T {
+        let package = self.files[&file].package;
+        self.in_context(Context::new(file, package, !self.packages[package].whole, self.scopes.height()), work)
     }
 
-    /// Loads a package by its path, if it isn't loaded. A library is only skimmed.
-    pub fn import(&mut self, path: &str) -> Checked<PackageId> {
-        unsupported()
+    pub(crate) fn in_context<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = mem::replace(&mut self.context, context);
+        let result = self.in_scope(work);
+        self.context = outer;
+        result
     }
 
-    /// A package-level object, exported or not, with its type resolved. A function's body is left unchecked.
-    pub fn member(&mut self, package: PackageId, name: &str) -> Checked<Option<ObjectId>> {
-        unsupported()
+    /// Applies a rule that only refuses programs, as soon as no declaration is half resolved.
+    pub(crate) fn verify(&mut self, rule: impl FnOnce(&mut Self) + 'a) {
+        match (self.context.trusted, self.resolving.is_empty()) {
+            (true, _) => {}
+            (false, true) => rule(self),
+            (false, false) => self.postpone(rule),
+        }
     }
 
-    /// Checks a function's body, unless that is done. `None` if it has none.
-    pub fn check_body(&mut self, func: ObjectId) -> Checked<Option<&'a Block<'a>>> {
-        unsupported()
+    /// `task` will run in the present context, but without its local names.
+    pub(crate) fn postpone(&mut self, task: impl FnOnce(&mut Self) + 'a) {
+        self.postponed.push_back((self.context.clone(), Box::new(task)));
     }
 
-    /// Checks the initialiser of a package-level variable, unless that is done. `None` if it has none.
-    pub fn initializer(&mut self, global: ObjectId) -> Checked<Option<Initializer<'a>>> {
-        unsupported()
+    pub(crate) fn run_postponed(&mut self) {
+        while let Some((context, task)) = self.postponed.pop_front() {
+            self.in_context(Context { scope_floor: self.scopes.height(), ..context }, task);
+        }
     }
 
-    /// A package's initialisers in the order they run. This checks all of the package that they can reach.
-    pub fn init_order(&mut self, package: PackageId) -> Checked<Vec<Initializer<'a>>> {
-        unsupported()
-    }
-
-    /// A package's `init` functions in the order they run, with their bodies checked.
-    pub fn init_functions(&mut self, package: PackageId) -> Checked<Vec<ObjectId>> {
-        unsupported()
-    }
-
-    /// All that a package imports, sorted by path. This loads them.
-    pub fn imports(&mut self, package: PackageId) -> Checked<Vec<PackageId>> {
-        unsupported()
-    }
-
-    pub fn origin(&self, package: PackageId) -> Origin {
-        Origin::User
-    }
-
-    /// The trees of a package that was checked whole.
-    pub fn files(&self, package: PackageId) -> Vec<&'a File<'a>> {
-        Vec::new()
-    }
-
-    /// The functions and methods of a package that was checked whole, in source order, with `init` and `_`.
-    pub fn functions(&self, package: PackageId) -> Vec<ObjectId> {
-        Vec::new()
-    }
-
-    /// The language version of the file that holds `pos`. Before 22, loop variables are shared by iterations.
-    pub fn version_at(&self, pos: Pos) -> GoVersion {
-        LATEST_VERSION
-    }
-
-    pub fn object(&self, object: ObjectId) -> &Object {
-        &self.objects[object]
-    }
-
-    /// The declaration of an object of kind [`ObjectKind::Func`].
-    pub fn func(&self, func: ObjectId) -> &Func<'a> {
-        &self.funcs[func.0 as usize]
-    }
-
-    /// The directives above a function or a package-level variable.
-    pub fn directives(&self, object: ObjectId) -> &'a [Directive<'a>] {
-        &[]
-    }
-
-    /// A type's method set, sorted by name.
-    pub fn method_set(&mut self, ty: TypeId) -> Rc<[Method]> {
-        Rc::new([])
-    }
-
-    /// One method of a type's method set. Unlike `method_set`, it reads no other method's declaration.
-    pub fn find_method(&mut self, ty: TypeId, name: Name) -> Option<Method> {
-        None
-    }
-
-    /// The first method of `interface` that `ty` lacks, or has with another type. `None` if it implements it.
-    pub fn missing_method(&mut self, ty: TypeId, interface: TypeId) -> Option<Name> {
-        None
-    }
-
-    /// Whether a value of type `from` can be assigned to a variable of type `to`.
-    pub fn is_assignable(&mut self, from: TypeId, to: TypeId) -> bool {
-        from == to
-    }
-
-    /// Whether a value of type `from` can be converted to `to`.
-    pub fn is_convertible(&mut self, from: TypeId, to: TypeId) -> bool {
-        from == to
+    /// Finishes all that was put off, and gives every type its underlying type.
+    pub(crate) fn complete(&mut self) {
+        self.run_postponed();
+        while self.errors.is_empty()
+            && let Some(named) = self.types.pending.pop()
+        {
+            self.under(named);
+            self.run_postponed();
+            if self.types.count() > MAX_TYPES
+                && let Some(object) = self.type_object(named)
+            {
+                let message =
+                    format!("instantiation of {} makes more than {MAX_TYPES} types", self.objects[object].name);
+                self.error(self.span_of(object), message);
+            }
+        }
     }
 }

@@ -33,8 +33,6 @@ pub(crate) struct Node {
     pub ty: TypeId,
     pub mode: Mode,
     pub comma_ok: bool,
-    /// An untyped constant whose shift count isn't constant, so that it must end up an integer.
-    pub shifted: bool,
     object: u32,
     constant: u32,
 }
@@ -43,14 +41,7 @@ const ABSENT: u32 = u32::MAX;
 
 impl Default for Node {
     fn default() -> Self {
-        Self {
-            ty: TypeId::INVALID,
-            mode: Mode::Invalid,
-            comma_ok: false,
-            shifted: false,
-            object: ABSENT,
-            constant: ABSENT,
-        }
+        Self { ty: TypeId::INVALID, mode: Mode::Invalid, comma_ok: false, object: ABSENT, constant: ABSENT }
     }
 }
 
@@ -70,8 +61,8 @@ impl Info {
     /// The type of an expression, or the type that a type expression denotes.
     ///
     /// An untyped value has the type that it is converted to: for `nil` even an interface, and for others
-    /// their default type where they go into an interface. Only the operands of a constant expression, and a
-    /// constant shift count, stay untyped. A call with other than one result has a tuple; a comma-ok form
+    /// their default type where they go into an interface. Only the operands of a constant expression
+    /// stay untyped. A call with other than one result has a tuple; a comma-ok form
     /// has its first value's type; `&T{}` written as `{}` in an outer literal has the pointer type.
     pub fn type_of(&self, id: NodeId) -> TypeId {
         self.node(id).ty

@@ -4,6 +4,7 @@ use goesc_syntax::ast::{Block, Expr, FuncDecl};
 use goesc_syntax::{Pos, Symbol, index_type};
 use smallvec::SmallVec;
 
+use crate::decl::DeclarationId;
 use crate::{Constant, Name, PackageId, TypeId, TypeList};
 
 index_type!(
@@ -21,6 +22,9 @@ pub struct Object {
     /// A method's has no receiver. In generic code it may mention type parameters.
     pub ty: TypeId,
     pub kind: ObjectKind,
+    pub(crate) used: bool,
+    /// For package-level objects, imports and local types.
+    pub(crate) declaration: Option<DeclarationId>,
 }
 
 #[derive(Clone, Debug)]

@@ -253,6 +253,16 @@ pub struct Interface {
 }
 
 impl Interface {
+    /// Puts the methods and terms in their order, so that identical interfaces are equal.
+    pub(super) fn into_kind(mut self) -> TypeKind {
+        self.methods.sort_by_key(|method| method.name);
+        if let Some(terms) = &mut self.terms {
+            terms.sort_unstable();
+            terms.dedup();
+        }
+        TypeKind::Interface(Rc::new(self))
+    }
+
     /// Whether values can have this type; otherwise it is only a constraint.
     pub fn is_basic(&self) -> bool {
         !self.comparable && self.terms.is_none()

@@ -145,13 +145,8 @@ impl Types {
         self.intern(TypeKind::Tuple(self.list(types)))
     }
 
-    pub fn interface(&mut self, mut interface: Interface) -> TypeId {
-        interface.methods.sort_by_key(|method| method.name);
-        if let Some(terms) = &mut interface.terms {
-            terms.sort_unstable();
-            terms.dedup();
-        }
-        self.intern(TypeKind::Interface(Rc::new(interface)))
+    pub fn interface(&mut self, interface: Interface) -> TypeId {
+        self.intern(interface.into_kind())
     }
 
     /// Declares a defined type, and returns its origin, whose underlying type is still to be set.
@@ -171,6 +166,22 @@ impl Types {
 
     pub(crate) fn set_underlying(&mut self, named: TypeId, underlying: TypeId) {
         self.entries[named].underlying = Some(underlying);
+    }
+
+    /// Makes every instance of an ill-formed declaration invalid, so that no walk over one goes on for ever.
+    pub(crate) fn invalidate(&mut self, decl: DeclId) {
+        let NamedDecl { origin, ref params, .. } = self.decls[decl];
+        let end = if params.is_empty() { origin.0 + 1 } else { self.entries.next_id().0 };
+        for ty in (origin.0..end).map(TypeId) {
+            if matches!(self.kind(ty), TypeKind::Named { decl: own, .. } if *own == decl) {
+                self.set_underlying(ty, TypeId::INVALID);
+            }
+        }
+    }
+
+    /// The number of types, which are numbered from 0.
+    pub fn count(&self) -> usize {
+        self.entries.len()
     }
 
     /// A new type parameter, so far constrained by `any`.

@@ -1,10 +1,8 @@
 //! Replaces type parameters by their arguments.
 
-use std::rc::Rc;
-
 use hashbrown::HashMap;
 
-use super::{Field, Interface, InterfaceMethod, Signature, Term, TypeId, TypeKind, TypeList, Types};
+use super::{Field, Interface, Signature, TypeId, TypeKind, TypeList, Types};
 
 /// Below this depth, walking a type twice is cheaper than remembering the result.
 const REMEMBER_DEPTH: u32 = 4;
@@ -79,38 +77,42 @@ impl Replacer<'_> {
         result
     }
 
-    fn list(&mut self, types: &TypeList) -> TypeList {
-        if types.is_empty() { types.clone() } else { types.iter().map(|&ty| self.ty(ty)).collect() }
-    }
-
     fn rebuild(&mut self, ty: TypeId) -> TypeId {
-        let kind = match self.types.kind(ty).clone() {
-            TypeKind::Basic(_) | TypeKind::Param(_) => {
-                return self.params.iter().zip(self.args).find(|(param, _)| **param == ty).map_or(ty, |(_, &arg)| arg);
-            }
-            TypeKind::Pointer(elem) => TypeKind::Pointer(self.ty(elem)),
-            TypeKind::Slice(elem) => TypeKind::Slice(self.ty(elem)),
-            TypeKind::Array { elem, len } => TypeKind::Array { elem: self.ty(elem), len },
-            TypeKind::Map { key, value } => TypeKind::Map { key: self.ty(key), value: self.ty(value) },
-            TypeKind::Chan { dir, elem } => TypeKind::Chan { dir, elem: self.ty(elem) },
-            TypeKind::Struct(fields) => {
-                TypeKind::Struct(fields.iter().map(|field| Field { ty: self.ty(field.ty), ..field.clone() }).collect())
-            }
-            TypeKind::Func(Signature { params, results, variadic }) => {
-                TypeKind::Func(Signature { params: self.list(&params), results: self.list(&results), variadic })
-            }
-            TypeKind::Interface(interface) => return self.interface(interface),
-            TypeKind::Tuple(types) => TypeKind::Tuple(self.list(&types)),
-            TypeKind::Named { decl, args } => TypeKind::Named { decl, args: self.list(&args) },
-        };
+        let kind = self.types.kind(ty).clone();
+        if let TypeKind::Param(_) = kind {
+            return self.params.iter().zip(self.args).find(|(param, _)| **param == ty).map_or(ty, |(_, &arg)| arg);
+        }
+        let kind = kind.map_parts(|part| self.ty(part));
         self.types.intern(kind)
     }
+}
 
-    fn interface(&mut self, interface: Rc<Interface>) -> TypeId {
-        let methods =
-            interface.methods.iter().map(|method| InterfaceMethod { ty: self.ty(method.ty), ..*method }).collect();
-        let terms = interface.terms.as_ref();
-        let terms = terms.map(|terms| terms.iter().map(|term| Term { ty: self.ty(term.ty), ..*term }).collect());
-        self.types.interface(Interface { methods, comparable: interface.comparable, terms })
+impl TypeKind {
+    /// The same shape with other parts: those that [`Self::for_each_part`] visits.
+    pub(crate) fn map_parts(&self, mut map: impl FnMut(TypeId) -> TypeId) -> TypeKind {
+        let mut list =
+            |types: &TypeList| if types.is_empty() { types.clone() } else { types.iter().map(|&ty| map(ty)).collect() };
+        match self {
+            Self::Basic(_) | Self::Param(_) => self.clone(),
+            Self::Func(Signature { params, results, variadic }) => {
+                Self::Func(Signature { params: list(params), results: list(results), variadic: *variadic })
+            }
+            Self::Tuple(types) => Self::Tuple(list(types)),
+            Self::Named { decl, args } => Self::Named { decl: *decl, args: list(args) },
+            &Self::Pointer(elem) => Self::Pointer(map(elem)),
+            &Self::Slice(elem) => Self::Slice(map(elem)),
+            &Self::Array { elem, len } => Self::Array { elem: map(elem), len },
+            &Self::Map { key, value } => Self::Map { key: map(key), value: map(value) },
+            &Self::Chan { dir, elem } => Self::Chan { dir, elem: map(elem) },
+            Self::Struct(fields) => {
+                Self::Struct(fields.iter().map(|field| Field { ty: map(field.ty), ..field.clone() }).collect())
+            }
+            Self::Interface(interface) => {
+                let mut interface = Interface::clone(interface);
+                interface.methods.iter_mut().for_each(|method| method.ty = map(method.ty));
+                interface.terms.iter_mut().flatten().for_each(|term| term.ty = map(term.ty));
+                interface.into_kind()
+            }
+        }
     }
 }

@@ -1,0 +1,159 @@
+//! What the rest of goesc asks of the checker, before a run or in the middle of one.
+
+use std::mem;
+use std::rc::Rc;
+
+use goesc_syntax::ast::{Block, Directive, File};
+use goesc_syntax::{Diagnostic, Parser, Pos, Span, Symbol};
+
+use crate::decl::Source;
+use crate::{
+    Checker, Func, GoVersion, Initializer, LATEST_VERSION, Method, Name, Object, ObjectId, Origin, PackageId,
+    PackageSource, TypeId,
+};
+
+/// A result, or at least one error, in the order of their positions.
+pub type Checked<T> = Result<T, Vec<Diagnostic>>;
+
+impl<'a> Checker<'a> {
+    pub fn parser(&self) -> &'a Parser<'a> {
+        self.parser
+    }
+
+    /// Parses and checks a package whole, whatever its origin, with the user packages that it imports.
+    pub fn check_package(&mut self, source: PackageSource) -> Checked<PackageId> {
+        let package = self.add_package(source, true);
+        self.answer(package).map(|package| package.expect("a package that can't be read has errors"))
+    }
+
+    /// Loads a package by its path, if it isn't loaded. A library is only skimmed.
+    pub fn import(&mut self, path: &str) -> Checked<PackageId> {
+        let package = self.load(Symbol::new(path), Span::NONE);
+        self.answer(package)?.ok_or_else(|| vec![Diagnostic::new(Span::NONE, format!("could not import {path}"))])
+    }
+
+    /// A package-level object, exported or not, with its type resolved. A function's body is left unchecked.
+    pub fn member(&mut self, package: PackageId, name: &str) -> Checked<Option<ObjectId>> {
+        let object = self.packages[package].scope.get(&Symbol::new(name)).copied();
+        object.inspect(|&object| self.resolve(object));
+        self.answer(object)
+    }
+
+    /// Checks a function's body, unless that is done. `None` if it has none.
+    pub fn check_body(&mut self, func: ObjectId) -> Checked<Option<&'a Block<'a>>> {
+        self.check_contents(func);
+        self.answer(func).map(|func| self.func(func).body)
+    }
+
+    /// Checks the initialiser of a package-level variable, unless that is done. `None` if it has none.
+    pub fn initializer(&mut self, global: ObjectId) -> Checked<Option<Initializer<'a>>> {
+        self.check_contents(global);
+        self.answer(self.initializer_of(global))
+    }
+
+    /// A package's initialisers in the order they run. This checks all of the package that they can reach.
+    pub fn init_order(&mut self, package: PackageId) -> Checked<Vec<Initializer<'a>>> {
+        let order = self.order_variables(package);
+        self.answer(order.into_iter().filter_map(|global| self.initializer_of(global)).collect())
+    }
+
+    /// A package's `init` functions in the order they run, with their bodies checked.
+    pub fn init_functions(&mut self, package: PackageId) -> Checked<Vec<ObjectId>> {
+        let functions = self.packages[package].init_functions.clone();
+        functions.iter().for_each(|&func| self.check_contents(func));
+        self.answer(functions)
+    }
+
+    /// All that a package imports, sorted by path, without `unsafe`. This loads them.
+    pub fn imports(&mut self, package: PackageId) -> Checked<Vec<PackageId>> {
+        let imports = self.packages[package].imports.clone();
+        let mut packages: Vec<_> = imports.into_iter().filter_map(|import| self.imported_package(import)).collect();
+        packages.retain(|&package| package != PackageId::UNSAFE);
+        packages.sort_by_key(|&package| self.types.package(package).path);
+        packages.dedup();
+        self.answer(packages)
+    }
+
+    pub fn origin(&self, package: PackageId) -> Origin {
+        self.packages[package].origin
+    }
+
+    /// The trees of a package that was checked whole.
+    pub fn files(&self, package: PackageId) -> Vec<&'a File<'a>> {
+        self.packages[package].trees.clone()
+    }
+
+    /// The functions and methods of a package that was checked whole, in source order, with `init` and `_`.
+    pub fn functions(&self, package: PackageId) -> Vec<ObjectId> {
+        let members = self.packages[package].members.iter().copied();
+        members.filter(|&member| matches!(self.declaration(member).source, Source::Func(_))).collect()
+    }
+
+    /// The language version of the file that holds `pos`. Before 22, loop variables are shared by iterations.
+    pub fn version_at(&self, pos: Pos) -> GoVersion {
+        let file = self.parser.sources().file_at(pos).and_then(|file| self.files.get(&file));
+        file.map_or(LATEST_VERSION, |file| file.version)
+    }
+
+    pub fn object(&self, object: ObjectId) -> &Object {
+        &self.objects[object]
+    }
+
+    /// The declaration of an object of kind [`Func`](crate::ObjectKind::Func).
+    pub fn func(&self, func: ObjectId) -> &Func<'a> {
+        match &self.declaration(func).source {
+            Source::Func(func) => func,
+            _ => panic!("{} is not a function that the checker handed out", self.objects[func].name),
+        }
+    }
+
+    /// The directives above a function or a package-level variable.
+    pub fn directives(&self, object: ObjectId) -> &'a [Directive<'a>] {
+        self.objects[object].declaration.map_or(&[], |id| self.declarations[id].directives)
+    }
+
+    /// A type's method set, sorted by name.
+    pub fn method_set(&mut self, ty: TypeId) -> Rc<[Method]> {
+        let methods = self.all_methods(ty);
+        self.completed(methods)
+    }
+
+    /// One method of a type's method set. Unlike `method_set`, it reads no other method's declaration.
+    pub fn find_method(&mut self, ty: TypeId, name: Name) -> Option<Method> {
+        let method = self.method_of(ty, name);
+        self.completed(method)
+    }
+
+    /// The first method of `interface` that `ty` lacks, or has with another type. `None` if it implements it.
+    pub fn missing_method(&mut self, ty: TypeId, interface: TypeId) -> Option<Name> {
+        let missing = self.first_missing_method(ty, interface).map(|method| method.name);
+        self.completed(missing)
+    }
+
+    /// Whether a value of type `from` can be assigned to a variable of type `to`.
+    pub fn is_assignable(&mut self, from: TypeId, to: TypeId) -> bool {
+        let assignable = self.assignable(from, to);
+        self.completed(assignable)
+    }
+
+    /// Whether a value of type `from` can be converted to `to`.
+    pub fn is_convertible(&mut self, from: TypeId, to: TypeId) -> bool {
+        let convertible = self.convertible(from, to);
+        self.completed(convertible)
+    }
+
+    /// For queries that can't fail on valid libraries. An error waits for the next query that can.
+    fn completed<T>(&mut self, result: T) -> T {
+        self.complete();
+        result
+    }
+
+    fn answer<T>(&mut self, result: T) -> Checked<T> {
+        self.complete();
+        let late_errors = mem::take(&mut self.late_errors);
+        let mut errors = if self.errors.is_empty() { late_errors } else { mem::take(&mut self.errors) };
+        errors.sort_by_key(|error| error.span.start);
+        errors.dedup_by(|a, b| a.span.start == b.span.start && a.message == b.message);
+        if errors.is_empty() { Ok(result) } else { Err(errors) }
+    }
+}

@@ -1,0 +1,195 @@
+//! Where control may go in one function: labels, jumps, `fallthrough` and terminating statements.
+//!
+//! One walk over the body says of each statement whether it terminates (spec: Terminating statements). A
+//! `break` marks its target on the way, which is then known when the walk comes back to that. Jumps with
+//! `goto` are judged at the end, by position, once all labels are known.
+
+use goesc_syntax::ast::{Block, CaseClause, Decl, Expr, ExprKind, Ident, Stmt, StmtKind};
+use goesc_syntax::{Diagnostic, Pos, Span, Symbol};
+use hashbrown::HashMap;
+
+use crate::{Builtin, Checker, Mode, ObjectKind};
+
+struct Flow<'c, 'a> {
+    checker: &'c mut Checker<'a>,
+    labels: HashMap<Symbol, Label>,
+    /// The enclosing statements that `break` can leave, outermost first.
+    targets: Vec<Target>,
+    /// Labelled jumps, other than a `break` or `continue` that has found its statement.
+    jumps: Vec<(&'static str, Ident)>,
+}
+
+struct Label {
+    ident: Ident,
+    place: Place,
+    used: bool,
+}
+
+/// A point in a list of statements.
+#[derive(Clone, Copy)]
+struct Place {
+    block: Span,
+    /// The latest declaration of a variable in this block.
+    last_variable: Option<Pos>,
+}
+
+struct Target {
+    label: Option<Symbol>,
+    is_loop: bool,
+    is_left: bool,
+}
+
+const OUT_OF_PLACE: &str = "fallthrough statement out of place";
+
+impl<'a> Checker<'a> {
+    pub(crate) fn check_flow(&mut self, body: &'a Block<'a>, must_return: bool) {
+        let mut flow = Flow { checker: self, labels: HashMap::new(), targets: Vec::new(), jumps: Vec::new() };
+        let terminates = flow.block(body);
+        flow.resolve_jumps();
+        if must_return && !terminates {
+            self.error(Span::new(body.closing_brace(), body.span.end), "missing return");
+        }
+    }
+}
+
+impl Flow<'_, '_> {
+    fn block(&mut self, block: &Block) -> bool {
+        self.list(block.span, block.stmts, Some(OUT_OF_PLACE))
+    }
+
+    /// `fallthrough` is why the last statement may not be one.
+    fn list(&mut self, block: Span, stmts: &[Stmt], fallthrough: Option<&str>) -> bool {
+        let (mut place, mut terminates) = (Place { block, last_variable: None }, false);
+        for (index, stmt) in stmts.iter().enumerate() {
+            let fallthrough = if index + 1 == stmts.len() { fallthrough } else { Some(OUT_OF_PLACE) };
+            let (mut stmt, mut label) = (stmt, None);
+            while let StmtKind::Labeled { label: ident, stmt: inner } = stmt.kind {
+                self.define_label(ident, place);
+                (stmt, label) = (inner, Some(ident.name));
+            }
+            match stmt.kind {
+                StmtKind::Define { .. } | StmtKind::Decl(Decl::Var([_, ..])) => {
+                    place.last_variable = Some(stmt.span.start)
+                }
+                StmtKind::Fallthrough if let Some(message) = fallthrough => self.checker.error(stmt.span, message),
+                _ => {}
+            }
+            terminates = self.statement(stmt, label);
+        }
+        terminates
+    }
+
+    /// Returns whether the statement terminates.
+    fn statement(&mut self, stmt: &Stmt, label: Option<Symbol>) -> bool {
+        match stmt.kind {
+            StmtKind::Return(_) | StmtKind::Fallthrough => true,
+            StmtKind::Goto(ident) => {
+                self.jumps.push(("goto", ident));
+                true
+            }
+            StmtKind::Break(ident) => self.leave(stmt.span, ident, false),
+            StmtKind::Continue(ident) => self.leave(stmt.span, ident, true),
+            StmtKind::Expr(expr) => self.is_panic(expr),
+            StmtKind::Block(block) => self.block(block),
+            StmtKind::If(branch) => {
+                self.block(branch.then) & branch.otherwise.is_some_and(|other| self.statement(other, None))
+            }
+            StmtKind::For(repeat) => {
+                self.breakable(label, true, |flow| (flow.block(repeat.body), repeat.condition.is_none()).1)
+            }
+            StmtKind::Range(range) => self.breakable(label, true, |flow| (flow.block(range.body), false).1),
+            StmtKind::Switch(switch) => self.breakable(label, false, |flow| flow.cases(switch.clauses, None)),
+            StmtKind::TypeSwitch(switch) => self
+                .breakable(label, false, |flow| flow.cases(switch.clauses, Some("cannot fallthrough in type switch"))),
+            StmtKind::Select(clauses) => self.breakable(label, false, |flow| {
+                clauses.iter().fold(true, |all, clause| {
+                    flow.list(clause_span(clause.span, clause.body), clause.body, Some(OUT_OF_PLACE)) & all
+                })
+            }),
+            _ => false,
+        }
+    }
+
+    fn breakable(&mut self, label: Option<Symbol>, is_loop: bool, inside: impl FnOnce(&mut Self) -> bool) -> bool {
+        self.targets.push(Target { label, is_loop, is_left: false });
+        inside(self) & self.targets.pop().is_some_and(|target| !target.is_left)
+    }
+
+    fn cases(&mut self, clauses: &[CaseClause], fallthrough: Option<&str>) -> bool {
+        let mut terminates = clauses.iter().any(|clause| clause.values.is_empty());
+        for (index, clause) in clauses.iter().enumerate() {
+            let final_case = (index + 1 == clauses.len()).then_some("cannot fallthrough final case in switch");
+            terminates &= self.list(clause_span(clause.span, clause.body), clause.body, fallthrough.or(final_case));
+        }
+        terminates
+    }
+
+    fn is_panic(&self, expr: &Expr) -> bool {
+        let ExprKind::Call { callee, .. } = expr.unparen().kind else { return false };
+        self.checker.info.mode(callee.id) == Mode::Builtin
+            && matches!(self.checker.kind_of(callee), Some(ObjectKind::Builtin(Builtin::Panic)))
+    }
+
+    /// A `break` or `continue`, neither of which terminates.
+    fn leave(&mut self, span: Span, label: Option<Ident>, continues: bool) -> bool {
+        let fits = |target: &&mut Target| {
+            (target.is_loop || !continues) && label.is_none_or(|label| target.label == Some(label.name))
+        };
+        match (self.targets.iter_mut().rev().find(fits), label) {
+            (Some(target), _) => {
+                target.is_left |= !continues;
+                label
+                    .and_then(|label| self.labels.get_mut(&label.name))
+                    .into_iter()
+                    .for_each(|label| label.used = true);
+            }
+            (None, Some(label)) => self.jumps.push((if continues { "continue" } else { "break" }, label)),
+            (None, None) if continues => self.checker.error(span, "continue is not in a loop"),
+            (None, None) => self.checker.error(span, "break is not in a loop, switch, or select"),
+        }
+        false
+    }
+
+    fn define_label(&mut self, ident: Ident, place: Place) {
+        if !ident.name.is_blank()
+            && let Err(taken) = self.labels.try_insert(ident.name, Label { ident, place, used: false })
+        {
+            let earlier = self.checker.parser.sources().location(taken.entry.get().ident.pos);
+            self.checker.error(ident.span(), format!("label {} already defined at {earlier}", ident.name));
+        }
+    }
+
+    fn resolve_jumps(&mut self) {
+        let sources = self.checker.parser.sources();
+        for &(keyword, ident) in &self.jumps {
+            let name = ident.name;
+            let place = self.labels.get_mut(&name).map(|label| {
+                label.used = true;
+                label.place
+            });
+            let message = match place {
+                None if keyword == "goto" => format!("label {name} not defined"),
+                None => format!("{keyword} label not defined: {name}"),
+                Some(_) if keyword != "goto" => format!("invalid {keyword} label {name}"),
+                Some(Place { block, .. }) if !block.contains(ident.pos) => {
+                    format!("goto {name} jumps into block starting at {}", sources.location(block.start))
+                }
+                Some(Place { last_variable: Some(variable), .. }) if variable > ident.pos => {
+                    format!("goto {name} jumps over variable declaration at line {}", sources.location(variable).line)
+                }
+                Some(_) => continue,
+            };
+            self.checker.error(ident.span(), message);
+        }
+        for label in self.labels.values().filter(|label| !label.used) {
+            self.checker.report(Diagnostic::new(
+                label.ident.span(),
+                format!("label {} defined and not used", label.ident.name),
+            ));
+        }
+    }
+}
+
+fn clause_span(start: Span, body: &[Stmt]) -> Span {
+    body.last().map_or(start, |last| start.to(last.span))
+}
