@@ -15,11 +15,6 @@ func callerThunk(t *rtype) unsafe.Pointer
 //go:noescape
 func calleeThunk(t *rtype) uintptr
 
-// codePointer returns the program counter at which a func value starts.
-//
-//go:noescape
-func codePointer(fn unsafe.Pointer) unsafe.Pointer
-
 // A trampoline is a closure, of any function type, that hands each call to an untyped handler.
 type trampoline struct {
 	code    uintptr

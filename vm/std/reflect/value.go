@@ -1,6 +1,9 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // A Value stands for a Go value of any type. The zero Value stands for none.
 // A method that doesn't apply to the value's kind panics with a *ValueError.
@@ -291,10 +294,8 @@ func (v Value) target(method string) unsafe.Pointer {
 	case Pointer, Slice, String, Map, Chan, UnsafePointer:
 		return v.word()
 	case Func:
-		if v.word() == nil {
-			return nil
-		}
-		return codePointer(v.word())
+		pc := rt.FuncPC(v.word())
+		return *(*unsafe.Pointer)(unsafe.Pointer(&pc))
 	}
 	panic(v.wrongKind(method))
 }

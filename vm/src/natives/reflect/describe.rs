@@ -21,7 +21,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
 }
 
 /// The values of `reflect.ChanDir`, from 1.
-pub const DIRECTIONS: [ChanDir; 3] = [ChanDir::Recv, ChanDir::Send, ChanDir::Both];
+pub const DIRECTIONS: [ChanDir; 3] = [ChanDir::Receive, ChanDir::Send, ChanDir::Both];
 
 #[repr(C)]
 struct Details {

@@ -2,13 +2,13 @@
 
 use std::ptr;
 
-use goesc_natives::{Fault, Native, natives};
+use goesc_natives::{Env, Fault, Native, natives};
 use goesc_runtime::map::{self, Indirect, Map, MapType};
 use goesc_runtime::{Address, OutOfMemory, Slice, Type, channel, slices};
 
 use super::type_id;
 use crate::bytecode::{Function, Source};
-use crate::machine::{Machine, SelectCase, Trap};
+use crate::machine::{Machine, SelectCase};
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
@@ -27,20 +27,12 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "perform" => perform,
         "callerThunk" => caller_thunk,
         "calleeThunk" => callee_thunk,
-        "codePointer" => code_pointer,
     )
 }
 
-/// Turns a failure into the panic that the language's own operation would raise.
-fn or_panic<T>(machine: &mut Machine, result: Result<T, impl Into<Trap>>) -> Result<T, Fault> {
-    result.map_err(|error| {
-        let stop = machine.trap(error.into());
-        machine.divert(stop)
-    })
-}
-
 fn new_object(machine: &mut Machine, ty: Type) -> Result<Address, OutOfMemory> {
-    machine.env.heap.new_object(ty, machine.env.row)
+    let Env { heap, row, .. } = machine.allocator();
+    heap.new_object(ty, *row)
 }
 
 fn move_bytes(to: Address, from: Address, size: usize) {
@@ -56,39 +48,41 @@ fn swap(a: Address, b: Address, size: usize) {
 }
 
 fn make_slice(machine: &mut Machine, elem: Type, len: usize, cap: usize) -> Result<Address, Fault> {
-    let made = slices::make(&mut machine.env.heap, elem, len, cap, machine.env.row);
-    or_panic(machine, made).map(Slice::data)
+    let Env { heap, row, .. } = machine.allocator();
+    slices::make(heap, elem, len, cap, *row).map(Slice::data).or_else(|error| machine.fail(error))
 }
 
 fn grow_slice(machine: &mut Machine, elem: Type, slice: *mut Slice, len: usize) -> Result<(), Fault> {
+    let Env { heap, row, .. } = machine.allocator();
     // SAFETY: see the parent module.
     unsafe {
-        let grown = slices::grow(&mut machine.env.heap, elem, *slice, len, machine.env.row);
-        *slice = or_panic(machine, grown)?.with_len((*slice).length());
+        let grown = slices::grow(heap, elem, *slice, len, *row).or_else(|error| machine.fail(error))?;
+        *slice = grown.with_len((*slice).length());
     }
     Ok(())
 }
 
 fn make_map(machine: &mut Machine, ty: Type, hint: i64) -> Result<*mut Map, OutOfMemory> {
-    let nil = ptr::null_mut();
+    let Env { heap, row, .. } = machine.allocator();
     // SAFETY: no frame memory is offered.
-    unsafe { map::make(&mut machine.env.heap, MapType::of(ty), hint, nil, nil, machine.env.row) }
+    unsafe { map::make(heap, MapType::of(ty), hint, ptr::null_mut(), ptr::null_mut(), *row) }
 }
 
 fn map_find(machine: &mut Machine, ty: Type, map: *mut Map, key: Address) -> Result<Address, Fault> {
     // SAFETY: see the parent module.
-    or_panic(machine, unsafe { map::get(MapType::of(ty), map, Indirect(key)) })
+    unsafe { map::get(MapType::of(ty), map, Indirect(key)) }.or_else(|error| machine.fail(error))
 }
 
 fn map_store(machine: &mut Machine, ty: Type, map: *mut Map, key: Address, value: Address) -> Result<(), Fault> {
+    let Env { heap, row, .. } = machine.allocator();
     // SAFETY: see the parent module.
-    let slot = unsafe { map::entry(&mut machine.env.heap, MapType::of(ty), map, Indirect(key), machine.env.row) };
-    or_panic(machine, slot).map(|slot| move_bytes(slot, value, ty.elem().size))
+    let slot = unsafe { map::entry(heap, MapType::of(ty), map, Indirect(key), *row) };
+    slot.map(|slot| move_bytes(slot, value, ty.elem().size)).or_else(|error| machine.fail(error))
 }
 
 fn map_delete(machine: &mut Machine, ty: Type, map: *mut Map, key: Address) -> Result<(), Fault> {
     // SAFETY: see the parent module.
-    or_panic(machine, unsafe { map::delete(MapType::of(ty), map, Indirect(key)) })
+    unsafe { map::delete(MapType::of(ty), map, Indirect(key)) }.or_else(|error| machine.fail(error))
 }
 
 fn map_clear(ty: Type, map: *mut Map) {
@@ -109,15 +103,15 @@ fn map_advance(machine: &mut Machine, ty: Type, map: *mut Map, cursor: *mut map:
 }
 
 fn make_chan(machine: &mut Machine, ty: Type, buffer: usize) -> Result<*mut channel::Channel, Fault> {
-    let made = channel::make(&mut machine.env.heap, ty.elem(), buffer, machine.env.row);
-    or_panic(machine, made)
+    let Env { heap, row, .. } = machine.allocator();
+    channel::make(heap, ty.elem(), buffer, *row).or_else(|error| machine.fail(error))
 }
 
 /// `outcome` is two words: the chosen case, and whether it received a value.
 fn perform(machine: &mut Machine, cases: Slice<SelectCase>, blocks: bool, outcome: *mut u64) -> Result<(), Fault> {
     // SAFETY: see the parent module. The caller's frame outlasts the wait.
     let done = unsafe { machine.select(cases.data(), cases.length(), blocks, outcome, outcome.add(1)) };
-    done.map_err(|stop| machine.divert(stop))
+    done.or_else(|stop| machine.divert(stop))
 }
 
 fn caller_thunk(machine: &mut Machine, ty: Type) -> Address {
@@ -128,10 +122,4 @@ fn caller_thunk(machine: &mut Machine, ty: Type) -> Address {
 fn callee_thunk(machine: &mut Machine, ty: Type) -> *const Function {
     let signature = machine.types().underlying(type_id(ty));
     machine.code.function(Source::ReflectCallee(signature))
-}
-
-/// The code word, which `runtime.FuncForPC` takes for the function's entry.
-fn code_pointer(func: *const usize) -> usize {
-    // SAFETY: a func value that is not nil starts with its code word.
-    unsafe { *func }
 }
