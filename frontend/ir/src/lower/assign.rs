@@ -133,6 +133,7 @@ impl Builder<'_, '_> {
         results.iter().for_each(|result| self.mark_reassigned(result));
         if func != self.frame().func {
             if !exprs.is_empty() {
+                self.name_results(func);
                 self.assign_values(results, exprs, false, pos, out);
             }
             return self.jump(Jump::Return, pos, out);

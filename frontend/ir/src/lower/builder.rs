@@ -184,20 +184,8 @@ impl<'l, 'a> Builder<'l, 'a> {
         Some(var)
     }
 
-    /// The variable whose storage holds `place`, if no pointer is in between.
-    pub fn holder(&self, mut place: &Expr) -> Option<VarId> {
-        loop {
-            place = match &place.kind {
-                ExprKind::Var(var) => return Some(*var),
-                ExprKind::Field(base, _) => base,
-                ExprKind::Index(base, _) if matches!(self.shape(base.ty), TypeKind::Array { .. }) => base,
-                _ => return None,
-            };
-        }
-    }
-
     pub fn mark_reassigned(&mut self, place: &Expr) {
-        if let Some(var) = self.holder(place) {
+        if let Some(var) = place.holder(self.types()) {
             self.lowerer.ir.vars[var].reassigned = true;
         }
     }
@@ -211,7 +199,7 @@ impl<'l, 'a> Builder<'l, 'a> {
 
     /// An implicit `&place`.
     pub fn address(&mut self, place: Expr, pos: Pos) -> Expr {
-        if let Some(var) = self.holder(&place) {
+        if let Some(var) = place.holder(self.types()) {
             self.lowerer.ir.vars[var].address_taken = true;
             self.mark_shared(var);
         }

@@ -99,8 +99,7 @@ impl Builder<'_, '_> {
         }
         if let Some(interface) = interface {
             // Finding the method is part of evaluating the operands, so a nil interface panics now.
-            let nil = Expr::new(ExprKind::Zero, self.lowerer.checker.types.pointer(TypeId::BYTE), pos);
-            out.push(Stmt::when(interface.is_nil(), vec![Stmt::discard(self.followed(nil, pos))]));
+            out.push(Stmt::nil_check(interface, &mut self.lowerer.checker.types));
         }
         self.open_closure(FuncKind::Wrapper, word, pos);
         let call_pos = call.pos;

@@ -37,6 +37,7 @@ impl<'a> Lowerer<'a> {
         let func = self.ir.funcs.push(Func {
             instance: type_args.is_some(),
             type_args,
+            has_receiver: source.receiver.is_some(),
             no_split: marked("go:nosplit"),
             no_inline: NEVER_INLINED.into_iter().any(marked),
             no_escape: marked("go:noescape"),

@@ -134,12 +134,8 @@ impl Builder<'_, '_> {
         }
         impl Visit<'_> for Survey {
             fn expr(&mut self, expr: &Expr) {
-                use ExprKind::*;
                 self.nodes += 1;
-                self.acts |= matches!(
-                    expr.kind,
-                    Call { .. } | Receive(_) | Builtin(..) | Append { .. } | AppendSlice { .. } | MakeSlice { .. }
-                );
+                self.acts |= expr.acts();
                 expr.walk(self);
             }
         }

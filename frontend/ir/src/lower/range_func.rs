@@ -144,6 +144,16 @@ impl Builder<'_, '_> {
         out.push(Stmt::new(StmtKind::Return(vec![Expr::bool(goes_on, pos)]), pos));
     }
 
+    /// Go gives names to unnamed results when a range body captures them.
+    pub(super) fn name_results(&mut self, func: FuncId) {
+        let Ir { funcs, vars, .. } = &mut self.lowerer.ir;
+        for (&result, number) in funcs[func].results.iter().zip(1..) {
+            if vars[result].is_unnamed() {
+                vars[result].name = Symbol::new(&format!("#rv{number}"));
+            }
+        }
+    }
+
     /// Names the call that a `defer` in a range body belongs to.
     pub(super) fn defer_frame(&mut self, pos: Pos) -> Expr {
         let frame = self.source_frame();

@@ -44,7 +44,10 @@ impl Lowerer<'_> {
         let signature = types.signature(method.ty).expect("a method has a function type").clone();
         // An unnamed interface, like `error`, is in no package, and any will do.
         let package = types.named(method.owner).and_then(|decl| decl.package).unwrap_or(PackageId(0));
-        let func = self.ir.funcs.push(Func::new(name, package, Pos::NONE, FuncKind::Wrapper));
+        let func = self
+            .ir
+            .funcs
+            .push(Func { has_receiver: receiver.is_some(), ..Func::new(name, package, Pos::NONE, FuncKind::Wrapper) });
         let params: Vec<_> = receiver.into_iter().chain(signature.params.iter().copied()).collect();
         self.invent_signature(func, &params, &signature.results);
         self.recipes.insert(func, Recipe::Forward(method));

@@ -1,6 +1,6 @@
 //! Makes nodes, and keeps what the tables say about them true.
 
-use goesc_check::{PackageId, TypeId};
+use goesc_check::{PackageId, TypeId, TypeKind, Types};
 use goesc_syntax::{Pos, Symbol};
 use hashbrown::HashSet;
 
@@ -38,6 +38,25 @@ impl Expr {
         self.compare(CompareOp::Eq, nil)
     }
 
+    /// The variable whose storage holds this place, if no pointer is in between.
+    pub fn holder(&self, types: &Types) -> Option<VarId> {
+        match &self.kind {
+            ExprKind::Var(var) => Some(*var),
+            ExprKind::Field(base, _) => base.holder(types),
+            ExprKind::Index(base, _) if matches!(types.underlying_kind(base.ty), TypeKind::Array { .. }) => {
+                base.holder(types)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether this node itself is a receive or a call, of a built-in function too.
+    pub fn acts(&self) -> bool {
+        use ExprKind::*;
+        matches!(self.kind, Call { .. } | Inlined(_) | Receive(_) | Builtin(..) | Append { .. } | AppendSlice { .. })
+            || matches!(self.kind, MakeSlice { .. } | MakeMap { .. } | MakeChan { .. })
+    }
+
     /// Moves the expression out, and leaves a zero value.
     pub fn take(&mut self) -> Self {
         Self { kind: std::mem::replace(&mut self.kind, ExprKind::Zero), ..*self }
@@ -53,6 +72,14 @@ impl Stmt {
     pub fn discard(value: Expr) -> Self {
         let (blank, pos) = (Expr::new(ExprKind::Blank, value.ty, value.pos), value.pos);
         Self::new(StmtKind::Assign { targets: vec![blank], values: vec![value], defines: false }, pos)
+    }
+
+    /// Panics, as calling one of its methods would, if `interface` is nil.
+    pub fn nil_check(interface: Expr, types: &mut Types) -> Self {
+        let pos = interface.pos;
+        let nil = Expr::new(ExprKind::Zero, types.pointer(TypeId::BYTE), pos);
+        let fault = Expr::implicit(ExprKind::Deref(Box::new(nil)), TypeId::BYTE, pos);
+        Self::when(interface.is_nil(), vec![Self::discard(fault)])
     }
 
     /// An `if` without an `else`.
@@ -76,6 +103,7 @@ impl Func {
             type_args: None,
             params: Vec::new(),
             variadic: false,
+            has_receiver: false,
             results: Vec::new(),
             captures: Vec::new(),
             has_defer: false,
@@ -100,6 +128,13 @@ impl Func {
             Body::Go(stmts) => stmts,
             Body::Pending | Body::External => &[],
         }
+    }
+}
+
+impl Var {
+    /// Whether it is a parameter or result that has no name, or `_`.
+    pub fn is_unnamed(&self) -> bool {
+        self.name.as_str().starts_with('~')
     }
 }
 

@@ -56,6 +56,7 @@ pub struct Func {
     pub params: Vec<VarId>,
     /// The last parameter is declared with `...`.
     pub variadic: bool,
+    pub has_receiver: bool,
     /// Unnamed results have variables too.
     pub results: Vec<VarId>,
     /// The variables of enclosing functions that it uses, in the order in which its closure holds them.
