@@ -1,0 +1,33 @@
+package runtime
+
+// The compiler calls the functions in this file from code that it generates.
+
+// The states in which a loop over a function can be misused. They are the compiler's numbers.
+const (
+	rangeStopped   = 0
+	rangeRunning   = 2
+	rangeFinished  = 3
+	rangeSwallowed = 4
+)
+
+//go:noinline
+func panicRangeState(state int) {
+	const continued = "range function continued iteration after "
+	switch state {
+	case rangeStopped:
+		panic(errorString(continued + "function for loop body returned false"))
+	case rangeRunning:
+		panic(errorString(continued + "loop body panic"))
+	case rangeFinished:
+		panic(errorString(continued + "whole loop exit"))
+	case rangeSwallowed:
+		panic(errorString("range function recovered a loop body panic and did not resume panicking"))
+	}
+}
+
+// panicNilReceiver reports that a method with a value receiver was reached through a nil pointer.
+//
+//go:noinline
+func panicNilReceiver(message string) {
+	panic(plainError(message))
+}
