@@ -1,0 +1,79 @@
+//! The `goesc` command, as a user meets it. Each test has a folder of its own, and sees no Go installation.
+
+mod arguments;
+mod packages;
+mod reports;
+mod test_command;
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+const HELLO: &str = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n";
+
+struct Scratch {
+    folder: tempfile::TempDir,
+    variables: Vec<(&'static str, PathBuf)>,
+}
+
+#[derive(Debug)]
+struct Ran {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Scratch {
+    fn new(files: &[(&str, &str)]) -> Self {
+        let scratch = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
+        files.iter().for_each(|(name, text)| scratch.write(name, text));
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Points an environment variable at a folder in the scratch folder.
+    fn with_folder(mut self, variable: &'static str, name: &str) -> Self {
+        self.variables.push((variable, self.path(name)));
+        self
+    }
+
+    fn command(&self, arguments: &[&str]) -> std::process::Command {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_goesc"));
+        command.args(arguments).current_dir(&self.folder).env_clear().env("HOME", self.path(""));
+        command.envs(self.variables.clone());
+        command
+    }
+
+    fn goesc(&self, arguments: &[&str]) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(arguments));
+        let output = command.timeout(Duration::from_secs(120)).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn prints(&self, stdout: &str) {
+        assert_eq!((self.status, self.stdout.as_str(), self.stderr.as_str()), (0, stdout, ""));
+    }
+
+    /// The command failed before any program ran, and said all of `parts`.
+    #[track_caller]
+    fn refuses(&self, parts: &[&str]) {
+        let says_all = parts.iter().all(|part| self.stderr.contains(part));
+        assert!(self.status == 1 && self.stdout.is_empty() && says_all, "wanted {parts:?}, got {self:#?}");
+    }
+}

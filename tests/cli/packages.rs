@@ -1,0 +1,178 @@
+//! Modules, build constraints, embedded files, and the errors of imports that can't work.
+
+use crate::Scratch;
+
+/// A program that prints the variable `V` of the package at `path`.
+fn printing(path: &str) -> String {
+    format!("package main\n\nimport (\n\t\"fmt\"\n\tp \"{path}\"\n)\n\nfunc main() {{ fmt.Println(p.V) }}\n")
+}
+
+fn holding(value: &str) -> String {
+    format!("package p\n\nvar V string\n\nfunc init() {{ V = \"{value}\" }}\n")
+}
+
+#[test]
+fn a_modules_packages_are_initialised_in_order_and_matched_by_dots() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module x.io/m\n\ngo 1.26\n"),
+        ("cmd/tool/main.go", &printing("x.io/m/a")),
+        ("a/a.go", "package a\n\nimport \"x.io/m/internal/b\"\n\nvar V = p.V + \"!\"\n\nfunc F(n int) *int { return &n }\n"),
+        ("internal/b/b.go", &holding("b")),
+        ("testdata/bad.go", "bad"),
+        ("_old/bad.go", "bad"),
+        ("nested/go.mod", "module nested\n"),
+        ("nested/bad.go", "bad"),
+    ]);
+    for target in ["./cmd/tool", "x.io/m/cmd/tool", "cmd/tool/main.go", "./cmd/..."] {
+        scratch.goesc(&["run", target]).prints("b!\n");
+    }
+    for pattern in ["./...", "x.io/m/..."] {
+        let ran = scratch.goesc(&["build", "-gcflags=-m -l", pattern]);
+        assert_eq!((ran.status, ran.stderr.matches("a/a.go:7:8: moved to heap: n\n").count()), (0, 1), "{ran:#?}");
+    }
+}
+
+#[test]
+fn the_modules_version_decides_about_loop_variables() {
+    let source = "package main\nimport \"fmt\"\nfunc main() {\nvar p []*int\nfor i := 0; i < 2; i++ { p = append(p, &i) }\n\
+                  fmt.Println(*p[0])\n}\n";
+    let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.21\n"), ("a.go", source)]);
+    scratch.goesc(&["run", "."]).prints("2\n");
+    scratch.goesc(&["run", "a.go"]).prints("0\n");
+    scratch.write("go.mod", "module m\ngo 1.22.0\n");
+    scratch.goesc(&["run", "."]).prints("0\n");
+    scratch.write("go.mod", "module m\ngo 1.99\n");
+    scratch.goesc(&["run", "."]).refuses(&["requires go >= 1.99"]);
+}
+
+#[test]
+fn a_dependency_comes_from_vendor_a_workspace_a_replacement_or_the_cache() {
+    let module = "module m\ngo 1.26\nrequire x.io/Lib v1.2.0\n";
+    let scratch = Scratch::new(&[("go.mod", module), ("a.go", &printing("x.io/Lib/p"))]);
+    let run = || scratch.goesc(&["run", "."]);
+    run().refuses(&["a.go:5:", "x.io/Lib@v1.2.0", "go mod download"]);
+    scratch.write("go/pkg/mod/x.io/!lib@v1.2.0/p/p.go", &holding("cached"));
+    run().prints("cached\n");
+    scratch.write("go.mod", &format!("{module}replace x.io/Lib => ./fork\n"));
+    run().refuses(&["replaced by", "fork"]);
+    scratch.write("fork/go.mod", "module x.io/Lib\n");
+    scratch.write("fork/p/p.go", &holding("replaced"));
+    run().prints("replaced\n");
+    scratch.write("vendor/modules.txt", "# x.io/Lib v1.2.0\n## explicit; go 1.20\nx.io/Lib/p\n");
+    scratch.write("vendor/x.io/Lib/p/p.go", &holding("vendored"));
+    run().prints("vendored\n");
+    scratch.write("go.work", "go 1.26\nuse (\n.\n./mine\n)\n");
+    scratch.write("mine/go.mod", "module x.io/Lib\n");
+    scratch.write("mine/p/p.go", &holding("mine"));
+    run().prints("mine\n");
+}
+
+#[test]
+fn an_old_module_gets_the_highest_version_that_anything_requires() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.16\nrequire (\nx.io/a v1.9.0\nx.io/b v1.0.0\n)\n"),
+        ("a.go", &printing("x.io/a")),
+        ("cache/cache/download/x.io/b/@v/v1.0.0.mod", "module x.io/b\nrequire x.io/a v1.10.0\n"),
+        ("cache/x.io/a@v1.9.0/p.go", &holding("9")),
+        ("cache/x.io/a@v1.10.0/p.go", &holding("10")),
+    ]);
+    scratch.with_folder("GOMODCACHE", "cache").goesc(&["run", "."]).prints("10\n");
+}
+
+#[test]
+fn constraints_choose_files_and_assembly_gives_way_to_go() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.26\n"),
+        ("a.go", &printing("m/p")),
+        ("a_windows.go", "bad"),
+        ("p/plain.go", "//go:build !loud\n\npackage p\n\nvar V = f()\n"),
+        ("p/loud.go", "//go:build loud && linux\n\npackage p\n\nvar V = f() + \"!\"\n"),
+        ("p/f_amd64.go", "package p\n\nfunc f() string\n"),
+        ("p/f_amd64.s", "TEXT ·f(SB),0,$0\n"),
+    ]);
+    scratch.goesc(&["run", "."]).refuses(&["f_amd64.s is assembly with no Go fallback"]);
+    scratch.write("p/f.go", "//go:build !amd64\n\npackage p\n\nfunc f() string { return \"go\" }\n");
+    scratch.goesc(&["run", "."]).prints("go\n");
+    scratch.goesc(&["run", "-tags", "other,loud", "."]).prints("go!\n");
+}
+
+#[test]
+fn files_are_embedded() {
+    let source = r#"package main
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+)
+
+var early = len(text)
+
+//go:embed "a b.txt"
+var text string
+
+var (
+	//go:embed static/x.txt
+	data []byte
+	//go:embed static
+	//go:embed *.txt
+	tree embed.FS
+)
+
+func main() {
+	fmt.Printf("%d %q %s\n", early, text, data)
+	fs.WalkDir(tree, ".", func(path string, entry fs.DirEntry, _ error) error {
+		content, err := tree.ReadFile(path)
+		fmt.Println(path, entry.IsDir(), len(content), err)
+		return nil
+	})
+}
+"#;
+    let scratch = Scratch::new(&[("m/a.go", source), ("m/a b.txt", "é\"\0\n"), ("m/static/x.txt", "x"), ("m/static/.env", "")]);
+    scratch.goesc(&["run", "m/a.go"]).prints(
+        "5 \"é\\\"\\x00\\n\" x\n. true 0 read .: is a directory\na b.txt false 5 <nil>\n\
+         static true 0 read static: is a directory\nstatic/x.txt false 1 <nil>\n",
+    );
+    scratch.write("secret", "");
+    std::os::unix::fs::symlink("../secret", scratch.path("m/link")).unwrap();
+    for (pattern, problem) in [("gone", "no matching files"), ("../secret", "invalid pattern"), ("link", "irregular file")] {
+        scratch.write("m/a.go", &source.replace("static/x.txt", pattern));
+        scratch.goesc(&["run", "m/a.go"]).refuses(&["a.go:15:2: pattern", problem]);
+    }
+}
+
+#[test]
+fn an_import_that_cannot_work_is_explained_with_its_chain() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.26\n"),
+        ("a.go", &printing("m/p")),
+        ("q/internal/r/r.go", &holding("r")),
+        ("cmd/main.go", "package main\nfunc main() {}\n"),
+    ]);
+    for (path, problem) in [
+        ("net/http", "goesc has no networking"),
+        ("C", "goesc has no cgo"),
+        ("x.io/gone", "go get x.io/gone"),
+        ("encoding/json", "no Go installation was found"),
+        ("m/cmd", "is a program"),
+        ("./q", "is not a package path"),
+    ] {
+        scratch.write("p/p.go", &format!("package p\n\nimport _ \"{path}\"\n\nvar V int\n"));
+        scratch.goesc(&["run", "."]).refuses(&["p/p.go:3:", problem, &format!("main imports m/p imports {path}")]);
+    }
+    for (path, problem) in [("m/q/internal/r", "use of internal package"), ("internal/rt", "use of internal package"), ("m/p", "import cycle")] {
+        scratch.write("p/p.go", &format!("package p\n\nimport _ \"{path}\"\n\nvar V int\n"));
+        scratch.goesc(&["run", "."]).refuses(&[problem]);
+    }
+}
+
+#[test]
+fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() {
+    let files = [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];
+    let scratch = Scratch::new(&files).with_folder("GOROOT", "root");
+    scratch.goesc(&["a.go"]).refuses(&["is not a Go installation"]);
+    scratch.write("root/VERSION", "go1.19.8\n");
+    scratch.goesc(&["a.go"]).refuses(&["go1.19.8", "only Go 1.26"]);
+    scratch.write("root/VERSION", "go1.26.3\n");
+    scratch.goesc(&["a.go"]).prints("extra\n");
+}

@@ -1,0 +1,117 @@
+//! Runs each Go program under `programs/` that has an expected result beside it.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `NAME.out` | Its stdout. |
+//! | `NAME.err` | `exit N` and one line of its stderr; or, if it must not compile, `line N` and part of the message. |
+//! | `NAME.inlined` | Its stdout with inlining, if that differs. `NAME.out` is then for `-gcflags=-l`. |
+//!
+//! A program runs in every escape mode with `--verify`, and again with `--gc-stress` if it allocates little. One that
+//! counts its own allocations, or is a benchmark, runs only in the default mode. One under `programs/goroot` needs a
+//! Go installation, so it runs only with `--include-ignored`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const MODES: [&str; 2] = ["--escape=go", "--escape=off"];
+
+/// A stressed run collects once for each object.
+const MOST_STRESSED_OBJECTS: u64 = 3_000;
+
+/// Only a hang takes this long.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("programs");
+    let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let trials = paths.filter_map(Case::new).map(|case| {
+        let name = case.path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
+        let (needs_go, is_benchmark) = (name.starts_with("goroot/"), name.starts_with("bench/"));
+        Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go)
+    });
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
+}
+
+struct Case {
+    path: PathBuf,
+    out: Option<String>,
+    err: Option<String>,
+    inlined: Option<String>,
+}
+
+impl Case {
+    fn new(path: PathBuf) -> Option<Case> {
+        path.extension().filter(|&extension| extension == "go")?;
+        let [out, err, inlined] = ["out", "err", "inlined"].map(|extension| read(&path.with_extension(extension)));
+        (out.is_some() || err.is_some()).then_some(Case { path, out, err, inlined })
+    }
+
+    fn check(&self, is_benchmark: bool) -> Result<(), Failed> {
+        let Some(out) = &self.out else { return self.check_refusal() };
+        if let Some(inlined) = &self.inlined {
+            return self.run(&["-gcflags=-l"], out).and_then(|_| self.run(&[], inlined)).map(drop);
+        }
+        let source = read(&self.path).unwrap();
+        if is_benchmark || ["AllocsPerRun", "ReadMemStats"].iter().any(|word| source.contains(word)) {
+            return self.run(&[], out).map(drop);
+        }
+        for mode in MODES {
+            if self.run(&[mode, "--verify"], out)? <= MOST_STRESSED_OBJECTS {
+                self.run(&[mode, "--verify", "--gc-stress"], out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the number of heap objects made.
+    fn run(&self, flags: &[&str], wanted_stdout: &str) -> Result<u64, Failed> {
+        let scratch = tempfile::tempdir()?;
+        let stats = scratch.path().join("stats.json");
+        let (status, stdout, stderr) = self.goesc(&[flags, &["--stats-json", stats.to_str().unwrap()]].concat());
+        let mut ending = self.err.as_deref().unwrap_or("exit 0").lines();
+        if ending.next() != Some(&status) || !ending.all(|wanted| stderr.lines().any(|line| line == wanted)) {
+            return Err(format!("{flags:?}: wanted {:?}, got {status}:\n{stderr}", self.err).into());
+        }
+        let [wanted, got] = [wanted_stdout, &stdout].map(|text| text.split('\n').map(Some).chain([None]));
+        if let Some((index, (wanted, got))) = wanted.zip(got).enumerate().find(|(_, (wanted, got))| wanted != got) {
+            return Err(format!("{flags:?}: line {} of stdout\nwanted {wanted:?}\n   got {got:?}", index + 1).into());
+        }
+        let stats: serde_json::Value = serde_json::from_slice(&fs::read(stats)?)?;
+        let by_site = stats["sites"].as_array().unwrap().iter().map(|site| site["heap_objects"].as_u64().unwrap()).sum();
+        if stats["heap"]["objects"] != by_site {
+            return Err(format!("{flags:?}: the sites have {by_site} heap objects, of {}", stats["heap"]["objects"]).into());
+        }
+        Ok(by_site)
+    }
+
+    fn check_refusal(&self) -> Result<(), Failed> {
+        let wanted = self.err.as_deref().unwrap_or_default();
+        let (line, message) = wanted.strip_prefix("line ").and_then(|rest| rest.split_once('\n')).ok_or("no NAME.out")?;
+        let (status, _, stderr) = self.goesc(&[]);
+        let first = stderr.lines().next().unwrap_or_default();
+        // Line 0 stands for any.
+        let is_placed = line == "0" || first.starts_with(&format!("{}:{line}:", self.path.display()));
+        match status == "exit 1" && is_placed && first.contains(message.trim()) {
+            true => Ok(()),
+            false => Err(format!("wanted {wanted:?}, got {status}:\n{stderr}").into()),
+        }
+    }
+
+    /// Runs the program in an empty folder, and returns its status, stdout and stderr.
+    fn goesc(&self, flags: &[&str]) -> (String, String, String) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_goesc"));
+        command.arg("run").args(flags).arg(&self.path).current_dir(&folder).timeout(TIME_LIMIT);
+        let output = command.env_remove("GOGC").env_remove("GODEBUG").env_remove("GOMEMLIMIT").output().unwrap();
+        let status = output.status.code().map_or(output.status.to_string(), |code| format!("exit {code}"));
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        (status, stdout, stderr)
+    }
+}
+
+fn read(path: &Path) -> Option<String> {
+    fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
