@@ -80,16 +80,20 @@ impl Case {
             return Err(format!("{flags:?}: line {} of stdout\nwanted {wanted:?}\n   got {got:?}", index + 1).into());
         }
         let stats: serde_json::Value = serde_json::from_slice(&fs::read(stats)?)?;
-        let by_site = stats["sites"].as_array().unwrap().iter().map(|site| site["heap_objects"].as_u64().unwrap()).sum();
+        let by_site =
+            stats["sites"].as_array().unwrap().iter().map(|site| site["heap_objects"].as_u64().unwrap()).sum();
         if stats["heap"]["objects"] != by_site {
-            return Err(format!("{flags:?}: the sites have {by_site} heap objects, of {}", stats["heap"]["objects"]).into());
+            return Err(
+                format!("{flags:?}: the sites have {by_site} heap objects, of {}", stats["heap"]["objects"]).into()
+            );
         }
         Ok(by_site)
     }
 
     fn check_refusal(&self) -> Result<(), Failed> {
         let wanted = self.err.as_deref().unwrap_or_default();
-        let (line, message) = wanted.strip_prefix("line ").and_then(|rest| rest.split_once('\n')).ok_or("no NAME.out")?;
+        let (line, message) =
+            wanted.strip_prefix("line ").and_then(|rest| rest.split_once('\n')).ok_or("no NAME.out")?;
         let (status, _, stderr) = self.goesc(&[]);
         let first = stderr.lines().next().unwrap_or_default();
         // Line 0 stands for any.

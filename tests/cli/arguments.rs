@@ -62,7 +62,11 @@ fn a_wrong_command_line_has_status_2() {
 
 #[test]
 fn bad_input_gets_one_clear_error() {
-    let scratch = Scratch::new(&[("lib.go", "package lib\n"), ("empty/x.txt", ""), ("bad.go", "package main\nfunc main() { x }")]);
+    let scratch = Scratch::new(&[
+        ("lib.go", "package lib\n"),
+        ("empty/x.txt", ""),
+        ("bad.go", "package main\nfunc main() { x }"),
+    ]);
     assert_eq!(scratch.goesc(&["run", "gone.go"]).stderr, "goesc: gone.go: no such file or directory\n");
     scratch.goesc(&["run", "./gone"]).refuses(&["./gone: no such file or directory"]);
     scratch.goesc(&["run", "./empty"]).refuses(&["no Go files in"]);

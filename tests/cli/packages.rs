@@ -16,7 +16,10 @@ fn a_modules_packages_are_initialised_in_order_and_matched_by_dots() {
     let scratch = Scratch::new(&[
         ("go.mod", "module x.io/m\n\ngo 1.26\n"),
         ("cmd/tool/main.go", &printing("x.io/m/a")),
-        ("a/a.go", "package a\n\nimport \"x.io/m/internal/b\"\n\nvar V = p.V + \"!\"\n\nfunc F(n int) *int { return &n }\n"),
+        (
+            "a/a.go",
+            "package a\n\nimport \"x.io/m/internal/b\"\n\nvar V = p.V + \"!\"\n\nfunc F(n int) *int { return &n }\n",
+        ),
         ("internal/b/b.go", &holding("b")),
         ("testdata/bad.go", "bad"),
         ("_old/bad.go", "bad"),
@@ -128,14 +131,17 @@ func main() {
 	})
 }
 "#;
-    let scratch = Scratch::new(&[("m/a.go", source), ("m/a b.txt", "é\"\0\n"), ("m/static/x.txt", "x"), ("m/static/.env", "")]);
+    let scratch =
+        Scratch::new(&[("m/a.go", source), ("m/a b.txt", "é\"\0\n"), ("m/static/x.txt", "x"), ("m/static/.env", "")]);
     scratch.goesc(&["run", "m/a.go"]).prints(
         "5 \"é\\\"\\x00\\n\" x\n. true 0 read .: is a directory\na b.txt false 5 <nil>\n\
          static true 0 read static: is a directory\nstatic/x.txt false 1 <nil>\n",
     );
     scratch.write("secret", "");
     std::os::unix::fs::symlink("../secret", scratch.path("m/link")).unwrap();
-    for (pattern, problem) in [("gone", "no matching files"), ("../secret", "invalid pattern"), ("link", "irregular file")] {
+    for (pattern, problem) in
+        [("gone", "no matching files"), ("../secret", "invalid pattern"), ("link", "irregular file")]
+    {
         scratch.write("m/a.go", &source.replace("static/x.txt", pattern));
         scratch.goesc(&["run", "m/a.go"]).refuses(&["a.go:15:2: pattern", problem]);
     }
@@ -160,7 +166,11 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
         scratch.write("p/p.go", &format!("package p\n\nimport _ \"{path}\"\n\nvar V int\n"));
         scratch.goesc(&["run", "."]).refuses(&["p/p.go:3:", problem, &format!("main imports m/p imports {path}")]);
     }
-    for (path, problem) in [("m/q/internal/r", "use of internal package"), ("internal/rt", "use of internal package"), ("m/p", "import cycle")] {
+    for (path, problem) in [
+        ("m/q/internal/r", "use of internal package"),
+        ("internal/rt", "use of internal package"),
+        ("m/p", "import cycle"),
+    ] {
         scratch.write("p/p.go", &format!("package p\n\nimport _ \"{path}\"\n\nvar V int\n"));
         scratch.goesc(&["run", "."]).refuses(&[problem]);
     }
@@ -168,7 +178,8 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
 
 #[test]
 fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() {
-    let files = [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];
+    let files =
+        [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];
     let scratch = Scratch::new(&files).with_folder("GOROOT", "root");
     scratch.goesc(&["a.go"]).refuses(&["is not a Go installation"]);
     scratch.write("root/VERSION", "go1.19.8\n");

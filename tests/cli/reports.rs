@@ -40,12 +40,18 @@ fn json_counts_each_site_even_after_an_exit_elsewhere() {
         serde_json::from_str::<Value>(&scratch.read("s.json")).unwrap()
     };
     let (go, off) = (stats("--escape=go"), stats("--escape=off"));
-    assert_eq!([&go["format"], &go["escape"], &go["inlining"], &off["escape"]], [&json!(1), &json!("go"), &json!(true), &json!("off")]);
-    assert_eq!(*site_at(&go, 9), json!({
-        "file": "main.go", "line": 9, "column": 2, "function": "main.open", "text": "u", "type": "main.User",
-        "placement": "heap", "reason": "returned",
-        "heap_objects": 1000, "heap_bytes": 16000, "stack_objects": 0, "stack_bytes": 0,
-    }));
+    assert_eq!(
+        [&go["format"], &go["escape"], &go["inlining"], &off["escape"]],
+        [&json!(1), &json!("go"), &json!(true), &json!("off")]
+    );
+    assert_eq!(
+        *site_at(&go, 9),
+        json!({
+            "file": "main.go", "line": 9, "column": 2, "function": "main.open", "text": "u", "type": "main.User",
+            "placement": "heap", "reason": "returned",
+            "heap_objects": 1000, "heap_bytes": 16000, "stack_objects": 0, "stack_bytes": 0,
+        })
+    );
     let counts = |site: &Value| (site["heap_objects"].as_u64(), site["stack_objects"].as_u64());
     assert_eq!([&go, &off].map(|stats| counts(site_at(stats, 15))), [(Some(0), Some(1000)), (Some(1000), Some(0))]);
 }
@@ -54,7 +60,10 @@ fn json_counts_each_site_even_after_an_exit_elsewhere() {
 fn the_summary_goes_to_stderr_with_the_top_site_first() {
     let ran = Scratch::new(&[("main.go", USERS)]).goesc(&["run", "--stats", "main.go"]);
     let top = ran.stderr.lines().skip_while(|line| !line.starts_with("heap objects")).nth(1).unwrap();
-    assert_eq!(top.split_whitespace().collect::<Vec<_>>(), ["1,000", "15.6", "KiB", "0", "main.go:9:2", "u", "returned"]);
+    assert_eq!(
+        top.split_whitespace().collect::<Vec<_>>(),
+        ["1,000", "15.6", "KiB", "0", "main.go:9:2", "u", "returned"]
+    );
     assert_eq!(ran.stdout, "");
 }
 

@@ -2,7 +2,8 @@
 
 use crate::{Ran, Scratch};
 
-const LIBRARY: &str = "package lib\n\nvar Kept *int\n\nfunc Keep(n int) { Kept = &n }\n\nfunc double(n int) int { return 2 * n }\n";
+const LIBRARY: &str =
+    "package lib\n\nvar Kept *int\n\nfunc Keep(n int) { Kept = &n }\n\nfunc double(n int) int { return 2 * n }\n";
 
 const INTERNAL: &str = r#"package lib
 
@@ -79,20 +80,34 @@ fn timeless(ran: Ran) -> (i32, String) {
 fn a_list_of_packages_gets_a_line_each() {
     let scratch = module();
     assert_eq!(timeless(scratch.goesc(&["test", "./..."])), (0, "?   \tm\t[no test files]\nok  \tm/lib\tT\n".into()));
-    assert_eq!(timeless(scratch.goesc(&["test", "./lib", "-run", "None"])), (0, "ok  \tm/lib\tT [no tests to run]\n".into()));
+    assert_eq!(
+        timeless(scratch.goesc(&["test", "./lib", "-run", "None"])),
+        (0, "ok  \tm/lib\tT [no tests to run]\n".into())
+    );
 }
 
 #[test]
 fn internal_tests_and_external_examples_run_in_the_packages_folder() {
-    let passes = ["TestData", "ExampleKeep", "Example_unordered"].map(|name| format!("=== RUN   {name}\n--- PASS: {name} (T)\n"));
+    let passes = ["TestData", "ExampleKeep", "Example_unordered"]
+        .map(|name| format!("=== RUN   {name}\n--- PASS: {name} (T)\n"));
     assert_eq!(timeless(module().goesc(&["test", "-v", "m/lib"])), (0, passes.concat() + "PASS\nok  \tm/lib\tT\n"));
 }
 
 #[test]
 fn benchmarks_count_allocations_and_take_the_statistics_flags() {
     let scratch = module();
-    let ran = scratch.goesc(&["test", "-run=^$", "-bench", ".", "-benchmem", "-benchtime=100x", "--stats-json=s.json", "./..."]);
-    let row: Vec<_> = ran.stdout.lines().find(|line| line.starts_with("BenchmarkKeep")).unwrap().split_whitespace().collect();
+    let ran = scratch.goesc(&[
+        "test",
+        "-run=^$",
+        "-bench",
+        ".",
+        "-benchmem",
+        "-benchtime=100x",
+        "--stats-json=s.json",
+        "./...",
+    ]);
+    let row: Vec<_> =
+        ran.stdout.lines().find(|line| line.starts_with("BenchmarkKeep")).unwrap().split_whitespace().collect();
     assert_eq!((row[1], &row[4..]), ("100", &["8", "B/op", "1", "allocs/op"][..]));
     assert!(ran.stdout.contains("pkg: m/lib\n") && scratch.read("s.json").contains("\"text\": \"n\""));
 }
@@ -100,10 +115,16 @@ fn benchmarks_count_allocations_and_take_the_statistics_flags() {
 #[test]
 fn a_program_can_be_tested_through_its_own_test_main() {
     let scratch = module();
-    scratch.write("main_test.go", "package main\nimport (\"flag\"; \"testing\")\nvar word = flag.String(\"word\", \"\", \"\")\n\
-                   func TestMain(m *testing.M) { main(); m.Run() }\nfunc TestWord(t *testing.T) { t.Error(*word) }\n");
+    scratch.write(
+        "main_test.go",
+        "package main\nimport (\"flag\"; \"testing\")\nvar word = flag.String(\"word\", \"\", \"\")\n\
+                   func TestMain(m *testing.M) { main(); m.Run() }\nfunc TestWord(t *testing.T) { t.Error(*word) }\n",
+    );
     let failure = "--- FAIL: TestWord (T)\n    main_test.go:5: hi\nFAIL\n";
-    assert_eq!(timeless(scratch.goesc(&["test", "-args", "-word=hi"])), (1, format!("{failure}exit status 1\nFAIL\tm\tT\n")));
+    assert_eq!(
+        timeless(scratch.goesc(&["test", "-args", "-word=hi"])),
+        (1, format!("{failure}exit status 1\nFAIL\tm\tT\n"))
+    );
     let by_files = scratch.goesc(&["test", "main.go", "main_test.go", "-args", "-word=hi"]);
     assert_eq!(timeless(by_files), (1, format!("{failure}FAIL\tcommand-line-arguments\tT\nFAIL\n")));
 }
@@ -113,7 +134,10 @@ fn a_package_that_does_not_build_stops_no_other() {
     let scratch = module();
     scratch.write("main_test.go", "package main\n\nfunc TestWrong() {}\n");
     let ran = scratch.goesc(&["test", "./..."]);
-    assert_eq!(ran.stderr, "./main_test.go:3:6: wrong signature for TestWrong, must be: func TestWrong(t *testing.T)\n");
+    assert_eq!(
+        ran.stderr,
+        "./main_test.go:3:6: wrong signature for TestWrong, must be: func TestWrong(t *testing.T)\n"
+    );
     assert_eq!(timeless(ran), (1, "FAIL\tm [build failed]\nok  \tm/lib\tT\nFAIL\n".into()));
     scratch.goesc(&["test", "--stats-json=s.json", "./..."]).refuses(&["name one package"]);
 }
