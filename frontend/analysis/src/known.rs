@@ -61,7 +61,7 @@ impl Known {
 }
 
 /// Whether a conversion only renames the type. One between floats may round, so it never does.
-fn changes_nothing(types: &Types, from: TypeId, to: TypeId) -> bool {
+pub fn changes_nothing(types: &Types, from: TypeId, to: TypeId) -> bool {
     let machine_type = |basic| match basic {
         Basic::Int => Basic::Int64,
         Basic::Uint | Basic::Uintptr => Basic::Uint64,

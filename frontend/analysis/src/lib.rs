@@ -6,6 +6,7 @@
 
 mod escape;
 mod go_rules;
+mod inline;
 mod known;
 mod messages;
 mod program;

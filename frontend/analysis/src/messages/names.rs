@@ -11,7 +11,7 @@ const SPELLINGS: [[&str; 2]; 3] = [["byte", "uint8"], ["rune", "int32"], ["any",
 
 impl Printer<'_> {
     /// A type that is used at `pos`.
-    pub(super) fn ty(&self, ty: TypeId, pos: Pos) -> String {
+    pub fn ty(&self, ty: TypeId, pos: Pos) -> String {
         let mut text = self.types.display(ty, TypeStyle::Compiler(self.package()));
         if SPELLINGS.iter().flatten().any(|word| text.contains(word)) {
             let line = self.line_at(pos).replace("interface{}", "interface {}");

@@ -13,6 +13,7 @@ use hashbrown::HashMap;
 
 use crate::escape::Escapes;
 use crate::go_rules::Decisions;
+use crate::inline::Inliner;
 use crate::messages::Message;
 use crate::survey::Facts;
 use order::Order;
@@ -46,6 +47,7 @@ pub struct Program<'a> {
     lowerer: Lowerer<'a>,
     options: Options,
     root: PackageId,
+    inliner: Inliner,
     order: Order,
     facts: Facts,
     escapes: Escapes,
@@ -69,7 +71,8 @@ impl<'a> Program<'a> {
         let root = checker.check_package(root)?;
         let (order, facts, escapes, decisions, actual, messages, site_texts) = Default::default();
         let lowerer = Lowerer::new(checker);
-        Ok(Self { lowerer, options, root, order, facts, escapes, decisions, actual, messages, site_texts })
+        let inliner = Inliner::new(root, options.inlining, options.verbosity);
+        Ok(Self { lowerer, options, root, inliner, order, facts, escapes, decisions, actual, messages, site_texts })
     }
 
     /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.
@@ -88,10 +91,19 @@ impl<'a> Program<'a> {
             self.prepare(func)?;
         }
         // Preparing an instance may call for more.
-        let mut next = 0;
-        while let Some(func) = self.ir().funcs.get(FuncId::from_index(next)) {
-            if func.instance && self.is_reported(FuncId::from_index(next)) {
-                self.prepare(FuncId::from_index(next))?;
+        let (mut next, mut next_type) = (0, 0);
+        loop {
+            if self.options.verbosity > 0 {
+                self.analyse_orphans()?;
+                self.lowerer.instantiate_methods(self.root, &mut next_type);
+            }
+            let id = FuncId::from_index(next);
+            let Some(func) = self.ir().funcs.get(id) else { break };
+            if func.instance && self.is_reported(id) {
+                if self.options.verbosity > 0 && self.options.inlining && func.kind == FuncKind::Declared {
+                    self.lowerer.instance_entry(id);
+                }
+                self.prepare(id)?;
             }
             next += 1;
         }
@@ -130,8 +142,7 @@ impl<'a> Program<'a> {
     }
 
     fn has_source(&self, func: FuncId) -> bool {
-        let func = &self.ir().funcs[func];
-        func.kind != FuncKind::Wrapper || func.parent.is_some()
+        self.ir().funcs[func].pos.is_known()
     }
 
     fn origin(&self, func: FuncId) -> Origin {

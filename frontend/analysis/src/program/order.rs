@@ -16,6 +16,8 @@ pub struct Order {
     stages: IdVec<FuncId, Stage>,
     /// The functions whose component isn't complete, each with its closures.
     open: Vec<Vec<FuncId>>,
+    /// Closures that inlining has made needless, but that `-m` still speaks of.
+    orphans: Vec<FuncId>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +37,14 @@ impl Program<'_> {
                 self.order.stages[members[0]] = Stage::Transformed;
             }
         })
+    }
+
+    pub(super) fn analyse_orphans(&mut self) -> Checked<()> {
+        while let Some(closure) = self.order.orphans.pop() {
+            *self.order.stages.entry(closure) = Stage::Transformed;
+            self.prepare_callees_first(closure)?;
+        }
+        Ok(())
     }
 
     pub(super) fn is_prepared(&self, func: FuncId) -> bool {
@@ -71,7 +81,13 @@ impl Program<'_> {
 
     /// Gives a function the body that is analysed and compiled.
     fn transform(&mut self, func: FuncId) -> Checked<()> {
-        self.lowerer.lower(func)
+        self.lowerer.lower(func)?;
+        let orphans = self.inliner.run(&mut self.lowerer, func);
+        self.messages.append(&mut self.inliner.take_messages());
+        if self.options.verbosity > 0 && self.is_reported(func) {
+            self.order.orphans.extend(orphans);
+        }
+        Ok(())
     }
 
     fn must_follow(&mut self, from: FuncId, Reference { func, called }: Reference) -> bool {

@@ -8,7 +8,7 @@ use crate::*;
 
 /// Go passes generic code a dictionary of its type arguments. These are the nodes that it takes to name a static one,
 /// to read one from the caller's own, and to read a method from it.
-const STATIC_DICTIONARY: i32 = 2;
+pub(super) const STATIC_DICTIONARY: i32 = 2;
 const DERIVED_DICTIONARY: i32 = 4;
 const DICTIONARY_METHOD: i32 = 5;
 

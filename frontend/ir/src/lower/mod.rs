@@ -17,6 +17,7 @@ mod convert;
 mod declare;
 mod expr;
 mod init;
+mod instances;
 mod loops;
 mod range_func;
 mod stmt;
@@ -57,6 +58,8 @@ enum Recipe<'a> {
     Declared(ObjectId),
     /// Calls the method on the capture, if there is one, or else on the first parameter.
     Forward(Method),
+    /// Passes its parameters to this instance.
+    Enter(FuncId),
     Initialize(Vec<Initializer<'a>>),
 }
 
@@ -75,6 +78,7 @@ impl<'a> Lowerer<'a> {
                 Builder::new(self, func).declared_body(object, block)
             }
             Recipe::Forward(method) => Builder::new(self, func).forward(&method),
+            Recipe::Enter(instance) => Builder::new(self, func).enter(instance),
             Recipe::Initialize(initializers) => Builder::new(self, func).initialize(&initializers),
         };
         if !self.errors.is_empty() {

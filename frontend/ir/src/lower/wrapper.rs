@@ -4,7 +4,7 @@ use goesc_check::{Method, Name, PackageId, TypeId, TypeKind};
 use goesc_syntax::{Pos, Symbol};
 
 use super::{Builder, Key, Lowerer, Recipe};
-use crate::{Expr, ExprKind, Func, FuncId, FuncKind, MethodName, Stmt, StmtKind};
+use crate::{Callee, Expr, ExprKind, Func, FuncId, FuncKind, MethodName, Stmt, StmtKind};
 
 impl Lowerer<'_> {
     /// `ty.name`: a method as a function whose first parameter is a `ty`.
@@ -68,10 +68,15 @@ impl Builder<'_, '_> {
         }
         let (callee, receiver) = self.method_callee(receiver, method, pos);
         let args = receiver.into_iter().chain(rest).collect();
-        let results = self.signature(method.ty).results;
-        let call = Expr::new(ExprKind::Call { callee, args }, self.result_type(&results), pos);
-        out.push(Stmt::new(if results.is_empty() { StmtKind::Expr(call) } else { StmtKind::Return(vec![call]) }, pos));
+        out.push(self.final_call(callee, args, pos));
         out
+    }
+
+    /// A call whose results, if any, are those of the current function.
+    pub(super) fn final_call(&mut self, callee: Callee, args: Vec<Expr>, pos: Pos) -> Stmt {
+        let results: Vec<_> = self.func().results.iter().map(|&result| self.lowerer.ir.vars[result].ty).collect();
+        let call = Expr::new(ExprKind::Call { callee, args }, self.result_type(&results), pos);
+        Stmt::new(if results.is_empty() { StmtKind::Expr(call) } else { StmtKind::Return(vec![call]) }, pos)
     }
 
     fn panic_for_nil_receiver(&mut self, method: &Method) -> Stmt {

@@ -1,0 +1,185 @@
+//! What a whole function, with its closures, does with its closures and its interface variables.
+
+use goesc_check::{TypeId, Types};
+use goesc_ir::*;
+use hashbrown::{HashMap, HashSet};
+use smallvec::SmallVec;
+
+use crate::known::Known;
+
+#[derive(Default)]
+pub(super) struct Census {
+    /// The calls of each closure when the census was taken, and those inlined before.
+    calls: HashMap<FuncId, u32>,
+    inlined: HashMap<FuncId, u32>,
+    /// All that is ever assigned to each local variable of an interface type.
+    sources: HashMap<VarId, SmallVec<[Source; 1]>>,
+    contents: HashMap<VarId, Option<Content>>,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Concrete(TypeId),
+    Var(VarId),
+    Nil,
+    Unknown,
+}
+
+/// The one dynamic type that an interface can have.
+#[derive(Clone, Copy)]
+pub(super) struct Content {
+    pub ty: TypeId,
+    pub may_be_nil: bool,
+}
+
+impl Census {
+    pub fn take(&mut self, ir: &Ir, types: &Types, known: &Known, func: FuncId) {
+        self.calls.clone_from(&self.inlined);
+        self.sources.clear();
+        self.contents.clear();
+        Taker { census: self, ir, types, known }.function(func);
+    }
+
+    /// Whether the closure has just one call; `None` if its calls were still hidden at the last census.
+    pub fn is_called_once(&self, closure: FuncId) -> Option<bool> {
+        self.calls.get(&closure).map(|&calls| calls == 1 && !self.inlined.contains_key(&closure))
+    }
+
+    pub fn note_inlined(&mut self, closure: FuncId) {
+        *self.inlined.entry(closure).or_default() += 1;
+    }
+
+    pub fn content(&mut self, ir: &Ir, types: &Types, interface: &Expr) -> Option<Content> {
+        match source(ir, types, interface) {
+            Source::Concrete(ty) => Some(Content { ty, may_be_nil: false }),
+            Source::Var(var) => *self.contents.entry(var).or_insert_with(|| content_of(ir, &self.sources, var)),
+            Source::Nil | Source::Unknown => None,
+        }
+    }
+}
+
+fn content_of(ir: &Ir, sources: &HashMap<VarId, SmallVec<[Source; 1]>>, var: VarId) -> Option<Content> {
+    let (mut ty, mut may_be_nil) = (None, false);
+    let (mut pending, mut seen) = (vec![var], HashSet::<_>::from([var]));
+    while let Some(var) = pending.pop() {
+        let assigned = sources.get(&var).filter(|_| !ir.vars[var].address_taken)?;
+        may_be_nil |= ir.vars[var].reassigned || assigned.is_empty();
+        for &source in assigned {
+            match source {
+                Source::Concrete(concrete) if *ty.get_or_insert(concrete) == concrete => {}
+                Source::Var(other) => pending.extend(seen.insert(other).then_some(other)),
+                Source::Nil => may_be_nil = true,
+                Source::Concrete(_) | Source::Unknown => return None,
+            }
+        }
+    }
+    Some(Content { ty: ty?, may_be_nil })
+}
+
+/// Where the value of an expression of an interface type comes from.
+fn source(ir: &Ir, types: &Types, expr: &Expr) -> Source {
+    match &expr.kind {
+        ExprKind::ToInterface { value, site } if !is_derived(ir, types, *site, value.ty) => Source::Concrete(value.ty),
+        ExprKind::Convert(inner) | ExprKind::Assert(inner) | ExprKind::Sequence(_, inner) => source(ir, types, inner),
+        ExprKind::Var(var) => Source::Var(*var),
+        ExprKind::Inlined(inlined) => Source::Var(inlined.results[0]),
+        ExprKind::Zero => Source::Nil,
+        _ => Source::Unknown,
+    }
+}
+
+/// Whether `ty` may come from a type argument. Go shares generic code between types, and so can't see through it.
+fn is_derived(ir: &Ir, types: &Types, site: SiteId, ty: TypeId) -> bool {
+    fn mentions(types: &Types, ty: TypeId, args: &[TypeId], seen: &mut HashSet<TypeId>) -> bool {
+        let mut found = args.contains(&ty);
+        if seen.insert(ty) {
+            types.kind(ty).for_each_part(|part| found = found || mentions(types, part, args, seen));
+        }
+        found
+    }
+    let mut ancestors = std::iter::successors(Some(ir.sites[site].written_in), |&func| ir.funcs[func].parent);
+    let args = ancestors.find_map(|func| ir.funcs[func].type_args.as_ref());
+    args.is_some_and(|args| mentions(types, ty, args, &mut HashSet::new()))
+}
+
+struct Taker<'t> {
+    census: &'t mut Census,
+    ir: &'t Ir,
+    types: &'t Types,
+    known: &'t Known,
+}
+
+impl Taker<'_> {
+    fn function(&mut self, func: FuncId) {
+        let func = &self.ir.funcs[func];
+        func.params.iter().chain(&func.results).for_each(|&var| self.add(var, Source::Unknown));
+        self.block(func.stmts());
+    }
+
+    fn add(&mut self, var: VarId, source: Source) {
+        if self.types.is_interface(self.ir.vars[var].ty) {
+            self.census.sources.entry(var).or_default().push(source);
+        }
+    }
+
+    fn assign(&mut self, target: &Expr, source: impl FnOnce(&Self) -> Source) {
+        if let ExprKind::Var(var) = target.kind
+            && self.types.is_interface(target.ty)
+        {
+            self.add(var, source(self));
+        }
+    }
+
+    fn source(&self, expr: &Expr) -> Source {
+        source(self.ir, self.types, expr)
+    }
+}
+
+impl<'t> Visit<'t> for Taker<'t> {
+    fn expr(&mut self, expr: &'t Expr) {
+        match &expr.kind {
+            ExprKind::Closure { func, .. } => self.function(*func),
+            ExprKind::Call { callee: Callee::Value(value), .. } => {
+                if let Some(func) = self.known.func(self.types, value) {
+                    *self.census.calls.entry(func).or_default() += 1;
+                }
+            }
+            _ => {}
+        }
+        expr.walk(self);
+    }
+
+    fn stmt(&mut self, stmt: &'t Stmt) {
+        match &stmt.kind {
+            &StmtKind::Declare(var) if self.types.is_interface(self.ir.vars[var].ty) => {
+                self.census.sources.entry(var).or_default();
+            }
+            StmtKind::Assign { targets, values, .. } => {
+                for (index, target) in targets.iter().enumerate() {
+                    self.assign(target, |this| match &values[0].kind {
+                        _ if values.len() == targets.len() => this.source(&values[index]),
+                        ExprKind::Inlined(inlined) => Source::Var(inlined.results[index]),
+                        _ => Source::Unknown,
+                    });
+                }
+            }
+            StmtKind::AssignOk { value, source, .. } => {
+                self.assign(value, |this| this.source(source));
+                self.assign(value, |_| Source::Nil);
+            }
+            StmtKind::TypeSwitch(it) => {
+                it.clauses.iter().flat_map(|clause| clause.var).for_each(|var| self.add(var, self.source(&it.operand)));
+            }
+            StmtKind::Range(it) => it.key.iter().chain(&it.value).for_each(|&var| self.add(var, Source::Unknown)),
+            StmtKind::Select(it) => {
+                for clause in &it.clauses {
+                    if let Communication::Receive { value: Some(var), .. } = clause.communication {
+                        self.add(var, Source::Unknown);
+                    }
+                }
+            }
+            _ => {}
+        }
+        stmt.walk(self);
+    }
+}

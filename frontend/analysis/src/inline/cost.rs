@@ -1,0 +1,248 @@
+//! What a body costs the inliner: one for each node of Go's own tree, and more for the calls.
+
+use goesc_check::Types;
+use goesc_ir::*;
+
+use super::Pass;
+use super::policy::call_budget;
+use crate::known::changes_nothing;
+
+/// A call that isn't inlined.
+const CALL: i32 = 57;
+/// A call of a parameter or a captured variable, which may turn out to be inlinable once the caller is known.
+const PARAMETER_CALL: i32 = 17;
+const CLOSURE: i32 = 16;
+/// A variable's declaration, and its name there.
+const DECLARATION: i32 = 2;
+/// Go saves a func value or an interface in a temporary before calling it, if finding it takes a call.
+const SAVED_CALLEE: i32 = 5;
+
+pub(super) struct Price {
+    pub nodes: i32,
+    /// Exact only up to the budget, unless `-m=2` shows it.
+    pub cost: i32,
+    pub refusal: Option<&'static str>,
+}
+
+struct Counter<'c, 'p, 'a> {
+    pass: &'c mut Pass<'p, 'a>,
+    func: FuncId,
+    price: Price,
+    /// Past this cost the callees no longer matter, and needn't be lowered.
+    limit: i32,
+    /// How many calls and receives have been passed.
+    actions: u32,
+}
+
+impl Pass<'_, '_> {
+    pub(super) fn price(&mut self, func: FuncId, budget: i32, refusal: Option<&'static str>) -> Price {
+        let limit = if self.explains(func) { i32::MAX } else { budget };
+        let Func { extra_nodes, has_defer, .. } = self.lowerer.ir.funcs[func];
+        let price = Price { nodes: extra_nodes, cost: extra_nodes, refusal };
+        // Judging a callee adds to the IR, so the body is held apart meanwhile.
+        let body = std::mem::replace(&mut self.lowerer.ir.funcs[func].body, Body::Pending);
+        let mut counter = Counter { pass: self, func, price, limit, actions: 0 };
+        if let Body::Go(stmts) = &body {
+            counter.block(stmts);
+        }
+        let mut price = counter.price;
+        price.refusal = price.refusal.or(has_defer.then_some("defer call in range func"));
+        self.lowerer.ir.funcs[func].body = body;
+        price
+    }
+}
+
+impl Counter<'_, '_, '_> {
+    fn ir(&self) -> &Ir {
+        &self.pass.lowerer.ir
+    }
+
+    fn types(&self) -> &Types {
+        &self.pass.lowerer.checker.types
+    }
+
+    fn count(&mut self, nodes: i32) {
+        self.price.nodes = self.price.nodes.saturating_add(nodes);
+        self.charge(nodes);
+    }
+
+    fn charge(&mut self, cost: i32) {
+        self.price.cost = self.price.cost.saturating_add(cost);
+    }
+
+    fn refuse(&mut self, why: &'static str) {
+        self.price.refusal.get_or_insert(why);
+    }
+
+    /// The nodes that an expression itself accounts for. Less than none takes back what its operands will count.
+    fn own_nodes(&self, expr: &Expr) -> i32 {
+        use ExprKind::*;
+        match &expr.kind {
+            Func(func) => self.name_nodes(*func),
+            Closure { .. } => CLOSURE,
+            MethodValue { .. } | SliceLiteral { .. } | MakeMap { hint: None, .. } | MakeChan { size: None, .. } => 2,
+            Convert(operand) => self.converts(operand, expr).into(),
+            // Reading a value as another type, `*(*T)(unsafe.Pointer(&x))`, is nearly free.
+            Deref(pointer) => (!matches!(self.unconverted(pointer).kind, AddressOf(_))).into(),
+            Field(base, _) if base.implicit && matches!(base.kind, Deref(_)) => 1 - self.own_nodes(base),
+            AddressOf(place) if self.is_first_field(place) => -1,
+            Slice { operand, low, high, .. } => {
+                let from_start = low.as_deref().and_then(crate::shape::integer) == Some(0);
+                let to_end = high.as_ref().is_some_and(|high| match &high.kind {
+                    Builtin(goesc_ir::Builtin::Len, args) => is_same_name(&args[0], operand),
+                    _ => false,
+                });
+                1 - i32::from(from_start) - 2 * i32::from(to_end)
+            }
+            StructLiteral(fields) => 1 + fields.len() as i32,
+            MapLiteral { entries, .. } => 1 + entries.len() as i32,
+            Builtin(goesc_ir::Builtin::Panic, args) => {
+                2 - i32::from(args[0].implicit && matches!(args[0].kind, ToInterface { .. } | Convert(_)))
+            }
+            Sequence(..) => 0,
+            _ => 1,
+        }
+    }
+
+    /// A method's name is free.
+    fn name_nodes(&self, func: FuncId) -> i32 {
+        (!self.ir().funcs[func].has_receiver).into()
+    }
+
+    /// Whether a conversion takes code.
+    fn converts(&self, from: &Expr, to: &Expr) -> bool {
+        let types = self.types();
+        let is_number = |expr: &Expr| types.basic(expr.ty).is_some_and(|basic| basic.is_numeric());
+        match types.is_interface(to.ty) {
+            true => types.underlying(from.ty) != types.underlying(to.ty),
+            false => is_number(from) && is_number(to) && !changes_nothing(types, from.ty, to.ty),
+        }
+    }
+
+    fn unconverted<'e>(&self, expr: &'e Expr) -> &'e Expr {
+        match &expr.kind {
+            ExprKind::Convert(operand) if !self.converts(operand, expr) => self.unconverted(operand),
+            _ => expr,
+        }
+    }
+
+    /// Whether `place` is `name.field` at offset 0, so that its address is at hand.
+    fn is_first_field(&self, place: &Expr) -> bool {
+        let ExprKind::Field(base, index) = &place.kind else { return false };
+        let holder = match &base.kind {
+            ExprKind::Deref(pointer) if base.implicit => pointer,
+            _ => base,
+        };
+        is_same_name(holder, holder) && self.types().field_offsets(base.ty)[*index as usize] == 0
+    }
+
+    fn call(&mut self, callee: &Callee) {
+        match callee {
+            Callee::Static(func) => {
+                self.count(self.name_nodes(*func));
+                if !is_cheap(&self.ir().funcs[*func].name) {
+                    self.charge_call(Some(*func), CALL);
+                }
+            }
+            Callee::Dictionary(_) => self.charge(CALL),
+            Callee::Value(value) => {
+                self.callee_operand(value);
+                let is_input = matches!(value.kind, ExprKind::Var(var)
+                    if self.ir().vars[var].owner != self.func || self.ir().funcs[self.func].params.contains(&var));
+                let known = self.pass.inliner.known.func(self.types(), value);
+                self.charge_call(known, if is_input { PARAMETER_CALL } else { CALL });
+            }
+            Callee::Interface { receiver, .. } => {
+                self.callee_operand(receiver);
+                self.count(1);
+                self.charge(CALL);
+            }
+        }
+    }
+
+    fn callee_operand(&mut self, operand: &Expr) {
+        let before = self.actions;
+        self.expr(operand);
+        if self.actions > before {
+            self.count(SAVED_CALLEE);
+        }
+    }
+
+    /// Charges the cost of the callee if it would be inlined, and else `otherwise`.
+    fn charge_call(&mut self, callee: Option<FuncId>, otherwise: i32) {
+        let matters = self.price.cost <= self.limit && self.price.refusal.is_none();
+        let inlined = callee.filter(|_| matters).and_then(|callee| {
+            let cost = self.pass.cost_of(callee)?;
+            (cost <= call_budget(&self.ir().funcs[callee], false, false)).then_some(cost)
+        });
+        self.charge(inlined.unwrap_or(otherwise));
+    }
+}
+
+impl<'t> Visit<'t> for Counter<'_, '_, '_> {
+    fn expr(&mut self, expr: &'t Expr) {
+        self.count(self.own_nodes(expr));
+        match &expr.kind {
+            ExprKind::Call { callee, args } => {
+                self.call(callee);
+                args.iter().for_each(|arg| self.expr(arg));
+            }
+            ExprKind::Builtin(Builtin::Recover, _) => self.refuse("call to recover"),
+            _ => expr.walk(self),
+        }
+        self.actions += u32::from(expr.acts());
+    }
+
+    fn stmt(&mut self, stmt: &'t Stmt) {
+        let declared = |vars: [Option<VarId>; 2]| vars.iter().flatten().count() as i32 * (DECLARATION + 1);
+        self.count(match &stmt.kind {
+            StmtKind::Expr(_) | StmtKind::Block(_) | StmtKind::Fallthrough => 0,
+            StmtKind::Declare(_) => DECLARATION,
+            StmtKind::Range(it) => 1 + declared([it.key, it.value]),
+            StmtKind::Switch(it) => 1 + it.clauses.len() as i32,
+            StmtKind::TypeSwitch(it) => {
+                let nils = it.clauses.iter().flat_map(|clause| &clause.cases).filter(|case| case.is_none());
+                (2 + it.clauses.len() + nils.count() + it.clauses.iter().flat_map(|clause| clause.var).count()) as i32
+            }
+            StmtKind::Select(it) => it.clauses.iter().fold(1, |nodes, clause| match clause.communication {
+                Communication::Send { .. } => nodes + 2,
+                Communication::Receive { value, ok, .. } => nodes + 3 + declared([value, ok]),
+                Communication::Default => nodes + 1,
+            }),
+            _ => 1,
+        });
+        match stmt.kind {
+            StmtKind::Go(_) => self.refuse("unhandled op GO"),
+            StmtKind::Defer { .. } => self.refuse("unhandled op DEFER"),
+            _ => {}
+        }
+        stmt.walk(self);
+        self.pass.learn(stmt);
+    }
+}
+
+fn is_same_name(a: &Expr, b: &Expr) -> bool {
+    matches!(a.kind, ExprKind::Var(_) | ExprKind::Global(_)) && crate::shape::same_value(a, b)
+}
+
+/// Whether Go charges a call of this function like any other node: on amd64 it is one instruction, or nearly.
+fn is_cheap(name: &str) -> bool {
+    let Some((package, name)) = name.split_once('.') else { return false };
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    match package {
+        "runtime" => matches!(name, "KeepAlive" | "panicRangeState"),
+        "math" => matches!(name, "Floor" | "Ceil" | "Trunc" | "RoundToEven" | "FMA"),
+        "math/bits" if matches!(stem, "Add" | "Sub" | "Mul" | "Div") => !name.ends_with("32"),
+        "math/bits" => {
+            matches!(stem, "TrailingZeros" | "Len" | "RotateLeft")
+                || (stem == "OnesCount" && name != "OnesCount8")
+                || matches!(name, "ReverseBytes32" | "ReverseBytes64")
+        }
+        "sync/atomic" => !name.contains('.') && (name == "LoadPointer" || !name.ends_with("Pointer")),
+        "encoding/binary" => stem.split_once('.').is_some_and(|(order, method)| {
+            matches!(order, "littleEndian" | "bigEndian") && matches!(method, "Uint" | "PutUint" | "AppendUint")
+        }),
+        "internal/byteorder" => stem.ends_with("Uint"),
+        _ => false,
+    }
+}

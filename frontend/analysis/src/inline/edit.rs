@@ -1,0 +1,131 @@
+//! Goes over one body, and replaces the calls that can be replaced.
+
+use goesc_ir::*;
+use goesc_syntax::Pos;
+
+use super::Pass;
+use super::census::Census;
+use super::policy::call_budget;
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub inlined: bool,
+    /// Some call might be replaced after a new census.
+    pub undecided: bool,
+}
+
+pub(super) struct Editor<'e, 'p, 'a> {
+    pub pass: &'e mut Pass<'p, 'a>,
+    pub census: &'e mut Census,
+    pub outcome: &'e mut Outcome,
+    pub func: FuncId,
+    pub inlines: bool,
+    big: bool,
+    /// The inlined calls around the current point, outermost first.
+    stack: Vec<(FuncId, Pos)>,
+}
+
+impl Pass<'_, '_> {
+    pub(super) fn edit(&mut self, func: FuncId, census: &mut Census, outcome: &mut Outcome) {
+        let (inlines, big) = (self.inlines_in(func), self.is_big(func));
+        let Body::Go(body) = &mut self.lowerer.ir.funcs[func].body else { return };
+        let mut body = std::mem::take(body);
+        Editor { pass: self, census, outcome, func, inlines, big, stack: Vec::new() }.block(&mut body);
+        self.lowerer.ir.funcs[func].body = Body::Go(body);
+    }
+
+    pub(super) fn learn(&mut self, stmt: &Stmt) {
+        self.inliner.known.learn(&self.lowerer.ir.vars, &self.lowerer.checker.types, stmt);
+    }
+}
+
+impl VisitMut for Editor<'_, '_, '_> {
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        stmt.walk_mut(self);
+        self.pass.learn(stmt);
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        match &mut expr.kind {
+            ExprKind::Inlined(inlined) => {
+                self.block(&mut inlined.arguments);
+                self.inside(inlined, expr.pos);
+            }
+            ExprKind::Call { .. } => {
+                expr.walk_mut(self);
+                self.call(expr);
+            }
+            _ => expr.walk_mut(self),
+        }
+    }
+}
+
+impl Editor<'_, '_, '_> {
+    /// Where `-m` reports what is at `pos`.
+    pub fn reported(&self, pos: Pos) -> Pos {
+        self.stack.first().map_or(pos, |&(_, outermost)| outermost)
+    }
+
+    fn inside(&mut self, inlined: &mut Inlined, pos: Pos) {
+        self.stack.push((inlined.callee, pos));
+        self.block(&mut inlined.body);
+        self.stack.pop();
+    }
+
+    fn call(&mut self, call: &mut Expr) {
+        let (callee, by_name) = match &call.kind {
+            ExprKind::Call { callee: Callee::Interface { .. }, .. } => return self.devirtualize(call),
+            ExprKind::Call { callee: Callee::Static(func), .. } => (*func, true),
+            ExprKind::Call { callee: Callee::Value(value), .. } if self.inlines => {
+                let Some(func) = self.pass.inliner.known.func(&self.pass.lowerer.checker.types, value) else { return };
+                (func, false)
+            }
+            _ => return,
+        };
+        self.try_inline(call, callee, by_name);
+    }
+
+    /// `by_name` says that the source names the callee.
+    pub fn try_inline(&mut self, call: &mut Expr, callee: FuncId, by_name: bool) {
+        if self.inlines
+            && self.stack.iter().all(|&(outer, _)| outer != callee)
+            && self.can_afford(callee)
+            && let Some(template) = self.pass.template(callee)
+        {
+            self.pass.report_inlining(self.func, self.reported(call.pos), callee, by_name);
+            self.inline(call, callee, &template);
+        }
+    }
+
+    fn can_afford(&mut self, callee: FuncId) -> bool {
+        let Some(cost) = self.pass.cost_of(callee) else { return false };
+        let budget = |sole_call| call_budget(&self.pass.lowerer.ir.funcs[callee], self.big, sole_call);
+        if cost <= budget(false) || cost > budget(true) {
+            return cost <= budget(false);
+        }
+        let once = self.census.is_called_once(callee);
+        self.outcome.undecided |= once.is_none();
+        once == Some(true)
+    }
+
+    pub fn inline(&mut self, call: &mut Expr, callee: FuncId, template: &Func) {
+        let ExprKind::Call { callee: called, args } = call.take().kind else { unreachable!("only calls are inlined") };
+        let at = self.reported(call.pos);
+        let (params, mut inlined) = self.pass.copy(callee, template, self.func, at);
+        if let Callee::Value(value) = called
+            && !matches!(value.kind, ExprKind::Var(_) | ExprKind::Closure { .. })
+        {
+            inlined.arguments.push(Stmt::discard(*value));
+        }
+        if !params.is_empty() {
+            self.pass.lowerer.ir.define(&params, args, call.pos, &mut inlined.arguments);
+            self.pass.learn(inlined.arguments.last().expect("the parameters are assigned"));
+        }
+        if template.parent.is_some() {
+            self.census.note_inlined(callee);
+        }
+        self.outcome.inlined = true;
+        self.inside(&mut inlined, call.pos);
+        call.kind = ExprKind::Inlined(Box::new(inlined));
+    }
+}

@@ -1,0 +1,120 @@
+//! Go's inliner, with the static devirtualization that feeds it.
+//!
+//! Needs: a lowered top-level function that no analysis has changed yet.
+//! Ensures: in it and its closures, the calls that Go would inline are [`goesc_ir::Inlined`], and the interface calls
+//! whose target Go can tell are static. Captures are up to date, and closures that nothing uses any more are gone.
+//! Method: each function is judged once, on the body that it was written with, and that body is kept as a template.
+//! A call is replaced by a copy of the template, whose own calls are then considered in their new surroundings. That
+//! may reveal what a func value or an interface holds, so the function is gone over again until nothing changes.
+//! Ends because: no function is inlined inside a copy of itself, and the rounds are counted.
+
+mod census;
+mod copy;
+mod cost;
+mod cycles;
+mod dead;
+mod devirtualize;
+mod edit;
+mod policy;
+mod report;
+
+use std::rc::Rc;
+
+use goesc_check::PackageId;
+use goesc_ir::{Body, ExprKind, Func, FuncId, Ir, Lowerer, for_each_expr};
+use hashbrown::HashMap;
+
+use crate::Message;
+use crate::known::Known;
+use census::Census;
+use policy::Verdict;
+
+/// A function is gone over at most this often. Each round but the last inlines a call that the one before revealed.
+const MOST_ROUNDS: usize = 64;
+
+pub struct Inliner {
+    /// The package that the flags apply to. As in Go, the others are compiled with inlining and in silence.
+    root: PackageId,
+    enabled: bool,
+    verbosity: u8,
+    verdicts: HashMap<FuncId, Verdict>,
+    /// The bodies, as written, of the closures and of the functions that can be inlined.
+    templates: HashMap<FuncId, Rc<Func>>,
+    known: Known,
+    /// The number of the last function literal in each function that has received copies of some.
+    last_literal: HashMap<FuncId, usize>,
+    messages: Vec<Message>,
+}
+
+/// The inliner at work.
+struct Pass<'p, 'a> {
+    inliner: &'p mut Inliner,
+    lowerer: &'p mut Lowerer<'a>,
+}
+
+impl Inliner {
+    pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
+        let (verdicts, templates, known, last_literal, messages) = Default::default();
+        Self { root, enabled, verbosity, verdicts, templates, known, last_literal, messages }
+    }
+
+    /// Transforms a top-level function and its closures. Returns the closures that are gone but capture nothing,
+    /// which Go still compiles and reports on.
+    pub fn run(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Vec<FuncId> {
+        Pass { inliner: self, lowerer }.run(func)
+    }
+
+    /// The `-m` lines since the last call.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        std::mem::take(&mut self.messages)
+    }
+}
+
+impl Pass<'_, '_> {
+    fn run(&mut self, func: FuncId) -> Vec<FuncId> {
+        if self.inliner.enabled && self.inliner.verdicts.is_empty() {
+            self.judge_root();
+        }
+        // Closures that arrive later, inside copies, stay as they are.
+        let members = family(&self.lowerer.ir, func);
+        if self.inlines_in(func) {
+            members.iter().for_each(|&member| _ = self.verdict(member));
+        }
+        let mut census = Census::default();
+        let mut changed = false;
+        for round in 0..MOST_ROUNDS {
+            let mut outcome = edit::Outcome::default();
+            for &member in &members {
+                self.edit(member, &mut census, &mut outcome);
+            }
+            changed |= outcome.inlined;
+            if !outcome.undecided || (round > 0 && !outcome.inlined) {
+                break;
+            }
+            census.take(&self.lowerer.ir, &self.lowerer.checker.types, &self.inliner.known, func);
+        }
+        if changed { dead::sweep(&mut self.lowerer.ir, func, &members) } else { Vec::new() }
+    }
+
+    /// A copy of a generic function is compiled with the package that asks for it.
+    fn inlines_in(&self, func: FuncId) -> bool {
+        let func = &self.lowerer.ir.funcs[func];
+        matches!(func.body, Body::Go(_))
+            && (self.inliner.enabled || func.package != self.inliner.root && !func.instance)
+    }
+}
+
+/// A function and the closures that it makes, parents first.
+fn family(ir: &Ir, func: FuncId) -> Vec<FuncId> {
+    let mut members = vec![func];
+    let mut next = 0;
+    while let Some(&member) = members.get(next) {
+        next += 1;
+        for_each_expr(ir.funcs[member].stmts(), |expr| {
+            if let ExprKind::Closure { func, .. } = expr.kind {
+                members.push(func);
+            }
+        });
+    }
+    members
+}

@@ -1,0 +1,138 @@
+//! Which functions can be inlined, and at which calls: Go's budgets and refusals.
+
+use std::rc::Rc;
+
+use goesc_check::Origin;
+use goesc_ir::{Body, ExprKind, Func, FuncId, FuncKind, for_each_expr};
+
+use super::Pass;
+use crate::Sink;
+use crate::recorded::{self, Recorded};
+
+const BUDGET: i32 = 80;
+/// A closure may cost this much if it is called just once.
+const SOLE_CALL_BUDGET: i32 = 800;
+/// A caller of more nodes than this is big, and takes only cheap callees.
+const BIG_CALLER_NODES: i32 = 5000;
+const BIG_CALLER_BUDGET: i32 = 20;
+/// Where Go inlines a function of a built-in package, goesc's body of it may cost this much.
+const STAND_IN_BUDGET: i32 = 320;
+
+#[derive(Clone, Copy)]
+pub(super) enum Verdict {
+    /// It is being judged, or is later in the cycle that is.
+    Undecided,
+    Inlinable {
+        cost: i32,
+    },
+    Refused {
+        why: Refusal,
+        big: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Refusal {
+    Because(&'static str),
+    TooComplex { cost: i32, budget: i32 },
+}
+
+/// The most that `callee` may cost at a call.
+pub(super) fn call_budget(callee: &Func, big_caller: bool, sole_call: bool) -> i32 {
+    let budget = if big_caller { BIG_CALLER_BUDGET } else { BUDGET };
+    match (callee.parent, sole_call) {
+        (None, _) => budget,
+        (Some(_), false) => 2 * budget,
+        (Some(_), true) => SOLE_CALL_BUDGET,
+    }
+}
+
+impl Pass<'_, '_> {
+    /// What Go charges for inlining `callee`; `None` if it doesn't.
+    pub(super) fn cost_of(&mut self, callee: FuncId) -> Option<i32> {
+        if let Some(recorded) = self.recorded(callee) {
+            return recorded.cost.map(|cost| cost as i32);
+        }
+        if let Verdict::Inlinable { cost } = self.verdict(callee) { Some(cost) } else { None }
+    }
+
+    pub(super) fn recorded(&self, func: FuncId) -> Option<Recorded> {
+        let func = &self.lowerer.ir.funcs[func];
+        let built_in = func.kind == FuncKind::Declared && self.lowerer.checker.origin(func.package) == Origin::BuiltIn;
+        built_in.then(|| recorded::lookup(&func.name)).flatten()
+    }
+
+    /// The body to copy for a callee that Go inlines, unless the call is better left.
+    pub(super) fn template(&mut self, callee: FuncId) -> Option<Rc<Func>> {
+        let recorded = self.recorded(callee);
+        let Verdict::Inlinable { .. } = self.verdict(callee) else { return None };
+        let template = self.inliner.templates[&callee].clone();
+        // goesc's body may keep less than Go's, and a caller must see what Go's keeps. Only a body that allocates has
+        // to be copied all the same, so that what it makes can stay in the caller's frame.
+        let keeps = |recorded: Recorded| recorded.summary().iter().any(|leaks| leaks.get(Sink::Heap).is_some());
+        (!recorded.is_some_and(keeps) || allocates(&template)).then_some(template)
+    }
+
+    pub(super) fn is_big(&self, func: FuncId) -> bool {
+        matches!(self.inliner.verdicts.get(&func), Some(Verdict::Refused { big: true, .. }))
+    }
+
+    pub(super) fn verdict(&mut self, func: FuncId) -> Verdict {
+        if !self.inliner.verdicts.contains_key(&func) {
+            self.judge(func);
+        }
+        self.inliner.verdicts[&func]
+    }
+
+    pub(super) fn judge(&mut self, id: FuncId) {
+        self.inliner.verdicts.insert(id, Verdict::Undecided);
+        // A faulty library function stays pending, and is reported if it is ever needed.
+        _ = self.lowerer.lower(id);
+        let budget = match self.recorded(id) {
+            Some(Recorded { cost: Some(_), .. }) => STAND_IN_BUDGET,
+            _ => call_budget(&self.lowerer.ir.funcs[id], false, true),
+        };
+        let refusal = refusal(&self.lowerer.ir.funcs[id]);
+        let price = self.price(id, budget, refusal);
+        let big = price.nodes > BIG_CALLER_NODES;
+        let verdict = match price.refusal {
+            Some(why) => Verdict::Refused { why: Refusal::Because(why), big },
+            None if price.cost > budget => {
+                Verdict::Refused { why: Refusal::TooComplex { cost: price.cost, budget }, big }
+            }
+            None => Verdict::Inlinable { cost: price.cost },
+        };
+        let func = &self.lowerer.ir.funcs[id];
+        if matches!(verdict, Verdict::Inlinable { .. }) || func.parent.is_some() {
+            self.inliner.templates.entry(id).or_insert_with(|| Rc::new(func.clone()));
+        }
+        self.inliner.verdicts.insert(id, verdict);
+        self.report_verdict(id, verdict);
+    }
+
+    /// A closure that hasn't been judged hasn't been changed either.
+    pub(super) fn closure_template(&mut self, closure: FuncId) -> Rc<Func> {
+        self.inliner.templates.entry(closure).or_insert_with(|| Rc::new(self.lowerer.ir.funcs[closure].clone())).clone()
+    }
+}
+
+/// What rules a function out before its body is read.
+fn refusal(func: &Func) -> Option<&'static str> {
+    match func.body {
+        _ if func.uintptr_escapes => Some("marked as having an escaping uintptr argument"),
+        _ if func.no_inline => Some("marked go:noinline"),
+        Body::Pending | Body::External => Some("no function body"),
+        Body::Go(_) if func.kind == FuncKind::Initializer => Some("package initializer"),
+        Body::Go(_) => None,
+    }
+}
+
+fn allocates(func: &Func) -> bool {
+    let mut found = false;
+    for_each_expr(func.stmts(), |expr| {
+        use ExprKind::*;
+        found |= matches!(expr.kind, New { .. } | Closure { .. } | MakeSlice { .. } | MakeMap { .. } | Append { .. });
+        found |= matches!(expr.kind, AppendSlice { .. } | SliceLiteral { .. }) && !expr.implicit;
+    });
+    found
+}

@@ -1,0 +1,98 @@
+//! The `-m` lines about inlining and devirtualization.
+
+use goesc_check::{Origin, TypeId, TypeKind, TypeStyle};
+use goesc_ir::{Expr, FuncId, FuncKind, Lowerer, MethodName};
+use goesc_syntax::Pos;
+
+use super::Pass;
+use super::policy::{Refusal, Verdict};
+use crate::Message;
+use crate::messages::Printer;
+
+impl Pass<'_, '_> {
+    fn reports_on(&self, func: FuncId) -> bool {
+        let ir = &self.lowerer.ir;
+        let outermost = std::iter::successors(Some(func), |&func| ir.funcs[func].parent).last().unwrap_or(func);
+        self.inliner.verbosity > 0 && ir.funcs[outermost].package == self.inliner.root && ir.funcs[func].pos.is_known()
+    }
+
+    /// Whether costs and refusals are shown too.
+    pub(super) fn explains(&self, func: FuncId) -> bool {
+        self.inliner.verbosity > 1 && self.reports_on(func)
+    }
+
+    fn printer(&self, func: FuncId) -> Printer<'_> {
+        let Lowerer { ir, checker, .. } = &*self.lowerer;
+        Printer { ir, types: &checker.types, sources: checker.parser().sources(), func }
+    }
+
+    fn say(&mut self, pos: Pos, text: String) {
+        self.inliner.messages.push(Message { pos, text });
+    }
+
+    /// The name of `func` in a line about `place`. Go names shared generic code by the shapes of its type arguments.
+    fn name(&self, place: FuncId, func: FuncId, shaped: bool) -> String {
+        let Lowerer { ir, checker, .. } = &*self.lowerer;
+        let (name, types) = (self.printer(place).func_name(func), &checker.types);
+        let mut ancestors = std::iter::successors(Some(func), |&func| ir.funcs[func].parent);
+        let Some(args) = ancestors.find_map(|func| ir.funcs[func].type_args.as_ref()) else { return name };
+        let spell = |&ty: &TypeId| match types.underlying_kind(ty) {
+            _ if !shaped => types.display(ty, TypeStyle::Reflect),
+            TypeKind::Pointer(_) => "go.shape.*uint8".to_owned(),
+            _ => format!("go.shape.{}", types.display(types.underlying(ty), TypeStyle::Reflect)),
+        };
+        name.replace("...", &args.iter().map(spell).collect::<Vec<_>>().join(","))
+    }
+
+    pub(super) fn report_verdict(&mut self, id: FuncId, verdict: Verdict) {
+        let func = &self.lowerer.ir.funcs[id];
+        if !self.reports_on(id) || func.kind == FuncKind::Initializer || func.name.ends_with("._") {
+            return;
+        }
+        let name = self.name(id, id, func.kind != FuncKind::Wrapper || func.parent.is_some());
+        let text = match (verdict, self.explains(id)) {
+            (Verdict::Inlinable { .. }, false) => format!("can inline {name}"),
+            (Verdict::Inlinable { cost }, true) => format!("can inline {name} with cost {cost}"),
+            (Verdict::Refused { why: Refusal::Because(why), .. }, true) => format!("cannot inline {name}: {why}"),
+            (Verdict::Refused { why: Refusal::TooComplex { cost, budget }, .. }, true) => {
+                format!("cannot inline {name}: function too complex: cost {cost} exceeds budget {budget}")
+            }
+            _ => return,
+        };
+        self.say(func.pos, text);
+    }
+
+    /// Unless the source names a generic callee, Go reaches it through a function for just these type arguments.
+    pub(super) fn report_inlining(&mut self, caller: FuncId, pos: Pos, callee: FuncId, by_name: bool) {
+        let func = &self.lowerer.ir.funcs[callee];
+        // The helpers of a built-in package aren't Go's.
+        let is_helper =
+            || self.lowerer.checker.origin(func.package) == Origin::BuiltIn && self.recorded(callee).is_none();
+        if !self.reports_on(caller) || (func.kind == FuncKind::Declared && !func.instance && is_helper()) {
+            return;
+        }
+        if !by_name && func.type_args.is_some() {
+            self.say(pos, format!("inlining call to {}", self.name(caller, callee, false)));
+        }
+        self.say(pos, format!("inlining call to {}", self.name(caller, callee, true)));
+    }
+
+    pub(super) fn report_devirtualizing(
+        &mut self,
+        func: FuncId,
+        pos: Pos,
+        receiver: &Expr,
+        name: MethodName,
+        ty: TypeId,
+    ) {
+        if !self.reports_on(func) {
+            return;
+        }
+        let embedded = self.lowerer.checker.find_method(ty, name.into()).is_some_and(|method| method.func.is_none());
+        let printer = self.printer(func);
+        let receiver = if receiver.acts() { ".autotmp_0".to_owned() } else { printer.expr(receiver) };
+        let partially = if embedded { "partially " } else { "" };
+        let text = format!("{partially}devirtualizing {receiver}.{} to {}", name.name, printer.ty(ty, pos));
+        self.say(pos, text);
+    }
+}
