@@ -5,7 +5,7 @@ use goesc_syntax::{Diagnostic, NodeId, Pos, Symbol, ast};
 use hashbrown::{HashMap, HashSet};
 
 use super::Lowerer;
-use super::declare::declaring_nodes;
+use super::declare::declared_names;
 use super::range_func::RangeBody;
 use crate::*;
 
@@ -71,10 +71,10 @@ impl<'l, 'a> Builder<'l, 'a> {
         signature: &ast::Signature,
         block: &ast::Block,
     ) -> Vec<Stmt> {
-        let nodes = [receiver, signature.params, signature.results].into_iter().flat_map(declaring_nodes);
+        let names = [receiver, signature.params, signature.results].into_iter().flat_map(declared_names);
         let (func, info) = (&self.lowerer.ir.funcs[self.frame().func], &self.lowerer.checker.info);
-        for (node, &var) in nodes.zip(func.params.iter().chain(&func.results)) {
-            self.locals.extend(info.object_of(node).map(|object| (object, var)));
+        for (name, &var) in names.zip(func.params.iter().chain(&func.results)) {
+            self.locals.extend(info.object_of(name.id).map(|object| (object, var)));
         }
         self.func_mut().end = block.closing_brace();
         self.block(block.stmts)

@@ -9,7 +9,7 @@ use crate::*;
 impl Builder<'_, '_> {
     pub(super) fn func_literal(&mut self, signature: &ast::Signature, body: &ast::Block, ty: TypeId, pos: Pos) -> Expr {
         let func = self.open_closure(FuncKind::Literal, "func", pos);
-        self.lowerer.declare_signature(func, &[], signature, &self.substitution);
+        self.lowerer.declare_signature(func, None, signature, ty);
         let body = self.function_body(&[], signature, body);
         self.close_closure(body, ty).0
     }

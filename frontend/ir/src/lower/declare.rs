@@ -1,7 +1,7 @@
 //! Gives declared functions and package variables their ids, names and signatures.
 
 use goesc_check::{ObjectId, Origin, PackageId, Substitution, TypeId, TypeKind, TypeList};
-use goesc_syntax::{NodeId, Pos, Symbol, ast};
+use goesc_syntax::{Pos, Symbol, ast};
 
 use super::{Key, Lowerer, Recipe};
 use crate::{Body, Func, FuncId, FuncKind, Global, GlobalId, VarId};
@@ -9,11 +9,11 @@ use crate::{Body, Func, FuncId, FuncKind, Global, GlobalId, VarId};
 /// The directives under which Go never inlines a function.
 const NEVER_INLINED: [&str; 4] = ["go:noinline", "go:cgo_unsafe_args", "go:uintptrescapes", "go:uintptrkeepalive"];
 
-/// The nodes that declare the parameters or results in `fields`: a name, or the field itself if it has none.
-pub(super) fn declaring_nodes<'f>(fields: &'f [ast::Field]) -> impl Iterator<Item = NodeId> + 'f {
+/// The parameters or results in `fields`. One without a name is a `_` with its field's id.
+pub(super) fn declared_names<'f>(fields: &'f [ast::Field]) -> impl Iterator<Item = ast::Ident> + 'f {
     fields.iter().flat_map(|field| {
-        let unnamed = field.names.is_empty().then_some(field.id);
-        field.names.iter().map(|name| name.id).chain(unnamed)
+        let unnamed = ast::Ident { id: field.id, pos: field.ty.span.start, name: Symbol::BLANK };
+        field.names.iter().copied().chain(field.names.is_empty().then_some(unnamed))
     })
 }
 
@@ -46,7 +46,10 @@ impl<'a> Lowerer<'a> {
             ..Func::new(name, package, source.decl.pos, FuncKind::Declared)
         });
         let substitution = self.substitution(object, func);
-        self.declare_signature(func, source.decl.receiver.as_slice(), &source.decl.signature, &substitution);
+        let generic = self.checker.object(object).ty;
+        let mut concrete = |ty| self.checker.types.substitute(ty, &substitution);
+        let (receiver, ty) = (source.decl.receiver.zip(source.receiver.map(&mut concrete)), concrete(generic));
+        self.declare_signature(func, receiver, &source.decl.signature, ty);
         if source.has_body {
             self.recipes.insert(func, Recipe::Declared(object));
         }
@@ -60,29 +63,27 @@ impl<'a> Lowerer<'a> {
         Substitution { args: self.ir.funcs[func].type_args.clone().unwrap_or_else(|| params.clone()), params }
     }
 
-    /// Makes the variables of a function's receiver, parameters and results.
+    /// Makes the variables of a function of type `ty`: its receiver, parameters and results.
     pub(super) fn declare_signature(
         &mut self,
         func: FuncId,
-        receiver: &[ast::Field],
-        signature: &ast::Signature,
-        substitution: &Substitution,
+        receiver: Option<(ast::Field, TypeId)>,
+        written: &ast::Signature,
+        ty: TypeId,
     ) {
-        let variadic = signature.params.last().is_some_and(|last| matches!(last.ty.kind, ast::ExprKind::Variadic(_)));
-        self.ir.funcs[func].variadic = variadic;
-        let mut declare = |prefix, (index, node)| {
-            let object = self.checker.info.object_of(node).expect("the checker declares every parameter");
-            let &goesc_check::Object { name, ty, pos, .. } = self.checker.object(object);
-            let ty = self.checker.types.substitute(ty, substitution);
-            match name.is_blank() {
-                true => self.unnamed_var(prefix, index, ty, pos, func),
-                false => self.ir.new_var(name, ty, pos, func),
-            }
+        let signature = self.checker.types.signature(ty).expect("a function has a function type").clone();
+        let mut declare = |prefix, (index, (name, ty)): (usize, (ast::Ident, TypeId))| match name.name.is_blank() {
+            true => self.unnamed_var(prefix, index, ty, name.pos, func),
+            false => self.ir.new_var(name.name, ty, name.pos, func),
         };
-        let params = declaring_nodes(receiver).chain(declaring_nodes(signature.params));
+        let (field, receiver) = receiver.unzip();
+        let names = declared_names(field.as_slice()).chain(declared_names(written.params));
+        let params = names.zip(receiver.into_iter().chain(signature.params.iter().copied()));
         let params = params.enumerate().map(|param| declare("~p", param)).collect();
-        let results = declaring_nodes(signature.results).enumerate().map(|result| declare("~r", result)).collect();
-        (self.ir.funcs[func].params, self.ir.funcs[func].results) = (params, results);
+        let results = declared_names(written.results).zip(signature.results.iter().copied());
+        let results = results.enumerate().map(|result| declare("~r", result)).collect();
+        let func = &mut self.ir.funcs[func];
+        (func.params, func.results, func.variadic) = (params, results, signature.variadic);
     }
 
     /// The same for a function that has no syntax.
