@@ -1,0 +1,91 @@
+//! Changes to the shape of the graph.
+
+use crate::bytecode::{Effect, Op, Outcome};
+use crate::compile::graph::{Block, BlockId, Graph, Inst};
+
+/// The most instructions, moves aside, that are copied to save a jump.
+const SMALL_TEST: usize = 6;
+/// The most instructions of any kind.
+const SMALL_BLOCK: usize = 24;
+
+/// Drops the blocks that can't be reached, and joins each block to a sole successor that nothing else leads to.
+pub fn tidy(graph: &mut Graph) {
+    let mut in_use = graph.per_block(false);
+    graph.reverse_postorder().into_iter().for_each(|block| in_use[block] = true);
+    graph.order.retain(|&block| in_use[block]);
+    let predecessors = graph.predecessors();
+    let mut marks = graph.per_block(None);
+    // What each absorbed block has become part of.
+    let mut absorber = graph.per_block(None);
+    for index in 0..graph.order.len() {
+        let block = graph.order[index];
+        predecessors[block].iter().for_each(|&from| marks[from] = Some(block));
+        graph.blocks[block].phis.iter_mut().for_each(|phi| phi.inputs.retain(|&(from, _)| marks[from] == Some(block)));
+    }
+    for block in graph.reverse_postorder() {
+        while absorber[block].is_none()
+            && let [next] = graph.blocks[block].targets[..]
+            && predecessors[next].len() == 1
+            && graph.recover != Some(next)
+        {
+            absorb(graph, block, next);
+            absorber[next] = Some(block);
+        }
+    }
+    graph.order.retain(|&block| absorber[block].is_none());
+    for &block in &graph.order {
+        for (from, _) in graph.blocks[block].phis.iter_mut().flat_map(|phi| &mut phi.inputs) {
+            *from = absorber[*from].unwrap_or(*from);
+        }
+    }
+}
+
+fn absorb(graph: &mut Graph, block: BlockId, next: BlockId) {
+    let Block { phis, insts, targets, has_atomic_code, .. } = std::mem::take(&mut graph.blocks[next]);
+    let block = &mut graph.blocks[block];
+    let at = block.insts.pop().expect("every block is terminated").at;
+    block.insts.extend(phis.iter().map(|phi| Inst::new(Op::Move, &[phi.inputs[0].1], &[phi.out], at)));
+    block.insts.extend(insts);
+    block.targets = targets;
+    block.has_atomic_code |= has_atomic_code;
+}
+
+/// Replaces a jump to a small block that ends in a branch or a return by a copy of that block. That moves the test of
+/// a loop to its foot, and lets an inlined `return true` go straight to where the caller wants it.
+pub fn copy_small_tests(graph: &mut Graph) {
+    let mut copied = graph.per_block(false);
+    for index in 0..graph.order.len() {
+        let block = graph.order[index];
+        if let [next] = graph.blocks[block].targets[..]
+            && let Some(test) = small_test_at(graph, next)
+            && !copied[test]
+            && !graph.blocks[block].cold
+        {
+            let (insts, targets) = (graph.blocks[test].insts.clone(), graph.blocks[test].targets.clone());
+            copied[block] = true;
+            let block = &mut graph.blocks[block];
+            block.insts.pop();
+            block.insts.extend(insts);
+            block.targets = targets;
+        }
+    }
+}
+
+fn small_test_at(graph: &Graph, start: BlockId) -> Option<BlockId> {
+    let is_empty = |block: BlockId| graph.blocks[block].insts.len() == 1 && graph.blocks[block].targets.len() == 1;
+    let mut chain = std::iter::successors(Some(start), |&block| is_empty(block).then(|| graph.blocks[block].targets[0]));
+    let id = chain.by_ref().take(SMALL_TEST).find(|&block| !is_empty(block))?;
+    let block = &graph.blocks[id];
+    let is_cheap = |inst: &Inst| {
+        matches!(inst.effect(), Effect::Pure | Effect::Guarded | Effect::Checks | Effect::Loads | Effect::Control)
+    };
+    let last = block.terminator().op;
+    let small = block.insts.len() <= SMALL_BLOCK
+        && matches!(last.info().outcome, Outcome::Branch | Outcome::Leave)
+        && last != Op::Recoverable
+        && !block.has_atomic_code
+        && graph.recover != Some(id)
+        && block.insts.iter().all(is_cheap)
+        && block.insts.iter().filter(|inst| inst.op != Op::Move).count() <= SMALL_TEST;
+    small.then_some(id)
+}

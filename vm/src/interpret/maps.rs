@@ -1,0 +1,58 @@
+//! The work of the instructions on maps. In each, `map` is nil or a map of type `ty`, and the key has its key type.
+
+use goesc_runtime::Address;
+use goesc_runtime::map::{self, Iterator, Key, MapError, MapType};
+
+use super::operands::Site;
+use super::{Cpu, Exit};
+
+#[inline(always)]
+pub(crate) unsafe fn make(
+    cpu: &mut Cpu,
+    ty: &MapType,
+    hint: u64,
+    header: u64,
+    group: u64,
+    site: Site,
+) -> Result<Address, Exit> {
+    let (row, header, group) = (cpu.row(site), header as Address, group as Address);
+    // SAFETY: escape analysis gave the map frame memory only if the frame outlives it.
+    let made = unsafe { map::make(&mut cpu.machine.env.heap, ty, hint as i64, header, group, row) };
+    Ok(cpu.check(made)?.cast())
+}
+
+#[inline(always)]
+pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, zero: u64) -> Result<[u64; 2], Exit> {
+    // SAFETY: see the module.
+    let element = cpu.check(unsafe { map::get(ty, map as _, key) }.map_err(MapError::from))?;
+    Ok(if element.is_null() { [zero, 0] } else { [element as u64, 1] })
+}
+
+#[inline(always)]
+pub(crate) unsafe fn entry(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, site: Site) -> Result<Address, Exit> {
+    let row = cpu.row(site);
+    // SAFETY: see the module.
+    let element = unsafe { map::entry(&mut cpu.machine.env.heap, ty, map as _, key, row) };
+    cpu.check(element)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn delete(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key) -> Result<(), Exit> {
+    // SAFETY: see the module.
+    cpu.check(unsafe { map::delete(ty, map as _, key) }.map_err(MapError::from))
+}
+
+#[inline(always)]
+pub(crate) unsafe fn iterate(cpu: &mut Cpu, iterator: u64, map: u64) {
+    // SAFETY: `iterator` is a frame object made for one.
+    unsafe { (iterator as *mut Iterator).write(Iterator::new(map as _, &mut cpu.machine.env.heap.random)) }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn next(ty: &MapType, iterator: u64) -> [u64; 2] {
+    // SAFETY: `iterate` has filled it in, and it keeps its map alive.
+    unsafe {
+        let iterator = &mut *(iterator as *mut Iterator);
+        if iterator.advance(ty) { [iterator.key as u64, iterator.elem as u64] } else { [0, 0] }
+    }
+}

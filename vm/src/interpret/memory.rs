@@ -1,0 +1,109 @@
+//! The work of the instructions that read, write and allocate memory.
+
+use goesc_runtime::heap::MAX_ALLOCATION;
+use goesc_runtime::{Address, Slice, Type, copy_value, slices};
+
+use super::fault::{Check, Fault};
+use super::operands::Site;
+use super::{Cpu, Exit};
+use crate::machine::Trap;
+
+#[inline(always)]
+pub(crate) fn field<T>(base: u64, offset: u32) -> Result<*mut T, Fault> {
+    Ok(Check::NIL.nonzero(base)?.wrapping_add(offset.into()) as *mut T)
+}
+
+#[inline(always)]
+pub(crate) fn element<T>(data: u64, len: u64, index: u64, check: Check) -> Result<*mut T, Fault> {
+    check.require(index < len, index, len)?;
+    Ok((data as *mut T).wrapping_add(index as usize))
+}
+
+#[inline(always)]
+pub(crate) fn reslice(
+    data: u64,
+    max: u64,
+    (low, low_check): (u64, Check),
+    (high, high_check): (u64, Check),
+    stride: u64,
+) -> Result<[u64; 3], Fault> {
+    high_check.require(high <= max, high, max)?;
+    low_check.require(low <= high, low, high)?;
+    // An empty tail must not point past its array, at some other object.
+    let skipped = if low == max { 0 } else { low };
+    Ok([data.wrapping_add(skipped.wrapping_mul(stride)), high - low, max - low])
+}
+
+/// The writes are volatile only so that they stay a short loop, and don't become a call.
+#[inline(always)]
+pub(crate) unsafe fn zero_words(start: Address, words: u32) -> Address {
+    for index in 0..words as usize {
+        // SAFETY: the frame has an object of that many words there.
+        unsafe { start.cast::<u64>().add(index).write_volatile(0) };
+    }
+    start
+}
+
+#[inline(always)]
+pub(crate) unsafe fn zero(to: u64, size: u64) {
+    if size > 0 {
+        // SAFETY: the operand has that size.
+        unsafe { (to as Address).write_bytes(0, size as usize) };
+    }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn copy(to: u64, from: u64, size: u64) {
+    // SAFETY: both operands have that size.
+    unsafe { copy_value(from as Address, to as Address, size as usize) }
+}
+
+#[inline(always)]
+pub(crate) fn new(cpu: &mut Cpu, ty: Type, site: Site) -> Result<Address, Exit> {
+    let row = cpu.row(site);
+    let object = cpu.machine.env.heap.new_object(ty, row);
+    cpu.check(object)
+}
+
+#[inline(always)]
+pub(crate) fn make_slice(cpu: &mut Cpu, len: u64, cap: u64, elem: Type, site: Site) -> Result<Address, Exit> {
+    let row = cpu.row(site);
+    let slice = slices::make(&mut cpu.machine.env.heap, elem, len as usize, cap as usize, row);
+    Ok(cpu.check(slice)?.data())
+}
+
+#[inline(always)]
+pub(crate) unsafe fn grow_slice(
+    cpu: &mut Cpu,
+    [data, len, cap]: [u64; 3],
+    needed: u64,
+    elem: Type,
+    site: Site,
+) -> Result<[u64; 2], Exit> {
+    let row = cpu.row(site);
+    // SAFETY: the operands are a slice of `elem`.
+    let grown = unsafe {
+        let old = Slice::from_raw(data as Address, len as usize, cap as usize);
+        slices::grow(&mut cpu.machine.env.heap, elem, old, needed as usize, row)
+    };
+    let grown = cpu.check(grown.map_err(Trap::growing))?;
+    Ok([grown.data() as u64, grown.cap() as u64])
+}
+
+pub(crate) fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_string: bool) -> Result<(), Exit> {
+    let size = len.checked_mul(stride).filter(|&size| len as i64 >= 0 && size <= MAX_ALLOCATION as u64);
+    let (nil, too_long) = match is_string {
+        true => (Trap::UnsafeStringNil, Trap::UnsafeStringLen),
+        false => (Trap::UnsafeSliceNil, Trap::UnsafeSliceLen),
+    };
+    cpu.check(match size.and_then(|size| data.checked_add(size)) {
+        _ if data == 0 && len as i64 > 0 => Err(nil),
+        None => Err(too_long),
+        Some(_) => Ok(()),
+    })
+}
+
+#[cold]
+pub(crate) fn unreachable() -> ! {
+    unreachable!("control passed a call that never returns")
+}

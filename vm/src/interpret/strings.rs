@@ -1,0 +1,100 @@
+//! The work of the instructions that make strings and take them apart.
+
+use goesc_runtime::strings::{self, Buffer};
+use goesc_runtime::{Address, Heap, OutOfMemory, Row, Slice, Str};
+use smallvec::SmallVec;
+
+use super::operands::{List, Site};
+use super::{Cpu, Exit};
+
+#[inline(always)]
+pub(crate) unsafe fn text(data: u64, len: u64) -> Str {
+    // SAFETY: the operands are a string, or a slice of bytes that isn't written while the result is in use.
+    unsafe { Str::from_raw(data as Address, len as usize) }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn decode_rune(data: u64, len: u64, index: u64) -> [u64; 2] {
+    // SAFETY: the index is inside the string.
+    let (rune, width) = strings::decode_rune(&unsafe { text(data + index, len - index) });
+    [rune.into(), index + width as u64]
+}
+
+#[inline(always)]
+unsafe fn parts(words: List) -> SmallVec<[Str; 8]> {
+    // SAFETY: the list is pairs of data and length.
+    (0..words.len / 2).map(|part| unsafe { text(words.get(2 * part), words.get(2 * part + 1)) }).collect()
+}
+
+#[inline(always)]
+unsafe fn make<T>(
+    cpu: &mut Cpu,
+    buffer: u32,
+    site: Site,
+    operation: impl FnOnce(&mut Heap, Buffer, Row) -> Result<T, OutOfMemory>,
+) -> Result<T, Exit> {
+    // SAFETY: the site has a buffer of its own, and escape analysis lets no earlier result of it be an operand.
+    let buffer = if buffer == 0 { Buffer::NONE } else { unsafe { Buffer::at(cpu.fp.address(buffer)) } };
+    let row = cpu.row(site);
+    let made = operation(&mut cpu.machine.env.heap, buffer, row);
+    cpu.check(made)
+}
+
+#[inline(always)]
+fn string_words(text: Str) -> [u64; 2] {
+    [text.data() as u64, text.len() as u64]
+}
+
+#[inline(always)]
+fn slice_words<T>(slice: Slice<T>) -> [u64; 3] {
+    [slice.data() as u64, slice.length() as u64, slice.cap() as u64]
+}
+
+#[inline(always)]
+pub(crate) unsafe fn concat(cpu: &mut Cpu, words: List, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    // SAFETY: the module's contract.
+    unsafe {
+        let parts = parts(words);
+        // Only a lone part can be the result, so only then does its place matter.
+        let mut filled = parts.iter().filter(|part| !part.is_empty());
+        let lone = filled.next().filter(|_| filled.next().is_none());
+        let on_stack = lone.is_some_and(|part| cpu.machine.is_on_stack(part.data()));
+        make(cpu, buffer, site, |heap, buffer, row| strings::concat(heap, &parts, buffer, |_| on_stack, row))
+            .map(string_words)
+    }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn to_bytes(cpu: &mut Cpu, words: List, buffer: u32, site: Site) -> Result<[u64; 3], Exit> {
+    // SAFETY: the module's contract.
+    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::to_bytes(heap, &parts(words), buffer, row)) }
+        .map(slice_words)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn from_bytes(cpu: &mut Cpu, bytes: Str, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    // SAFETY: the module's contract.
+    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::from_bytes(heap, &bytes, buffer, row)) }.map(string_words)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn to_runes(cpu: &mut Cpu, text: Str, buffer: u32, site: Site) -> Result<[u64; 3], Exit> {
+    // SAFETY: the module's contract.
+    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::to_runes(heap, text, buffer, row)) }.map(slice_words)
+}
+
+#[inline(always)]
+pub(crate) unsafe fn from_runes(cpu: &mut Cpu, data: u64, len: u64, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    // SAFETY: the operands are a slice of runes.
+    unsafe {
+        let runes = Slice::from_raw(data as *mut i32, len as usize, len as usize);
+        make(cpu, buffer, site, |heap, buffer, row| strings::from_runes(heap, &runes, buffer, row)).map(string_words)
+    }
+}
+
+#[inline(always)]
+pub(crate) unsafe fn from_rune(cpu: &mut Cpu, rune: u64, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    // SAFETY: the module's contract.
+    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::from_rune(heap, rune as i64, buffer, row)) }
+        .map(string_words)
+}
