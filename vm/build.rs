@@ -1,10 +1,16 @@
-//! Lists the Go files under `std/`, as the table that `src/library.rs` includes.
+//! Lists the Go files under `std/`, as the table that `src/library.rs` includes, and tells the interpreter
+//! whether it is optimised.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::{env, fs};
 
 fn main() {
+    println!("cargo::rustc-check-cfg=cfg(unoptimised)");
+    if env::var("OPT_LEVEL").is_ok_and(|level| level == "0") {
+        println!("cargo::rustc-cfg=unoptimised");
+    }
+
     let root = Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it")).join("std");
     let live = env::var_os("CARGO_FEATURE_LIVE_STD").is_some();
     println!("cargo::rerun-if-changed={}", if live { "build.rs" } else { "std" });

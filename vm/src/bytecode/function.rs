@@ -22,8 +22,8 @@ pub struct Function {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Go(FuncId),
-    /// Takes a func value and arguments (`true` for a pointer), calls it, and stops with `Stop::Finished`.
-    Launcher(Vec<bool>),
+    /// Takes a `func()`, calls it, and stops with `Stop::Finished`.
+    Launcher,
     /// For `reflect.Value.Call` of this signature: `func(fn unsafe.Pointer, args, results *unsafe.Pointer)`.
     ReflectCaller(goesc_check::TypeId),
     /// For `reflect.MakeFunc` of this signature: its closure holds a `func(args, results *unsafe.Pointer)`.

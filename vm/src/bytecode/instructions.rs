@@ -10,8 +10,11 @@ use super::{Effect, Mode, OpInfo};
 use crate::interpret::arithmetic::*;
 use crate::interpret::fault::Check;
 use crate::interpret::operands::*;
-use crate::interpret::{Cpu, Exit, Flow, Handler, Instruction, Variant, calls, goroutines, interfaces, maps, memory, strings};
+use crate::interpret::{
+    Cpu, Exit, Flow, Handler, Instruction, Variant, calls, goroutines, interfaces, maps, memory, strings,
+};
 use crate::machine::Stop;
+use crate::natives::Native;
 
 macro_rules! instructions {
     ($cpu:ident; $(
@@ -51,8 +54,12 @@ macro_rules! instructions {
 }
 
 macro_rules! output {
-    () => { () };
-    ($output:ty) => { $output };
+    () => {
+        ()
+    };
+    ($output:ty) => {
+        $output
+    };
 }
 
 const fn variants<I: Instruction>() -> [Option<Handler>; Mode::COUNT] {
@@ -300,7 +307,7 @@ instructions! {
     /// The first argument is the data word of the interface.
     Calls CallMethod(dynamic: Slot, selector: u32, frame: FrameSize, args: List) -> Results =
         calls::call_method(cpu, dynamic, selector, frame, args)?;
-    Allocates CallNative(native: u32, results: u32, args: List) = calls::call_native(cpu, native, args, results)?;
+    Allocates CallNative(native: Native, results: u32, args: List) = calls::call_native(cpu, native, args, results)?;
     Control Return1(value: IntK) -> Leave = calls::return_one(cpu, value);
     Control Return(values: List) -> Leave = calls::return_all(cpu, values);
     /// A return under `--verify`.
@@ -312,8 +319,7 @@ instructions! {
     Runtime EndInitializer() = cpu.machine.initializing -= 1;
     /// Names the running call, for `Defer`.
     Pinned FrameAddress() -> Address = cpu.fp.base();
-    /// A record in the heap has a site.
-    Allocates Defer(frame: Slot, closure: SlotK, site: Site) = goroutines::defer(cpu, frame, closure, site);
+    Runtime Defer(frame: Int, closure: SlotK) = goroutines::defer(cpu, frame, closure);
     /// The newest deferred call of this frame, and whether there was one.
     Runtime PopDefer() -> [u64; 2] = goroutines::pop_defer(cpu);
 

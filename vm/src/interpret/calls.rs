@@ -9,6 +9,7 @@ use super::operands::{FrameSize, List};
 use super::{Cpu, Exit};
 use crate::bytecode::Function;
 use crate::machine::{Frame, Ip};
+use crate::natives::Native;
 
 /// Natives take and return at most this many words.
 pub(crate) const NATIVE_WORDS: usize = 32;
@@ -85,14 +86,13 @@ pub(crate) unsafe fn call_method(
 }
 
 #[inline(always)]
-pub(crate) unsafe fn call_native(cpu: &mut Cpu, native: u32, args: List, results: u32) -> Result<(), Exit> {
+pub(crate) unsafe fn call_native(cpu: &mut Cpu, native: Native, args: List, results: u32) -> Result<(), Exit> {
     let mut buffer = std::mem::MaybeUninit::<[u64; NATIVE_WORDS]>::uninit();
     let words = buffer.as_mut_ptr().cast::<u64>();
     let results = List::take(cpu, results as usize);
     // SAFETY: the compiler matched the native's words to its declaration, and to the buffer.
     unsafe {
         (0..args.len).for_each(|index| words.add(index).write(args.get(index)));
-        let native = *cpu.machine.natives.get_unchecked(native as usize);
         cpu.blocking().call_native(native, words)?;
         (0..results.len).for_each(|index| results.set(index, words.add(index).read()));
     }
@@ -129,7 +129,11 @@ pub(crate) unsafe fn return_and_poison(cpu: &mut Cpu, size: FrameSize, values: L
     let frame = cpu.fp;
     // SAFETY: as in `return_one`; after that, nothing reads the frame.
     unsafe {
-        if values.len == 1 { return_one(cpu, values.get(0)) } else { return_all(cpu, values) }
+        if values.len == 1 {
+            return_one(cpu, values.get(0))
+        } else {
+            return_all(cpu, values)
+        }
         cpu.machine.poison_frame(frame, size.0);
     }
 }

@@ -86,7 +86,7 @@ pub(crate) unsafe fn grow_slice(
         let old = Slice::from_raw(data as Address, len as usize, cap as usize);
         slices::grow(&mut cpu.machine.env.heap, elem, old, needed as usize, row)
     };
-    let grown = cpu.check(grown.map_err(Trap::growing))?;
+    let grown = cpu.check(grown)?;
     Ok([grown.data() as u64, grown.cap() as u64])
 }
 

@@ -111,7 +111,7 @@ macro_rules! constants {
 }
 
 constants!(u32 => Small, Check => Small, u64 => Wide, Type => Type, Callee => Function, Site => Site);
-constants!(FrameSize => FrameSize, &'static MapType => Wide);
+constants!(FrameSize => FrameSize, &'static MapType => Wide, crate::natives::Native => Wide);
 
 /// Some registers of one frame.
 #[derive(Clone, Copy)]

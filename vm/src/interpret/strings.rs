@@ -59,7 +59,7 @@ pub(crate) unsafe fn concat(cpu: &mut Cpu, words: List, buffer: u32, site: Site)
         let mut filled = parts.iter().filter(|part| !part.is_empty());
         let lone = filled.next().filter(|_| filled.next().is_none());
         let on_stack = lone.is_some_and(|part| cpu.machine.is_on_stack(part.data()));
-        make(cpu, buffer, site, |heap, buffer, row| strings::concat(heap, &parts, buffer, |_| on_stack, row))
+        make(cpu, buffer, site, |heap, buffer, row| strings::concat(heap, &parts, buffer, row, |_| on_stack))
             .map(string_words)
     }
 }
@@ -74,7 +74,8 @@ pub(crate) unsafe fn to_bytes(cpu: &mut Cpu, words: List, buffer: u32, site: Sit
 #[inline(always)]
 pub(crate) unsafe fn from_bytes(cpu: &mut Cpu, bytes: Str, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
     // SAFETY: the module's contract.
-    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::from_bytes(heap, &bytes, buffer, row)) }.map(string_words)
+    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::from_bytes(heap, &bytes, buffer, row)) }
+        .map(string_words)
 }
 
 #[inline(always)]

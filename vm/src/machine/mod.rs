@@ -40,6 +40,7 @@ pub(crate) use traceback::{Detail, Pc};
 pub use trap::{BoundsKind, Trap};
 
 use crate::bytecode::{Code, Source};
+use crate::compile::Compiler;
 use crate::{Ending, Options, Outcome, interpret};
 
 /// The jumps and calls between two looks at the clock.
@@ -84,6 +85,7 @@ pub struct Machine<'a> {
     pub env: Env,
     pub program: Program<'a>,
     pub code: Code,
+    pub(crate) compiler: Compiler,
     pub descriptors: Descriptors,
     pub options: Options,
     pub(crate) scheduler: Scheduler,
@@ -114,7 +116,7 @@ pub fn run(program: Program<'_>, options: Options) -> (Program<'_>, Outcome) {
 }
 
 impl<'a> Machine<'a> {
-    fn new(program: Program<'a>, options: Options) -> Self {
+    pub(crate) fn new(program: Program<'a>, options: Options) -> Self {
         let output = if options.capture { Output::capturing() } else { Output::default() };
         Machine {
             ip: Ip::NONE,
@@ -125,6 +127,7 @@ impl<'a> Machine<'a> {
             env: Env { heap: Heap::new(options.heap_settings()), output, row: 0 },
             program,
             code: Code::default(),
+            compiler: Compiler::default(),
             descriptors: Descriptors::default(),
             options,
             scheduler: Scheduler::default(),
@@ -150,7 +153,7 @@ impl<'a> Machine<'a> {
         self.env.output.flush();
         let statistics = self.final_statistics();
         self.env.output.flush();
-        let ending = self.ending.take().expect("Stop::Exited comes with an ending");
+        let ending = self.take_ending().expect("Stop::Exited comes with an ending");
         Outcome { ending, statistics, captured: self.env.output.take_captured() }
     }
 
@@ -177,7 +180,7 @@ impl<'a> Machine<'a> {
             frame.link(resume, caller);
             frame.set(Frame::parameter(0), func as u64);
         }
-        self.launcher(&[]).compiled().entry()
+        self.launcher().compiled().entry()
     }
 
     /// Deals with a stop. An error is another stop, to be dealt with before anything runs.
@@ -344,6 +347,10 @@ impl<'a> Machine<'a> {
     /// Ends the run because code that it needs does not compile.
     pub fn refuse(&mut self, errors: Vec<Diagnostic>) -> Stop {
         self.end(Ending::Refused(errors))
+    }
+
+    pub(crate) fn take_ending(&mut self) -> Option<Ending> {
+        self.ending.take()
     }
 
     pub(crate) fn end(&mut self, ending: Ending) -> Stop {

@@ -131,7 +131,7 @@ impl Machine<'_> {
             return Err(self.out_of_memory());
         }
         let raise = self.runtime_func_value("raise")?;
-        let launcher = self.launcher(&[]).compiled();
+        let launcher = self.launcher().compiled();
         let caller_size = self.code.function_at(self.ip).compiled().frame_size;
         let frame = self.frame_for_call(self.fp, caller_size, launcher.frame_size as usize)?;
         // SAFETY: the frame has a launcher's size.

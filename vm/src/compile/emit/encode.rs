@@ -79,7 +79,12 @@ fn write_operands(code: &mut Vec<u8>, line: &Line, frame_size: u32) {
 }
 
 /// `offset_of` gives the offset at which a step of [`Liveness`] starts.
-fn live_pointers(graph: &Graph, liveness: &Liveness, slots: &Slots, offset_of: impl Fn(u32) -> u32) -> Vec<LivePointer> {
+fn live_pointers(
+    graph: &Graph,
+    liveness: &Liveness,
+    slots: &Slots,
+    offset_of: impl Fn(u32) -> u32,
+) -> Vec<LivePointer> {
     let mut pointers = Vec::new();
     for (reg, spans) in liveness.spans.iter().filter(|&(reg, _)| graph.is_pointer[reg]) {
         for span in spans {

@@ -14,7 +14,8 @@ pub fn arrange(graph: &mut Graph) {
     let old_order = std::mem::take(&mut graph.order);
     let mut placed = graph.per_block(false);
     for (position, &block) in old_order.iter().enumerate() {
-        let is_cold = position > 0 && (graph.blocks[block].cold || graph.blocks[block].terminator().op == Op::Unreachable);
+        let is_cold =
+            position > 0 && (graph.blocks[block].cold || graph.blocks[block].terminator().op == Op::Unreachable);
         if is_cold { &mut cold } else { &mut hot }.push(block);
         placed[block] = true;
         if graph.blocks[block].terminator().op == Op::Jump {

@@ -11,6 +11,7 @@ use crate::bytecode::{Accumulator, Effect, Location, Mode, Op, Operand, Outcome}
 use crate::compile::graph::{Arg, BlockId, Graph, Inst, Reg};
 use crate::interpret::THREADED;
 
+#[derive(Clone)]
 pub struct Linear {
     pub lines: Vec<Line>,
     /// The first line of each block.
@@ -20,6 +21,7 @@ pub struct Linear {
     pub frame_size: u32,
 }
 
+#[derive(Clone)]
 pub struct Line {
     /// Its registers are offsets in the frame.
     pub inst: Inst,
@@ -181,7 +183,9 @@ impl Held {
     fn mode_for(&self, inst: &mut Inst) -> Mode {
         let info = inst.op.info();
         if info.has_list() {
-            return Mode::for_list(inst.args.len() - info.arguments().take_while(|&kind| kind != Operand::List).count());
+            return Mode::for_list(
+                inst.args.len() - info.arguments().take_while(|&kind| kind != Operand::List).count(),
+            );
         }
         if inst.op.commutes() && self.has(info.inputs[0], inst.args[1]) && inst.args[0].reg().is_some() {
             inst.args.swap(0, 1);
@@ -208,7 +212,9 @@ impl Held {
         }
         self.0.iter_mut().for_each(|held| *held = held.filter(|reg| !inst.outs.contains(reg)));
         match (info.outcome, &inst.outs[..]) {
-            (Outcome::Value(accumulator), &[out]) if !info.effect.is_outlined() => self.0[accumulator as usize] = Some(out),
+            (Outcome::Value(accumulator), &[out]) if !info.effect.is_outlined() => {
+                self.0[accumulator as usize] = Some(out)
+            }
             (_, &[out]) if info.effect == Effect::Calls => self.0[Accumulator::Integer as usize] = Some(out),
             _ => {}
         }

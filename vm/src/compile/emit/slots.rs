@@ -118,7 +118,8 @@ impl Webs<'_> {
         if large.1.len() < small.1.len() {
             std::mem::swap(&mut large, &mut small);
         }
-        let clashes = |(start, end): (&u32, &u32)| large.1.range(..end).next_back().is_some_and(|(_, last)| last > start);
+        let clashes =
+            |(start, end): (&u32, &u32)| large.1.range(..end).next_back().is_some_and(|(_, last)| last > start);
         if small.1.iter().any(clashes) {
             self.spans.insert(small.0, small.1);
         } else {

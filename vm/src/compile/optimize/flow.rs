@@ -73,7 +73,8 @@ pub fn copy_small_tests(graph: &mut Graph) {
 
 fn small_test_at(graph: &Graph, start: BlockId) -> Option<BlockId> {
     let is_empty = |block: BlockId| graph.blocks[block].insts.len() == 1 && graph.blocks[block].targets.len() == 1;
-    let mut chain = std::iter::successors(Some(start), |&block| is_empty(block).then(|| graph.blocks[block].targets[0]));
+    let mut chain =
+        std::iter::successors(Some(start), |&block| is_empty(block).then(|| graph.blocks[block].targets[0]));
     let id = chain.by_ref().take(SMALL_TEST).find(|&block| !is_empty(block))?;
     let block = &graph.blocks[id];
     let is_cheap = |inst: &Inst| {

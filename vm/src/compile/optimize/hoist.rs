@@ -28,8 +28,8 @@ pub fn hoist_invariants(graph: &mut Graph) {
         for block in blocks_of_every_iteration(head, &dominators) {
             let mut moved: Vec<Inst> = Vec::new();
             graph.blocks[block].insts.retain(|inst| {
-                let invariant = inst.effect() == Effect::Pure
-                    && inst.reads().all(|reg| dominators.dominates(made_in[reg], before));
+                let invariant =
+                    inst.effect() == Effect::Pure && inst.reads().all(|reg| dominators.dominates(made_in[reg], before));
                 if invariant {
                     inst.outs.iter().for_each(|&out| made_in[out] = before);
                     moved.push(inst.clone());
@@ -53,7 +53,8 @@ fn has_backward_edge(graph: &Graph) -> bool {
 fn blocks_of_every_iteration(head: BlockId, dominators: &Dominators) -> Vec<BlockId> {
     let feet = || dominators.predecessors[head].iter().copied().filter(|&from| dominators.dominates(head, from));
     let upward = std::iter::successors(feet().next(), |&block| (block != head).then(|| dominators.parent[block]));
-    let mut blocks: Vec<BlockId> = upward.skip_while(|&block| !feet().all(|foot| dominators.dominates(block, foot))).collect();
+    let mut blocks: Vec<BlockId> =
+        upward.skip_while(|&block| !feet().all(|foot| dominators.dominates(block, foot))).collect();
     blocks.reverse();
     blocks
 }

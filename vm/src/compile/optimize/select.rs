@@ -67,7 +67,9 @@ pub fn load_constants(graph: &mut Graph) {
             let inline = candidates.filter(|(_, pair)| takes_constant(pair)).map(|(index, _)| index).last();
             let mut loaded: Option<(Arg, Reg)> = None;
             for (index, (kind, arg)) in inst.op.info().arguments().zip(&mut inst.args).enumerate() {
-                if matches!((kind, *arg), (Operand::Register { .. } | Operand::List, Arg::Const(_))) && Some(index) != inline {
+                if matches!((kind, *arg), (Operand::Register { .. } | Operand::List, Arg::Const(_)))
+                    && Some(index) != inline
+                {
                     if loaded.is_none_or(|(constant, _)| constant != *arg) {
                         let reg = graph.is_pointer.push(false);
                         insts.push(Inst::new(Op::Move, &[*arg], &[reg], inst.at));

@@ -75,7 +75,8 @@ impl Simplifier<'_> {
         let (phis, same_as) = (&mut self.graph.blocks[block].phis, &mut self.same_as);
         let before = phis.len();
         phis.retain(|phi| {
-            let mut values = phi.inputs.iter().map(|&(_, arg)| resolve(same_as, arg)).filter(|&arg| arg != phi.out.into());
+            let mut values =
+                phi.inputs.iter().map(|&(_, arg)| resolve(same_as, arg)).filter(|&arg| arg != phi.out.into());
             let first = values.next().unwrap_or(Arg::ZERO);
             let needed = values.any(|value| value != first);
             same_as[phi.out] = (!needed).then_some(first);

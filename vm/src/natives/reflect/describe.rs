@@ -130,7 +130,8 @@ fn list_methods(machine: &mut Machine, ty: Type) -> Slice<MethodDetails> {
 fn method_expression(machine: &mut Machine, ty: Type, index: usize) -> Address {
     // Exported methods come first in a method set, so the two lists agree.
     let name = machine.program.checker_mut().method_set(type_id(ty))[index].name;
-    let function = machine.program.method_expression(type_id(ty), name).expect("the method is in the type's set");
+    let function =
+        machine.program.method_expression(type_id(ty), name.into()).expect("the method is in the type's set");
     machine.code.func_value(Source::Go(function))
 }
 

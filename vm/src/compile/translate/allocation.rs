@@ -1,0 +1,164 @@
+//! Makes objects where their sites were placed.
+
+use goesc_check::TypeId;
+use goesc_ir::{Expr, FuncId, Placement, SiteId};
+use goesc_runtime::{Field, Kind, Type, TypeDesc, WORD, zero_base};
+
+use super::Translator;
+use super::value::{Location, Value};
+use crate::bytecode::{FrameObject, Op, Source};
+use crate::compile::graph::Arg;
+use crate::interpret::operands::Site;
+
+/// As for Go's variables, a larger temporary would make too large a frame.
+const LARGEST_TEMPORARY: u64 = 128 << 10;
+/// A call zeroes more words than this faster than a loop does.
+const MOST_WORDS_ZEROED_INLINE: u64 = 16;
+
+pub fn site_arg(site: impl Into<Option<SiteId>>) -> Arg {
+    u64::from(site.into().map_or(Site::NONE.0, |site| site.0)).into()
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn placement(&self, site: SiteId) -> Placement {
+        self.ir.sites[site].placement
+    }
+
+    /// Sets aside room in the frame, and returns its offset.
+    pub(super) fn reserve(&mut self, element: Type, count: u64) -> u64 {
+        let graph = &mut self.builder.graph;
+        let (offset, size) = (graph.objects_end, element.size as u64 * count);
+        graph.objects_end += size.next_multiple_of(WORD as u64);
+        if element.has_pointers() {
+            graph.objects.push(FrameObject { offset: offset as u32, size: size as u32, element });
+        }
+        offset
+    }
+
+    /// Room in the frame. If it holds pointers, it must be written before the next call, jump or allocation.
+    pub(super) fn raw_frame_object(&mut self, element: Type, count: u64) -> Arg {
+        if element.size == 0 || count == 0 {
+            return Arg::address(zero_base());
+        }
+        let offset = self.reserve(element, count);
+        self.builder.pointer(Op::FrameObject, &[offset.into()])
+    }
+
+    /// Zeroed room in the frame.
+    pub(super) fn frame_object(&mut self, element: Type, count: u64) -> Arg {
+        let size = element.size as u64 * count;
+        let words = size.div_ceil(WORD as u64);
+        if (1..=MOST_WORDS_ZEROED_INLINE).contains(&words) {
+            let offset = self.reserve(element, count);
+            return self.builder.pointer(Op::FrameNew, &[offset.into(), words.into()]);
+        }
+        let object = self.raw_frame_object(element, count);
+        if size > 0 {
+            self.builder.run(Op::Zero, &[object, size.into(), 1.into()]);
+        }
+        object
+    }
+
+    pub(super) fn count_on_stack(&mut self, site: SiteId, bytes: u64) {
+        if self.context.options.statistics {
+            self.builder.run(Op::CountStack, &[site_arg(site), bytes.into()]);
+        }
+    }
+
+    /// Zeroed room for `count` values.
+    pub(super) fn allocate(&mut self, element: Type, count: u64, site: SiteId) -> Arg {
+        match self.placement(site) {
+            Placement::Frame => {
+                self.count_on_stack(site, element.size as u64 * count);
+                self.frame_object(element, count)
+            }
+            Placement::Free => self.static_memory(|code| code.variable(element, count as usize)),
+            Placement::Heap => self.heap_object(element, count, Some(site)),
+        }
+    }
+
+    pub(super) fn heap_object(&mut self, element: Type, count: u64, site: Option<SiteId>) -> Arg {
+        match count {
+            _ if element.size == 0 || count == 0 => Arg::address(zero_base()),
+            1 => self.builder.pointer(Op::New, &[Arg::address(element), site_arg(site)]),
+            _ => self
+                .builder
+                .pointer(Op::MakeSlice, &[count.into(), count.into(), Arg::address(element), site_arg(site)]),
+        }
+    }
+
+    /// Zeroed room for a value that no pointer of the program's will lead to.
+    pub(super) fn temporary(&mut self, ty: TypeId) -> Arg {
+        let element = self.descriptor(ty);
+        if self.size_of(ty) > LARGEST_TEMPORARY {
+            self.heap_object(element, 1, None)
+        } else {
+            self.frame_object(element, 1)
+        }
+    }
+
+    pub(super) fn temporary_copy(&mut self, value: &Value, ty: TypeId) -> Arg {
+        let element = self.descriptor(ty);
+        let copy =
+            if self.size_of(ty) > LARGEST_TEMPORARY { self.temporary(ty) } else { self.raw_frame_object(element, 1) };
+        self.store(copy.into(), ty, value);
+        copy
+    }
+
+    /// `new(T)` and `&T{...}`.
+    pub(super) fn new_object(&mut self, ty: TypeId, initial: Option<&Expr>, site: SiteId) -> Arg {
+        let element = self.descriptor(ty);
+        // The operands come first, so that the new object's stores follow it at once.
+        let small = initial.filter(|_| self.shape(ty).is_some()).map(|initial| self.value(initial));
+        let object = self.allocate(element, 1, site);
+        match (small, initial) {
+            (Some(value), _) => self.fill(object.into(), ty, &value),
+            (None, Some(initial)) => self.initialize(object.into(), initial),
+            (None, None) => {}
+        }
+        object
+    }
+
+    /// The layout of a closure: its function, then each capture or a pointer to it. Returns the captures' offsets too.
+    pub(super) fn closure_layout(&mut self, func: FuncId) -> (Type, Vec<u64>) {
+        let mut fields = vec![Field { offset: 0, ty: TypeDesc::shape(Kind::Uintptr), blank: false }];
+        let mut size = WORD;
+        for &var in &self.ir.funcs[func].captures {
+            let var = &self.ir.vars[var];
+            let ty = if var.captured_by_value { self.descriptor(var.ty) } else { TypeDesc::shape(Kind::UnsafePointer) };
+            let offset = size.next_multiple_of(ty.align.into());
+            fields.push(Field { offset, ty, blank: false });
+            size = offset + ty.size;
+        }
+        let layout = TypeDesc::structure(TypeDesc::NO_ID, size.next_multiple_of(WORD), WORD as u8, &fields);
+        (layout, fields[1..].iter().map(|field| field.offset as u64).collect())
+    }
+
+    pub(super) fn func_value(&mut self, func: FuncId) -> Arg {
+        Arg::address(self.context.code.func_value(Source::Go(func)))
+    }
+
+    pub(super) fn closure(&mut self, func: FuncId, site: SiteId) -> Arg {
+        let captures = &self.ir.funcs[func].captures;
+        if captures.is_empty() {
+            return self.func_value(func);
+        }
+        let capture = |&var| match &self.ir.vars[var] {
+            held if held.captured_by_value => (self.read_variable(var), held.ty),
+            _ => (self.variable_address(var).into(), TypeId::UNSAFE_POINTER),
+        };
+        let values: Vec<_> = captures.iter().map(capture).collect();
+        self.closure_of(func, &values, site)
+    }
+
+    pub(super) fn closure_of(&mut self, func: FuncId, captures: &[(Value, TypeId)], site: SiteId) -> Arg {
+        let (layout, offsets) = self.closure_layout(func);
+        let closure = Location::from(self.allocate(layout, 1, site));
+        let function = Arg::address(self.context.code.function(Source::Go(func)));
+        self.fill(closure, TypeId::UINTPTR, &function.into());
+        for ((value, ty), offset) in captures.iter().zip(offsets) {
+            self.fill(closure.plus(offset), *ty, value);
+        }
+        closure.base
+    }
+}

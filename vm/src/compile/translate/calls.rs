@@ -1,0 +1,134 @@
+//! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
+
+use goesc_check::TypeId;
+use goesc_ir::{Body, Callee, Expr, FuncId, Inlined};
+use smallvec::smallvec;
+
+use super::value::{Value, Values};
+use super::{Failure, Translator};
+use crate::bytecode::{InlinedCall, Op, Selector, Source};
+use crate::compile::graph::{Arg, Args, Regs};
+use crate::interpret::calls::NATIVE_WORDS;
+use crate::natives;
+
+impl Translator<'_, '_> {
+    pub(super) fn call(&mut self, callee: &Callee, operands: &[Expr], ty: TypeId) -> Values {
+        let (op, mut args): (Op, Args) = match callee {
+            Callee::Static(_) | Callee::Dictionary(_) => (Op::Call, Args::new()),
+            Callee::Value(closure) => (Op::CallValue, smallvec![self.word(closure)]),
+            Callee::Interface { receiver, method } => {
+                let [dynamic, data] = self.value(receiver).split();
+                let selector = self.context.code.selector(Selector::Method(*method));
+                (Op::CallMethod, smallvec![dynamic, u64::from(selector).into(), data])
+            }
+        };
+        for operand in operands {
+            let value = self.value(operand);
+            self.pass(&mut args, value, operand.ty);
+        }
+        match *callee {
+            Callee::Static(func) | Callee::Dictionary(func) => self.call_static(func, args),
+            _ => self.emit_call(op, args, &self.result_types(ty)),
+        }
+    }
+
+    pub(super) fn pass(&mut self, args: &mut Args, value: Value, ty: TypeId) {
+        match value {
+            Value::Words(words) => args.extend(words),
+            Value::Memory(_) => args.push(self.temporary_copy(&value, ty)),
+        }
+    }
+
+    /// Calls a function of package `runtime`.
+    pub(super) fn call_helper(&mut self, name: &str, args: &[Arg]) -> Values {
+        self.call_static(self.survey.helpers[name], args.into())
+    }
+
+    fn declared_results(&self, func: FuncId) -> Vec<TypeId> {
+        self.ir.funcs[func].results.iter().map(|&var| self.ir.vars[var].ty).collect()
+    }
+
+    fn call_static(&mut self, func: FuncId, mut args: Args) -> Values {
+        let declared = &self.ir.funcs[func];
+        if matches!(declared.body, Body::External)
+            && self.context.program.checker().origin(declared.package) == goesc_check::Origin::BuiltIn
+        {
+            return self.call_native(func, &args);
+        }
+        args.insert(0, Arg::address(self.context.code.function(Source::Go(func))));
+        self.emit_call(Op::Call, args, &self.declared_results(func))
+    }
+
+    pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId]) -> Values {
+        let mut outs = Regs::new();
+        let result = |&ty| match self.registers(ty) {
+            Some(registers) => {
+                outs.extend_from_slice(&registers);
+                Value::Words(registers.into_iter().map(Arg::Reg).collect())
+            }
+            None => {
+                let room = self.temporary(ty);
+                args.push(room);
+                Value::Memory(room.into())
+            }
+        };
+        let values = results.iter().map(result).collect();
+        self.builder.emit(op, &args, &outs);
+        values
+    }
+
+    pub(super) fn call_native(&mut self, func: FuncId, args: &[Arg]) -> Values {
+        let (name, results) = (&self.ir.funcs[func].name, self.declared_results(func));
+        if let Some(values) = self.intrinsic(name, args) {
+            return values;
+        }
+        let result_words: usize =
+            results.iter().map(|&ty| self.shape(ty).map_or(NATIVE_WORDS + 1, |leaves| leaves.len())).sum();
+        let fits = |native: &natives::Native| {
+            (native.parameter_words, native.result_words) == (args.len(), result_words)
+                && args.len().max(result_words) <= NATIVE_WORDS
+        };
+        let Some(native) = natives::find(name).filter(fits) else {
+            self.failure = Some(Failure::MissingBody(func));
+            return results.into_iter().map(|ty| self.zero(ty)).collect();
+        };
+        let head = [Arg::address(native), Arg::Const(result_words as u64)];
+        self.emit_call(Op::CallNative, head.iter().chain(args).copied().collect(), &results)
+    }
+
+    fn intrinsic(&mut self, name: &str, args: &[Arg]) -> Option<Values> {
+        let op = match name {
+            "math.Sqrt" => Op::FSqrt,
+            "math.Abs" => Op::FAbs,
+            "math.Float64bits" | "math.Float64frombits" | "math.Float32bits" | "math.Float32frombits" => Op::Move,
+            "internal/rt.NoEscape" => return Some(smallvec![args[0].into()]),
+            "math/bits.OnesCount64" => Op::OnesCount,
+            "math/bits.LeadingZeros64" => Op::LeadingZeros,
+            "math/bits.TrailingZeros64" => Op::TrailingZeros,
+            "math/bits.RotateLeft64" => Op::RotateLeft,
+            "math/bits.RotateLeft32" => Op::RotateLeft32,
+            "math/bits.Len64" => {
+                let zeros = self.builder.word(Op::LeadingZeros, args);
+                return Some(smallvec![self.builder.word(Op::Sub, &[u64::from(u64::BITS).into(), zeros]).into()]);
+            }
+            "math/bits.Mul64" => {
+                return Some([Op::MulHigh, Op::Mul].map(|op| self.builder.word(op, args).into()).into_iter().collect());
+            }
+            _ => return None,
+        };
+        Some(smallvec![self.builder.word(op, args).into()])
+    }
+
+    pub(super) fn inlined(&mut self, inlined: &Inlined) -> Values {
+        self.statements(&inlined.arguments);
+        let (call, atomic) = (self.builder.at, self.builder.atomic);
+        self.builder.at.inside =
+            Some(self.builder.graph.inlined_calls.push(InlinedCall { callee: inlined.callee, call }));
+        self.builder.atomic |= self.ir.funcs[inlined.callee].no_split;
+        self.statements(&inlined.body);
+        (self.builder.at, self.builder.atomic) = (call, atomic);
+        let end = self.label(inlined.end);
+        self.builder.start(end);
+        inlined.results.iter().map(|&var| self.read_variable(var)).collect()
+    }
+}

@@ -1,0 +1,215 @@
+//! A function's entry and exit, and its variables.
+//!
+//! The calling convention: a parameter is its words, or a pointer to a copy that the callee may change. Then comes a
+//! pointer to zeroed memory for each large result, and then the closure. The other results are returned as words.
+
+use goesc_check::TypeId;
+use goesc_ir::{Body, Expr, Func, FuncId, Placement, VarId};
+
+use super::Translator;
+use super::shape::Scalar;
+use super::value::{Location, Storage, Value};
+use crate::bytecode::Op;
+use crate::compile::graph::{Arg, Args, Reg};
+use crate::machine::Frame;
+
+/// What a function starts with.
+pub struct Entry {
+    pub params: Vec<Value>,
+    /// For each result, the caller's memory if it is large.
+    pub results: Vec<Option<Reg>>,
+    pub closure: Location,
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn function(&mut self, id: FuncId) {
+        let func = &self.ir.funcs[id];
+        (self.builder.at.pos, self.builder.atomic) = (func.pos, func.no_split);
+        let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
+        let entry = self.enter(&types_of(&func.params), &types_of(&func.results));
+        let Body::Go(body) = &func.body else {
+            let args: Args = entry.params.iter().flat_map(Value::words).copied().collect();
+            let results = self.call_native(id, &args);
+            return self.return_words(&results.iter().flat_map(Value::words).copied().collect::<Args>());
+        };
+        if self.is_initializer {
+            self.builder.run(Op::BeginInitializer, &[]);
+        }
+        self.bind(id, func, entry);
+        if func.has_defer {
+            let (recover, body) = (self.builder.block(), self.builder.block());
+            self.builder.terminate(Op::Recoverable, &[], &[recover, body]);
+            self.builder.graph.recover = Some(recover);
+            self.builder.start(body);
+        }
+        self.statements(body);
+        self.builder.at.pos = func.end;
+        self.run_deferred_calls();
+        self.leave();
+    }
+
+    pub(super) fn enter(&mut self, params: &[TypeId], results: &[TypeId]) -> Entry {
+        let start = self.builder.block();
+        self.builder.start(start);
+        let param = |&ty| match self.shape(ty) {
+            Some(leaves) => {
+                Value::Words(leaves.iter().map(|leaf| self.builder.parameter(leaf.is_pointer()).into()).collect())
+            }
+            None => Value::Memory(Arg::from(self.builder.parameter(true)).into()),
+        };
+        let params = params.iter().map(param).collect();
+        let results =
+            results.iter().map(|&ty| self.shape(ty).is_none().then(|| self.builder.parameter(true))).collect();
+        let closure = Arg::from(self.builder.parameter(true)).into();
+        self.builder.graph.objects_end = Frame::parameter(self.builder.graph.params.len()).into();
+        Entry { params, results, closure }
+    }
+
+    fn bind(&mut self, id: FuncId, func: &Func, entry: Entry) {
+        let offsets = if func.captures.is_empty() { Vec::new() } else { self.closure_layout(id).1 };
+        for (&var, offset) in func.captures.iter().zip(offsets) {
+            let (held, ty) = (entry.closure.plus(offset), self.ir.vars[var].ty);
+            if !self.ir.vars[var].captured_by_value {
+                let pointer = self.load_scalar(held, Scalar::Pointer);
+                self.adopt(var, pointer);
+            } else if self.needs_memory(var) {
+                let pointer = self.address(held);
+                self.adopt(var, pointer);
+            } else {
+                let value = self.load(held, ty);
+                self.define(var, &value);
+            }
+        }
+        for (&var, value) in func.params.iter().zip(entry.params) {
+            match value {
+                Value::Memory(copy) if self.may_use_callers_memory(var) => self.adopt(var, copy.base),
+                _ => self.define(var, &value),
+            }
+        }
+        for (&var, mut room) in func.results.iter().zip(entry.results) {
+            if let Some(room) = room.take_if(|_| self.may_use_callers_memory(var)) {
+                self.adopt(var, room.into());
+            } else {
+                // A recovered panic returns the results as they were at that instruction, which only memory can say.
+                self.survey.indexed.extend(func.has_defer.then_some(var));
+                self.declare(var);
+            }
+            self.results.push((var, room));
+        }
+    }
+
+    fn may_use_callers_memory(&mut self, var: VarId) -> bool {
+        let Some(site) = self.ir.vars[var].site else { return !self.ir.vars[var].address_taken };
+        let in_frame = self.placement(site) == Placement::Frame;
+        if in_frame {
+            self.count_on_stack(site, self.size_of(self.ir.vars[var].ty));
+        }
+        in_frame
+    }
+
+    fn adopt(&mut self, var: VarId, memory: Arg) {
+        let pointer = self.builder.variable(memory, true);
+        self.vars.insert(var, Storage::Memory(pointer));
+    }
+
+    fn needs_memory(&mut self, id: VarId) -> bool {
+        let var = &self.ir.vars[id];
+        var.site.is_some() || var.address_taken || self.survey.indexed.contains(&id) || self.shape(var.ty).is_none()
+    }
+
+    pub(super) fn storage(&mut self, var: VarId) -> Storage {
+        if let Some(storage) = self.vars.get(&var) {
+            return storage.clone();
+        }
+        let registers = if self.needs_memory(var) { None } else { self.registers(self.ir.vars[var].ty) };
+        let storage = registers.map_or_else(|| Storage::Memory(self.builder.reg(true)), Storage::Registers);
+        self.vars.insert(var, storage.clone());
+        storage
+    }
+
+    pub(super) fn declare(&mut self, id: VarId) {
+        let var = &self.ir.vars[id];
+        match self.storage(id) {
+            Storage::Registers(registers) => registers.into_iter().for_each(|reg| self.builder.set(reg, Arg::ZERO)),
+            Storage::Memory(pointer) => {
+                let (outer, element) = (self.move_to(var.pos), self.descriptor(var.ty));
+                let object = match var.site {
+                    Some(site) => self.allocate(element, 1, site),
+                    None if var.address_taken => self.heap_object(element, 1, None),
+                    None => self.temporary(var.ty),
+                };
+                self.builder.set(pointer, object);
+                self.builder.at.pos = outer;
+            }
+        }
+    }
+
+    /// Declares a variable with its first value.
+    pub(super) fn define(&mut self, var: VarId, value: &Value) {
+        match self.storage(var) {
+            Storage::Registers(registers) => self.set_registers(&registers, value.words()),
+            Storage::Memory(pointer) => {
+                self.declare(var);
+                self.fill(Arg::from(pointer).into(), self.ir.vars[var].ty, value);
+            }
+        }
+    }
+
+    pub(super) fn read_variable(&mut self, var: VarId) -> Value {
+        let place = self.variable_place(var);
+        self.read(place, self.ir.vars[var].ty)
+    }
+
+    pub(super) fn variable_address(&mut self, var: VarId) -> Arg {
+        let Storage::Memory(pointer) = self.storage(var) else { panic!("a shared variable has its address taken") };
+        pointer.into()
+    }
+
+    pub(super) fn return_statement(&mut self, exprs: &[Expr]) {
+        let values = self.assigned_values(exprs, self.results.len() > 1);
+        for (index, value) in values.iter().enumerate() {
+            let var = self.results[index].0;
+            let place = self.variable_place(var);
+            self.write(place, self.ir.vars[var].ty, value);
+        }
+        match self.builder.graph.recover {
+            Some(deferred_calls) => self.builder.jump(deferred_calls),
+            None => self.leave(),
+        }
+    }
+
+    fn run_deferred_calls(&mut self) {
+        let Some(next_call) = self.builder.graph.recover else { return };
+        let done = self.builder.block();
+        self.builder.start(next_call);
+        let [closure, found] = self.builder.outputs(Op::PopDefer, &[], [true, false]);
+        self.builder.jump_if(Op::JumpEq, found, Arg::ZERO, done);
+        self.builder.run(Op::CallValue, &[closure]);
+        self.builder.jump(next_call);
+        self.builder.start(done);
+    }
+
+    fn leave(&mut self) {
+        let mut words = Args::new();
+        for (var, room) in self.results.clone() {
+            match (self.read_variable(var), room) {
+                (Value::Words(result), _) => words.extend(result),
+                (result, Some(room)) => self.store(Arg::from(room).into(), self.ir.vars[var].ty, &result),
+                (Value::Memory(_), None) => {}
+            }
+        }
+        if self.is_initializer {
+            self.builder.run(Op::EndInitializer, &[]);
+        }
+        self.return_words(&words);
+    }
+
+    pub(super) fn return_words(&mut self, words: &[Arg]) {
+        let op = match words {
+            _ if self.context.options.verify => Op::ReturnAndPoison,
+            [_] => Op::Return1,
+            _ => Op::Return,
+        };
+        self.builder.terminate(op, words, &[]);
+    }
+}

@@ -1,0 +1,87 @@
+//! What must be known of a function before its first statement is translated.
+
+use goesc_analysis::Program;
+use goesc_check::{Checked, TypeKind, Types};
+use goesc_ir::{BinaryOp, Builtin, Expr, ExprKind, FuncId, Stmt, StmtKind, VarId, Visit};
+use hashbrown::{HashMap, HashSet};
+
+use super::builtins::printer;
+use super::constants::integer_constant;
+
+#[derive(Default)]
+pub struct Survey {
+    /// The variables that hold an array with an index that isn't constant, which registers can't offer.
+    pub indexed: HashSet<VarId>,
+    /// The functions of package `runtime` that the code will call.
+    pub helpers: HashMap<&'static str, FuncId>,
+}
+
+impl Survey {
+    pub fn of(program: &mut Program, func: FuncId) -> Checked<Survey> {
+        let mut surveyor = Surveyor { types: program.types(), indexed: HashSet::new(), helpers: Vec::new() };
+        surveyor.block(program.ir().funcs[func].stmts());
+        let Surveyor { indexed, helpers: mut names, .. } = surveyor;
+        names.sort_unstable();
+        names.dedup();
+        let mut helpers = HashMap::new();
+        for name in names {
+            helpers.insert(
+                name,
+                program.library_func("runtime", name)?.expect("package runtime has the compiler's helpers"),
+            );
+        }
+        Ok(Survey { indexed, helpers })
+    }
+}
+
+struct Surveyor<'t> {
+    types: &'t Types,
+    indexed: HashSet<VarId>,
+    helpers: Vec<&'static str>,
+}
+
+impl Surveyor<'_> {
+    fn is_array(&self, expr: &Expr) -> bool {
+        matches!(self.types.underlying_kind(expr.ty), TypeKind::Array { .. })
+    }
+
+    fn enclosing_variable(&self, expr: &Expr) -> Option<VarId> {
+        match &expr.kind {
+            ExprKind::Var(var) => Some(*var),
+            ExprKind::Field(whole, _) => self.enclosing_variable(whole),
+            ExprKind::Index(whole, _) if self.is_array(whole) => self.enclosing_variable(whole),
+            _ => None,
+        }
+    }
+
+    fn operation(&mut self, op: BinaryOp, operand: &Expr) {
+        if op == BinaryOp::Div && self.types.basic(operand.ty).is_some_and(|basic| basic.is_complex()) {
+            self.helpers.push("complex128div");
+        }
+    }
+}
+
+impl Visit<'_> for Surveyor<'_> {
+    fn stmt(&mut self, stmt: &Stmt) {
+        if let StmtKind::Update { target, op, .. } = &stmt.kind {
+            self.operation(*op, target);
+        }
+        stmt.walk(self);
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Index(array, index) if self.is_array(array) && integer_constant(index).is_none() => {
+                self.indexed.extend(self.enclosing_variable(array));
+            }
+            ExprKind::Binary(op, ..) => self.operation(*op, expr),
+            ExprKind::Builtin(Builtin::Panic, _) => self.helpers.push("gopanic"),
+            ExprKind::Builtin(Builtin::Recover, _) => self.helpers.push("gorecover"),
+            ExprKind::Builtin(Builtin::Print | Builtin::Println, args) => {
+                self.helpers.extend(args.iter().map(|arg| printer(self.types, arg.ty)).chain(["printstring"]));
+            }
+            _ => {}
+        }
+        expr.walk(self);
+    }
+}
