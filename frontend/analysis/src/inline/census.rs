@@ -5,7 +5,7 @@ use goesc_ir::*;
 use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use crate::known::Known;
+use super::Pass;
 
 #[derive(Default)]
 pub(super) struct Census {
@@ -33,11 +33,11 @@ pub(super) struct Content {
 }
 
 impl Census {
-    pub fn take(&mut self, ir: &Ir, types: &Types, known: &Known, func: FuncId) {
+    pub fn take(&mut self, pass: &Pass, func: FuncId) {
         self.calls.clone_from(&self.inlined);
         self.sources.clear();
         self.contents.clear();
-        Taker { census: self, ir, types, known }.function(func);
+        Taker { census: self, pass, ir: &pass.lowerer.ir, types: &pass.lowerer.checker.types, func }.function(func);
     }
 
     /// Whether the closure has just one call; `None` if its calls were still hidden at the last census.
@@ -49,8 +49,8 @@ impl Census {
         *self.inlined.entry(closure).or_default() += 1;
     }
 
-    pub fn content(&mut self, ir: &Ir, types: &Types, interface: &Expr) -> Option<Content> {
-        match source(ir, types, interface) {
+    pub fn content(&mut self, ir: &Ir, interface: &Expr) -> Option<Content> {
+        match source(interface) {
             Source::Concrete(ty) => Some(Content { ty, may_be_nil: false }),
             Source::Var(var) => *self.contents.entry(var).or_insert_with(|| content_of(ir, &self.sources, var)),
             Source::Nil | Source::Unknown => None,
@@ -77,10 +77,10 @@ fn content_of(ir: &Ir, sources: &HashMap<VarId, SmallVec<[Source; 1]>>, var: Var
 }
 
 /// Where the value of an expression of an interface type comes from.
-fn source(ir: &Ir, types: &Types, expr: &Expr) -> Source {
+fn source(expr: &Expr) -> Source {
     match &expr.kind {
-        ExprKind::ToInterface { value, site } if !is_derived(ir, types, *site, value.ty) => Source::Concrete(value.ty),
-        ExprKind::Convert(inner) | ExprKind::Assert(inner) | ExprKind::Sequence(_, inner) => source(ir, types, inner),
+        ExprKind::ToInterface { value, .. } if !value.derived => Source::Concrete(value.ty),
+        ExprKind::Convert(inner) | ExprKind::Assert(inner) | ExprKind::Sequence(_, inner) => source(inner),
         ExprKind::Var(var) => Source::Var(*var),
         ExprKind::Inlined(inlined) => Source::Var(inlined.results[0]),
         ExprKind::Zero => Source::Nil,
@@ -88,32 +88,21 @@ fn source(ir: &Ir, types: &Types, expr: &Expr) -> Source {
     }
 }
 
-/// Whether `ty` may come from a type argument. Go shares generic code between types, and so can't see through it.
-fn is_derived(ir: &Ir, types: &Types, site: SiteId, ty: TypeId) -> bool {
-    fn mentions(types: &Types, ty: TypeId, args: &[TypeId], seen: &mut HashSet<TypeId>) -> bool {
-        let mut found = args.contains(&ty);
-        if seen.insert(ty) {
-            types.kind(ty).for_each_part(|part| found = found || mentions(types, part, args, seen));
-        }
-        found
-    }
-    let mut ancestors = std::iter::successors(Some(ir.sites[site].written_in), |&func| ir.funcs[func].parent);
-    let args = ancestors.find_map(|func| ir.funcs[func].type_args.as_ref());
-    args.is_some_and(|args| mentions(types, ty, args, &mut HashSet::new()))
-}
-
-struct Taker<'t> {
+struct Taker<'t, 'p, 'a> {
     census: &'t mut Census,
     ir: &'t Ir,
     types: &'t Types,
-    known: &'t Known,
+    pass: &'t Pass<'p, 'a>,
+    func: FuncId,
 }
 
-impl Taker<'_> {
+impl Taker<'_, '_, '_> {
     fn function(&mut self, func: FuncId) {
+        let outer = std::mem::replace(&mut self.func, func);
         let func = &self.ir.funcs[func];
         func.params.iter().chain(&func.results).for_each(|&var| self.add(var, Source::Unknown));
         self.block(func.stmts());
+        self.func = outer;
     }
 
     fn add(&mut self, var: VarId, source: Source) {
@@ -122,25 +111,21 @@ impl Taker<'_> {
         }
     }
 
-    fn assign(&mut self, target: &Expr, source: impl FnOnce(&Self) -> Source) {
+    fn assign(&mut self, target: &Expr, source: impl FnOnce() -> Source) {
         if let ExprKind::Var(var) = target.kind
             && self.types.is_interface(target.ty)
         {
-            self.add(var, source(self));
+            self.add(var, source());
         }
-    }
-
-    fn source(&self, expr: &Expr) -> Source {
-        source(self.ir, self.types, expr)
     }
 }
 
-impl<'t> Visit<'t> for Taker<'t> {
+impl<'t> Visit<'t> for Taker<'t, '_, '_> {
     fn expr(&mut self, expr: &'t Expr) {
         match &expr.kind {
             ExprKind::Closure { func, .. } => self.function(*func),
             ExprKind::Call { callee: Callee::Value(value), .. } => {
-                if let Some(func) = self.known.func(self.types, value) {
+                if let Some(func) = self.pass.known_callee(value, self.func) {
                     *self.census.calls.entry(func).or_default() += 1;
                 }
             }
@@ -156,19 +141,19 @@ impl<'t> Visit<'t> for Taker<'t> {
             }
             StmtKind::Assign { targets, values, .. } => {
                 for (index, target) in targets.iter().enumerate() {
-                    self.assign(target, |this| match &values[0].kind {
-                        _ if values.len() == targets.len() => this.source(&values[index]),
+                    self.assign(target, || match &values[0].kind {
+                        _ if values.len() == targets.len() => source(&values[index]),
                         ExprKind::Inlined(inlined) => Source::Var(inlined.results[index]),
                         _ => Source::Unknown,
                     });
                 }
             }
-            StmtKind::AssignOk { value, source, .. } => {
-                self.assign(value, |this| this.source(source));
-                self.assign(value, |_| Source::Nil);
+            StmtKind::AssignOk { value, source: from, .. } => {
+                self.assign(value, || source(from));
+                self.assign(value, || Source::Nil);
             }
             StmtKind::TypeSwitch(it) => {
-                it.clauses.iter().flat_map(|clause| clause.var).for_each(|var| self.add(var, self.source(&it.operand)));
+                it.clauses.iter().flat_map(|clause| clause.var).for_each(|var| self.add(var, source(&it.operand)));
             }
             StmtKind::Range(it) => it.key.iter().chain(&it.value).for_each(|&var| self.add(var, Source::Unknown)),
             StmtKind::Select(it) => {

@@ -114,7 +114,9 @@ impl Counter<'_, '_, '_> {
         let types = self.types();
         let is_number = |expr: &Expr| types.basic(expr.ty).is_some_and(|basic| basic.is_numeric());
         match types.is_interface(to.ty) {
-            true => types.underlying(from.ty) != types.underlying(to.ty),
+            true => {
+                from.ty != to.ty && [from, to].iter().any(|expr| types.underlying(expr.ty) != goesc_check::TypeId::ANY)
+            }
             false => is_number(from) && is_number(to) && !changes_nothing(types, from.ty, to.ty),
         }
     }
@@ -149,7 +151,7 @@ impl Counter<'_, '_, '_> {
                 self.callee_operand(value);
                 let is_input = matches!(value.kind, ExprKind::Var(var)
                     if self.ir().vars[var].owner != self.func || self.ir().funcs[self.func].params.contains(&var));
-                let known = self.pass.inliner.known.func(self.types(), value);
+                let known = self.pass.known_callee(value, self.func);
                 self.charge_call(known, if is_input { PARAMETER_CALL } else { CALL });
             }
             Callee::Interface { receiver, .. } => {

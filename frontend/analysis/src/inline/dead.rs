@@ -3,7 +3,8 @@
 use goesc_ir::*;
 use hashbrown::{HashMap, HashSet};
 
-/// Drops each variable that is only ever given closures and never read, and brings the captures up to date.
+/// Drops each variable that is only ever given closures and never read.
+/// As in Go, a closure that stays keeps all its captures, used or not.
 /// Returns those of `written`, the function's own closures, that are gone and capture nothing.
 pub(super) fn sweep(ir: &mut Ir, func: FuncId, written: &[FuncId]) -> Vec<FuncId> {
     let (unread, read, reached) = Default::default();
@@ -26,9 +27,6 @@ pub(super) fn sweep(ir: &mut Ir, func: FuncId, written: &[FuncId]) -> Vec<FuncId
         {
             sweeper.block(body);
         }
-        if member != func {
-            ir.find_captures(member);
-        }
     }
     orphans
 }
@@ -49,7 +47,7 @@ struct Liveness<'t> {
 impl Liveness<'_> {
     fn function(&mut self, id: FuncId) {
         let func = &self.ir.funcs[id];
-        func.params.iter().chain(&func.results).for_each(|var| self.var(var));
+        func.params.iter().chain(&func.results).chain(&func.captures).for_each(|var| self.var(var));
         self.block(func.stmts());
         self.reached.push(id);
     }

@@ -11,7 +11,7 @@ impl Editor<'_, '_, '_> {
         let ExprKind::Call { callee, args } = &mut call.kind else { return };
         let Callee::Interface { receiver, method } = callee else { return };
         let lowerer = &mut *self.pass.lowerer;
-        let Some(content) = self.census.content(&lowerer.ir, &lowerer.checker.types, receiver) else {
+        let Some(content) = self.census.content(&lowerer.ir, receiver) else {
             self.outcome.undecided |= matches!(
                 receiver.kind,
                 ExprKind::Var(_) | ExprKind::Inlined(_) | ExprKind::Convert(_) | ExprKind::Assert(_)

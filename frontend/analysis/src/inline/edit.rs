@@ -34,6 +34,13 @@ impl Pass<'_, '_> {
         self.lowerer.ir.funcs[func].body = Body::Go(body);
     }
 
+    /// The function that `caller` is sure to call as `value`, unless that is a closure over another function's variables.
+    pub(super) fn known_callee(&self, value: &Expr, caller: FuncId) -> Option<FuncId> {
+        let funcs = &self.lowerer.ir.funcs;
+        let known = self.inliner.known.func(&self.lowerer.checker.types, value);
+        known.filter(|&func| funcs[func].captures.is_empty() || funcs[func].parent == Some(caller))
+    }
+
     pub(super) fn learn(&mut self, stmt: &Stmt) {
         self.inliner.known.learn(&self.lowerer.ir.vars, &self.lowerer.checker.types, stmt);
     }
@@ -77,7 +84,7 @@ impl Editor<'_, '_, '_> {
             ExprKind::Call { callee: Callee::Interface { .. }, .. } => return self.devirtualize(call),
             ExprKind::Call { callee: Callee::Static(func), .. } => (*func, true),
             ExprKind::Call { callee: Callee::Value(value), .. } if self.inlines => {
-                let Some(func) = self.pass.inliner.known.func(&self.pass.lowerer.checker.types, value) else { return };
+                let Some(func) = self.pass.known_callee(value, self.func) else { return };
                 (func, false)
             }
             _ => return,
@@ -87,14 +94,28 @@ impl Editor<'_, '_, '_> {
 
     /// `by_name` says that the source names the callee.
     pub fn try_inline(&mut self, call: &mut Expr, callee: FuncId, by_name: bool) {
-        if self.inlines
-            && self.stack.iter().all(|&(outer, _)| outer != callee)
-            && self.can_afford(callee)
-            && let Some(template) = self.pass.template(callee)
-        {
+        if !self.inlines || self.stack.iter().any(|&(outer, _)| outer == callee) || !self.can_afford(callee) {
+            return;
+        }
+        if let Some(template) = self.pass.template(callee) {
             self.pass.report_inlining(self.func, self.reported(call.pos), callee, by_name);
             self.inline(call, callee, &template);
+        } else if self.pass.reports_on(self.func) && !call.implicit {
+            self.pass.report_inlining(self.func, self.reported(call.pos), callee, by_name);
+            self.pose_as_inlined(call, callee);
         }
+    }
+
+    /// Go inlines this call of a built-in package, so `-m` shows its value as the result variable.
+    fn pose_as_inlined(&mut self, call: &mut Expr, callee: FuncId) {
+        let ir = &mut self.pass.lowerer.ir;
+        // The mark keeps it from being reported in the next round again.
+        call.implicit = true;
+        let [result] = ir.funcs[callee].results[..] else { return };
+        let result = ir.new_var(ir.vars[result].name, call.ty, call.pos, self.func);
+        let mut stmts = Vec::new();
+        ir.define(&[result], vec![call.take()], call.pos, &mut stmts);
+        call.kind = ExprKind::Sequence(stmts, Box::new(ir.var_expr(result, call.pos)));
     }
 
     fn can_afford(&mut self, callee: FuncId) -> bool {

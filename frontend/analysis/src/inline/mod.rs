@@ -2,7 +2,7 @@
 //!
 //! Needs: a lowered top-level function that no analysis has changed yet.
 //! Ensures: in it and its closures, the calls that Go would inline are [`goesc_ir::Inlined`], and the interface calls
-//! whose target Go can tell are static. Captures are up to date, and closures that nothing uses any more are gone.
+//! whose target Go can tell are static. Closures that nothing uses any more are gone.
 //! Method: each function is judged once, on the body that it was written with, and that body is kept as a template.
 //! A call is replaced by a copy of the template, whose own calls are then considered in their new surroundings. That
 //! may reveal what a func value or an interface holds, so the function is gone over again until nothing changes.
@@ -91,7 +91,7 @@ impl Pass<'_, '_> {
             if !outcome.undecided || (round > 0 && !outcome.inlined) {
                 break;
             }
-            census.take(&self.lowerer.ir, &self.lowerer.checker.types, &self.inliner.known, func);
+            census.take(self, func);
         }
         if changed { dead::sweep(&mut self.lowerer.ir, func, &members) } else { Vec::new() }
     }

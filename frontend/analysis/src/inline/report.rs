@@ -10,7 +10,7 @@ use crate::Message;
 use crate::messages::Printer;
 
 impl Pass<'_, '_> {
-    fn reports_on(&self, func: FuncId) -> bool {
+    pub(super) fn reports_on(&self, func: FuncId) -> bool {
         let ir = &self.lowerer.ir;
         let outermost = std::iter::successors(Some(func), |&func| ir.funcs[func].parent).last().unwrap_or(func);
         self.inliner.verbosity > 0 && ir.funcs[outermost].package == self.inliner.root && ir.funcs[func].pos.is_known()
@@ -46,7 +46,7 @@ impl Pass<'_, '_> {
 
     pub(super) fn report_verdict(&mut self, id: FuncId, verdict: Verdict) {
         let func = &self.lowerer.ir.funcs[id];
-        if !self.reports_on(id) || func.kind == FuncKind::Initializer || func.name.ends_with("._") {
+        if !self.reports_on(id) || func.kind == FuncKind::Initializer {
             return;
         }
         let name = self.name(id, id, func.kind != FuncKind::Wrapper || func.parent.is_some());

@@ -127,6 +127,16 @@ impl<'l, 'a> Builder<'l, 'a> {
         self.concrete(self.info().type_of(expr.unparen().id))
     }
 
+    /// Whether the checker's type for `expr` depends on the type arguments.
+    pub fn is_derived(&self, expr: &ast::Expr) -> bool {
+        self.types().has_params(self.info().type_of(expr.unparen().id))
+    }
+
+    /// Charges `nodes` if Go finds the type `ty` in a dictionary.
+    pub fn charge_type(&mut self, ty: &ast::Expr, nodes: i32) {
+        self.charge(if self.is_derived(ty) { nodes } else { 0 });
+    }
+
     pub fn shape(&self, ty: TypeId) -> &TypeKind {
         self.types().underlying_kind(ty)
     }

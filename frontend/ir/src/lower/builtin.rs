@@ -4,6 +4,7 @@ use goesc_check::{Builtin as Named, Mode, Selection, TypeId, TypeKind};
 use goesc_syntax::{Pos, ast};
 
 use super::Builder;
+use super::call::DERIVED_TYPE;
 use crate::*;
 
 impl Builder<'_, '_> {
@@ -75,6 +76,7 @@ impl Builder<'_, '_> {
     /// `new(T)`; or `new(value)`, which is the address of a new variable.
     fn new_object(&mut self, operand: &ast::Expr, ty: TypeId, pos: Pos) -> ExprKind {
         if self.info().mode(operand.unparen().id) == Mode::Type {
+            self.charge_type(operand, DERIVED_TYPE);
             return ExprKind::New { value: None, site: self.site(SiteKind::New, ty, pos) };
         }
         let value = self.expr(operand);

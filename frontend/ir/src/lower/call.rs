@@ -7,10 +7,11 @@ use super::Builder;
 use crate::*;
 
 /// Go passes generic code a dictionary of its type arguments. These are the nodes that it takes to name a static one,
-/// to read one from the caller's own, and to read a method from it.
+/// to read one from the caller's own, and to read a method or a type from it.
 pub(super) const STATIC_DICTIONARY: i32 = 2;
 const DERIVED_DICTIONARY: i32 = 4;
 const DICTIONARY_METHOD: i32 = 5;
+pub(super) const DERIVED_TYPE: i32 = 5;
 
 impl Builder<'_, '_> {
     /// Anything written as a call: a conversion and a built-in function too.

@@ -110,7 +110,7 @@ impl Builder<'_, '_> {
     fn save(&mut self, operand: &mut Expr, saved: &mut (Vec<VarId>, Vec<Expr>)) {
         match &mut operand.kind {
             ExprKind::Constant(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New { value: None, .. } => {}
-            ExprKind::SliceLiteral { elements, .. } if operand.implicit => {
+            ExprKind::SliceLiteral { elements, .. } => {
                 elements.iter_mut().for_each(|(_, element)| self.save(element, saved));
             }
             // The object stays alive only while it is held as a pointer.

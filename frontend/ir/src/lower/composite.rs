@@ -6,6 +6,9 @@ use goesc_syntax::{Pos, ast};
 use super::Builder;
 use crate::*;
 
+/// The nodes of an index in a literal.
+pub(super) const KEYED_ELEMENT: i32 = 2;
+
 fn split<'e, 'a>(element: &'e ast::Expr<'a>) -> (Option<&'e ast::Expr<'a>>, &'e ast::Expr<'a>) {
     match element.kind {
         ast::ExprKind::KeyValue { key, value } => (Some(key), value),
@@ -70,7 +73,7 @@ impl Builder<'_, '_> {
             if let Some(key) = key {
                 let index = self.info().constant(key.unparen().id).and_then(goesc_check::Constant::to_i128);
                 next = index.expect("an index in a literal is constant") as u64;
-                self.charge(2);
+                self.charge(KEYED_ELEMENT);
             }
             next += 1;
             (next - 1, self.expr_as(value, elem))

@@ -4,6 +4,7 @@ use goesc_check::{TypeId, TypeKind};
 use goesc_syntax::{Pos, ast};
 
 use super::Builder;
+use super::composite::KEYED_ELEMENT;
 use crate::*;
 
 impl Builder<'_, '_> {
@@ -26,7 +27,7 @@ impl Builder<'_, '_> {
     /// Whether assigning a `from` to a `to` takes a node of its own.
     pub(super) fn needs_conversion(&self, from: TypeId, to: TypeId) -> bool {
         let types = self.types();
-        from != to && types.is_interface(to) && types.underlying(from) != types.underlying(to)
+        from != to && types.is_interface(to) && [from, to].iter().any(|&ty| types.underlying(ty) != TypeId::ANY)
     }
 
     fn interface_from(&mut self, value: Expr, ty: TypeId, pos: Pos) -> ExprKind {
@@ -42,9 +43,11 @@ impl Builder<'_, '_> {
             return constant;
         }
         let value = self.expr(operand);
+        // Go reports a conversion's allocation at its operand.
+        let at = value.pos;
         let kind = match (self.shape(value.ty), self.shape(ty)) {
             _ if matches!(value.kind, ExprKind::Zero) && value.ty.is_untyped() => ExprKind::Zero,
-            (_, TypeKind::Interface(_)) => self.interface_from(value, ty, pos),
+            (_, TypeKind::Interface(_)) => self.interface_from(value, ty, at),
             (TypeKind::Slice(_), TypeKind::Pointer(_)) => ExprKind::SliceToArrayPointer(Box::new(value)),
             // Even a nil slice converts to an empty array.
             (TypeKind::Slice(_), TypeKind::Array { len: 0, .. }) => {
@@ -56,14 +59,29 @@ impl Builder<'_, '_> {
                 ExprKind::Deref(Box::new(Expr::implicit(ExprKind::SliceToArrayPointer(Box::new(value)), pointer, pos)))
             }
             _ => match self.string_conversion(value.ty, ty) {
+                Some(StringConversion::StringToRunes)
+                    if let ExprKind::Constant(Constant::String(text)) = &value.kind =>
+                {
+                    self.rune_literal(text, ty, at)
+                }
                 Some(kind) => {
-                    let site = self.site(SiteKind::StringConversion, ty, pos);
+                    let site = self.site(SiteKind::StringConversion, ty, at);
                     ExprKind::ConvertString { kind, value: Box::new(value), site }
                 }
                 None => ExprKind::Convert(Box::new(value)),
             },
         };
         Expr::new(kind, ty, pos)
+    }
+
+    /// `[]rune("constant")` is a slice literal. Each invalid byte is one replacement character.
+    fn rune_literal(&mut self, text: &[u8], ty: TypeId, pos: Pos) -> ExprKind {
+        let runes = text
+            .utf8_chunks()
+            .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|_| char::REPLACEMENT_CHARACTER)));
+        let elements: Vec<_> = (0..).zip(runes.map(|rune| Expr::int(rune as i64, self.elem(ty), pos))).collect();
+        self.charge(KEYED_ELEMENT * elements.len() as i32);
+        self.slice_literal(elements, ty, pos)
     }
 
     /// A number converted to a type parameter is no constant to the checker, but it is one in each instance.

@@ -4,13 +4,18 @@ use goesc_check::{Constant as Exact, ObjectId, ObjectKind, Selection, TypeId, Ty
 use goesc_syntax::{Pos, ast};
 
 use super::Builder;
+use super::call::DERIVED_TYPE;
 use crate::*;
 
 impl Builder<'_, '_> {
     /// An expression of its own type. `nil` may still be untyped: [`Self::coerce`] settles it.
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
-        use ast::ExprKind::*;
         let expr = expr.unparen();
+        Expr { derived: self.is_derived(expr), ..self.bare_expr(expr) }
+    }
+
+    fn bare_expr(&mut self, expr: &ast::Expr) -> Expr {
+        use ast::ExprKind::*;
         let (ty, pos) = (self.type_of(expr), expr.pos);
         if let Some(value) = self.info().constant(expr.id) {
             return self.constant(value, ty, pos);
@@ -23,7 +28,10 @@ impl Builder<'_, '_> {
             Index { .. } if self.info().type_args(expr.id).is_some() => self.named(expr),
             Index { base, indices } => self.index(base, &indices[0], pos),
             Slice { base, low, high, max } => self.slice(base, [low, high, max], pos),
-            Assert { base, .. } => ExprKind::Assert(self.boxed(base)),
+            Assert { base, ty } => {
+                self.charge_type(ty, DERIVED_TYPE + 1);
+                ExprKind::Assert(self.boxed(base))
+            }
             Call { callee, args, dots } => return self.call(callee, args, dots.is_some(), ty, pos),
             Unary { op, operand } => self.unary(op, operand, ty, pos),
             Binary { op: ast::BinaryOp::Add, .. } if self.is_string(ty) => {
@@ -96,8 +104,14 @@ impl Builder<'_, '_> {
 
     /// A declared function, with type arguments as the checker recorded them.
     pub(super) fn instance(&mut self, object: ObjectId, type_args: &[TypeId]) -> FuncId {
-        let type_args = (!type_args.is_empty()).then(|| type_args.iter().map(|&ty| self.concrete(ty)).collect());
-        self.lowerer.declared(object, type_args)
+        if type_args.is_empty() {
+            return self.lowerer.declared(object, None);
+        }
+        let is_derived = type_args.iter().any(|&ty| self.types().has_params(ty));
+        let type_args = type_args.iter().map(|&ty| self.concrete(ty)).collect();
+        let func = self.lowerer.declared(object, Some(type_args));
+        *self.lowerer.derived.entry(func).or_insert(true) &= is_derived;
+        func
     }
 
     fn selector(&mut self, expr: &ast::Expr, base: &ast::Expr, ty: TypeId) -> Expr {

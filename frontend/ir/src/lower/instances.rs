@@ -27,7 +27,10 @@ impl Lowerer<'_> {
     }
 
     /// Go shares the code of instances, and makes for each a function that only calls that code with a dictionary.
-    pub fn instance_entry(&mut self, instance: FuncId) -> FuncId {
+    pub fn instance_entry(&mut self, instance: FuncId) {
+        if self.derived.get(&instance) == Some(&true) && !self.ir.funcs[instance].has_receiver {
+            return;
+        }
         let Func { name, package, pos, type_args, params, results, .. } = &self.ir.funcs[instance];
         let types = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let (params, results) = (types(params), types(results));
@@ -35,7 +38,6 @@ impl Lowerer<'_> {
         let entry = self.ir.funcs.push(Func { instance: true, type_args: type_args.clone(), ..entry });
         self.invent_signature(entry, &params, &results);
         self.recipes.insert(entry, Recipe::Enter(instance));
-        entry
     }
 }
 

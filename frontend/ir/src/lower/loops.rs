@@ -10,6 +10,12 @@ use crate::*;
 /// The language version from which each iteration has its own variables.
 const PER_ITERATION: GoVersion = 22;
 
+/// How many values the assignment made by [`Builder::yielded`] converts.
+pub(super) fn conversions(body: &[Stmt]) -> i32 {
+    let Some(StmtKind::Assign { values, .. }) = body.first().map(|stmt| &stmt.kind) else { return 0 };
+    values.iter().filter(|value| value.implicit).count() as i32
+}
+
 impl Builder<'_, '_> {
     pub(super) fn for_stmt(&mut self, stmt: &ast::For, name: Option<Symbol>, pos: Pos, out: &mut Vec<Stmt>) {
         let start = out.len();
@@ -99,6 +105,8 @@ impl Builder<'_, '_> {
         let mut operand = self.expr(stmt.subject);
         let mut body = Vec::new();
         let mut vars = self.yielded(stmt.targets, stmt.defines, types, pos, &mut body);
+        // Go converts the values for the targets only after inlining.
+        self.charge(-conversions(&body));
         if vars[1].is_none() {
             self.skip_constant_length(&mut operand);
         }
@@ -128,23 +136,18 @@ impl Builder<'_, '_> {
 
     /// An array that is only counted isn't evaluated, unless that takes a call or a receive.
     fn skip_constant_length(&mut self, operand: &mut Expr) {
-        struct Survey {
-            nodes: i32,
-            acts: bool,
-        }
-        impl Visit<'_> for Survey {
+        struct Acts(bool);
+        impl Visit<'_> for Acts {
             fn expr(&mut self, expr: &Expr) {
-                self.nodes += 1;
-                self.acts |= expr.acts();
+                self.0 |= expr.acts();
                 expr.walk(self);
             }
         }
         let array = if self.is_pointer(operand.ty) { self.elem(operand.ty) } else { operand.ty };
         let TypeKind::Array { len, .. } = *self.shape(array) else { return };
-        let mut survey = Survey { nodes: 0, acts: false };
-        survey.expr(operand);
-        if !survey.acts {
-            self.charge(survey.nodes - 1);
+        let mut acts = Acts(false);
+        acts.expr(operand);
+        if !acts.0 {
             *operand = Expr::int(len as i64, TypeId::INT, operand.pos);
         }
     }
@@ -167,7 +170,6 @@ impl Builder<'_, '_> {
                 *var = self.local(target.id);
             } else {
                 let (place, temporary) = (self.target(target), self.temporary(ty, pos));
-                self.charge(-i32::from(self.needs_conversion(ty, place.ty)));
                 places.push(place);
                 values.push(self.var(temporary, pos));
                 *var = Some(temporary);

@@ -38,6 +38,8 @@ pub struct Lowerer<'a> {
     recipes: HashMap<FuncId, Recipe<'a>>,
     funcs: HashMap<Key, FuncId>,
     globals: HashMap<ObjectId, GlobalId>,
+    /// Whether only generic code has asked for an instance, with type arguments derived from its own.
+    derived: HashMap<FuncId, bool>,
     /// Faults in library code, met while lowering the current function.
     errors: Vec<Diagnostic>,
 }
@@ -65,8 +67,8 @@ enum Recipe<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn new(checker: Checker<'a>) -> Self {
-        let (ir, recipes, funcs, globals, errors) = Default::default();
-        Self { checker, ir, recipes, funcs, globals, errors }
+        let (ir, recipes, funcs, globals, derived, errors) = Default::default();
+        Self { checker, ir, recipes, funcs, globals, derived, errors }
     }
 
     /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.
@@ -90,12 +92,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The variable initialiser of a package that was checked whole, if it needs one, then its functions and methods
-    /// that aren't generic, in source order.
+    /// that aren't generic or blank, in source order.
     pub fn package_funcs(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
         let mut funcs = Vec::from_iter(self.package_initializer(package)?);
         self.init_functions(package)?;
         for object in self.checker.functions(package) {
-            if self.checker.func(object).type_params.is_empty() {
+            if self.checker.func(object).type_params.is_empty() && !self.checker.object(object).name.is_blank() {
                 funcs.push(self.declared(object, None));
             }
         }

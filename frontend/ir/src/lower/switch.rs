@@ -5,6 +5,8 @@ use goesc_syntax::{Pos, Symbol, ast};
 
 use super::Builder;
 use super::assign::detour_nodes;
+use super::call::DERIVED_TYPE;
+use super::loops::conversions;
 use crate::*;
 
 fn falls_through(clause: &ast::CaseClause) -> bool {
@@ -81,6 +83,7 @@ impl Builder<'_, '_> {
     }
 
     fn type_case(&mut self, case: &ast::Expr) -> Option<TypeId> {
+        self.charge_type(case, DERIVED_TYPE);
         let object = self.object_named(case).map(|object| &self.lowerer.checker.object(object).kind);
         (!matches!(object, Some(ObjectKind::Nil))).then(|| self.type_of(case))
     }
@@ -112,9 +115,13 @@ impl Builder<'_, '_> {
             _ => unreachable!("the checker saw a communication"),
         };
         let ExprKind::Receive(channel) = self.expr(receive).kind else { unreachable!("the checker saw a receive") };
-        let [value, ok] = self.yielded(targets, defines, [self.elem(channel.ty), TypeId::BOOL], stmt.pos, body);
-        // Go names both targets even where they aren't written, and passes two through temporaries.
-        self.charge(if targets.len() == 2 { detour_nodes(2) } else { 2 - targets.len() as i32 });
+        let pos = if targets.len() == 2 { stmt.pos } else { receive.unparen().pos };
+        let [value, ok] = self.yielded(targets, defines, [self.elem(channel.ty), TypeId::BOOL], pos, body);
+        // Go names both targets even where they aren't written, and uses temporaries for two, or to convert one.
+        self.charge(match targets.len() {
+            2 => detour_nodes(2),
+            count => 2 - count as i32 + conversions(body) * detour_nodes(1),
+        });
         Communication::Receive { channel: *channel, value, ok }
     }
 }

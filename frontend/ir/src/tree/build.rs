@@ -8,12 +8,12 @@ use super::*;
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: TypeId, pos: Pos) -> Self {
-        Self { kind, ty, pos, implicit: false }
+        Self { kind, ty, pos, implicit: false, derived: false }
     }
 
     /// One that the source doesn't show.
     pub fn implicit(kind: ExprKind, ty: TypeId, pos: Pos) -> Self {
-        Self { kind, ty, pos, implicit: true }
+        Self { implicit: true, ..Self::new(kind, ty, pos) }
     }
 
     pub fn int(value: i64, ty: TypeId, pos: Pos) -> Self {
