@@ -13,7 +13,7 @@ use crate::machine::Frame;
 pub(crate) unsafe fn defer(cpu: &mut Cpu, frame: u64, closure: u64) {
     // SAFETY: `FrameAddress` gave the word, in a call that is still under way.
     let frame = unsafe { Frame::at(frame as Address) };
-    cpu.machine.push_defer(frame, closure as Address);
+    cpu.machine().push_defer(frame, closure as Address);
 }
 
 #[inline(always)]
