@@ -177,22 +177,22 @@ instructions! {
     Control Unreachable() -> Leave = memory::unreachable();
 
     Checks CheckNil(pointer: Int) = Check::NIL.require(pointer != 0, pointer, pointer)?;
-    Loads Load8(base: IntK, offset: u32) -> u8 = memory::field::<u8>(base, offset)?.read();
-    Loads Load8S(base: IntK, offset: u32) -> i8 = memory::field::<i8>(base, offset)?.read();
-    Loads Load16(base: IntK, offset: u32) -> u16 = memory::field::<u16>(base, offset)?.read_unaligned();
-    Loads Load16S(base: IntK, offset: u32) -> i16 = memory::field::<i16>(base, offset)?.read_unaligned();
-    Loads Load32(base: IntK, offset: u32) -> u32 = memory::field::<u32>(base, offset)?.read_unaligned();
-    Loads Load32S(base: IntK, offset: u32) -> i32 = memory::field::<i32>(base, offset)?.read_unaligned();
-    Loads Load64(base: IntK, offset: u32) -> u64 = memory::field::<u64>(base, offset)?.read_unaligned();
-    Loads LoadFloat(base: IntK, offset: u32) -> f64 = memory::field::<f64>(base, offset)?.read_unaligned();
-    Stores Store8(base: IntK, offset: u32, value: IntK) = memory::field::<u8>(base, offset)?.write(value as u8);
+    Loads Load8(base: IntK, offset: u32) -> u8 = memory::field::<u8>(base, offset)?.0;
+    Loads Load8S(base: IntK, offset: u32) -> i8 = memory::field::<i8>(base, offset)?.0;
+    Loads Load16(base: IntK, offset: u32) -> u16 = memory::field::<u16>(base, offset)?.0;
+    Loads Load16S(base: IntK, offset: u32) -> i16 = memory::field::<i16>(base, offset)?.0;
+    Loads Load32(base: IntK, offset: u32) -> u32 = memory::field::<u32>(base, offset)?.0;
+    Loads Load32S(base: IntK, offset: u32) -> i32 = memory::field::<i32>(base, offset)?.0;
+    Loads Load64(base: IntK, offset: u32) -> u64 = memory::field::<u64>(base, offset)?.0;
+    Loads LoadFloat(base: IntK, offset: u32) -> f64 = memory::field::<f64>(base, offset)?.0;
+    Stores Store8(base: IntK, offset: u32, value: IntK) = memory::field::<u8>(base, offset)?.0 = value as u8;
     Stores Store16(base: IntK, offset: u32, value: IntK) =
-        memory::field::<u16>(base, offset)?.write_unaligned(value as u16);
+        memory::field::<u16>(base, offset)?.0 = value as u16;
     Stores Store32(base: IntK, offset: u32, value: IntK) =
-        memory::field::<u32>(base, offset)?.write_unaligned(value as u32);
-    Stores Store64(base: IntK, offset: u32, value: IntK) = memory::field::<u64>(base, offset)?.write_unaligned(value);
+        memory::field::<u32>(base, offset)?.0 = value as u32;
+    Stores Store64(base: IntK, offset: u32, value: IntK) = memory::field::<u64>(base, offset)?.0 = value;
     Stores StoreFloat(base: IntK, offset: u32, value: FloatK) =
-        memory::field::<f64>(base, offset)?.write_unaligned(value);
+        memory::field::<f64>(base, offset)?.0 = value;
 
     Checks CheckIndex(index: IntK, len: IntK, check: Check) = check.require(index < len, index, len)?;
     Checks CheckBound(value: IntK, bound: IntK, check: Check) = check.require(value <= bound, value, bound)?;
@@ -200,23 +200,23 @@ instructions! {
     Guarded Element(data: Int, len: SlotK, index: IntK, check: Check, stride: u64) -> u64 =
         check.require(index < len, index, len).map(|()| data.wrapping_add(index.wrapping_mul(stride)))?;
     Loads Index8(data: Int, len: SlotK, index: IntK, check: Check) -> u8 =
-        memory::element::<u8>(data, len, index, check)?.read();
+        memory::element::<u8>(data, len, index, check)?.0;
     Loads Index32(data: Int, len: SlotK, index: IntK, check: Check) -> u32 =
-        memory::element::<u32>(data, len, index, check)?.read_unaligned();
+        memory::element::<u32>(data, len, index, check)?.0;
     Loads Index32S(data: Int, len: SlotK, index: IntK, check: Check) -> i32 =
-        memory::element::<i32>(data, len, index, check)?.read_unaligned();
+        memory::element::<i32>(data, len, index, check)?.0;
     Loads Index64(data: Int, len: SlotK, index: IntK, check: Check) -> u64 =
-        memory::element::<u64>(data, len, index, check)?.read_unaligned();
+        memory::element::<u64>(data, len, index, check)?.0;
     Loads IndexFloat(data: Int, len: SlotK, index: IntK, check: Check) -> f64 =
-        memory::element::<f64>(data, len, index, check)?.read_unaligned();
+        memory::element::<f64>(data, len, index, check)?.0;
     Stores SetIndex8(data: Slot, len: SlotK, index: IntK, check: Check, value: IntK) =
-        memory::element::<u8>(data, len, index, check)?.write(value as u8);
+        memory::element::<u8>(data, len, index, check)?.0 = value as u8;
     Stores SetIndex32(data: Slot, len: SlotK, index: IntK, check: Check, value: IntK) =
-        memory::element::<u32>(data, len, index, check)?.write_unaligned(value as u32);
+        memory::element::<u32>(data, len, index, check)?.0 = value as u32;
     Stores SetIndex64(data: Slot, len: SlotK, index: IntK, check: Check, value: IntK) =
-        memory::element::<u64>(data, len, index, check)?.write_unaligned(value);
+        memory::element::<u64>(data, len, index, check)?.0 = value;
     Stores SetIndexFloat(data: Slot, len: SlotK, index: IntK, check: Check, value: FloatK) =
-        memory::element::<f64>(data, len, index, check)?.write_unaligned(value);
+        memory::element::<f64>(data, len, index, check)?.0 = value;
     /// `data[low:high:max]`, as its data, length and capacity.
     Checks Reslice(data: Slot, max: SlotK, low: IntK, high: IntK, stride: u64, high_check: Check, low_check: Check)
         -> [u64; 3] = memory::reslice(data, max, (low, low_check), (high, high_check), stride)?;

@@ -6,17 +6,25 @@ use goesc_runtime::{Address, Slice, Type, copy_value, slices};
 use super::fault::{Check, Fault};
 use super::operands::Site;
 use super::{Cpu, Exit};
-use crate::machine::Trap;
+use crate::machine::{Trap, Unaligned};
 
 #[inline(always)]
-pub(crate) fn field<T>(base: u64, offset: u32) -> Result<*mut T, Fault> {
-    Ok(Check::NIL.nonzero(base)?.wrapping_add(offset.into()) as *mut T)
+pub(crate) unsafe fn field<'m, T>(base: u64, offset: u32) -> Result<&'m mut Unaligned<T>, Fault> {
+    let address = Check::NIL.nonzero(base)?.wrapping_add(offset.into());
+    // SAFETY: the operands name a `T`, and the reference doesn't outlive the instruction.
+    Ok(unsafe { &mut *(address as *mut Unaligned<T>) })
 }
 
 #[inline(always)]
-pub(crate) fn element<T>(data: u64, len: u64, index: u64, check: Check) -> Result<*mut T, Fault> {
+pub(crate) unsafe fn element<'m, T>(
+    data: u64,
+    len: u64,
+    index: u64,
+    check: Check,
+) -> Result<&'m mut Unaligned<T>, Fault> {
     check.require(index < len, index, len)?;
-    Ok((data as *mut T).wrapping_add(index as usize))
+    // SAFETY: as in `field`.
+    Ok(unsafe { &mut *(data as *mut Unaligned<T>).wrapping_add(index as usize) })
 }
 
 #[inline(always)]

@@ -45,7 +45,7 @@ impl Frame {
     #[inline(always)]
     pub unsafe fn get(self, offset: u32) -> u64 {
         // SAFETY: the caller's promise.
-        unsafe { self.0.add(offset as usize).cast::<u64>().read() }
+        unsafe { *self.address(offset).cast() }
     }
 
     /// # Safety
@@ -53,7 +53,7 @@ impl Frame {
     #[inline(always)]
     pub unsafe fn set(self, offset: u32, value: u64) {
         // SAFETY: the caller's promise.
-        unsafe { self.0.add(offset as usize).cast::<u64>().write(value) }
+        unsafe { *self.address(offset).cast() = value }
     }
 
     /// Where the call returns to.
@@ -108,12 +108,15 @@ impl Ip {
     /// # Safety
     /// The encoder put a `T` here.
     #[inline(always)]
-    pub unsafe fn take<T>(&mut self) -> T {
+    pub unsafe fn take<T: Copy>(&mut self) -> T {
         // SAFETY: the caller's promise.
-        unsafe {
-            let value = self.0.cast::<T>().read_unaligned();
-            self.0 = self.0.add(size_of::<T>());
-            value
-        }
+        let value = unsafe { (*self.0.cast::<Unaligned<T>>()).0 };
+        self.0 = self.0.wrapping_add(size_of::<T>());
+        value
     }
 }
+
+/// A value at any address. `read_unaligned` would go through a local in a debug build, and that keeps a handler's last
+/// call from being a jump.
+#[repr(C, packed)]
+pub struct Unaligned<T>(pub T);

@@ -31,7 +31,7 @@ use goesc_syntax::Diagnostic;
 
 pub use channels::SelectCase;
 pub use descriptors::Descriptors;
-pub use frame::{Frame, Ip};
+pub use frame::{Frame, Ip, Unaligned};
 pub(crate) use goroutine::{GoroutineId, Role};
 use places::Places;
 use rows::Rows;
