@@ -9,6 +9,8 @@ use super::Pass;
 
 #[derive(Default)]
 pub(super) struct Census {
+    /// How many calls have been inlined.
+    pub copies: u32,
     /// The calls of each closure when the census was taken, and those inlined before.
     calls: HashMap<FuncId, u32>,
     inlined: HashMap<FuncId, u32>,

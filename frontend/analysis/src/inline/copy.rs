@@ -95,15 +95,17 @@ impl Copier<'_, '_, '_> {
     /// `caller.callee.func3`, numbered after the caller's own.
     fn closure_name(&mut self, closure: &Func) -> String {
         let Scope { original, copy, .. } = self.scope();
-        let Lowerer { ir, checker, .. } = &*self.pass.lowerer;
+        let Lowerer { ir, checker, .. } = &mut *self.pass.lowerer;
+        ir.funcs[copy].literal_count += u32::from(self.scopes.len() == 1);
         let (outer, home) = (&ir.funcs[original], &ir.funcs[copy].name);
         if let Some(own) = closure.name.strip_prefix(&outer.name).filter(|_| self.scopes.len() > 1) {
             return format!("{home}{own}");
         }
-        let number = self.pass.inliner.last_literal.entry(copy).or_default();
-        *number += 1;
+        let number = ir.funcs[copy].literal_count;
         let path = checker.types.package(outer.package).path.as_str();
-        format!("{home}{}.func{number}", outer.name.strip_prefix(path).unwrap_or(".wrapper"))
+        let callee = outer.name.strip_prefix(home).or(outer.name.strip_prefix(path)).unwrap_or_default();
+        let word = if ir.funcs[copy].kind == FuncKind::Literal { "" } else { "func" };
+        format!("{home}{callee}.{word}{number}")
     }
 
     fn leave(&mut self, values: Vec<Expr>, pos: Pos, out: &mut Vec<Stmt>) {

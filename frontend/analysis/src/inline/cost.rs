@@ -236,7 +236,8 @@ fn is_cheap(name: &str) -> bool {
         "math" => matches!(name, "Floor" | "Ceil" | "Trunc" | "RoundToEven" | "FMA"),
         "math/bits" if matches!(stem, "Add" | "Sub" | "Mul" | "Div") => !name.ends_with("32"),
         "math/bits" => {
-            matches!(stem, "TrailingZeros" | "Len" | "RotateLeft")
+            matches!(stem, "Len" | "RotateLeft")
+                || (stem == "TrailingZeros" && name != stem)
                 || (stem == "OnesCount" && name != "OnesCount8")
                 || matches!(name, "ReverseBytes32" | "ReverseBytes64")
         }

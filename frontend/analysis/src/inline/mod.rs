@@ -6,7 +6,7 @@
 //! Method: each function is judged once, on the body that it was written with, and that body is kept as a template.
 //! A call is replaced by a copy of the template, whose own calls are then considered in their new surroundings. That
 //! may reveal what a func value or an interface holds, so the function is gone over again until nothing changes.
-//! Ends because: no function is inlined inside a copy of itself, and the rounds are counted.
+//! Ends because: no function or call is inlined inside a copy of itself, and rounds and copies are counted.
 
 mod census;
 mod copy;
@@ -41,8 +41,6 @@ pub struct Inliner {
     /// The bodies, as written, of the closures and of the functions that can be inlined.
     templates: HashMap<FuncId, Rc<Func>>,
     known: Known,
-    /// The number of the last function literal in each function that has received copies of some.
-    last_literal: HashMap<FuncId, usize>,
     messages: Vec<Message>,
 }
 
@@ -54,8 +52,8 @@ struct Pass<'p, 'a> {
 
 impl Inliner {
     pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
-        let (verdicts, templates, known, last_literal, messages) = Default::default();
-        Self { root, enabled, verbosity, verdicts, templates, known, last_literal, messages }
+        let (verdicts, templates, known, messages) = Default::default();
+        Self { root, enabled, verbosity, verdicts, templates, known, messages }
     }
 
     /// Transforms a top-level function and its closures. Returns the closures that are gone but capture nothing,

@@ -27,8 +27,9 @@ pub(super) struct Frame {
     pub labels: HashMap<Symbol, Label>,
     pub in_return: bool,
     pub temporaries: usize,
-    /// How many literals, range bodies and wrappers are named after this function.
-    pub closures: [u32; 3],
+    /// How many of each are named after this function.
+    pub range_bodies: u32,
+    pub wrappers: u32,
     pub range_body: Option<RangeBody>,
     /// Names this call for the `defer`s in the bodies of the current range over a function.
     pub defer_frame: Option<VarId>,
@@ -47,8 +48,9 @@ pub(super) struct Label {
 
 impl Frame {
     pub fn new(func: FuncId) -> Self {
-        let (breakables, labels, in_return, temporaries, closures, range_body, defer_frame) = Default::default();
-        Self { func, breakables, labels, in_return, temporaries, closures, range_body, defer_frame }
+        let (breakables, labels, in_return, temporaries, range_bodies, wrappers, range_body, defer_frame) =
+            Default::default();
+        Self { func, breakables, labels, in_return, temporaries, range_bodies, wrappers, range_body, defer_frame }
     }
 }
 

@@ -16,14 +16,14 @@ impl Builder<'_, '_> {
 
     /// Starts a closure, which becomes the current function. It is named as in Go: `f.func1`, `f.func1.2`, `f-range1`.
     pub(super) fn open_closure(&mut self, kind: FuncKind, word: &str, pos: Pos) -> FuncId {
+        let frame = self.frames.iter_mut().rfind(|frame| frame.range_body.is_none()).expect("it is in a function");
         let counter = match kind {
-            FuncKind::Literal => 0,
-            FuncKind::RangeBody => 1,
-            _ => 2,
+            FuncKind::Literal => &mut self.lowerer.ir.funcs[frame.func].literal_count,
+            FuncKind::RangeBody => &mut frame.range_bodies,
+            _ => &mut frame.wrappers,
         };
-        let outer = self.source_frame();
-        outer.closures[counter] += 1;
-        let (number, outer) = (outer.closures[counter], outer.func);
+        *counter += 1;
+        let (number, outer) = (*counter, frame.func);
         let Func { name, package, instance, no_split, kind: outer_kind, .. } = &self.lowerer.ir.funcs[outer];
         let name = match (kind, outer_kind) {
             (FuncKind::RangeBody, _) => format!("{name}-{word}{number}"),

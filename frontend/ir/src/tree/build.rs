@@ -112,6 +112,7 @@ impl Func {
             no_escape: false,
             uintptr_escapes: false,
             label_count: 0,
+            literal_count: 0,
             extra_nodes: 0,
             body: Body::Pending,
         }

@@ -73,6 +73,8 @@ pub struct Func {
     pub uintptr_escapes: bool,
     /// Its labels are numbered from 0 up to this.
     pub label_count: u32,
+    /// How many function literals are named after it.
+    pub literal_count: u32,
     /// How many more nodes Go's compiler has in its tree of this body, where the two differ in shape.
     /// The inliner charges for them.
     pub extra_nodes: i32,
