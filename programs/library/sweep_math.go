@@ -61,10 +61,6 @@ func round() {
 	note("Erfinv", "%v %.8g", x, math.Erfinv(x))
 	note("Erfcinv", "%v %.8g", x, math.Erfcinv(x))
 	note("Gamma", "%v %.8g", x, math.Gamma(x))
-	note("J0", "%v %.8g", x, math.J0(x))
-	note("J1", "%v %.8g", x, math.J1(x))
-	note("Y0", "%v %.8g", x, math.Y0(x))
-	note("Y1", "%v %.8g", x, math.Y1(x))
 	note("Pow", "%v %v %v", x, y, math.Pow(x, y))
 	note("Atan2", "%v %v %v", x, y, math.Atan2(x, y))
 	note("Hypot", "%v %v %v", x, y, math.Hypot(x, y))
@@ -74,12 +70,20 @@ func round() {
 	note("Max", "%v %v %v", x, y, math.Max(x, y))
 	note("Min", "%v %v %v", x, y, math.Min(x, y))
 	note("Nextafter", "%v %v %v", x, y, math.Nextafter(x, y))
-	note("Jn", "%v %v %.8g", n, x, math.Jn(n, x))
-	note("Yn", "%v %v %.8g", n, x, math.Yn(n, x))
-	logarithm, sign := math.Lgamma(x)
-	note("Lgamma", "%v %.8g %d", x, logarithm, sign)
 	note("parts", "%v %v %v %v", x, fmt.Sprint(math.Modf(x)), fmt.Sprint(math.Frexp(x)), math.Ilogb(x))
 	note("scale", "%v %v %v", math.Ldexp(x, 150*n-1000), math.Pow10(rng.IntN(700)-350), math.FMA(x, y, 0.1))
+
+	// For tiny arguments Go's own results are off: see docs/library-text.md.
+	if !(x != 0 && math.Abs(x) < 1e-8) {
+		note("J0", "%v %.8g", x, math.J0(x))
+		note("J1", "%v %.8g", x, math.J1(x))
+		note("Y0", "%v %.8g", x, math.Y0(x))
+		note("Y1", "%v %.8g", x, math.Y1(x))
+		note("Jn", "%v %v %.8g", n, x, math.Jn(n, x))
+		note("Yn", "%v %v %.8g", n, x, math.Yn(n, x))
+		logarithm, sign := math.Lgamma(x)
+		note("Lgamma", "%v %.8g %d", x, logarithm, sign)
+	}
 
 	a, b := rng.Uint64()>>rng.IntN(65), rng.Uint64()|1
 	note("counts", "%d %d %d %d", bits.Len64(a), bits.TrailingZeros16(uint16(a)), bits.LeadingZeros32(uint32(a)), bits.OnesCount8(uint8(a)))
