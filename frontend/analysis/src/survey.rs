@@ -2,7 +2,7 @@
 //! puts constants in place of the locals that stand for them.
 
 use goesc_check::Types;
-use goesc_ir::{Body, Callee, Expr, ExprKind, FuncId, Ir, LabelId, Stmt, StmtKind, VarId, VisitMut};
+use goesc_ir::{Body, Callee, Expr, ExprKind, Func, FuncId, FuncKind, Ir, LabelId, Stmt, StmtKind, VarId, VisitMut};
 use goesc_syntax::{IdVec, Pos};
 use hashbrown::{HashMap, HashSet};
 
@@ -62,6 +62,12 @@ impl Facts {
     }
 }
 
+/// Whether a closure is analysed apart from its parent, like a declared function: it captures nothing.
+/// In generic code Go's closures always capture the dictionary.
+pub fn stands_alone(closure: &Func) -> bool {
+    closure.captures.is_empty() && (!closure.instance || closure.kind == FuncKind::Wrapper)
+}
+
 struct Survey<'s> {
     facts: &'s mut Facts,
     ir: &'s mut Ir,
@@ -116,6 +122,7 @@ impl VisitMut for Survey<'_> {
             ExprKind::Var(var) if self.ir.vars[*var].owner != self.func => {
                 self.facts.first_uses.entry((self.func, *var)).or_insert(expr.pos);
             }
+            ExprKind::Closure { func, .. } if stands_alone(&self.ir.funcs[*func]) => self.refer(*func, false),
             ExprKind::Closure { func, .. } => self.closure(*func),
             ExprKind::Func(func) => self.refer(*func, false),
             ExprKind::MethodValue { wrapper: func, .. } | ExprKind::Call { callee: Callee::Static(func), .. } => {

@@ -3,7 +3,7 @@
 //! The buffer serves once a call, for a slice that is still empty. That is what [`Placement::Frame`] means here.
 
 use goesc_check::{TypeId, TypeKind, Types};
-use goesc_ir::{Expr, ExprKind, Placement, Stmt, StmtKind};
+use goesc_ir::{Expr, ExprKind, Placement, Stmt, StmtKind, VarId};
 
 use super::{Rule, Rules};
 use crate::shape::same_value;
@@ -18,6 +18,9 @@ impl Rules<'_> {
         let (ExprKind::Append { slice, site, .. } | ExprKind::AppendSlice { slice, site, .. }) = &expr.kind else {
             return;
         };
+        if let ExprKind::Var(var) = slice.kind {
+            self.appended.push(var);
+        }
         if self.placement(*site) != Placement::Frame {
             return;
         }
@@ -36,23 +39,25 @@ impl Rules<'_> {
             && let ExprKind::Append { slice, site, .. } = &value.kind
             && self.escapes.site_way(*site).is_none()
             && same_value(target, slice)
-            && !self.is_in_registers(target)
+            && !self.is_within_register(target)
         {
             self.decide(*site, Placement::Heap, Rule::UnbufferedAppend);
         }
     }
 
-    fn is_in_registers(&self, place: &Expr) -> bool {
+    pub(super) fn is_in_register(&self, id: VarId) -> bool {
+        let (var, func) = (&self.ir.vars[id], &self.ir.funcs[self.func]);
+        // After a recovery, a function returns whatever its results hold in memory.
+        let is_pinned = func.has_defer && func.results.contains(&id);
+        !var.address_taken && !is_pinned && fits_registers(self.types, var.ty)
+    }
+
+    fn is_within_register(&self, place: &Expr) -> bool {
         match &place.kind {
-            ExprKind::Var(id) => {
-                let (var, func) = (&self.ir.vars[*id], &self.ir.funcs[self.func]);
-                // A deferred call that recovers returns whatever the results hold in memory.
-                let is_pinned = func.has_defer && func.results.contains(id);
-                !var.address_taken && !is_pinned && fits_registers(self.types, var.ty)
-            }
-            ExprKind::Field(whole, _) => self.is_in_registers(whole),
+            ExprKind::Var(var) => self.is_in_register(*var),
+            ExprKind::Field(whole, _) => self.is_within_register(whole),
             ExprKind::Index(whole, _) => {
-                matches!(self.types.underlying_kind(whole.ty), TypeKind::Array { .. }) && self.is_in_registers(whole)
+                matches!(self.types.underlying_kind(whole.ty), TypeKind::Array { .. }) && self.is_within_register(whole)
             }
             _ => false,
         }

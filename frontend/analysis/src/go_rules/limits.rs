@@ -18,6 +18,9 @@ pub fn variable_is_too_large(types: &Types, ty: TypeId) -> bool {
 pub fn allocation_is_too_large(types: &Types, expr: &Expr) -> bool {
     let count = match &expr.kind {
         ExprKind::New { .. } => 1,
+        ExprKind::MethodValue { receiver, .. } => return types.size_of(receiver.ty) > LARGEST_ALLOCATION - 8,
+        // Go has no frame slot for elements without a size. They take no heap either.
+        ExprKind::MakeSlice { .. } if types.elem(expr.ty).is_some_and(|elem| types.size_of(elem) == 0) => return true,
         ExprKind::MakeSlice { len, cap, .. } => integer(cap.as_ref().unwrap_or(len)).unwrap_or(0) as u64,
         _ => return false,
     };

@@ -9,7 +9,10 @@ mod append;
 pub mod boxing;
 pub mod limits;
 pub mod literals;
+mod merged;
+mod returned;
 mod rule;
+pub mod static_data;
 pub mod strings;
 
 use goesc_check::Types;
@@ -19,7 +22,7 @@ use goesc_syntax::IdVec;
 pub use rule::Rule;
 
 use crate::escape::{Escapes, Verdict};
-use crate::survey::Facts;
+use crate::survey::{Facts, stands_alone};
 
 #[derive(Clone, Copy)]
 pub struct Decision {
@@ -54,13 +57,21 @@ pub fn apply(
     decisions: &mut Decisions,
     func: FuncId,
 ) -> Vec<SiteId> {
+    let laid_out = static_data::sites(ir, &ir.funcs[func]);
     let Body::Go(body) = &mut ir.funcs[func].body else { return Vec::new() };
     let mut body = std::mem::take(body);
     let signature: Vec<VarId> = ir.funcs[func].params.iter().chain(&ir.funcs[func].results).copied().collect();
-    let mut rules =
-        Rules { ir, types, escapes, facts, decisions, func, sites: Vec::new(), buffered: Default::default() };
-    signature.into_iter().for_each(|mut var| rules.declaration(&mut var));
+    let (sites, buffered, appended) = Default::default();
+    let mut rules = Rules { ir, types, escapes, facts, decisions, func, sites, buffered, appended };
+    signature.iter().for_each(|&(mut var)| rules.declaration(&mut var));
     rules.block(&mut body);
+    for site in laid_out {
+        if rules.placement(site) != Placement::Free {
+            rules.decide(site, Placement::Heap, Rule::StaticData);
+        }
+    }
+    rules.merge_variables(&signature, &body);
+    rules.start_returned_slices_in_frame(&mut body);
     rules.ir.funcs[func].body = Body::Go(body);
     rules.sites
 }
@@ -75,6 +86,8 @@ struct Rules<'r> {
     sites: Vec<SiteId>,
     /// The slice variables that an `append` has a buffer for.
     buffered: hashbrown::HashSet<VarId>,
+    /// The slice variables that are appended to, with repeats.
+    appended: Vec<VarId>,
 }
 
 impl Rules<'_> {
@@ -117,7 +130,7 @@ impl VisitMut for Rules<'_> {
     fn expr(&mut self, expr: &mut Expr) {
         expr.walk_mut(self);
         match expr.kind {
-            ExprKind::Closure { func, site } if self.ir.funcs[func].captures.is_empty() => {
+            ExprKind::Closure { func, site } if stands_alone(&self.ir.funcs[func]) => {
                 self.decide(site, Placement::Free, Rule::StaticClosure);
             }
             ExprKind::ToInterface { .. } => self.boxing(expr),

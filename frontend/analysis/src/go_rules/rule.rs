@@ -1,5 +1,7 @@
 //! The names of the rules, and what each says in a report.
 
+use goesc_ir::SiteId;
+
 /// Why a site isn't simply where its escape analysis puts it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
@@ -9,22 +11,35 @@ pub enum Rule {
     LargeBox,
     /// A closure that captures nothing is made once, by the compiler.
     StaticClosure,
+    /// A literal in the initialiser of a package variable. Go has it in the binary, so it isn't counted.
+    StaticData,
     /// A `[]byte(s)` that is never written to shares the string's bytes.
     ZeroCopyBytes,
     /// A `string(b)` that is used up at once shares the slice's bytes.
     BorrowedString,
     /// An `append` that doesn't escape, and yet has no buffer in the frame.
     UnbufferedAppend,
+    /// An `append` that grows its slice through the size classes inside the buffer of the `append` at `buffer`.
+    SteppedBuffer { buffer: SiteId },
+    /// Copies a slice to the heap if it is still in the buffer of the `append` at `buffer`.
+    /// Unless it `keeps_capacity`, the copy has the smallest size class that holds the elements.
+    MovedSlice { buffer: SiteId, keeps_capacity: bool },
+    /// A variable at `offset` in an object of `size` bytes, which is made where the variable of `host` is declared.
+    MergedVariable { host: SiteId, offset: u8, size: u8 },
 }
 
 impl Rule {
-    pub(crate) fn words(self) -> &'static str {
-        match self {
+    /// `None` if it leaves the reason for the site's place as it was.
+    pub(crate) fn words(self) -> Option<&'static str> {
+        Some(match self {
             Rule::FreeBox => "needs no box",
             Rule::LargeBox => "does not escape, but is too large to box on the stack",
+            Rule::StaticData => "part of the program's static data",
             Rule::StaticClosure => "captures nothing",
             Rule::ZeroCopyBytes | Rule::BorrowedString => "shares the bytes of its operand",
             Rule::UnbufferedAppend => "does not escape, but append grows it on the heap",
-        }
+            Rule::MovedSlice { .. } => "built on the stack, then copied to the heap to be handed on",
+            Rule::SteppedBuffer { .. } | Rule::MergedVariable { .. } => return None,
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! The `-m` lines about inlining and devirtualization.
 
-use goesc_check::{Origin, TypeId, TypeKind, TypeStyle};
+use goesc_check::{Origin, TypeId};
 use goesc_ir::{Expr, FuncId, FuncKind, Lowerer, MethodName};
 use goesc_syntax::Pos;
 
@@ -23,7 +23,7 @@ impl Pass<'_, '_> {
 
     fn printer(&self, func: FuncId) -> Printer<'_> {
         let Lowerer { ir, checker, .. } = &*self.lowerer;
-        Printer { ir, types: &checker.types, sources: checker.parser().sources(), func }
+        Printer { ir, types: &checker.types, sources: checker.parser().sources(), func, verbatim: true }
     }
 
     fn say(&mut self, pos: Pos, text: String) {
@@ -32,16 +32,8 @@ impl Pass<'_, '_> {
 
     /// The name of `func` in a line about `place`. Go names shared generic code by the shapes of its type arguments.
     fn name(&self, place: FuncId, func: FuncId, shaped: bool) -> String {
-        let Lowerer { ir, checker, .. } = &*self.lowerer;
-        let (name, types) = (self.printer(place).func_name(func), &checker.types);
-        let mut ancestors = std::iter::successors(Some(func), |&func| ir.funcs[func].parent);
-        let Some(args) = ancestors.find_map(|func| ir.funcs[func].type_args.as_ref()) else { return name };
-        let spell = |&ty: &TypeId| match types.underlying_kind(ty) {
-            _ if !shaped => types.display(ty, TypeStyle::Reflect),
-            TypeKind::Pointer(_) => "go.shape.*uint8".to_owned(),
-            _ => format!("go.shape.{}", types.display(types.underlying(ty), TypeStyle::Reflect)),
-        };
-        name.replace("...", &args.iter().map(spell).collect::<Vec<_>>().join(","))
+        let printer = self.printer(place);
+        printer.with_type_args(&printer.func_name(func), func, shaped)
     }
 
     pub(super) fn report_verdict(&mut self, id: FuncId, verdict: Verdict) {

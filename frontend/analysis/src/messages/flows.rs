@@ -4,7 +4,7 @@ use goesc_ir::{FuncId, SiteId};
 use goesc_syntax::Pos;
 use hashbrown::HashMap;
 
-use super::{Reporter, allocations, shows_parameters};
+use super::{Reporter, judged_allocations, shows_parameters};
 use crate::escape::{Action, Edge, Exit, Holder, NodeId, Scope, Sink, Subject, Way};
 
 /// The text of each allocating expression.
@@ -15,7 +15,7 @@ impl Reporter<'_, '_> {
         let (component, escapes) = (self.component, self.escapes);
         let (mut sites, mut texts) = (Vec::new(), Texts::new());
         for scope in component.scopes.values() {
-            for (site, expr) in allocations(self.ir, scope.func) {
+            for (site, expr) in judged_allocations(self.ir, scope.func) {
                 sites.push((scope.func, site));
                 texts.insert(site, self.printer(scope.func).expr(expr));
             }
@@ -95,7 +95,7 @@ impl Reporter<'_, '_> {
     fn holder(&self, node: NodeId, texts: &Texts) -> String {
         match self.escapes.graph.nodes[node].holder {
             Holder::Var(var) => self.ir.vars[var].name.to_string(),
-            Holder::Storage(site) => format!("{{storage for {}}}", texts.get(&site).map_or("defer", String::as_str)),
+            Holder::Storage(site) => format!("{{storage for {}}}", texts.get(&site).map_or("literal", String::as_str)),
             Holder::Junction => "{temp}".to_owned(),
             Holder::Heap => "{heap}".to_owned(),
             Holder::Mutator => "{mutator}".to_owned(),

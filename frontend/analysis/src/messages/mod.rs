@@ -1,6 +1,8 @@
 //! The lines that `-m` prints, in Go's words and at Go's positions.
 
+mod bounds;
 mod flows;
+mod generics;
 mod names;
 mod reason;
 mod text;
@@ -10,7 +12,7 @@ use goesc_ir::{Body, Expr, ExprKind, Func, FuncId, FuncKind, Ir, SiteId, StmtKin
 use goesc_syntax::{Pos, SourceMap};
 
 use crate::escape::{Component, Escapes, Leaks, Scope, Sink, Verdict};
-use crate::go_rules::strings;
+use crate::go_rules::{static_data, strings};
 use crate::shape::site_of;
 
 pub use reason::{reason, reason_for_staying};
@@ -52,14 +54,17 @@ impl<'t> Reporter<'_, 't> {
             }
         }
         for scope in component.scopes.values() {
-            for (site, expr) in allocations(self.ir, scope.func) {
+            for (site, expr) in judged_allocations(self.ir, scope.func) {
                 self.allocation(scope.func, site, expr);
+            }
+            for pos in bounds::elided_checks(self.types, self.ir.funcs[scope.func].stmts()) {
+                self.say(pos, "index bounds check elided".to_owned());
             }
         }
     }
 
     fn printer(&self, func: FuncId) -> Printer<'t> {
-        Printer { ir: self.ir, types: self.types, sources: self.sources, func }
+        Printer { ir: self.ir, types: self.types, sources: self.sources, func, verbatim: true }
     }
 
     fn say(&mut self, pos: Pos, text: String) {
@@ -141,6 +146,13 @@ fn shows_parameters(func: &Func) -> bool {
 fn allocations(ir: &Ir, func: FuncId) -> Vec<(SiteId, &Expr)> {
     let mut found = Vec::new();
     goesc_ir::for_each_expr(ir.funcs[func].stmts(), |expr| found.extend(site_of(expr).map(|site| (site, expr))));
+    found
+}
+
+/// Those of them that Go's analysis sees.
+fn judged_allocations(ir: &Ir, func: FuncId) -> Vec<(SiteId, &Expr)> {
+    let (mut found, laid_out) = (allocations(ir, func), static_data::sites(ir, &ir.funcs[func]));
+    found.retain(|(site, _)| !laid_out.contains(site));
     found
 }
 

@@ -12,6 +12,9 @@ const SPELLINGS: [[&str; 2]; 3] = [["byte", "uint8"], ["rune", "int32"], ["any",
 impl Printer<'_> {
     /// A type that is used at `pos`.
     pub fn ty(&self, ty: TypeId, pos: Pos) -> String {
+        if let Some(text) = self.derived(ty, pos) {
+            return text;
+        }
         let mut text = self.types.display(ty, TypeStyle::Compiler(self.package()));
         if SPELLINGS.iter().flatten().any(|word| text.contains(word)) {
             let line = self.line_at(pos).replace("interface{}", "interface {}");
@@ -50,6 +53,7 @@ impl Printer<'_> {
         };
         let line = || self.line_at(expr.pos);
         match (expr.ty, constant) {
+            _ if let Some(shape) = self.derived(expr.ty, expr.pos) => format!("{shape}({value})"),
             (TypeId::BOOL | TypeId::INT | TypeId::FLOAT64 | TypeId::COMPLEX128 | TypeId::STRING, _) => value,
             (TypeId::RUNE, &Constant::Int(rune)) if find_word(&line(), "int32").is_none() => quoted_rune(rune),
             (TypeId::BYTE, _) if find_word(&line(), "uint8").is_none() => format!("byte({value})"),
@@ -77,19 +81,29 @@ impl Printer<'_> {
         self.qualified(&self.ir.funcs[func].name)
     }
 
-    /// As an operand: `f`, `fmt.Sprint`, `(*bytes.Buffer).String`.
-    pub(super) fn func_value(&self, id: FuncId) -> String {
+    /// As an operand: `f`, `fmt.Sprint`, `(*bytes.Buffer).String`, `slices.Sort[[]int,int]`.
+    pub(super) fn func_value(&self, id: FuncId, shaped: bool) -> String {
         let func = &self.ir.funcs[id];
-        let path = self.types.package(func.package).path.as_str();
-        let local = func.name.strip_prefix(path).unwrap_or(&func.name).trim_start_matches('.').replace("[...]", "");
-        let (Some((_, method)), Some(&receiver)) = (local.rsplit_once('.'), func.params.first()) else {
-            return self.func_name(id);
+        let (Some(method), Some(&receiver)) = (self.method_name(id), func.params.first()) else {
+            return self.with_type_args(&self.func_name(id), id, shaped);
         };
         let receiver = self.ir.vars[receiver].ty;
-        match (self.types.kind(receiver), self.ty(receiver, Pos::NONE)) {
-            (TypeKind::Pointer(_), receiver) => format!("({receiver}).{method}"),
-            (_, receiver) => format!("{receiver}.{method}"),
+        let mut text = self.ty(receiver, Pos::NONE);
+        if let Some((generic, _)) = text.split_once('[').filter(|_| func.type_args.is_some()) {
+            text = self.with_type_args(&format!("{generic}[...]"), id, shaped);
         }
+        match self.types.kind(receiver) {
+            TypeKind::Pointer(_) => format!("({text}).{method}"),
+            _ => format!("{text}.{method}"),
+        }
+    }
+
+    /// `None` for a function that isn't a method.
+    pub(super) fn method_name(&self, func: FuncId) -> Option<&str> {
+        let func = &self.ir.funcs[func];
+        let path = self.types.package(func.package).path.as_str();
+        let local = func.name.strip_prefix(path).and_then(|rest| rest.strip_prefix('.')).unwrap_or(&func.name);
+        local.rsplit_once('.').map(|(_, method)| method).filter(|&method| method != "]" && func.parent.is_none())
     }
 }
 
@@ -110,7 +124,7 @@ fn find_word(text: &str, word: &str) -> Option<usize> {
     starts.find(|&start| !text[..start].ends_with(in_name) && !text[start + word.len()..].starts_with(in_name))
 }
 
-fn replace_word(mut text: &str, word: &str, replacement: &str) -> String {
+pub(super) fn replace_word(mut text: &str, word: &str, replacement: &str) -> String {
     let mut out = String::new();
     while let Some(start) = find_word(text, word) {
         out.extend([&text[..start], replacement]);

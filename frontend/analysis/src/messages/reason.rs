@@ -21,7 +21,7 @@ fn exit_words(printer: &Printer, exit: Exit) -> String {
         Exit::Global(global) => {
             return format!("stored in the package variable {}", printer.qualified(&printer.ir.globals[global].name));
         }
-        Exit::Callee { callee, .. } => return format!("passed to {}", printer.func_value(callee)),
+        Exit::Callee { callee, .. } => return format!("passed to {}", printer.func_value(callee, false)),
         Exit::InterfaceMethod(method) => return format!("passed to the interface method {method}"),
         Exit::ThroughPointer => "stored through a pointer",
         Exit::SliceElement => "stored in a slice",

@@ -4,7 +4,7 @@
 //! method call shows its receiver as an argument, and what lowering added is left out.
 
 use goesc_check::{PackageId, TypeKind, Types};
-use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId};
+use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId, Visit};
 use goesc_syntax::SourceMap;
 
 /// How tightly an expression binds. One that binds less than its place asks for is put in parentheses.
@@ -22,6 +22,8 @@ pub struct Printer<'p> {
     pub sources: &'p SourceMap,
     /// The function that the text is in.
     pub func: FuncId,
+    /// Whether to show, as `-m` does, the temporaries, shapes and dictionaries that Go's compiler adds.
+    pub verbatim: bool,
 }
 
 impl Printer<'_> {
@@ -94,6 +96,7 @@ impl Printer<'_> {
                 self.suffixed(out, x, format!(".{}", self.types.fields(x.ty)[*index as usize].name.symbol));
             }
             ExprKind::MethodValue { receiver, method, .. } => self.suffixed(out, receiver, format!(".{method}")),
+            ExprKind::Assert(_) if self.derived(expr.ty, expr.pos).is_some() => out.push_str("<node DYNAMICDOTTYPE>"),
             ExprKind::Assert(x) => self.suffixed(out, x, format!(".({})", self.ty(expr.ty, expr.pos))),
             ExprKind::Index(x, index) | ExprKind::MapIndex { map: x, key: index, .. } => {
                 self.suffixed(out, x, format!("[{}]", self.expr(index)));
@@ -122,7 +125,7 @@ impl Printer<'_> {
             ExprKind::Blank => "_".to_owned(),
             ExprKind::Var(var) => self.var(*var),
             ExprKind::Global(global) => self.qualified(&self.ir.globals[*global].name),
-            ExprKind::Func(func) => self.func_value(*func),
+            ExprKind::Func(func) => self.func_value(*func, false),
             ExprKind::Closure { .. } => "func literal".to_owned(),
             ExprKind::Convert(x)
             | ExprKind::SliceToArrayPointer(x)
@@ -133,6 +136,7 @@ impl Printer<'_> {
             ExprKind::SliceLiteral { .. } if expr.implicit => "... argument".to_owned(),
             ExprKind::SliceLiteral { elements, .. } => literal(elements.is_empty()),
             ExprKind::MapLiteral { entries, .. } => literal(entries.is_empty()),
+            ExprKind::New { .. } if self.derived(expr.ty, expr.pos).is_some() => "new(<node DYNAMICTYPE>)".to_owned(),
             ExprKind::New { .. } => format!("new({})", self.ty(self.types.elem(expr.ty).unwrap_or(expr.ty), expr.pos)),
             ExprKind::MakeSlice { len, cap, .. } => make(&[Some(len), cap.as_deref()]),
             ExprKind::MakeMap { hint: size, .. } | ExprKind::MakeChan { size, .. } => make(&[size.as_deref()]),
@@ -151,28 +155,52 @@ impl Printer<'_> {
 
     fn conversion(&self, expr: &Expr, operand: &Expr) -> String {
         let (ty, operand) = (self.ty(expr.ty, expr.pos), self.expr(operand));
-        let has_name = matches!(self.types.kind(expr.ty), TypeKind::Basic(_) | TypeKind::Named { .. }) || ty == "any";
+        let is_named = matches!(self.types.kind(expr.ty), TypeKind::Basic(_) | TypeKind::Named { .. });
+        let has_name = is_named || ty == "any" || ty.starts_with("go.shape.");
         if has_name { format!("{ty}({operand})") } else { format!("({ty})({operand})") }
     }
 
     fn call(&self, out: &mut String, callee: &Callee, args: &[Expr]) {
+        let mut args: Vec<String> = args.iter().map(|arg| self.expr(arg)).collect();
         let variadic = match callee {
+            Callee::Dictionary(func) if self.verbatim => {
+                out.push_str("*(*func())(&.dict[0])");
+                self.ir.funcs[*func].variadic
+            }
             Callee::Static(func) | Callee::Dictionary(func) => {
-                out.push_str(&self.func_value(*func));
+                out.push_str(&self.func_value(*func, self.verbatim));
+                if let Some(dictionary) = self.dictionary(*func) {
+                    args.insert(usize::from(self.method_name(*func).is_some()), dictionary);
+                }
                 self.ir.funcs[*func].variadic
             }
             Callee::Value(value) => {
-                self.write(out, value, PRIMARY);
+                self.called(out, value);
                 self.types.signature(value.ty).is_some_and(|signature| signature.variadic)
             }
             Callee::Interface { receiver, method } => {
-                self.suffixed(out, receiver, format!(".{}", method.name));
+                self.called(out, receiver);
+                out.extend([".", method.name.as_str()]);
                 let methods = self.types.as_interface(receiver.ty).map_or(&[][..], |interface| &interface.methods);
                 let declared = methods.iter().find(|declared| declared.name.symbol == method.name);
                 declared.and_then(|method| self.types.signature(method.ty)).is_some_and(|signature| signature.variadic)
             }
         };
-        out.push_str(&format!("({}{})", self.list(args), if variadic { "..." } else { "" }));
+        out.push_str(&format!("({}{})", args.join(", "), if variadic { "..." } else { "" }));
+    }
+
+    /// Go first saves a callee that itself takes a call.
+    fn called(&self, out: &mut String, operand: &Expr) {
+        struct Acts(bool);
+        impl Visit<'_> for Acts {
+            fn expr(&mut self, expr: &Expr) {
+                self.0 |= matches!(expr.kind, ExprKind::Call { .. } | ExprKind::Inlined(_) | ExprKind::Receive(_));
+                expr.walk(self);
+            }
+        }
+        let mut acts = Acts(false);
+        acts.expr(operand);
+        if acts.0 && self.verbatim { out.push_str(".autotmp_0") } else { self.write(out, operand, PRIMARY) }
     }
 
     fn prefixed(&self, out: &mut String, prefix: &str, operand: &Expr, needed: Binding) {

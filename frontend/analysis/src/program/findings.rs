@@ -41,8 +41,8 @@ impl Program<'_> {
         if placed.placement != self.go_placement(site) {
             return "escape analysis is off".to_owned();
         }
-        match (self.go_rule(site), self.escapes.site_way(site)) {
-            (Some(rule), _) => rule.words().to_owned(),
+        match (self.go_rule(site).and_then(Rule::words), self.escapes.site_way(site)) {
+            (Some(words), _) => words.to_owned(),
             (_, Some(way)) => {
                 let graph = &self.escapes.graph;
                 let held =
@@ -78,6 +78,6 @@ impl Program<'_> {
 
     fn printer(&self, site: SiteId) -> Printer<'_> {
         let func = self.site_func(site).unwrap_or(self.ir().sites[site].written_in);
-        Printer { ir: self.ir(), types: self.types(), sources: self.sources(), func }
+        Printer { ir: self.ir(), types: self.types(), sources: self.sources(), func, verbatim: false }
     }
 }

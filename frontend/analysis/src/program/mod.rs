@@ -15,7 +15,7 @@ use crate::escape::Escapes;
 use crate::go_rules::Decisions;
 use crate::inline::Inliner;
 use crate::messages::Message;
-use crate::survey::Facts;
+use crate::survey::{Facts, stands_alone};
 use order::Order;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl<'a> Program<'a> {
     /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.
     /// The functions that it calls go first, as far as the analysis needs to read them.
     pub fn prepare(&mut self, mut func: FuncId) -> Checked<()> {
-        while let Some(parent) = self.ir().funcs[func].parent {
+        while let Some(parent) = self.ir().funcs[func].parent.filter(|_| !stands_alone(&self.ir().funcs[func])) {
             func = parent;
         }
         self.prepare_callees_first(func)

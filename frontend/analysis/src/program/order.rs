@@ -41,7 +41,6 @@ impl Program<'_> {
 
     pub(super) fn analyse_orphans(&mut self) -> Checked<()> {
         while let Some(closure) = self.order.orphans.pop() {
-            *self.order.stages.entry(closure) = Stage::Transformed;
             self.prepare_callees_first(closure)?;
         }
         Ok(())
@@ -53,11 +52,13 @@ impl Program<'_> {
 
     /// Returns the lowest index in `open` that `func` leads back to.
     fn search(&mut self, func: FuncId) -> Checked<usize> {
-        match *self.order.stages.entry(func) {
+        let stage = *self.order.stages.entry(func);
+        match stage {
             Stage::Done => return Ok(usize::MAX),
             Stage::Open(index) => return Ok(index),
-            Stage::Untouched => self.transform(func)?,
-            Stage::Transformed => {}
+            Stage::Untouched if self.ir().funcs[func].parent.is_none() => self.transform(func)?,
+            // A closure was transformed with its parent.
+            Stage::Untouched | Stage::Transformed => {}
         }
         self.assume_summary(func);
         let Family { members, references } = self.facts.survey(&mut self.lowerer.ir, &self.lowerer.checker.types, func);
@@ -92,7 +93,8 @@ impl Program<'_> {
 
     fn must_follow(&mut self, from: FuncId, Reference { func, called }: Reference) -> bool {
         // In Go, naming a function ties it into a component as calling it does. That shows only in messages and counts.
-        let as_in_go = self.is_reported(func) && self.ir().funcs[from].package == self.ir().funcs[func].package;
+        let target = &self.ir().funcs[func];
+        let as_in_go = self.is_reported(func) && (target.parent.is_some() || self.ir().funcs[from].package == target.package);
         as_in_go || called && !self.assume_summary(func)
     }
 

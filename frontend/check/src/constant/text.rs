@@ -54,6 +54,11 @@ impl fmt::Debug for Text {
     }
 }
 
+fn is_invisible(c: char) -> bool {
+    use unicode_general_category::{GeneralCategory::*, get_general_category};
+    c.is_whitespace() && c != ' ' || matches!(get_general_category(c), Control | Format | PrivateUse | Unassigned)
+}
+
 /// A Go string literal with this value.
 pub fn quote(bytes: &[u8]) -> String {
     let mut out = String::from('"');
@@ -62,7 +67,8 @@ pub fn quote(bytes: &[u8]) -> String {
             let _ = match "\x07\x08\x0c\n\r\t\x0b\"\\".find(c) {
                 Some(index) => write!(out, "\\{}", &"abfnrtv\"\\"[index..=index]),
                 None if c.is_ascii_control() => write!(out, "\\x{:02x}", c as u32),
-                None if c.is_control() || c.is_whitespace() && c != ' ' => write!(out, "\\u{:04x}", c as u32),
+                None if is_invisible(c) && c > '\u{ffff}' => write!(out, "\\U{:08x}", c as u32),
+                None if is_invisible(c) => write!(out, "\\u{:04x}", c as u32),
                 None => out.write_char(c),
             };
         }

@@ -11,7 +11,11 @@ impl Builder<'_, '_> {
     /// An expression of its own type. `nil` may still be untyped: [`Self::coerce`] settles it.
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
         let expr = expr.unparen();
-        Expr { derived: self.is_derived(expr), ..self.bare_expr(expr) }
+        let derived = self.is_derived(expr);
+        if derived {
+            self.lowerer.ir.generic_types.insert(expr.pos, self.info().type_of(expr.id));
+        }
+        Expr { derived, ..self.bare_expr(expr) }
     }
 
     fn bare_expr(&mut self, expr: &ast::Expr) -> Expr {

@@ -74,12 +74,19 @@ impl Builder<'_, '_> {
         let (clauses, end) = self.breakable(name, None, |this| {
             let clauses = stmt.clauses.iter().map(|clause| TypeClause {
                 cases: clause.values.iter().map(|case| this.type_case(case)).collect(),
-                var: stmt.binding.and_then(|_| this.local(clause.id)),
+                var: stmt.binding.and_then(|_| this.clause_var(clause)),
                 body: this.block(clause.body),
             });
             clauses.collect()
         });
         out.push(Stmt::new(StmtKind::TypeSwitch(Box::new(TypeSwitch { operand, clauses, end })), pos));
+    }
+
+    /// Go places it at the end of the clause's last type.
+    fn clause_var(&mut self, clause: &ast::CaseClause) -> Option<VarId> {
+        let var = self.local(clause.id)?;
+        self.lowerer.ir.vars[var].pos = clause.values.last().map_or(clause.span.start, last_part);
+        Some(var)
     }
 
     fn type_case(&mut self, case: &ast::Expr) -> Option<TypeId> {
@@ -123,5 +130,17 @@ impl Builder<'_, '_> {
             count => 2 - count as i32 + conversions(body) * detour_nodes(1),
         });
         Communication::Receive { channel: *channel, value, ok }
+    }
+}
+
+fn last_part(ty: &ast::Expr) -> Pos {
+    use ast::ExprKind::*;
+    match ty.kind {
+        Paren(last) | SliceType(last) | Unary { operand: last, .. } | MapType { value: last, .. } => last_part(last),
+        ArrayType { element, .. } | ChanType { element, .. } => last_part(element),
+        Index { indices: [.., last], .. } => last_part(last),
+        FuncType(signature) => signature.results.last().map_or(signature.span.start, |result| last_part(result.ty)),
+        Selector { base, .. } => base.pos,
+        _ => ty.pos,
     }
 }

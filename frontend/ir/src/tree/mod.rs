@@ -35,6 +35,8 @@ pub struct Ir {
     pub vars: IdVec<VarId, Var>,
     pub globals: IdVec<GlobalId, Global>,
     pub sites: IdVec<SiteId, Site>,
+    /// The type of each expression that is written with type parameters, before they were replaced. For `-m`.
+    pub generic_types: hashbrown::HashMap<Pos, TypeId>,
 }
 
 #[derive(Clone)]

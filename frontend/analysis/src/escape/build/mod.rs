@@ -259,7 +259,11 @@ impl<'t> Builder<'_, 't> {
     }
 
     fn closure(&mut self, target: Target, expr: &'t Expr, func: FuncId, site: SiteId) {
-        let (storage, scope) = (self.allocate(target, expr, site), self.scope_of[&func]);
+        let storage = self.allocate(target, expr, site);
+        if self.facts.parent(func).is_none() {
+            return;
+        }
+        let scope = self.scope_of[&func];
         self.graph.nodes[storage].role = Role::Closure(scope);
         self.component.scopes[scope].closure = Some(storage);
         self.closures.push((expr, func, Target::of(storage)));
