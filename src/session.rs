@@ -75,7 +75,10 @@ impl Session {
             |pos: Pos| flags.all_packages || self.sources.file_at(pos).is_none_or(|file| files.contains(&file));
         let mut text = String::new();
         for message in program.messages().iter().filter(|message| is_shown(message.pos)) {
-            text += &format!("{}: {}\n", self.sources.location(message.pos), message.text);
+            let mut location = self.sources.location(message.pos);
+            // Go's compiler keeps a column in one byte, and shows none past that.
+            location.column = if location.column < 255 { location.column } else { 0 };
+            text += &format!("{location}: {}\n", message.text);
         }
         if flags.listing {
             funcs.retain(|&func| is_shown(program.ir().funcs[func].pos));

@@ -18,9 +18,9 @@ import (
 
 // recordPrograms refreshes the expectations that exist, and adds none:
 //
-//	NAME.out       what NAME.go prints
-//	NAME.noinline  the same with -gcflags=-l
-//	NAME.err       how it fails: `exit N`, and a line of stderr
+//	NAME.out      what NAME.go prints
+//	NAME.inlined  the same, where inlining makes a difference; NAME.out is then for -gcflags=-l
+//	NAME.err      how it fails: `exit N`, and a line of stderr
 //
 // In programs/escape it writes the lines of `-m -l` as comments, each on the line that it is about.
 func recordPrograms(root string, wanted *regexp.Regexp) {
@@ -34,13 +34,19 @@ func recordPrograms(root string, wanted *regexp.Regexp) {
 		if filepath.Base(filepath.Dir(path)) == "escape" {
 			annotate(path, scratch)
 		}
-		for suffix, flags := range map[string]string{".out": "", ".noinline": "-l"} {
-			if _, err := os.Stat(stem + suffix); err == nil {
-				recordRun(stem, suffix, flags, scratch)
-			}
+		if exists(stem + ".inlined") {
+			recordRun(stem, ".inlined", "", scratch)
+			recordRun(stem, ".out", "-l", scratch)
+		} else if exists(stem + ".out") {
+			recordRun(stem, ".out", "", scratch)
 		}
 		return nil
 	}))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func recordRun(stem, suffix, flags, scratch string) {

@@ -1,5 +1,6 @@
 //! Charges each allocation to a row of the statistics, and gathers the statistics at the end.
 
+use goesc_analysis::Rule;
 use goesc_check::TypeId;
 use goesc_ir::SiteId;
 use goesc_runtime::heap::Count;
@@ -12,7 +13,7 @@ use crate::{Charge, Collection, Ending, SiteRow, Statistics};
 
 /// Everything, when sites are not told apart.
 const UNDIVIDED: Row = 0;
-/// What built-in packages allocate for their variables. Go does that before `main`, or at link time.
+/// Static data, and what built-in packages allocate for their variables. Go does that before `main`, or at link time.
 const UNCOUNTED: Row = 1;
 const FIRST_CHARGED: Row = 2;
 
@@ -76,7 +77,8 @@ impl Machine<'_> {
     #[cold]
     fn first_user_row(&mut self, site: SiteId) -> Option<Row> {
         let by_user = self.program.is_user_code(self.program.ir().sites[site].written_in);
-        let row = by_user.then(|| self.rows.of(Charge::Site(site)));
+        let is_static = self.program.go_rule(site) == Some(Rule::StaticData);
+        let row = if is_static { Some(UNCOUNTED) } else { by_user.then(|| self.rows.of(Charge::Site(site))) };
         *self.rows.sites.entry(site) = row.map_or(SiteOwner::Library, SiteOwner::User);
         row
     }

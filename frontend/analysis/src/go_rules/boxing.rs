@@ -21,7 +21,7 @@ impl Rules<'_> {
         if size == 0 || self.types.is_pointer_shaped(value.ty) || is_static(value) {
             self.decide(*site, Placement::Free, Rule::FreeBox);
         } else if size > LARGEST_BOX_IN_FRAME && self.placement(*site) == Placement::Frame {
-            self.decide(*site, Placement::Heap, Rule::LargeBox);
+            self.decide(*site, Placement::Heap, Rule::LargeCopy);
         }
     }
 }

@@ -7,8 +7,8 @@ use goesc_ir::SiteId;
 pub enum Rule {
     /// The value is a pointer, or has no size, or is one of 256 bytes, or is a constant.
     FreeBox,
-    /// A box that doesn't escape is on the heap all the same past 1024 bytes.
-    LargeBox,
+    /// A box past 1024 bytes, or the bytes of a constant past 64 KiB, are on the heap even if they don't escape.
+    LargeCopy,
     /// A closure that captures nothing is made once, by the compiler.
     StaticClosure,
     /// A literal in the initialiser of a package variable. Go has it in the binary, so it isn't counted.
@@ -17,6 +17,8 @@ pub enum Rule {
     ZeroCopyBytes,
     /// A `string(b)` that is used up at once shares the slice's bytes.
     BorrowedString,
+    /// `len([]rune(s))` only counts.
+    CountedRunes,
     /// An `append` that doesn't escape, and yet has no buffer in the frame.
     UnbufferedAppend,
     /// An `append` that grows its slice through the size classes inside the buffer of the `append` at `buffer`.
@@ -33,10 +35,11 @@ impl Rule {
     pub(crate) fn words(self) -> Option<&'static str> {
         Some(match self {
             Rule::FreeBox => "needs no box",
-            Rule::LargeBox => "does not escape, but is too large to box on the stack",
+            Rule::LargeCopy => "does not escape, but is too large to copy to the stack",
             Rule::StaticData => "part of the program's static data",
             Rule::StaticClosure => "captures nothing",
             Rule::ZeroCopyBytes | Rule::BorrowedString => "shares the bytes of its operand",
+            Rule::CountedRunes => "is only counted",
             Rule::UnbufferedAppend => "does not escape, but append grows it on the heap",
             Rule::MovedSlice { .. } => "built on the stack, then copied to the heap to be handed on",
             Rule::SteppedBuffer { .. } | Rule::MergedVariable { .. } => return None,

@@ -5,6 +5,7 @@
 use goesc_ir::{BinaryOp, Builtin, Constant, Expr, ExprKind, Placement, Stmt, StmtKind, StringConversion};
 use goesc_syntax::Symbol;
 
+use super::limits::LARGEST_ALLOCATION;
 use super::{Rule, Rules};
 use crate::escape::Verdict;
 use crate::shape::{has_no_effects, same_value};
@@ -19,17 +20,24 @@ impl Rules<'_> {
     /// Looks at an expression that is a conversion, or that uses one up before its bytes can change.
     pub(super) fn string_conversions(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::ConvertString { site, .. } => {
+            ExprKind::ConvertString { value, site, .. } => {
                 if self.escapes.verdict(*site).is_some_and(|verdict| is_zero_copy(expr, verdict)) {
                     self.decide(*site, Placement::Free, Rule::ZeroCopyBytes);
+                } else if self.placement(*site) == Placement::Frame && constant_len(value) > LARGEST_ALLOCATION {
+                    self.decide(*site, Placement::Heap, Rule::LargeCopy);
                 }
             }
             ExprKind::MapIndex { key, site: None, .. } => self.borrow_in_key(key),
             ExprKind::Builtin(Builtin::Delete, args) => self.borrow_in_key(&args[1]),
-            ExprKind::Builtin(Builtin::Len, args) => self.borrow(&args[0]),
+            ExprKind::Builtin(Builtin::Len, args) => match args[0].kind {
+                ExprKind::ConvertString { kind: StringConversion::StringToRunes, site, .. } => {
+                    self.decide(site, Placement::Free, Rule::CountedRunes);
+                }
+                _ => self.borrow(&args[0]),
+            },
             ExprKind::Compare(_, x, y) => [x, y].into_iter().for_each(|operand| self.borrow(operand)),
             // Without a part that is surely not empty, the result might be the borrowed string itself.
-            ExprKind::Concat { parts, .. } if parts.iter().any(is_some_text) => {
+            ExprKind::Concat { parts, .. } if parts.iter().any(|part| constant_len(part) > 0) => {
                 parts.iter().for_each(|part| self.borrow(part));
             }
             _ => {}
@@ -86,8 +94,9 @@ impl Rules<'_> {
     }
 }
 
-fn is_some_text(part: &Expr) -> bool {
-    matches!(&part.kind, ExprKind::Constant(Constant::String(text)) if !text.is_empty())
+/// 0 for anything but a constant string.
+fn constant_len(expr: &Expr) -> u64 {
+    if let ExprKind::Constant(Constant::String(text)) = &expr.kind { text.len() as u64 } else { 0 }
 }
 
 /// Makes the target of an assignment fit to be read.

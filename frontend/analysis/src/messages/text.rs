@@ -87,11 +87,15 @@ impl Printer<'_> {
             ExprKind::Deref(x) => self.prefixed(out, "*", x, PRIMARY),
             ExprKind::Receive(x) => self.prefixed(out, "<-", x, UNARY),
             ExprKind::New { value: Some(value), .. } => self.prefixed(out, "&", value, ANYWHERE),
-            ExprKind::Binary(op, x, y) => self.infix(out, expr, binary(*op).0, [&**x, y]),
-            ExprKind::Compare(op, x, y) => self.infix(out, expr, comparison(*op), [&**x, y]),
-            ExprKind::And(x, y) => self.infix(out, expr, "&&", [&**x, y]),
-            ExprKind::Or(x, y) => self.infix(out, expr, "||", [&**x, y]),
-            ExprKind::Concat { parts, .. } => self.infix(out, expr, "+", parts),
+            ExprKind::Binary(op, x, y) => self.infix(out, expr, binary(*op).0, x, y),
+            ExprKind::Compare(op, x, y) => self.infix(out, expr, comparison(*op), x, y),
+            ExprKind::And(x, y) => self.infix(out, expr, "&&", x, y),
+            ExprKind::Or(x, y) => self.infix(out, expr, "||", x, y),
+            ExprKind::Concat { parts, .. } => {
+                for (index, part) in parts.iter().enumerate() {
+                    self.prefixed(out, if index > 0 { " + " } else { "" }, part, ANYWHERE);
+                }
+            }
             ExprKind::Field(x, index) => {
                 self.suffixed(out, x, format!(".{}", self.types.fields(x.ty)[*index as usize].name.symbol));
             }
@@ -213,13 +217,10 @@ impl Printer<'_> {
         out.push_str(&suffix);
     }
 
-    fn infix<'e>(&self, out: &mut String, whole: &Expr, op: &str, operands: impl IntoIterator<Item = &'e Expr>) {
-        for (index, operand) in operands.into_iter().enumerate() {
-            if index > 0 {
-                out.extend([" ", op, " "]);
-            }
-            self.write(out, operand, binding(whole) + u8::from(index > 0));
-        }
+    fn infix(&self, out: &mut String, whole: &Expr, op: &str, left: &Expr, right: &Expr) {
+        self.write(out, left, binding(whole));
+        out.extend([" ", op, " "]);
+        self.write(out, right, binding(whole) + 1);
     }
 }
 

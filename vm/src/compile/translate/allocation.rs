@@ -1,5 +1,6 @@
 //! Makes objects where their sites were placed.
 
+use goesc_analysis::{EscapeMode, Rule};
 use goesc_check::TypeId;
 use goesc_ir::{Expr, FuncId, Placement, SiteId};
 use goesc_runtime::{Field, Kind, Type, TypeDesc, WORD, zero_base};
@@ -75,6 +76,21 @@ impl Translator<'_, '_> {
             Placement::Free => self.static_memory(|code| code.variable(element, count as usize)),
             Placement::Heap => self.heap_object(element, count, Some(site)),
         }
+    }
+
+    /// Zeroed room for a variable. Of those that share an object, the first to be declared makes it.
+    pub(super) fn variable_object(&mut self, element: Type, site: SiteId) -> Arg {
+        let program = self.context.program;
+        let rule = program.go_rule(site).filter(|_| program.options().escape != EscapeMode::Off);
+        let Some(Rule::MergedVariable { host, offset, size }) = rule else { return self.allocate(element, 1, site) };
+        let (object, left) = self.merged.remove(&host).unwrap_or_else(|| {
+            let whole = TypeDesc::structure(TypeDesc::NO_ID, size.into(), 1, &[]);
+            (self.heap_object(whole, 1, Some(site)), size.into())
+        });
+        if left > element.size as u64 {
+            self.merged.insert(host, (object, left - element.size as u64));
+        }
+        self.builder.pointer(Op::Add, &[object, u64::from(offset).into()])
     }
 
     pub(super) fn heap_object(&mut self, element: Type, count: u64, site: Option<SiteId>) -> Arg {

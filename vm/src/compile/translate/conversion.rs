@@ -1,7 +1,7 @@
 //! Conversions between numbers, pointers and strings, and concatenation.
 
 use goesc_check::{Basic, TypeId};
-use goesc_ir::{Expr, Placement, SiteId, StringConversion};
+use goesc_ir::{Constant, Expr, ExprKind, Placement, SiteId, StringConversion};
 use goesc_runtime::strings::BUFFER_LEN;
 
 use super::Translator;
@@ -71,31 +71,73 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn convert_string(&mut self, kind: StringConversion, operand: &Expr, site: SiteId) -> Value {
-        use StringConversion::*;
-        let value = self.value(operand);
-        let words = value.words();
-        match (kind, self.placement(site)) {
-            (BytesToString, Placement::Free) => return [words[0], words[1]].into(),
-            (StringToBytes, Placement::Free) => return self.shared_bytes(words[0], words[1]),
-            _ => {}
+        let (op, words) = match kind {
+            StringConversion::StringToBytes => return self.string_to_slice(TypeId::BYTE, operand, site),
+            StringConversion::StringToRunes => return self.string_to_slice(TypeId::RUNE, operand, site),
+            StringConversion::BytesToString => (Op::BytesToString, 2),
+            StringConversion::RunesToString => (Op::RunesToString, 2),
+            StringConversion::RuneToString => (Op::RuneToString, 1),
+        };
+        let mut args = Args::from_slice(&self.value(operand).words()[..words]);
+        if self.placement(site) == Placement::Free {
+            return Value::Words(args.into_iter().collect());
         }
-        let buffer = self.buffer(Some(site), if kind == StringToRunes { TypeId::RUNE } else { TypeId::BYTE });
-        let (site, builder) = (site_arg(site), &mut self.builder);
-        match kind {
-            BytesToString => {
-                builder.outputs(Op::BytesToString, &[words[0], words[1], buffer, site], [true, false]).into()
+        args.extend([self.buffer(Some(site), TypeId::BYTE), site_arg(site)]);
+        self.builder.outputs(op, &args, [true, false]).into()
+    }
+
+    /// The capacity is the one that Go's placement gives, even if the site is placed otherwise.
+    fn string_to_slice(&mut self, elem: TypeId, operand: &Expr, site: SiteId) -> Value {
+        let (placement, by_go) = (self.placement(site), self.context.program.go_placement(site));
+        let slice = match (&operand.kind, by_go) {
+            (_, Placement::Free) => {
+                let [data, len] = self.value(operand).split();
+                match elem {
+                    TypeId::BYTE => self.shared_bytes(data, len),
+                    _ => [Arg::ZERO, self.builder.word(Op::CountRunes, &[data, len]), Arg::ZERO].into(),
+                }
             }
-            RunesToString => {
-                builder.outputs(Op::RunesToString, &[words[0], words[1], buffer, site], [true, false]).into()
+            (ExprKind::Constant(Constant::String(text)), _) if elem == TypeId::BYTE => {
+                let ([from, len], element) = (self.value(operand).split(), self.descriptor(elem));
+                let data = self.allocate(element, text.len() as u64, site);
+                self.builder.run(Op::Copy, &[data, from, len]);
+                return [data, len, len].into();
             }
-            RuneToString => builder.outputs(Op::RuneToString, &[words[0], buffer, site], [true, false]).into(),
-            StringToBytes => {
-                builder.outputs(Op::StringsToBytes, &[buffer, site, words[0], words[1]], [true, false, false]).into()
+            _ if placement == by_go => {
+                let buffer = self.buffer(Some(site), elem);
+                self.decode(elem, operand, buffer, site)
             }
-            StringToRunes => {
-                builder.outputs(Op::StringToRunes, &[words[0], words[1], buffer, site], [true, false, false]).into()
+            _ => {
+                let element = self.descriptor(elem);
+                let buffer = self.reserve(element, BUFFER_LEN as u64).into();
+                self.decode(elem, operand, buffer, site)
             }
+        };
+        if placement == by_go {
+            return slice;
         }
+        let [data, len, cap] = slice.split();
+        let (moved, end) = (self.builder.variable(data, true), self.builder.block());
+        if by_go == Placement::Frame {
+            self.builder.jump_unless(Op::JumpLeU, len, (BUFFER_LEN as u64).into(), end);
+        }
+        let copy = self.heap_copy([data, len, cap], elem, site);
+        self.builder.set(moved, copy);
+        self.builder.start(end);
+        [moved.into(), len, cap].into()
+    }
+
+    /// `[]rune(s)` or `[]byte(s)`. As in Go, `[]byte(a + b)` makes no string on the way.
+    fn decode(&mut self, elem: TypeId, operand: &Expr, buffer: Arg, site: SiteId) -> Value {
+        if elem == TypeId::RUNE {
+            let [data, len] = self.value(operand).split();
+            let args = [data, len, buffer, site_arg(site)];
+            return self.builder.outputs(Op::StringToRunes, &args, [true, false, false]).into();
+        }
+        let parts = if let ExprKind::Concat { parts, .. } = &operand.kind { parts } else { std::slice::from_ref(operand) };
+        let mut args = Args::from_slice(&[buffer, site_arg(site)]);
+        parts.iter().for_each(|part| args.extend_from_slice(self.value(part).words()));
+        self.builder.outputs(Op::StringsToBytes, &args, [true, false, false]).into()
     }
 
     /// The data of an empty string may be nil, but its bytes are not a nil slice.

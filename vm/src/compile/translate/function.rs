@@ -134,7 +134,7 @@ impl Translator<'_, '_> {
             Storage::Memory(pointer) => {
                 let (outer, element) = (self.move_to(var.pos), self.descriptor(var.ty));
                 let object = match var.site {
-                    Some(site) => self.allocate(element, 1, site),
+                    Some(site) => self.variable_object(element, site),
                     None if var.address_taken => self.heap_object(element, 1, None),
                     None => self.temporary(var.ty),
                 };

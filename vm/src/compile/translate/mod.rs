@@ -6,6 +6,7 @@
 
 mod allocation;
 mod assignment;
+mod buffers;
 mod builder;
 mod builtins;
 mod calls;
@@ -30,7 +31,7 @@ mod value;
 
 use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
-use goesc_ir::{Expr, FuncId, Ir, LabelId, VarId};
+use goesc_ir::{Expr, FuncId, Ir, LabelId, SiteId, VarId};
 use goesc_runtime::{Address, OutOfMemory, Type};
 use hashbrown::HashMap;
 
@@ -83,6 +84,8 @@ pub fn translate(
         evaluated: HashMap::new(),
         results: Vec::new(),
         entry_flags: Vec::new(),
+        buffers: HashMap::new(),
+        merged: HashMap::new(),
         initializers: Vec::new(),
         failure: None,
     };
@@ -111,6 +114,10 @@ struct Translator<'t, 'a> {
     results: Vec<(VarId, Option<Reg>)>,
     /// Registers that are zero when the function starts.
     entry_flags: Vec<Reg>,
+    /// The address of each buffer for `append`.
+    buffers: HashMap<SiteId, Reg>,
+    /// Each object that variables share, with the bytes of it that are still to be declared.
+    merged: HashMap<SiteId, (Arg, u64)>,
     initializers: Vec<FuncId>,
     failure: Option<Failure>,
 }

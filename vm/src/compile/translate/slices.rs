@@ -1,5 +1,6 @@
 //! Making, slicing and appending.
 
+use goesc_analysis::Rule;
 use goesc_check::{TypeId, TypeKind};
 use goesc_ir::{Expr, ExprKind, Placement, SiteId};
 
@@ -8,21 +9,19 @@ use super::allocation::site_arg;
 use super::constants::{integer_constant, is_static};
 use super::value::{Location, Value};
 use crate::bytecode::Op;
-use crate::compile::graph::{Arg, BlockId, Reg};
+use crate::compile::graph::{Arg, Reg};
 use crate::machine::BoundsKind;
 
-/// The frame memory that a slice of unknown length starts in, as in Go.
-const BUFFER_BYTES: u64 = 32;
 /// A literal of more constants than this is copied from static memory.
 const MOST_STORED_CONSTANTS: usize = 8;
 
 /// A slice that is being appended to.
-struct Growing {
-    data: Reg,
-    cap: Reg,
-    old_len: Arg,
-    len: Arg,
-    elem: TypeId,
+pub struct Growing {
+    pub data: Reg,
+    pub cap: Reg,
+    pub old_len: Arg,
+    pub len: Arg,
+    pub elem: TypeId,
 }
 
 impl Growing {
@@ -45,11 +44,6 @@ impl Translator<'_, '_> {
             .filter(|(_, value)| !(is_table && is_static(value)))
             .for_each(|(offset, value)| self.initialize(data.plus(offset), value));
         [data.base, len.into(), len.into()].into()
-    }
-
-    /// How many elements fit in a frame buffer, if any do.
-    fn buffer_len(&self, elem: TypeId) -> Option<u64> {
-        BUFFER_BYTES.checked_div(self.size_of(elem)).filter(|&len| len > 0)
     }
 
     pub(super) fn make_slice(&mut self, elem: TypeId, len: &Expr, cap: Option<&Expr>, site: SiteId) -> Value {
@@ -128,9 +122,10 @@ impl Translator<'_, '_> {
     pub(super) fn append(&mut self, slice: &Expr, exprs: &[Expr], site: SiteId) -> Value {
         let old = self.value(slice);
         if exprs.is_empty() {
-            return old;
+            return self.leave_buffer(old, self.elem(slice.ty), site);
         }
-        let values = self.operand_values(exprs, exprs.len() > 1);
+        let may_shift = matches!(self.context.program.go_rule(site), Some(Rule::SteppedBuffer { .. }));
+        let values = self.operand_values(exprs, exprs.len() > 1 || may_shift);
         let count = values.len() as u64;
         let slice = self.make_room(&old, self.elem(slice.ty), count.into(), Some(count), site);
         let first = self.element(slice.data.into(), slice.len, slice.old_len, slice.elem);
@@ -181,27 +176,12 @@ impl Translator<'_, '_> {
         let (full, ready) = (self.builder.cold_block(), self.builder.block());
         self.builder.branch(Op::JumpLtU, cap, len, full, ready);
         self.builder.start(full);
-        let room = self.buffer_len(elem).filter(|&room| listed.is_some_and(|count| count <= room));
-        if let Some(room) = room.filter(|_| self.context.program.go_placement(site) == Placement::Frame) {
-            self.start_in_buffer(&slice, room, site, ready);
+        if let Some(count) = listed {
+            self.try_buffer(&slice, count, site, ready);
         }
         let args = [data, old_len, cap, len, self.type_arg(elem), site_arg(site)];
         self.builder.emit(Op::GrowSlice, &args, &[slice.data, slice.cap]);
         self.builder.start(ready);
         slice
-    }
-
-    /// An empty slice that doesn't escape starts in a buffer, once per call. It has that capacity wherever it is placed.
-    fn start_in_buffer(&mut self, slice: &Growing, room: u64, site: SiteId, ready: BlockId) {
-        let (used, unused, grow) = (self.builder.reg(false), self.builder.cold_block(), self.builder.cold_block());
-        self.entry_flags.push(used);
-        let taken = self.builder.word(Op::Or, &[used.into(), slice.old_len]);
-        self.builder.branch(Op::JumpEq, taken, Arg::ZERO, unused, grow);
-        self.builder.start(unused);
-        let element = self.descriptor(slice.elem);
-        let buffer = self.allocate(element, room, site);
-        self.set_registers(&[slice.data, slice.cap, used], &[buffer, room.into(), 1.into()]);
-        self.builder.jump(ready);
-        self.builder.start(grow);
     }
 }
