@@ -252,7 +252,7 @@ instructions! {
         strings::text(a, a_len).as_bytes().cmp(&strings::text(b, b_len)) as i8;
     /// The rune at `index`, and the index after it.
     Queries DecodeRune(data: Slot, len: SlotK, index: Slot) -> [u64; 2] = strings::decode_rune(data, len, index);
-    Queries CountRunes(data: Slot, len: SlotK) -> u64 = goesc_runtime::strings::runes(&strings::text(data, len)).count();
+    Queries CountRunes(data: Slot, len: SlotK) -> u64 = goesc_runtime::strings::runes(&strings::text(data, len)).count() as u64;
     /// In this and the conversions, `buffer` is the offset of frame memory for a short result, or 0.
     Allocates Concat(buffer: u32, site: Site, parts: List) -> [u64; 2] = strings::concat(cpu, parts, buffer, site)?;
     Allocates StringsToBytes(buffer: u32, site: Site, parts: List) -> [u64; 3] =

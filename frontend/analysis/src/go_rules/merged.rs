@@ -163,7 +163,9 @@ fn branches(types: &Types, expr: &Expr) -> bool {
         ExprKind::Builtin(Builtin::Len | Builtin::Cap, args) => {
             matches!(kind(args[0].ty), TypeKind::Map { .. } | TypeKind::Chan { .. })
         }
-        ExprKind::Builtin(builtin, _) => matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Copy | Builtin::Panic),
+        ExprKind::Builtin(builtin, _) => {
+            matches!(builtin, Builtin::Min | Builtin::Max | Builtin::Copy | Builtin::Panic)
+        }
         ExprKind::Convert(x) => types.is_interface(x.ty),
         ExprKind::Assert(_)
         | ExprKind::SliceToArrayPointer(_)

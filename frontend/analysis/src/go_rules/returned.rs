@@ -62,7 +62,10 @@ impl Rules<'_> {
     /// Whether nothing but the function's own mentions of the variable can read it.
     fn is_private(&self, id: VarId) -> bool {
         let var = &self.ir.vars[id];
-        var.owner == self.func && !self.facts.is_captured(id) && self.is_in_register(id) && fits_buffer(self.types, var.ty)
+        var.owner == self.func
+            && !self.facts.is_captured(id)
+            && self.is_in_register(id)
+            && fits_buffer(self.types, var.ty)
     }
 
     /// Returns the statement that moves the slice out of the buffer.

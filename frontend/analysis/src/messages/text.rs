@@ -4,7 +4,9 @@
 //! method call shows its receiver as an argument, and what lowering added is left out.
 
 use goesc_check::{PackageId, TypeKind, Types};
-use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId, Visit};
+use goesc_ir::{
+    BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId, Visit,
+};
 use goesc_syntax::SourceMap;
 
 /// How tightly an expression binds. One that binds less than its place asks for is put in parentheses.

@@ -94,7 +94,8 @@ impl Program<'_> {
     fn must_follow(&mut self, from: FuncId, Reference { func, called }: Reference) -> bool {
         // In Go, naming a function ties it into a component as calling it does. That shows only in messages and counts.
         let target = &self.ir().funcs[func];
-        let as_in_go = self.is_reported(func) && (target.parent.is_some() || self.ir().funcs[from].package == target.package);
+        let as_in_go =
+            self.is_reported(func) && (target.parent.is_some() || self.ir().funcs[from].package == target.package);
         as_in_go || called && !self.assume_summary(func)
     }
 

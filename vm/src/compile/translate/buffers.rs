@@ -64,7 +64,8 @@ impl Translator<'_, '_> {
         self.builder.start(made);
         let builder = &mut self.builder;
         builder.run(Op::CopyElements, &[buffer.into(), Arg::ZERO, slice.data.into(), slice.old_len, stride]);
-        let (kept, spare) = (builder.word(Op::Mul, &[slice.old_len, stride]), builder.word(Op::Sub, &[room.into(), slice.old_len]));
+        let (kept, spare) =
+            (builder.word(Op::Mul, &[slice.old_len, stride]), builder.word(Op::Sub, &[room.into(), slice.old_len]));
         let end = builder.pointer(Op::Add, &[buffer.into(), kept]);
         builder.run(Op::Zero, &[end, spare, stride]);
         let needed = builder.word(Op::Mul, &[slice.len, stride]);
@@ -76,7 +77,9 @@ impl Translator<'_, '_> {
 
     /// An `append` of nothing. At the hand-over of a slice that is still in its buffer, that makes a copy in the heap.
     pub(super) fn leave_buffer(&mut self, slice: Value, elem: TypeId, site: SiteId) -> Value {
-        let Some(Rule::MovedSlice { buffer, keeps_capacity }) = self.context.program.go_rule(site) else { return slice };
+        let Some(Rule::MovedSlice { buffer, keeps_capacity }) = self.context.program.go_rule(site) else {
+            return slice;
+        };
         let ([data, len, cap], address) = (slice.split(), self.buffer_address(buffer, keeps_capacity));
         let (moved, new_cap) = (self.builder.variable(data, true), self.builder.variable(cap, false));
         let end = self.builder.block();

@@ -134,7 +134,8 @@ impl Translator<'_, '_> {
             let args = [data, len, buffer, site_arg(site)];
             return self.builder.outputs(Op::StringToRunes, &args, [true, false, false]).into();
         }
-        let parts = if let ExprKind::Concat { parts, .. } = &operand.kind { parts } else { std::slice::from_ref(operand) };
+        let parts =
+            if let ExprKind::Concat { parts, .. } = &operand.kind { parts } else { std::slice::from_ref(operand) };
         let mut args = Args::from_slice(&[buffer, site_arg(site)]);
         parts.iter().for_each(|part| args.extend_from_slice(self.value(part).words()));
         self.builder.outputs(Op::StringsToBytes, &args, [true, false, false]).into()
