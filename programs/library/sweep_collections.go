@@ -76,6 +76,9 @@ func sorts() {
 	slices.Reverse(floats)
 	sort.Float64s(floats)
 	note("basic", "%v %v %v %v", few, ages, floats, slices.Sorted(maps.Keys(maps.Clone(words))))
+	clone := maps.Clone(words)
+	maps.DeleteFunc(clone, func(word string, _ bool) bool { return len(word) == 2 })
+	note("maps", "%v %t %t", clone, maps.Equal(clone, words), maps.Clone(map[age]int(nil)) == nil)
 	at, found = slices.BinarySearch(floats, floats[len(floats)/2])
 	note("search", "%d %t %v", at, found, slices.Max(floats))
 }

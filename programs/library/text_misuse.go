@@ -53,6 +53,7 @@ func main() {
 		copied.WriteRune('世')
 	})
 	try(func() { new(bytes.Buffer).Grow(1 << 60) })
+	try(func() { bytes.NewBufferString("a").Grow(1 << 48) })
 	try(func() { new(bytes.Buffer).Truncate(1) })
 	try(func() { new(bytes.Buffer).ReadFrom(liar(-1)) })
 	try(func() { bytes.NewBufferString("a").WriteTo(liar(2)) })

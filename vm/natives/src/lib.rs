@@ -7,6 +7,7 @@ mod env;
 mod errors;
 mod fmt;
 mod host;
+mod maps;
 mod marshal;
 mod math;
 mod order;
@@ -32,6 +33,7 @@ pub fn find(package: &str, name: &str) -> Option<Native<Env>> {
         "internal/order" => order::find(name),
         "internal/random" | "math/rand" | "math/rand/v2" => rand::find(name),
         "internal/text" => text::find_shared(name),
+        "maps" => maps::find(name),
         "math" => math::find(name),
         "math/bits" => math::bits::find(name),
         "strconv" => strconv::find(name),

@@ -80,7 +80,7 @@ func (b *Buffer) makeRoom(n int) {
 	switch {
 	case n <= cap(b.buf)-len(b.buf):
 		return
-	case n > largestCapacity:
+	case n > largestCapacity-len(b.buf):
 		panic(ErrTooLarge)
 	case len(contents)+n <= cap(b.buf)/2:
 		kept := copy(b.buf, contents)

@@ -45,15 +45,9 @@ func Collect[K comparable, V any](seq iter.Seq2[K, V]) map[K]V {
 	return collected
 }
 
-//go:noinline
-func Clone[M ~map[K]V, K comparable, V any](m M) M {
-	if m == nil {
-		return nil
-	}
-	clone := make(M, len(m))
-	Copy(clone, m)
-	return clone
-}
+func clone(m any) any
+
+func Clone[M ~map[K]V, K comparable, V any](m M) M { return clone(m).(M) }
 
 func Copy[M1 ~map[K]V, M2 ~map[K]V, K comparable, V any](dst M1, src M2) {
 	for key, value := range src {

@@ -99,15 +99,17 @@ func (l *List) MoveToFront(e *Element) { l.move(nil, e) }
 
 func (l *List) MoveToBack(e *Element) { l.move(l.back, e) }
 
+// These two reach the list through mark, so that, as in Go, nothing of l escapes.
+
 func (l *List) MoveBefore(e, mark *Element) {
 	if mark.list == l {
-		l.move(mark.prev, e)
+		mark.list.move(mark.prev, e)
 	}
 }
 
 func (l *List) MoveAfter(e, mark *Element) {
 	if mark.list == l {
-		l.move(mark, e)
+		mark.list.move(mark, e)
 	}
 }
 
