@@ -10,8 +10,10 @@ const maxScanWidth = 1e6
 
 // follow scans the input as the format directs.
 func (s *scanner) follow(format string, a []any) {
-	for format != "" {
+	for inText := false; format != ""; {
 		r, size := utf8.DecodeRuneInString(format)
+		wasInText := inText
+		inText = true
 		switch {
 		case !isWordRune(r):
 			rest := strings.TrimLeftFunc(format, func(r rune) bool { return !isWordRune(r) })
@@ -19,19 +21,29 @@ func (s *scanner) follow(format string, a []any) {
 			format = rest
 		case format == "%":
 			fail("missing verb: % at end of format string")
-		case r == '%':
-			format = s.followVerb(format[1:], a)
-		default:
-			if s.needNext() != r {
-				s.UnreadRune()
-				fail("input does not match format")
-			}
+		case r != '%' && s.matchRune(r):
 			format = format[size:]
+		case strings.HasPrefix(format, "%%") && s.matchRune('%'):
+			format = format[2:]
+		case r != '%' || strings.HasPrefix(format, "%%") && wasInText:
+			fail("input does not match format")
+		default:
+			// Right after a verb, %% is a verb too, and so may skip space.
+			format, inText = s.followVerb(format[1:], a), false
 		}
 	}
 	if s.stored < len(a) {
 		fail("too many operands")
 	}
+}
+
+// matchRune consumes r if it is next.
+func (s *scanner) matchRune(r rune) bool {
+	matches := s.needNext() == r
+	if !matches {
+		s.UnreadRune()
+	}
+	return matches
 }
 
 // matchSpace consumes the input for a run of white space in the format.
@@ -79,10 +91,10 @@ func (s *scanner) followVerb(format string, a []any) string {
 	return format[size:]
 }
 
-// cutWidth splits off a leading number. One that is too large swallows the format.
+// cutWidth splits off a leading number, short of the last byte. One that is too large swallows the format.
 func cutWidth(format string) (width int, rest string) {
 	digits := 0
-	for ; digits < len(format) && digitValue(rune(format[digits])) < 10; digits++ {
+	for ; digits < len(format)-1 && digitValue(rune(format[digits])) < 10; digits++ {
 		if width > maxScanWidth {
 			return noLimit, ""
 		}

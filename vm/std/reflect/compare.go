@@ -53,9 +53,9 @@ func (v Value) everyPart(u Value, test func(x, y Value) bool) bool {
 func (v Value) Comparable() bool {
 	switch v.Kind() {
 	case Invalid:
-		return true
+		return false
 	case Interface:
-		return v.Elem().Comparable()
+		return v.IsNil() || v.Elem().Comparable()
 	case Struct, Array:
 		return v.typ.comparable && v.everyPart(v, func(x, _ Value) bool { return x.Comparable() })
 	}
