@@ -29,7 +29,7 @@ func subjects() []Value {
 	all := []Value{{}}
 	for _, group := range [][]Value{
 		views(true), views(number(-3)), views(uint8(200)), views(float32(1.5)), views(2i), views("text"),
-		views([]int{1, 2, 3}[:2]), views([]byte("ab")), views([2]byte{4, 5}), views((*[2]int)(nil)), views((*int)(nil)),
+		views([]int{1, 2, 3}[:2]), views([]byte{'a', 'b'}), views([2]byte{4, 5}), views((*[2]int)(nil)), views((*int)(nil)),
 		views(map[int]int{1: 2}), views(map[int]int(nil)), views(ready), views(struct{ X, y int }{1, 2}),
 		views[any](7), views[error](nil), views((func(int))(nil)), views(unsafe.Pointer(nil)),
 	} {

@@ -12,7 +12,7 @@ func counted[T any](n int, item func(int) T) iter.Seq[T] {
 
 // Fields yields each field of a struct, with its description.
 func (v Value) Fields() iter.Seq2[StructField, Value] {
-	v.typ.fields("Fields")
+	v.Type().descriptor().fields("Fields")
 	return func(yield func(StructField, Value) bool) {
 		for i := 0; i < v.NumField() && yield(v.typ.Field(i), v.Field(i)); i++ {
 		}
@@ -52,7 +52,7 @@ func (t *rtype) yields(count int) bool {
 
 // Seq yields what a range loop over v with one variable would see.
 func (v Value) Seq() iter.Seq[Value] {
-	if !v.Type().CanSeq() {
+	if !v.Type().CanSeq() || v.Kind() == Pointer && v.IsNil() {
 		panic("reflect: " + v.typ.String() + " cannot produce iter.Seq[Value]")
 	}
 	return func(yield func(Value) bool) {
@@ -78,7 +78,7 @@ func (v Value) Seq() iter.Seq[Value] {
 
 // Seq2 yields what a range loop over v with two variables would see.
 func (v Value) Seq2() iter.Seq2[Value, Value] {
-	if !v.Type().CanSeq2() {
+	if !v.Type().CanSeq2() || v.Kind() == Pointer && v.IsNil() {
 		panic("reflect: " + v.typ.String() + " cannot produce iter.Seq2[Value, Value]")
 	}
 	return func(yield func(Value, Value) bool) {

@@ -115,7 +115,7 @@ func (v Value) Slice(i, j int) Value {
 			panic("reflect.Value.Slice: string slice index out of bounds")
 		}
 		part := s[i:j]
-		return at(v.typ, unsafe.Pointer(&part), v.inherited())
+		return Value{v.typ, unsafe.Pointer(&part), v.flag}
 	}
 	t, s := v.sliceable("Slice")
 	return sliceValue(t, s.cut(t.elem, i, j, s.cap, "Slice"), v.inherited())
