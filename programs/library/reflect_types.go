@@ -109,6 +109,8 @@ func main() {
 		FuncOf([]Type{integer, TypeFor[[]any]()}, []Type{integer, TypeFor[error]()}, true) == types[23],
 		StructOf([]StructField{{Name: "A", Type: integer}, {Name: "Dup", Type: integer}}) == types[26],
 		StructOf([]StructField{{Name: "x", PkgPath: "main", Type: text}}) == TypeFor[struct{ x string }]())
+	foreign := StructOf([]StructField{{Name: "x", PkgPath: "never/loaded", Type: text}})
+	fmt.Println(foreign.Field(0).PkgPath, foreign == TypeFor[struct{ x string }](), map[int]int{2: 1, 1: 2})
 	built := New(StructOf([]StructField{{Name: "On", Type: types[0], Tag: `k:"v"`}, {Name: "S", Type: SliceOf(text)}})).Elem()
 	built.Field(1).Set(ValueOf([]string{"kept"}))
 	fmt.Printf("%#v %d\n", built.Interface(), built.Type().Size())
@@ -126,6 +128,8 @@ func main() {
 	try(func() any { return MapOf(types[14], text) })
 	try(func() any { return ArrayOf(-1, text) })
 	try(func() any { return ArrayOf(1<<62, text) })
+	huge := ArrayOf(1<<62, TypeFor[uint16]())
+	try(func() any { return StructOf([]StructField{{Name: "A", Type: huge}, {Name: "B", Type: huge}}) })
 	try(func() any { return ChanOf(0, text) })
 	try(func() any { return FuncOf(nil, nil, true) })
 	try(func() any { return StructOf([]StructField{{Name: "x", Type: text}}) })

@@ -32,6 +32,17 @@ impl<'a> Checker<'a> {
         self.answer(package)?.ok_or_else(|| vec![Diagnostic::new(Span::NONE, format!("could not import {path}"))])
     }
 
+    /// The package at a path, without loading it. An unknown one is made up, empty, as `reflect.StructOf` needs.
+    pub fn package_at(&mut self, path: Symbol) -> PackageId {
+        let known = self.packages.ids().find(|&package| self.types.package(package).path == path);
+        known.unwrap_or_else(|| {
+            let package = self.new_package(path, path, Origin::Library, false);
+            // A later import must still get the real one.
+            self.packages_by_path.remove(&path);
+            package
+        })
+    }
+
     /// A package-level object, exported or not, with its type resolved. A function's body is left unchecked.
     pub fn member(&mut self, package: PackageId, name: &str) -> Checked<Option<ObjectId>> {
         let object = self.packages[package].scope.get(&Symbol::new(name)).copied();

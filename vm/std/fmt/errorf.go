@@ -22,16 +22,21 @@ func (e *wrapErrors) Unwrap() []error { return e.errs }
 
 // Errorf returns an error whose text is that of Sprintf, and which wraps the operand of each %w.
 func Errorf(format string, a ...any) (err error) {
-	if len(a) == 0 && !hasDirective(format) {
-		return errors.New(format)
+	// A plain text's error is made here, so that after inlining it may stay in the caller's frame.
+	if err = formatError(format, a); err == nil {
+		err = errors.New(format)
 	}
-	return formatError(format, a)
+	return err
 }
 
 //go:noescape
 func hasDirective(format string) bool
 
+// formatError returns nil if there is nothing to format.
 func formatError(format string, a []any) error {
+	if len(a) == 0 && !hasDirective(format) {
+		return nil
+	}
 	var room [8]int
 	wrapped := room[:0]
 	p := newPrinter()

@@ -3,7 +3,6 @@ package fmt
 import (
 	"io"
 	"os"
-	"strings"
 )
 
 // ScanState is what a Scanner sees of the call that is scanning it.
@@ -31,14 +30,25 @@ func Scanln(a ...any) (n int, err error) { return Fscanln(os.Stdin, a...) }
 func Scanf(format string, a ...any) (n int, err error) { return Fscanf(os.Stdin, format, a...) }
 
 // Sscan is Scan from a string.
-func Sscan(str string, a ...any) (n int, err error) { return Fscan(strings.NewReader(str), a...) }
+func Sscan(str string, a ...any) (n int, err error) { return Fscan((*unreadText)(&str), a...) }
 
 // Sscanln is Scanln from a string.
-func Sscanln(str string, a ...any) (n int, err error) { return Fscanln(strings.NewReader(str), a...) }
+func Sscanln(str string, a ...any) (n int, err error) { return Fscanln((*unreadText)(&str), a...) }
 
 // Sscanf is Scanf from a string.
 func Sscanf(str string, format string, a ...any) (n int, err error) {
-	return Fscanf(strings.NewReader(str), format, a...)
+	return Fscanf((*unreadText)(&str), format, a...)
+}
+
+type unreadText string
+
+func (t *unreadText) Read(p []byte) (int, error) {
+	if *t == "" {
+		return 0, io.EOF
+	}
+	n := copy(p, *t)
+	*t = (*t)[n:]
+	return n, nil
 }
 
 // Fscan is Scan from r.

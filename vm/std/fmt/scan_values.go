@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"unsafe"
 )
 
 // store scans one operand.
@@ -68,9 +67,6 @@ func checkVerb(verb rune, allowed, what string) {
 	}
 }
 
-// lendToken returns the token without copying it, for a callee that copies what it keeps.
-func (s *scanner) lendToken() string { return unsafe.String(unsafe.SliceData(s.token), len(s.token)) }
-
 // boolean accepts 0, 1, and true or false in any case or as their first letter. Any other rune reads as false.
 func (s *scanner) boolean(verb rune) bool {
 	s.begin()
@@ -110,11 +106,11 @@ func (s *scanner) signed(verb rune, bits int) int64 {
 	if verb == 'c' {
 		return s.character(bits)
 	}
-	base := s.integerToken(verb, true)
-	n, err := strconv.ParseInt(s.lendToken(), base, 64)
+	token, base := s.integerToken(verb, true)
+	n, err := strconv.ParseInt(token, base, 64)
 	check(err)
 	if n != n<<(64-bits)>>(64-bits) {
-		fail("integer overflow on token " + string(s.token))
+		fail("integer overflow on token " + token)
 	}
 	return n
 }
@@ -123,11 +119,11 @@ func (s *scanner) unsigned(verb rune, bits int) uint64 {
 	if verb == 'c' {
 		return uint64(s.character(bits))
 	}
-	base := s.integerToken(verb, false)
-	n, err := strconv.ParseUint(s.lendToken(), base, 64)
+	token, base := s.integerToken(verb, false)
+	n, err := strconv.ParseUint(token, base, 64)
 	check(err)
 	if n>>(bits-1) > 1 {
-		fail("unsigned integer overflow on token " + string(s.token))
+		fail("unsigned integer overflow on token " + token)
 	}
 	return n
 }
@@ -141,8 +137,8 @@ func (s *scanner) character(bits int) int64 {
 	return int64(r)
 }
 
-// integerToken takes an integer's text, and returns its base for strconv.
-func (s *scanner) integerToken(verb rune, signed bool) int {
+// integerToken takes an integer's text, and returns it with its base for strconv.
+func (s *scanner) integerToken(verb rune, signed bool) (token string, base int) {
 	s.begin()
 	checkVerb(verb, "bdoUxX", "integer")
 	if verb == 'U' {
@@ -152,11 +148,11 @@ func (s *scanner) integerToken(verb rune, signed bool) int {
 	} else if signed {
 		s.take("+-")
 	}
-	base := 10
+	base = 10
 	switch verb {
 	case 'v':
 		s.prefixedDigits()
-		return 0
+		return string(s.token), 0
 	case 'b':
 		base = 2
 	case 'o':
@@ -165,7 +161,7 @@ func (s *scanner) integerToken(verb rune, signed bool) int {
 		base = 16
 	}
 	s.needDigits(base, false)
-	return base
+	return string(s.token), base
 }
 
 func (s *scanner) prefixedDigits() {
@@ -217,7 +213,7 @@ func (s *scanner) float(verb rune, bits int, what string) float64 {
 	checkVerb(verb, floatVerbs, what)
 	s.begin()
 	s.floatToken()
-	return parseFloat(s.lendToken(), bits)
+	return parseFloat(string(s.token), bits)
 }
 
 // complex scans N+Ni, in parentheses or not. Each part has the given size.
@@ -233,7 +229,7 @@ func (s *scanner) complex(verb rune, bits int) complex128 {
 		fail(malformed)
 	}
 	s.floatToken()
-	parts := s.lendToken()
+	parts := string(s.token)
 	if !s.take("i") || enclosed && !s.take(")") {
 		fail(malformed)
 	}
@@ -277,7 +273,7 @@ func parseFloat(token string, bits int) float64 {
 		exponent, err = strconv.Atoi(power)
 	}
 	if failure, ok := err.(*strconv.NumError); ok {
-		failure.Num = strings.Clone(token)
+		failure.Num = token
 	}
 	check(err)
 	return math.Ldexp(f, exponent)
@@ -311,7 +307,7 @@ func (s *scanner) quoted() string {
 	if quote == '`' {
 		return string(s.token)
 	}
-	text, err := strconv.Unquote(`"` + s.lendToken() + `"`)
+	text, err := strconv.Unquote(`"` + string(s.token) + `"`)
 	check(err)
 	return text
 }

@@ -233,14 +233,14 @@ type runeSource struct {
 func (s *runeSource) ReadRune() (r rune, size int, err error) {
 	s.filled = copy(s.window[:], s.window[s.lastSize:s.filled])
 	s.lastSize = 0
-	for !utf8.FullRune(s.window[:s.filled]) {
-		if _, err := io.ReadFull(s.reader, s.window[s.filled:s.filled+1]); err != nil {
-			if err == io.EOF && s.filled > 0 {
-				break
-			}
+	for s.filled == 0 || s.window[0] >= utf8.RuneSelf && !utf8.FullRune(s.window[:s.filled]) {
+		n, err := s.reader.Read(s.window[s.filled : s.filled+1])
+		s.filled += n
+		if n == 0 && err == io.EOF && s.filled > 0 {
+			break
+		} else if n == 0 && err != nil {
 			return 0, 0, err
 		}
-		s.filled++
 	}
 	r, s.lastSize = utf8.DecodeRune(s.window[:s.filled])
 	return r, s.lastSize, nil

@@ -1,6 +1,9 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // Calls cross between typed and untyped code through two thunks that the machine compiles for each signature. Both
 // speak of an array of pointers to the arguments, and one of pointers to zeroed room for the results.
@@ -31,6 +34,16 @@ func (t *rtype) caller() func(fn unsafe.Pointer, args, results *unsafe.Pointer) 
 		*(*unsafe.Pointer)(unsafe.Pointer(&d.caller)) = callerThunk(t)
 	}
 	return d.caller
+}
+
+// wordRoom holds a small call's arrays in the frame. A thunk keeps no pointer to them, which escape analysis can't see.
+type wordRoom [12]unsafe.Pointer
+
+func (room *wordRoom) take(n int) []unsafe.Pointer {
+	if n > len(room) {
+		return make([]unsafe.Pointer, n)
+	}
+	return (*wordRoom)(rt.NoEscape(unsafe.Pointer(room)))[:n]
 }
 
 // Call calls a function. For a variadic one, it gathers the trailing arguments in a slice.
@@ -85,7 +98,8 @@ func (v Value) invoke(in []Value, method string) (out []Value) {
 		panic("reflect: " + method + " with too many input arguments")
 	}
 	// One array holds the pointers to the arguments, those to the results, and the pointer-shaped arguments.
-	words := make([]unsafe.Pointer, 2*count+len(signature.out)+1)
+	var room wordRoom
+	words := room.take(2*count + len(signature.out) + 1)
 	results, direct := words[count:], words[count+len(signature.out):]
 	for i, x := range in {
 		if t := signature.in[i]; x.typ != t {
@@ -184,8 +198,9 @@ func (b boundMethod) forward(args, results *unsafe.Pointer) {
 		}
 	}
 	m := b.receiver.typ.callable(b.index)
-	all := make([]unsafe.Pointer, len(m.unbound.details().in))
-	all[0] = b.receiver.address()
+	var room wordRoom
+	all := room.take(len(m.unbound.details().in))
+	all[0] = rt.NoEscape(b.receiver.address())
 	copy(all[1:], unsafe.Slice(args, len(all)-1))
 	m.unbound.caller()(m.fn, &all[0], results)
 }

@@ -98,7 +98,9 @@ func DeepEqual(x, y any) bool {
 
 // A comparison remembers the pairs of references that it has followed, so that it ends on cycles.
 type comparison struct {
-	followed map[references]bool
+	first [8]references // enough for most comparisons, which then allocate nothing
+	count int
+	later map[references]bool
 }
 
 // references holds addresses as integers: the operands keep their targets alive, and nothing moves.
@@ -151,13 +153,22 @@ func (c *comparison) equalTargets(x, y Value) bool {
 }
 
 func (c *comparison) wasFollowed(both references) bool {
-	if c.followed[both] {
+	for i := range c.count {
+		if c.first[i] == both {
+			return true
+		}
+	}
+	switch {
+	case c.count < len(c.first):
+		c.first[c.count] = both
+		c.count++
+	case c.later == nil:
+		c.later = map[references]bool{both: true}
+	case c.later[both]:
 		return true
+	default:
+		c.later[both] = true
 	}
-	if c.followed == nil {
-		c.followed = map[references]bool{}
-	}
-	c.followed[both] = true
 	return false
 }
 

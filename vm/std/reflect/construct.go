@@ -30,7 +30,7 @@ func funcType(in, out []*rtype, variadic bool) *rtype
 func structType(fields []field) *rtype
 
 const (
-	maxTypeSize    = 1<<63 - 1
+	maxTypeSize    = 1<<64 - 1
 	maxChanElement = 1<<16 - 1
 	maxFuncOfTypes = 128
 )
@@ -99,7 +99,7 @@ func descriptors(types []Type) []*rtype {
 func StructOf(fields []StructField) Type {
 	list := make([]field, len(fields))
 	names := make(map[string]bool, len(fields))
-	pkgPath, room := "", uintptr(maxTypeSize)
+	pkgPath, size, align := "", uintptr(0), uintptr(1)
 	for i, f := range fields {
 		if problem := fieldProblem(f, i); problem != "" {
 			panic("reflect.StructOf: " + problem)
@@ -114,14 +114,23 @@ func StructOf(fields []StructField) Type {
 			panic("reflect.Struct: fields with different PkgPath " + pkgPath + " and " + f.PkgPath)
 		}
 		t := f.Type.descriptor()
-		padded := t.size + uintptr(t.align)
-		if padded > room {
-			panic("reflect.StructOf: struct size would exceed virtual address space")
-		}
-		room -= padded
+		size, align = structEnd(size, uintptr(t.align), t.size), max(align, uintptr(t.align))
 		list[i] = field{name: f.Name, pkgPath: f.PkgPath, tag: f.Tag, typ: t, embedded: f.Anonymous}
 	}
+	if size > 0 && list[len(list)-1].typ.size == 0 {
+		size = structEnd(size, 1, 1)
+	}
+	structEnd(size, align, 0)
 	return structType(list)
+}
+
+// structEnd returns where a field of the given alignment and size ends, if it comes after offset.
+func structEnd(offset, align, size uintptr) uintptr {
+	start := (offset + align - 1) &^ (align - 1)
+	if start < offset || start+size < start {
+		panic("reflect.StructOf: struct size would exceed virtual address space")
+	}
+	return start + size
 }
 
 func fieldProblem(f StructField, index int) string {

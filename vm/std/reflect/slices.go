@@ -38,7 +38,7 @@ func MakeSlice(typ Type, len, cap int) Value {
 func SliceAt(typ Type, p unsafe.Pointer, n int) Value {
 	// This refuses what unsafe.Slice refuses, with the same panics.
 	_ = unsafe.Slice((*byte)(p), n)
-	if size := typ.Size(); size > 0 && uintptr(n) > maxTypeSize/size {
+	if size := typ.Size(); size > 0 && n > 0 && uintptr(n) > -uintptr(p)/size {
 		tooLong := -1
 		_ = unsafe.Slice((*byte)(p), tooLong)
 	}

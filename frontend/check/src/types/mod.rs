@@ -198,12 +198,6 @@ impl Types {
         self.packages.push(PackageName { path, name })
     }
 
-    /// The package with this import path. One that was never loaded is made up, as `reflect.StructOf` needs.
-    pub fn package_at(&mut self, path: Symbol) -> PackageId {
-        let known = self.packages.ids().find(|&id| self.packages[id].path == path);
-        known.unwrap_or_else(|| self.add_package(path, path))
-    }
-
     pub fn package(&self, package: PackageId) -> PackageName {
         self.packages[package]
     }

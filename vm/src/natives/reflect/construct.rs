@@ -1,6 +1,6 @@
 //! Types that a program builds while it runs. They are interned beside those of its source.
 
-use goesc_check::{Field, Name, TypeId, Types};
+use goesc_check::{Checker, Field, Name, TypeId, Types};
 use goesc_natives::{Native, natives};
 use goesc_runtime::{Slice, Type};
 use goesc_syntax::Symbol;
@@ -44,15 +44,13 @@ fn func_type(machine: &mut Machine, parameters: Slice<Type>, results: Slice<Type
 }
 
 fn struct_type(machine: &mut Machine, fields: Slice<FieldDetails>) -> Type {
-    intern(machine, |types| {
-        let fields = fields.iter().map(|field| struct_field(types, field)).collect();
-        types.structure(fields)
-    })
+    let fields = fields.iter().map(|field| struct_field(machine.program.checker_mut(), field)).collect();
+    intern(machine, |types| types.structure(fields))
 }
 
-fn struct_field(types: &mut Types, field: &FieldDetails) -> Field {
+fn struct_field(checker: &mut Checker, field: &FieldDetails) -> Field {
     let symbol = |text: &[u8]| Symbol::new(&String::from_utf8_lossy(text));
-    let package = (!field.package_path.is_empty()).then(|| types.package_at(symbol(&field.package_path)));
+    let package = (!field.package_path.is_empty()).then(|| checker.package_at(symbol(&field.package_path)));
     Field {
         name: Name { symbol: symbol(&field.name), package },
         ty: type_id(field.ty),
