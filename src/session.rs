@@ -6,7 +6,7 @@ use std::io::Write;
 use bumpalo::Bump;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::PackageSource;
-use goesc_syntax::{Diagnostic, FileId, Parser, Pos, SourceMap};
+use goesc_syntax::{Diagnostic, Parser, SourceMap, Symbol};
 use hashbrown::HashSet;
 
 use crate::cli::{BuildFlags, Escape};
@@ -40,16 +40,21 @@ impl Session {
         Imports::new(&self.finder, &self.sources)
     }
 
-    /// Checks `package` and the user's packages that it imports. The second result is its own files.
-    pub fn check(&self, mut package: Package) -> Result<(Program<'_>, Vec<FileId>), Failure> {
+    /// Checks `package` and the user's packages that it imports.
+    pub fn check(&self, mut package: Package) -> Result<Program<'_>, Failure> {
         let mut imports = self.imports();
         package.place.version = self.flags.gcflags.lang.unwrap_or(package.place.version);
         let root = imports.add_root(package)?;
-        let files = root.files.clone();
-        Ok((self.check_source(imports, root)?, files))
+        self.check_source(imports, root, None)
     }
 
-    pub fn check_source<'a>(&'a self, imports: Imports<'a>, root: PackageSource) -> Result<Program<'a>, Failure> {
+    /// The compiler flags apply to `subjects`, or else to `root`.
+    pub fn check_source<'a>(
+        &'a self,
+        imports: Imports<'a>,
+        root: PackageSource,
+        subjects: Option<&[Symbol]>,
+    ) -> Result<Program<'a>, Failure> {
         let options = Options {
             escape: match self.flags.escape {
                 Escape::Go => EscapeMode::Go,
@@ -59,29 +64,28 @@ impl Session {
             verbosity: self.flags.gcflags.verbosity(),
             compile_only: self.compile_only,
         };
-        Program::new(self.parser(), Box::new(imports), root, options).map_err(|errors| self.refuse(errors))
+        let all = self.flags.gcflags.all_packages;
+        let checked = Program::new(self.parser(), Box::new(imports), root, options).and_then(|mut program| {
+            if all || subjects.is_some() {
+                program.apply_flags_to(|path| all || subjects.is_some_and(|subjects| subjects.contains(&path)))?;
+            }
+            Ok(program)
+        });
+        checked.map_err(|errors| self.refuse(errors))
     }
 
-    /// Analyses all the user's code, and writes what `-m` and `-S` ask for about `files`.
-    pub fn analyse<'a>(
-        &self,
-        mut program: Program<'a>,
-        files: &[FileId],
-        out: &mut dyn Write,
-    ) -> Result<Program<'a>, Failure> {
+    /// Analyses all the code that the compiler flags apply to, and writes what `-m` and `-S` ask for.
+    pub fn analyse<'a>(&self, mut program: Program<'a>, out: &mut dyn Write) -> Result<Program<'a>, Failure> {
         let flags = &self.flags.gcflags;
-        let mut funcs = program.prepare_user_code().map_err(|errors| self.refuse(errors))?;
-        let is_shown =
-            |pos: Pos| flags.all_packages || self.sources.file_at(pos).is_none_or(|file| files.contains(&file));
+        let funcs = program.prepare_user_code().map_err(|errors| self.refuse(errors))?;
         let mut text = String::new();
-        for message in program.messages().iter().filter(|message| is_shown(message.pos)) {
+        for message in program.messages() {
             let mut location = self.sources.location(message.pos);
             // Go's compiler keeps a column in one byte, and shows none past that.
             location.column = if location.column < 255 { location.column } else { 0 };
             text += &format!("{location}: {}\n", message.text);
         }
         if flags.listing {
-            funcs.retain(|&func| is_shown(program.ir().funcs[func].pos));
             let listing;
             (program, listing) = goesc_vm::listing(program, &funcs);
             text += &listing.map_err(|errors| self.refuse(errors))?;

@@ -25,7 +25,7 @@ pub struct CompilerFlags {
     /// The language version, such as go1.21
     #[arg(long, value_name = "VERSION", value_parser = parse_language)]
     pub lang: Option<GoVersion>,
-    /// Whether `-m` and `-S` cover the user's imported packages too.
+    /// Whether the flags apply to the user's imported packages too.
     #[arg(skip)]
     pub all_packages: bool,
 }

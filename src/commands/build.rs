@@ -15,7 +15,7 @@ pub fn build(arguments: Build) -> Result<i32, Failure> {
     let session = Session::new(&arguments.targets, arguments.build)?;
     let mut status = 0;
     for package in session.finder.packages(&arguments.targets)? {
-        match session.check(package).and_then(|(program, files)| session.analyse(program, &files, &mut io::stderr())) {
+        match session.check(package).and_then(|program| session.analyse(program, &mut io::stderr())) {
             Ok(_) => {}
             Err(failure) => status = failure.report(),
         }
@@ -35,8 +35,8 @@ pub fn compile(arguments: Compile) -> Result<i32, Failure> {
         path = Symbol::new(Header::read(&bytes).package);
         files.push(session.sources.add(name, bytes));
     }
-    let root = PackageSource { path, files: files.clone(), origin: Origin::User, version };
-    let program = session.analyse(session.check_source(session.imports(), root)?, &files, &mut io::stdout())?;
+    let root = PackageSource { path, files, origin: Origin::User, version };
+    let program = session.analyse(session.check_source(session.imports(), root, None)?, &mut io::stdout())?;
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     Ok(0)

@@ -5,7 +5,6 @@ use std::io;
 use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
-use goesc_syntax::FileId;
 use goesc_vm::{Ending, Options};
 use signal_hook::consts::SIGPIPE;
 
@@ -23,8 +22,7 @@ pub fn run(arguments: Run) -> Result<i32, Failure> {
     let (targets, program_arguments) = arguments.program.split();
     let reports = Reports::prepare(&arguments.run)?;
     let session = Session::new(&targets, arguments.build)?;
-    let (program, files) = session.check(main_package(&session, &targets)?)?;
-    let program = print_decisions(&session, program, &files)?;
+    let program = print_decisions(&session, session.check(main_package(&session, &targets)?)?)?;
     let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
     execute(&session, program, options(&arguments.run, args)?, reports)
 }
@@ -41,8 +39,8 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 }
 
 /// Without `-m` or `-S`, a function is analysed only when it is needed.
-pub fn print_decisions<'a>(session: &Session, program: Program<'a>, files: &[FileId]) -> Result<Program<'a>, Failure> {
-    if session.flags.gcflags.prints() { session.analyse(program, files, &mut io::stderr()) } else { Ok(program) }
+pub fn print_decisions<'a>(session: &Session, program: Program<'a>) -> Result<Program<'a>, Failure> {
+    if session.flags.gcflags.prints() { session.analyse(program, &mut io::stderr()) } else { Ok(program) }
 }
 
 pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Result<Options, Failure> {

@@ -21,8 +21,8 @@ fn everything_after_the_program_is_its_own() {
 #[test]
 fn a_script_needs_no_suffix_and_a_path_may_be_in_any_script() {
     let script = format!("\u{FEFF}#!/usr/bin/env goesc\n{HELLO}").replace('\n', "\r\n");
-    let scratch = Scratch::new(&[("tool", &script), ("мои файлы/你好 world.go", HELLO)]);
-    for target in ["./tool", "tool", "мои файлы/你好 world.go", "./мои файлы"] {
+    let scratch = Scratch::new(&[("script", &script), ("мои файлы/你好 world.go", HELLO)]);
+    for target in ["./script", "script", "мои файлы/你好 world.go", "./мои файлы"] {
         scratch.goesc(&[target]).prints("hello\n");
     }
 }
@@ -52,7 +52,7 @@ fn a_wrong_command_line_has_status_2() {
         (&["run", "--escape=maybe", "a.go"], "possible values"),
         (&["run", "--max-heap=lots", "a.go"], "such as 64MB"),
         (&["build", "-gcflags=-N", "a.go"], "goesc knows -m"),
-        (&["rnu", "a.go"], "'run'"),
+        (&["rnu", "a.go"], "unrecognized subcommand"),
         (&["run"], "FILE.go"),
     ] {
         let ran = scratch.goesc(arguments);

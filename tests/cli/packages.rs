@@ -29,8 +29,8 @@ fn a_modules_packages_are_initialised_in_order_and_matched_by_dots() {
     for target in ["./cmd/tool", "x.io/m/cmd/tool", "cmd/tool/main.go", "./cmd/..."] {
         scratch.goesc(&["run", target]).prints("b!\n");
     }
-    for pattern in ["./...", "x.io/m/..."] {
-        let ran = scratch.goesc(&["build", "-gcflags=-m -l", pattern]);
+    for (flags, pattern) in [("-m -l", "./..."), ("-m -l", "x.io/m/..."), ("all=-m -l", "./cmd/tool")] {
+        let ran = scratch.goesc(&["build", "-gcflags", flags, pattern]);
         assert_eq!((ran.status, ran.stderr.matches("a/a.go:7:8: moved to heap: n\n").count()), (0, 1), "{ran:#?}");
     }
 }

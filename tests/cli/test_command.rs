@@ -113,6 +113,14 @@ fn benchmarks_count_allocations_and_take_the_statistics_flags() {
 }
 
 #[test]
+fn compiler_flags_apply_to_the_package_under_test() {
+    let messages = |flags| module().goesc(&["test", "-run=^$", "-gcflags", flags, "./lib"]).stderr;
+    assert!(messages("-m").contains("lib/lib.go:5:6: can inline Keep\n"));
+    let plain = messages("-m -l");
+    assert!(plain.contains("lib/lib.go:5:11: moved to heap: n\n") && !plain.contains("inlin"), "{plain}");
+}
+
+#[test]
 fn a_program_can_be_tested_through_its_own_test_main() {
     let scratch = module();
     scratch.write(

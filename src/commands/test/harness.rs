@@ -25,9 +25,9 @@ struct Harness {
     test_main: Option<String>,
 }
 
-/// The program that tests the package in `folder`, and the user's files in it.
-pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<(Program<'a>, Vec<FileId>), Failure> {
-    let (mut imports, mut harness, mut all_files) = (session.imports(), Harness::default(), Vec::new());
+/// The program that tests the package in `folder`.
+pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<Program<'a>, Failure> {
+    let (mut imports, mut harness, mut subjects) = (session.imports(), Harness::default(), Vec::new());
     let parser = session.parser();
     let external = Place { import_path: format!("{}_test", place.import_path), ..place.clone() };
     let internal_files = folder.files.into_iter().chain(folder.tests).collect();
@@ -45,14 +45,14 @@ pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<
         }
         harness.imports +=
             &format!("import {} {}\n", if is_used { alias } else { "_" }, go_string(source.path.as_str()));
-        all_files.extend(source.files);
+        subjects.push(source.path);
     }
     let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&place.import_path));
     imports.replace_built_in("internal/testrun", "package.go", package_text);
     let files = vec![GoFile { path: place.folder.join("_testmain.go"), bytes: harness.into_source().into_bytes() }];
     let place = Place { origin: Origin::User, version: LATEST_VERSION, ..place.clone() };
     let root = imports.add_root(Package { place, files })?;
-    Ok((session.check_source(imports, root)?, all_files))
+    session.check_source(imports, root, Some(&subjects))
 }
 
 fn go_string(text: &str) -> String {

@@ -124,8 +124,7 @@ fn run_package(
     folder: Folder,
     reports: Reports,
 ) -> Result<i32, Failure> {
-    let (program, files) = harness::check(session, &place, folder)?;
-    let program = run::print_decisions(session, program, &files)?;
+    let program = run::print_decisions(session, harness::check(session, &place, folder)?)?;
     env::set_current_dir(&place.folder).map_err(|error| describe(&place.folder, &error))?;
     let name = format!("{}.test", place.import_path.rsplit('/').next().unwrap_or_default());
     let defaults = [name, "-test.paniconexit0".to_owned(), "-test.timeout=10m".to_owned()];

@@ -1,4 +1,4 @@
-//! Judges the root package in Go's order, which decides what the functions of a cycle cost.
+//! Judges the packages that the flags apply to in Go's order, which decides what the functions of a cycle cost.
 //!
 //! Go goes through the source, depth first, and finds the groups of functions that refer to each other. It judges a
 //! group in the order of discovery, and charges a call of a later member as a call. Judging on demand would make the
@@ -18,17 +18,22 @@ struct Search {
 }
 
 impl Pass<'_, '_> {
-    pub(super) fn judge_root(&mut self) {
+    pub(super) fn judge_subjects(&mut self) {
         let mut search = Search::default();
-        for func in self.lowerer.package_funcs(self.inliner.root).unwrap_or_default() {
-            self.discover(func, &mut search);
+        for package in self.inliner.subjects.clone() {
+            for func in self.lowerer.package_funcs(package).unwrap_or_default() {
+                self.discover(func, &mut search);
+            }
         }
     }
 
     /// Returns the earliest open position that `func` leads back to.
     fn discover(&mut self, func: FuncId, search: &mut Search) -> Option<usize> {
         let found = &self.lowerer.ir.funcs[func];
-        if found.package != self.inliner.root || !found.pos.is_known() || self.inliner.verdicts.contains_key(&func) {
+        if !self.inliner.subjects.contains(&found.package)
+            || !found.pos.is_known()
+            || self.inliner.verdicts.contains_key(&func)
+        {
             return None;
         }
         let position = search.open.len();

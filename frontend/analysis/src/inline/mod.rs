@@ -33,8 +33,8 @@ use policy::Verdict;
 const MOST_ROUNDS: usize = 64;
 
 pub struct Inliner {
-    /// The package that the flags apply to. As in Go, the others are compiled with inlining and in silence.
-    root: PackageId,
+    /// The packages that the flags apply to. As in Go, the others are compiled with inlining and in silence.
+    pub subjects: Vec<PackageId>,
     enabled: bool,
     verbosity: u8,
     verdicts: HashMap<FuncId, Verdict>,
@@ -53,7 +53,7 @@ struct Pass<'p, 'a> {
 impl Inliner {
     pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
         let (verdicts, templates, known, messages) = Default::default();
-        Self { root, enabled, verbosity, verdicts, templates, known, messages }
+        Self { subjects: vec![root], enabled, verbosity, verdicts, templates, known, messages }
     }
 
     /// Transforms a top-level function and its closures. Returns the closures that are gone but capture nothing,
@@ -71,7 +71,7 @@ impl Inliner {
 impl Pass<'_, '_> {
     fn run(&mut self, func: FuncId) -> Vec<FuncId> {
         if self.inliner.enabled && self.inliner.verdicts.is_empty() {
-            self.judge_root();
+            self.judge_subjects();
         }
         // Closures that arrive later, inside copies, stay as they are.
         let members = family(&self.lowerer.ir, func);
@@ -98,7 +98,7 @@ impl Pass<'_, '_> {
     fn inlines_in(&self, func: FuncId) -> bool {
         let func = &self.lowerer.ir.funcs[func];
         matches!(func.body, Body::Go(_))
-            && (self.inliner.enabled || func.package != self.inliner.root && !func.instance)
+            && (self.inliner.enabled || !self.inliner.subjects.contains(&func.package) && !func.instance)
     }
 }
 

@@ -13,7 +13,9 @@ impl Pass<'_, '_> {
     pub(super) fn reports_on(&self, func: FuncId) -> bool {
         let ir = &self.lowerer.ir;
         let outermost = std::iter::successors(Some(func), |&func| ir.funcs[func].parent).last().unwrap_or(func);
-        self.inliner.verbosity > 0 && ir.funcs[outermost].package == self.inliner.root && ir.funcs[func].pos.is_known()
+        self.inliner.verbosity > 0
+            && self.inliner.subjects.contains(&ir.funcs[outermost].package)
+            && ir.funcs[func].pos.is_known()
     }
 
     /// Whether costs and refusals are shown too.

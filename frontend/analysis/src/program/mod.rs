@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 use goesc_check::{Checked, Checker, Loader, Origin, PackageId, PackageSource, TypeId, Types};
 use goesc_ir::{FuncId, FuncKind, Ir, Lowerer, MethodName, SiteId};
-use goesc_syntax::{Id, IdVec, Parser, SourceMap};
+use goesc_syntax::{Id, IdVec, Parser, SourceMap, Symbol};
 use hashbrown::HashMap;
 
 use crate::escape::Escapes;
@@ -75,6 +75,22 @@ impl<'a> Program<'a> {
         Ok(Self { lowerer, options, root, inliner, order, facts, escapes, decisions, actual, messages, site_texts })
     }
 
+    /// Chooses, by path, the user's packages that `-m` and `-l` apply to. Otherwise that is the root package alone.
+    /// Call this before any function is prepared.
+    pub fn apply_flags_to(&mut self, is_chosen: impl Fn(Symbol) -> bool) -> Checked<()> {
+        let checker = &mut self.lowerer.checker;
+        let (mut packages, mut next) = (vec![self.root], 0);
+        while let Some(&package) = packages.get(next) {
+            let mut imports = checker.imports(package)?;
+            imports.retain(|import| checker.origin(*import) == Origin::User && !packages.contains(import));
+            packages.append(&mut imports);
+            next += 1;
+        }
+        packages.retain(|&package| is_chosen(checker.types.package(package).path));
+        self.inliner.subjects = packages;
+        Ok(())
+    }
+
     /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.
     /// The functions that it calls go first, as far as the analysis needs to read them.
     pub fn prepare(&mut self, mut func: FuncId) -> Checked<()> {
@@ -84,18 +100,23 @@ impl<'a> Program<'a> {
         self.prepare_callees_first(func)
     }
 
-    /// Prepares all of the root package, with the instances of the user's generic functions that it uses.
+    /// Prepares all of the packages that the flags apply to, with the instances of the user's generic functions that it uses.
     /// Returns those functions, closures included.
     pub fn prepare_user_code(&mut self) -> Checked<Vec<FuncId>> {
-        for func in self.lowerer.package_funcs(self.root)? {
-            self.prepare(func)?;
+        let subjects = self.inliner.subjects.clone();
+        for &package in &subjects {
+            for func in self.lowerer.package_funcs(package)? {
+                self.prepare(func)?;
+            }
         }
         // Preparing an instance may call for more.
-        let (mut next, mut next_type) = (0, 0);
+        let (mut next, mut next_types) = (0, vec![0; subjects.len()]);
         loop {
             if self.options.verbosity > 0 {
                 self.analyse_orphans()?;
-                self.lowerer.instantiate_methods(self.root, &mut next_type);
+                for (&package, next_type) in subjects.iter().zip(&mut next_types) {
+                    self.lowerer.instantiate_methods(package, next_type);
+                }
             }
             let id = FuncId::from_index(next);
             let Some(func) = self.ir().funcs.get(id) else { break };
@@ -138,7 +159,7 @@ impl<'a> Program<'a> {
     /// Whether `-m` speaks of it. As in Go, that is the package being built and the generic code that it instantiates.
     fn is_reported(&self, id: FuncId) -> bool {
         let func = &self.ir().funcs[id];
-        self.has_source(id) && func.package == self.root || func.instance && self.is_user_code(id)
+        self.has_source(id) && self.inliner.subjects.contains(&func.package) || func.instance && self.is_user_code(id)
     }
 
     fn has_source(&self, func: FuncId) -> bool {
