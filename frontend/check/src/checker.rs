@@ -42,6 +42,7 @@ pub struct Checker<'a> {
     pub(crate) resolving: Vec<ObjectId>,
     /// Local variables that must turn out to be used.
     pub(crate) variables: Vec<ObjectId>,
+    pub(crate) has_large_types: bool,
     pub(crate) generics: Generics,
     pub(crate) caches: Caches,
     pub(crate) errors: Vec<Diagnostic>,
@@ -68,16 +69,17 @@ pub(crate) struct Context {
     pub blame: Option<Span>,
     /// Those of the enclosing declared function.
     pub type_params: Option<TypeList>,
-    pub results: Option<Rc<Results>>,
+    pub function: Option<Rc<Function>>,
     /// Set by each call and receive, which keep `len` of an array from being constant.
     pub has_call: bool,
 }
 
-/// What the enclosing function returns.
-pub(crate) struct Results {
-    pub types: TypeList,
+/// The function or function literal whose body is being checked.
+pub(crate) struct Function {
+    pub pos: Pos,
+    pub results: TypeList,
     /// Empty if the results are unnamed.
-    pub variables: Vec<ObjectId>,
+    pub result_variables: Vec<ObjectId>,
 }
 
 impl Context {
@@ -91,7 +93,7 @@ impl Context {
             iota: None,
             blame: None,
             type_params: None,
-            results: None,
+            function: None,
             has_call: false,
         }
     }
@@ -116,6 +118,7 @@ impl<'a> Checker<'a> {
             context: Context::new(FileId(u32::MAX), PackageId(0), true, 0),
             resolving: Vec::new(),
             variables: Vec::new(),
+            has_large_types: false,
             generics: Generics::default(),
             caches: Caches::default(),
             errors: Vec::new(),

@@ -43,6 +43,21 @@ pub enum ObjectKind {
     Import,
 }
 
+impl ObjectKind {
+    pub(crate) fn noun(&self) -> &'static str {
+        match self {
+            Self::Const(_) => "constant",
+            Self::Type => "type",
+            Self::Global => "package-level variable",
+            Self::Local => "local variable",
+            Self::Func => "function",
+            Self::Builtin(_) => "built-in",
+            Self::Nil => "untyped nil",
+            Self::Import => "package name",
+        }
+    }
+}
+
 macro_rules! builtins {
     ($($variant:ident $name:literal,)*) => {
         /// The predeclared functions, then those of package `unsafe`.

@@ -31,6 +31,16 @@ impl Constant {
         }
     }
 
+    /// Whether dividing by this value divides by zero. A complex division is by the norm, which may underflow.
+    pub(crate) fn is_zero_divisor(&self, dividend: Option<&Self>) -> bool {
+        match (self, dividend) {
+            (Self::Complex(_), _) | (_, Some(Self::Complex(_))) => {
+                self.parts().iter().all(|part| part.mul(part).is_zero())
+            }
+            _ => self.is_zero(),
+        }
+    }
+
     fn to_big(&self) -> BigInt {
         self.parts()[0].to_int().expect("integer operators get whole numbers")
     }
@@ -124,15 +134,5 @@ fn complex_binary([a, b]: [Real; 2], op: BinaryOp, [c, d]: [Real; 2]) -> [Real; 
             complex_binary([a, b], BinaryOp::Mul, [c, d.neg()]).map(|part| part.div(&norm))
         }
         _ => [real_binary(&a, op, &c), real_binary(&b, op, &d)],
-    }
-}
-
-impl Constant {
-    /// Whether dividing by this value divides by zero, as it does by a complex number whose norm underflows.
-    pub(crate) fn is_zero_divisor(&self) -> bool {
-        match self {
-            Self::Complex(parts) => parts.iter().all(|part| part.mul(part).is_zero()),
-            _ => self.is_zero(),
-        }
     }
 }

@@ -235,9 +235,12 @@ impl<'a> Checker<'a> {
                 model = spec;
             }
             if let Some(name) = spec.names.get(model.values.len()) {
-                self.error(name.span(), "missing init expr for const declaration");
+                self.error(name.span(), format!("missing init expr for {}", name.name));
             } else if let Some(extra) = model.values.get(spec.names.len()) {
-                self.error(if repeated { spec.span } else { extra.span }, "extra init expr");
+                self.error(
+                    if repeated { spec.span } else { extra.span },
+                    format!("extra init expr {}", self.text(extra)),
+                );
             }
             let source = |index| ConstSource { ty: model.ty, value: model.values.get(index), iota, repeated };
             visit(self, spec.names.iter().enumerate().map(|(index, &name)| (name, source(index))).collect());

@@ -3,7 +3,7 @@
 use goesc_syntax::Diagnostic;
 use hashbrown::HashSet;
 
-use super::Progress;
+use super::{Progress, Source};
 use crate::{Checker, DeclId, ObjectId, ObjectKind, TypeId, TypeKind};
 
 /// A walk over all that one declared type holds by value.
@@ -23,7 +23,11 @@ impl Checker<'_> {
 
     /// Each object refers to the next, and the last to the first.
     pub(super) fn report_cycle(&mut self, cycle: &[ObjectId]) {
+        let is_alias = |object: &ObjectId| self.is_alias(*object);
         let mut cycle = cycle.to_vec();
+        if !cycle.iter().all(is_alias) {
+            cycle.retain(|object| !is_alias(object));
+        }
         let first = (0..cycle.len()).min_by_key(|&index| self.objects[cycle[index]].pos).unwrap_or(0);
         cycle.rotate_left(first);
         let is_type = |object: &ObjectId| matches!(self.objects[*object].kind, ObjectKind::Type);
@@ -75,11 +79,18 @@ impl Checker<'_> {
             }
             return;
         }
+        // A type that is defined as another is walked by way of that, so that a cycle names both.
         let under = self.under(self.types.decl(decl).origin);
+        let source = self.defined[decl]
+            .object
+            .filter(|_| under != TypeId::INVALID)
+            .map(|object| &self.declaration(object).source);
+        let definition =
+            if let Some(Source::Type { spec, .. }) = source { self.info.type_of(spec.ty.id) } else { under };
         self.defined[decl].finiteness = Progress::Running;
         path.push(decl);
         let mut walk = Walk { path, seen: HashSet::new() };
-        self.walk_contents(under, &mut walk);
+        self.walk_contents(definition, &mut walk);
         let params = self.types.decl(decl).params.iter().enumerate();
         self.defined[decl].contained_params =
             params.filter(|(_, param)| walk.seen.contains(*param)).map(|(index, _)| index).collect();

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use goesc_syntax::ast::{Block, Expr, ExprKind, Field, FuncDecl, Ident, Signature, UnaryOp};
-use goesc_syntax::{Diagnostic, Symbol};
+use goesc_syntax::{Diagnostic, Pos, Symbol};
 use smallvec::SmallVec;
 
 use super::{Progress, Source};
-use crate::checker::{Context, Results};
+use crate::checker::{Context, Function};
 use crate::report::counted;
 use crate::{Checker, Func, Mode, ObjectId, ObjectKind, Origin, TypeId, TypeKind, TypeList};
 
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
     fn generic_receiver(&mut self, syntax: &ReceiverSyntax<'a>) -> Option<ObjectId> {
         let object = self.generic_type(syntax.base)?;
         let (declared, given) = (self.own_type_params(object)?.len(), syntax.params.len());
-        if matches!(self.declaration(object).source, Source::Type { spec, .. } if spec.is_alias) {
+        if self.is_alias(object) {
             return self.fail(
                 syntax.base.span,
                 format!("cannot define new methods on generic alias type {}", self.text(syntax.base)),
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
         let declaration = self.declaration_mut(object);
         declaration.contents = Progress::Done;
         let unparsed = declaration.unparsed_body;
-        let Func { decl, type_params, .. } = self.func(object).clone();
+        let Func { decl, type_params, receiver, .. } = self.func(object).clone();
         let body = unparsed.map_or(decl.body, |span| self.parsed(self.parser.parse_body(span)));
         self.func_mut(object).body = body;
         (self.context.owner, self.context.type_params) = (Some(object), Some(type_params));
@@ -184,7 +184,8 @@ impl<'a> Checker<'a> {
         }
         self.declare_type_params(decl.type_params);
         self.declare_parameters(decl.receiver.as_slice());
-        self.enter_body(&decl.signature, self.objects[object].ty, body);
+        self.enter_body(decl.pos, &decl.signature, self.objects[object].ty, body);
+        self.require_frame_space(receiver.into_iter());
         if body.is_none() && self.packages[self.context.package].origin == Origin::User {
             self.check_missing_body(decl);
         }
@@ -200,24 +201,23 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn enter_body(&mut self, signature: &'a Signature<'a>, ty: TypeId, body: Option<&'a Block<'a>>) {
+    fn enter_body(&mut self, pos: Pos, signature: &'a Signature<'a>, ty: TypeId, body: Option<&'a Block<'a>>) {
         self.declare_parameters(signature.params);
         let variables = self.declare_parameters(signature.results);
-        let (Some(body), TypeKind::Func(ty)) = (body, self.types.kind(ty)) else { return };
+        let (Some(body), TypeKind::Func(ty)) = (body, self.types.kind(ty).clone()) else { return };
         let named = signature.results.first().is_some_and(|field| !field.names.is_empty());
-        let results =
-            Results { types: ty.results.clone(), variables: if named { variables.into_vec() } else { Vec::new() } };
-        let must_return = !results.types.is_empty();
-        self.context.results = Some(Rc::new(results));
+        let result_variables = if named { variables.into_vec() } else { Vec::new() };
+        self.context.function = Some(Rc::new(Function { pos, results: ty.results.clone(), result_variables }));
+        self.require_frame_space(ty.params.iter().chain(&*ty.results).copied());
         self.statements(body.stmts);
         if !self.context.trusted {
-            self.check_flow(body, must_return);
+            self.check_flow(body, !ty.results.is_empty());
         }
     }
 
-    pub(crate) fn func_literal(&mut self, signature: &'a Signature<'a>, body: &'a Block<'a>) -> TypeId {
+    pub(crate) fn func_literal(&mut self, pos: Pos, signature: &'a Signature<'a>, body: &'a Block<'a>) -> TypeId {
         let ty = self.signature(signature);
-        let check = move |checker: &mut Self| checker.enter_body(signature, ty, Some(body));
+        let check = move |checker: &mut Self| checker.enter_body(pos, signature, ty, Some(body));
         if self.resolving.is_empty() {
             self.in_context(Context { blame: None, ..self.context.clone() }, check);
         } else {

@@ -19,6 +19,9 @@ struct Builder {
 
 impl<'a> Checker<'a> {
     pub(super) fn interface_type(&mut self, elements: &'a [Field<'a>]) -> TypeId {
+        if elements.is_empty() {
+            self.types.note_spelling(self.context.package, "interface{}");
+        }
         let mut builder = Builder::default();
         for element in elements {
             match element.names.first() {
@@ -97,7 +100,9 @@ impl<'a> Checker<'a> {
                 format!("cannot handle more than {MAX_TERMS} union terms (implementation limitation)"),
             )
         } else {
-            self.require_version(expr.span, 18, "embedding a type that is not an interface");
+            if !self.allows(18) {
+                self.require_version(expr.span, 18, &format!("embedding interface element {}", self.text(expr)));
+            }
             self.union(&terms, &operands)
         };
         builder.interface.terms = match (builder.interface.terms.take(), allowed) {

@@ -126,7 +126,7 @@ impl<'a> Checker<'a> {
             file: self.context.file,
             source,
             directives: &[],
-            is_local: self.context.results.is_some(),
+            is_local: self.context.function.is_some(),
             header: Progress::Waiting,
             contents: Progress::Waiting,
             references: Vec::new(),
@@ -141,6 +141,10 @@ impl<'a> Checker<'a> {
 
     pub(crate) fn declaration_mut(&mut self, object: ObjectId) -> &mut Declaration<'a> {
         &mut self.declarations[self.objects[object].declaration.expect("the object has a declaration")]
+    }
+
+    pub(crate) fn is_alias(&self, object: ObjectId) -> bool {
+        matches!(self.declaration(object).source, Source::Type { spec, .. } if spec.is_alias)
     }
 
     /// The object that declares a defined type.

@@ -116,7 +116,7 @@ impl<'a> Checker<'a> {
         targets.iter().for_each(|&target| self.declaration_mut(target).contents = Progress::Running);
         self.context.owner = Some(targets[0]);
         let declared = spec.ty.map(|_| self.objects[global].ty);
-        let types = self.initialize(declared, targets.len(), values, spec.names[0].span());
+        let types = self.initialize(declared, targets.len(), values);
         for (&target, ty) in targets.iter().zip(types) {
             self.objects[target].ty = ty;
             let declaration = self.declaration_mut(target);
@@ -201,17 +201,14 @@ impl<'a> Checker<'a> {
                 checker.constrain_type_params(spec.type_params);
             });
         }
-        match self.types.kind(param) {
-            TypeKind::Param(param) => self.types.param(*param).constraint,
-            _ => unreachable!("only type parameters have constraints"),
-        }
+        self.types.as_param(param).constraint
     }
 
     pub(crate) fn new_type_params(&mut self, fields: &[Field]) -> TypeList {
         let Some(first) = fields.first() else { return self.types.list(&[]) };
         self.require_version(first.names[0].span(), 18, "type parameter");
         let new_param = |&ident: &goesc_syntax::ast::Ident| {
-            let param = self.types.declare_param(ident.name);
+            let param = self.types.declare_param(ident.name, ident.pos);
             self.define(ident, param, ObjectKind::Type);
             param
         };
@@ -230,9 +227,7 @@ impl<'a> Checker<'a> {
             let constraint = self.constraint_expr(field.ty);
             for ident in field.names {
                 let object = self.info.object_of(ident.id).expect("each type parameter has an object");
-                if let TypeKind::Param(param) = *self.types.kind(self.objects[object].ty) {
-                    self.types.set_constraint(param, constraint);
-                }
+                self.types.set_constraint(self.objects[object].ty, constraint);
             }
         }
     }
@@ -268,7 +263,7 @@ impl<'a> Checker<'a> {
         let errors = self.errors.len();
         let types = match declared {
             Some(ty) if spec.values.is_empty() => SmallVec::from_elem(ty, spec.names.len()),
-            _ => self.initialize(declared, spec.names.len(), spec.values, spec.names[0].span()),
+            _ => self.initialize(declared, spec.names.len(), spec.values),
         };
         let excused = self.errors.len() > errors;
         for (&ident, ty) in spec.names.iter().zip(types) {

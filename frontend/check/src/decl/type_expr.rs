@@ -4,6 +4,7 @@ use goesc_syntax::ast::{self, Expr, ExprKind, UnaryOp};
 use goesc_syntax::{Diagnostic, Span, Symbol, literal};
 use hashbrown::HashMap;
 
+use crate::stmt::LARGE_TYPE_SIZE;
 use crate::{Basic, Checker, Field, Mode, Name, ObjectId, ObjectKind, TypeId, TypeKind};
 
 /// Go's compiler refuses a type of this many bytes on amd64.
@@ -117,7 +118,8 @@ impl<'a> Checker<'a> {
         };
         self.objects[object].used = true;
         if !matches!(self.objects[object].kind, ObjectKind::Type) {
-            return self.fail(expr.span, format!("{} is not a type", self.text(expr)));
+            return self
+                .fail(expr.span, format!("{} ({}) is not a type", self.text(expr), self.objects[object].kind.noun()));
         }
         self.resolve(object);
         self.check_supported(expr.span, object);
@@ -180,10 +182,12 @@ impl<'a> Checker<'a> {
 
     fn limit_size(&mut self, span: Span, ty: TypeId, limit: u64) {
         self.verify(move |checker| {
-            if checker.has_layout(ty) && checker.types.size_of(ty) >= limit {
+            let size = if checker.has_layout(ty) { checker.types.size_of(ty) } else { 0 };
+            checker.has_large_types |= size >= LARGE_TYPE_SIZE;
+            if size >= limit {
                 let message = match limit {
                     MAX_CHANNEL_ELEMENT_SIZE => "channel element type too large (>64kB)".to_owned(),
-                    _ => format!("type {} is too large", checker.show(ty)),
+                    _ => format!("type {} larger than address space", checker.show(ty)),
                 };
                 checker.late_errors.push(Diagnostic::new(span, message));
             }

@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
                 Err(Misfit::Overflows) if self.all_basic(operand.ty, Basic::is_integer) && basic.is_integer() => {
                     self.fail(operand.expr.span, format!("constant {value} overflows {}", self.show(target)))
                 }
-                Err(Misfit::Truncated) => self.cannot_convert(&operand, target, " (truncated)"),
+
                 Err(_) => self.cannot_convert(&operand, target, ""),
             };
         }

@@ -39,8 +39,11 @@ impl Builtin {
 
 impl<'a> Checker<'a> {
     pub(super) fn builtin(&mut self, call: Call<'a>, builtin: Builtin) -> Option<Operand<'a>> {
-        if let Some(dots) = call.dots.filter(|_| builtin != Builtin::Append) {
-            self.error(dots, format!("invalid operation: invalid use of ... with built-in {}", builtin.name()));
+        if call.dots.is_some() && builtin != Builtin::Append {
+            self.error(
+                call.expr.span,
+                format!("invalid operation: invalid use of ... with built-in {}", builtin.name()),
+            );
             return self.discard(call.args);
         }
         let had_call = mem::take(&mut self.context.has_call);
@@ -90,17 +93,13 @@ impl<'a> Checker<'a> {
 
     fn check_arity(&mut self, call: Call, builtin: Builtin, found: usize) -> Option<()> {
         let (fewest, most) = builtin.arity();
-        let (span, amount) = match found {
-            _ if found < fewest => (call.closing_parenthesis(), "not enough"),
-            _ if found > most => (call.args.get(most).unwrap_or(&call.args[0]).span, "too many"),
-            _ => return Some(()),
-        };
+        if (fewest..=most).contains(&found) {
+            return Some(());
+        }
+        let (amount, text) = (if found < fewest { "not enough" } else { "too many" }, self.text(call.expr));
         self.fail(
-            span,
-            format!(
-                "invalid operation: {amount} arguments for {} (expected {fewest}, found {found})",
-                self.text(call.expr)
-            ),
+            call.expr.span,
+            format!("invalid operation: {amount} arguments for {text} (expected {fewest}, found {found})"),
         )
     }
 
@@ -114,7 +113,7 @@ impl<'a> Checker<'a> {
     fn append(&mut self, call: Call<'a>, mut args: Operands<'a>) -> Option<Operand<'a>> {
         let ty = args[0].ty;
         let TypeKind::Slice(elem) = self.core_kind(ty) else {
-            return self.refuse("invalid argument: ", &args[0], " is not a slice");
+            return self.refuse("invalid append: argument must be a slice; have ", &args[0], "");
         };
         if let [_, text] = &mut args[..]
             && call.dots.is_some()

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use goesc_syntax::ast::Expr;
+use goesc_syntax::ast::{Expr, ExprKind};
 use goesc_syntax::{Pos, Span};
 
 use super::{Operand, Operands};
@@ -15,12 +15,6 @@ pub(super) struct Call<'a> {
     pub callee: &'a Expr<'a>,
     pub args: &'a [Expr<'a>],
     pub dots: Option<Pos>,
-}
-
-impl Call<'_> {
-    pub fn closing_parenthesis(&self) -> Span {
-        Span::new(Pos(self.expr.span.end.0 - 1), self.expr.span.end)
-    }
 }
 
 /// The words "argument to f", which are put together only if an error needs them.
@@ -55,6 +49,8 @@ impl<'a> Checker<'a> {
             None if is_generic => return None,
             None => signature,
         };
+        let nested_results = args.iter().filter(|arg| matches!(arg.expr.kind, ExprKind::Call { .. })).map(|arg| arg.ty);
+        self.require_frame_space(signature.params.iter().chain(&*signature.results).copied().chain(nested_results));
         Some(match *signature.results {
             [] => Operand::new(call.expr, Mode::NoValue, TypeId::VOID),
             [result] => Operand::value(call.expr, result),
@@ -69,7 +65,7 @@ impl<'a> Checker<'a> {
 
     fn conversion_call(&mut self, call: Call<'a>, target: TypeId) -> Option<Operand<'a>> {
         let fault = match (call.args, call.dots) {
-            ([], _) => Some((call.closing_parenthesis(), "missing argument")),
+            ([], _) => Some((call.expr.span, "missing argument")),
             ([_, .., last], _) => Some((last.span, "too many arguments")),
             ([arg], Some(_)) => Some((arg.span, "invalid use of ...")),
             ([_], None) => None,
@@ -119,19 +115,25 @@ impl<'a> Checker<'a> {
 
     fn check_argument_count(&mut self, call: Call<'a>, args: &[Operand], signature: &Signature) -> Option<()> {
         let (have, want) = (args.len(), signature.params.len());
-        if let Some(dots) = call.dots {
+        if call.dots.is_some() {
             if !signature.variadic {
-                return self.fail(dots, format!("cannot use ... in call to non-variadic {}", self.text(call.callee)));
+                return self.fail(
+                    call.expr.span,
+                    format!("cannot use ... in call to non-variadic {}", self.text(call.callee)),
+                );
             }
             if have > call.args.len() {
-                return self.fail(dots, format!("cannot use ... with {have}-valued {}", self.text(&call.args[0])));
+                return self
+                    .fail(call.expr.span, format!("cannot use ... with {have}-valued {}", self.text(&call.args[0])));
             }
         }
         if have == want || signature.variadic && call.dots.is_none() && have + 1 >= want {
             return Some(());
         }
-        let (span, amount) =
-            args.get(want).map_or((call.closing_parenthesis(), "not enough"), |extra| (extra.expr.span, "too many"));
+        let (span, amount) = match args.get(want) {
+            Some(extra) => (extra.expr.span, "too many"),
+            None => (args.last().map_or(call.expr, |last| last.expr).span, "not enough"),
+        };
         let have = self.summary(args.iter().map(|arg| arg.ty), if call.dots.is_some() { "..." } else { "" });
         let want = self.types.func(&signature.params, &[], signature.variadic);
         let want = self.show(want).replacen("func", "", 1);
@@ -144,6 +146,7 @@ impl<'a> Checker<'a> {
     /// A list of types for the "have" and "want" of an error.
     pub(crate) fn summary(&self, types: impl Iterator<Item = TypeId>, end: &str) -> String {
         let word = |ty: TypeId| match ty {
+            TypeId::INVALID => "unknown type".to_owned(),
             TypeId::UNTYPED_NIL => "nil".to_owned(),
             TypeId::UNTYPED_BOOL | TypeId::UNTYPED_STRING => self.show(ty.defaulted()),
             _ if ty.is_untyped() => "number".to_owned(),
@@ -160,19 +163,20 @@ impl<'a> Checker<'a> {
         args: &mut Operands<'a>,
         signature: &Signature,
     ) -> Option<()> {
-        let mut inference = Inference::new(call.expr.span);
+        let span = Span::new(call.expr.pos, call.expr.span.end);
+        let mut inference = Inference::new(span);
         let callee_type = self.enter_inference(&mut inference, callee);
         let signature = self.core_signature(callee_type).unwrap_or_else(|| signature.clone());
         let mut arguments = Vec::new();
         for (index, operand) in args.iter().enumerate() {
-            if operand.generic.is_some() {
+            if operand.generic.is_some() && !matches!(operand.expr.unparen().kind, ExprKind::Index { .. }) {
                 self.require_version(operand.expr.span, 21, "implicitly instantiated function as argument");
             }
             let ty = self.enter_inference(&mut inference, operand);
             arguments.push(Argument { param: self.parameter_for(call, &signature, index), ty, operand });
         }
         match self.solve(inference, &arguments) {
-            Ok(solution) => self.apply_solution(&solution, call.expr.span, [callee].into_iter().chain(args)),
+            Ok(solution) => self.apply_solution(&solution, span, [callee].into_iter().chain(args)),
             Err((span, message)) => {
                 return self.fail(span, format!("in call to {}, {message}", self.text(call.callee)));
             }

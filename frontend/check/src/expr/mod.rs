@@ -154,7 +154,9 @@ impl<'a> Checker<'a> {
             ExprKind::Name(_) => self.name(expr),
             ExprKind::Literal(kind, text) => self.literal(expr, kind, text),
             ExprKind::Composite { ty, elements } => self.composite(expr, ty, elements),
-            ExprKind::FuncLit { signature, body } => Some(Operand::value(expr, self.func_literal(signature, body))),
+            ExprKind::FuncLit { signature, body } => {
+                Some(Operand::value(expr, self.func_literal(expr.pos, signature, body)))
+            }
             ExprKind::Paren(inner) => Some(Operand { expr, ..self.any_expr(inner)? }),
             ExprKind::Selector { base, name } => self.selector(expr, base, name),
             ExprKind::Index { base, indices } => self.index(expr, base, indices),
@@ -191,11 +193,14 @@ impl<'a> Checker<'a> {
                 return self
                     .fail(expr.span, format!("excessively long constant: {}... ({} chars)", &text[..10], text.len()));
             }
-            let is_new_form = matches!(&text[..2], "0b" | "0B" | "0o" | "0O")
-                || kind != LiteralKind::Int && text.contains(['x', 'X']);
-            if is_new_form || text.contains('_') {
-                self.require_version(expr.span, 13, "this form of numeric literal");
-            }
+            let form = match &text[..2] {
+                _ if text.contains('_') => Some("underscore in numeric literal"),
+                "0b" | "0B" => Some("binary literal"),
+                "0o" | "0O" => Some("0o/0O-style octal literal"),
+                "0x" | "0X" if kind != LiteralKind::Int => Some("hexadecimal floating-point literal"),
+                _ => None,
+            };
+            form.into_iter().for_each(|form| self.require_version(expr.span, 13, form));
         }
         self.fitted(Operand::constant(expr, ty, Constant::from_literal(kind, text)))
     }

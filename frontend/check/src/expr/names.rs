@@ -22,9 +22,12 @@ impl<'a> Checker<'a> {
         };
         self.info.set_object(ident.id, object);
         if self.objects[object].package.is_none() {
+            self.types.note_spelling(self.context.package, ident.name.as_str());
             match ident.name.as_str() {
-                "any" | "comparable" => self.require_version(ident.span(), 18, &format!("predeclared {}", ident.name)),
-                "clear" | "min" | "max" => self.require_version(ident.span(), 21, &format!("built-in {}", ident.name)),
+                "any" | "comparable" if !self.allows(18) => {
+                    self.require_version(ident.span(), 18, &format!("predeclared {}", ident.name))
+                }
+                "clear" | "min" | "max" => self.require_version(ident.span(), 21, ident.name.as_str()),
                 _ => {}
             }
         }
@@ -38,6 +41,10 @@ impl<'a> Checker<'a> {
 
     fn object_operand(&mut self, expr: &'a Expr<'a>, id: ObjectId) -> Option<Operand<'a>> {
         self.objects[id].used = true;
+        if matches!(self.objects[id].kind, ObjectKind::Func) && self.resolving.last() == Some(&id) {
+            // Its own signature can only be asking for its size.
+            return Some(Operand::value(expr, self.types.func(&[], &[], false)));
+        }
         if !matches!(self.objects[id].kind, ObjectKind::Local | ObjectKind::Import) {
             self.resolve(id);
             self.check_supported(expr.span, id);
@@ -52,7 +59,7 @@ impl<'a> Checker<'a> {
                 return Some(Operand::constant(expr, ty, Constant::Int(iota.into())));
             }
             ObjectKind::Const(value) => return Some(Operand::constant(expr, ty, value.clone())),
-            ObjectKind::Import => return self.fail(expr.span, format!("use of package {name} without selector")),
+            ObjectKind::Import => return self.fail(expr.span, format!("use of package {name} not in selector")),
             ObjectKind::Local => return Some(Operand::new(expr, Mode::Variable, ty)),
             ObjectKind::Builtin(_) => Mode::Builtin,
             ObjectKind::Nil => Mode::Value,

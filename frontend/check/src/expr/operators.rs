@@ -175,6 +175,12 @@ impl<'a> Checker<'a> {
     }
 
     fn why_incomparable(&mut self, op: BinaryOp, ty: TypeId) -> Option<String> {
+        if self.is_param(ty)
+            && let Some(constraint) = self.interface_or_constraint(ty)
+            && self.admitted_terms(&constraint).is_some_and(|terms| terms.is_empty())
+        {
+            return Some("empty type set".to_owned());
+        }
         let part = self.incomparable_part(ty, false)?;
         Some(match self.under_kind(ty).clone() {
             TypeKind::Basic(_) => self.undefined_on(op, ty),
@@ -210,8 +216,8 @@ impl<'a> Checker<'a> {
         if !self.all_basic(left.ty, is_defined) {
             return self.refuse(&format!("invalid operation: operator {op} not defined on "), &left, "");
         }
-        let divides_by_zero =
-            matches!(op, BinaryOp::Div | BinaryOp::Rem) && right.value.as_ref().is_some_and(Constant::is_zero_divisor);
+        let divides_by_zero = matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            && right.value.as_ref().is_some_and(|divisor| divisor.is_zero_divisor(left.value.as_ref()));
         if divides_by_zero && (left.value.is_some() || self.all_basic(left.ty, Basic::is_integer)) {
             return self.fail(right.expr.span, "invalid operation: division by zero");
         }
@@ -235,6 +241,10 @@ impl<'a> Checker<'a> {
             return self.refuse("invalid operation: shifted operand ", &left, " must be integer");
         }
         let written = count.clone();
+        if value.is_some() && count.value.as_ref().and_then(Constant::to_integer).is_some() {
+            // Between constants, Go takes a whole number of any type.
+            count.ty = if self.all_basic(count.ty, Basic::is_integer) { count.ty } else { TypeId::UNTYPED_INT };
+        }
         self.shift_count(&mut count)?;
         let (Some(value), Some(amount)) = (value, &count.value) else { return Some(Operand::value(whole, left.ty)) };
         let Some(amount) = amount.to_i128().filter(|&amount| amount <= MAX_CONSTANT_SHIFT) else {

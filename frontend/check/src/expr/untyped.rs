@@ -95,8 +95,11 @@ impl<'a> Checker<'a> {
                 self.error(left.span, message);
             }
             (ExprKind::Binary { left, right, .. }, _) => {
+                let errors = self.errors.len();
                 self.settle_part(left, ty);
-                self.settle_part(right, ty);
+                if self.errors.len() == errors {
+                    self.settle_part(right, ty);
+                }
             }
             (ExprKind::Unary { op: UnaryOp::Plus | UnaryOp::Neg | UnaryOp::Not | UnaryOp::Complement, operand }, _) => {
                 self.settle_part(operand, ty);
@@ -131,6 +134,9 @@ impl<'a> Checker<'a> {
 fn excess(expr: &Expr, value: &Constant) -> String {
     let operation = match expr.kind {
         _ if !value.is_number() => return "constant string is too long".to_owned(),
+        _ if matches!(value, Constant::Float(_) | Constant::Complex(_)) => {
+            return "constant result is not representable".to_owned();
+        }
         ExprKind::Unary { op: UnaryOp::Complement, .. } => "bitwise complement ",
         ExprKind::Binary { op, .. } => match op {
             BinaryOp::Add => "addition ",

@@ -11,7 +11,7 @@ use goesc_syntax::Span;
 use super::unify::{Strictness, Unifier};
 use super::written_arguments;
 use crate::expr::{Operand, wider_untyped};
-use crate::{Checker, ObjectId, Term, TypeId, TypeKind, TypeList};
+use crate::{Checker, ObjectId, Term, TypeId, TypeList, TypeParam};
 
 /// Copies of a function's type parameters, and its type in terms of them.
 pub(super) struct Unknowns {
@@ -59,14 +59,14 @@ impl<'a> Checker<'a> {
             return unknowns.clone();
         }
         let params = self.func(func).type_params.clone();
-        let copies: TypeList =
-            params.iter().map(|&param| self.types.declare_param(self.show(param).as_str().into())).collect();
+        let copies: TypeList = params
+            .iter()
+            .map(|&param| self.types.declare_param(self.types.as_param(param).name, self.types.as_param(param).pos))
+            .collect();
         for (&param, &copy) in params.iter().zip(&*copies) {
             let constraint = self.constraint(param);
             let constraint = self.types.replace(constraint, &params, &copies);
-            if let TypeKind::Param(copy) = *self.types.kind(copy) {
-                self.types.set_constraint(copy, constraint);
-            }
+            self.types.set_constraint(copy, constraint);
         }
         let unknowns =
             Rc::new(Unknowns { ty: self.types.replace(self.objects[func].ty, &params, &copies), params: copies });
@@ -126,7 +126,10 @@ impl<'a> Checker<'a> {
         }
         self.apply_constraints(&mut unifier).map_err(|message| (span, message))?;
         self.apply_constants(&mut unifier, arguments)?;
-        self.solution(&unifier).map_err(|unknown| (span, format!("cannot infer {}", self.show(unknown))))
+        self.solution(&unifier).map_err(|unknown| {
+            let TypeParam { name, pos, .. } = self.types.as_param(unknown);
+            (span, format!("cannot infer {name} (declared at {})", self.parser.sources().location(pos)))
+        })
     }
 
     fn mentions_unknowns(&self, unifier: &Unifier, ty: TypeId) -> bool {

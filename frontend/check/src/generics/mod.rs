@@ -5,15 +5,14 @@ mod unify;
 
 use std::rc::Rc;
 
-use goesc_syntax::Span;
 use goesc_syntax::ast::{Expr, ExprKind};
+use goesc_syntax::{Diagnostic, Span};
 use hashbrown::{HashMap, HashSet};
 
 pub(crate) use infer::{Argument, Inference};
 
-use crate::decl::Source;
 use crate::expr::Operand;
-use crate::{Checker, ObjectId, TypeId, TypeKind, TypeList, graph};
+use crate::{Checker, ObjectId, TypeId, TypeKind, TypeList, TypeParam, graph};
 
 #[derive(Default)]
 pub(crate) struct Generics {
@@ -53,8 +52,7 @@ impl<'a> Checker<'a> {
             return self.fail(expr.span, format!("{amount} type arguments for type {name}: have {have}, want {want}"));
         }
         let ty = self.types.replace(self.objects[generic].ty, &params, &args);
-        let is_alias = matches!(self.declaration(generic).source, Source::Type { spec, .. } if spec.is_alias);
-        if is_alias && self.objects[generic].package != Some(self.context.package) {
+        if self.is_alias(generic) && self.objects[generic].package != Some(self.context.package) {
             self.require_version(expr.pos, 23, "generic type alias");
         }
         self.check_type_arguments(params, args.into(), indices, expr.span);
@@ -110,8 +108,9 @@ impl<'a> Checker<'a> {
         let grows =
             |&(from, to, flow): &(usize, usize, &Flow)| component[from] == component[to] && !self.is_param(flow.arg);
         if let Some((_, _, flow)) = links.into_iter().find(grows) {
-            let cause = format!("{} instantiated as {}", self.show(flow.param), self.show(flow.arg));
-            self.report(goesc_syntax::Diagnostic::new(flow.span, "instantiation cycle").with_note(flow.span, cause));
+            let TypeParam { name, pos, .. } = self.types.as_param(flow.param);
+            let cause = format!("{name} instantiated as {}", self.show(flow.arg));
+            self.report(Diagnostic::new(pos, "instantiation cycle").with_note(flow.span, cause));
         }
     }
 

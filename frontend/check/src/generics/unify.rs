@@ -13,9 +13,10 @@ const MAX_EXPANSIONS: u32 = 50;
 pub(super) enum Strictness {
     /// The types must be identical.
     Exact,
-    /// At the top, a defined type matches its underlying type, and channels' directions don't matter.
+    /// A defined type matches its underlying type, an interface matches a type that has its methods, and
+    /// channels' directions don't matter.
     Loose,
-    /// As `Loose`, and an interface matches a type that has its methods.
+    /// `Loose` at the top and in type arguments, and `Exact` in other parts.
     Assignment,
 }
 
@@ -122,7 +123,8 @@ impl Checker<'_> {
     fn unify_loosely(&mut self, unifier: &mut Unifier, left: TypeId, right: TypeId, strictness: Strictness) -> bool {
         let is_defined = |checker: &Self, ty| checker.types.named(ty).is_some();
         match (self.interface(left), self.interface(right)) {
-            (Some(first), Some(second)) if strictness == Strictness::Assignment => {
+            _ if same_shape(self.types.kind(left), self.types.kind(right), strictness) && is_defined(self, left) => {}
+            (Some(first), Some(second)) => {
                 let (fewer, more) =
                     if first.methods.len() <= second.methods.len() { (first, right) } else { (second, left) };
                 return self.unify_methods(unifier, &fewer, more);
@@ -163,6 +165,8 @@ impl Checker<'_> {
         if !same_shape(left, right, strictness) {
             return false;
         }
+        let keeps_strictness = strictness == Strictness::Loose || matches!(left, TypeKind::Named { .. });
+        let strictness = if keeps_strictness { strictness } else { Strictness::Exact };
         let [left, right] = [left, right].map(|kind| {
             let mut parts = SmallVec::<[TypeId; 8]>::new();
             kind.for_each_part(|part| parts.push(part));
@@ -170,7 +174,11 @@ impl Checker<'_> {
         });
         left.into_iter().zip(right).all(|(left, right)| {
             let is_closed = !self.types.has_params(left) && !self.types.has_params(right);
-            if is_closed { left == right } else { self.unify(unifier, left, right, Strictness::Exact) }
+            if is_closed && strictness == Strictness::Exact {
+                left == right
+            } else {
+                self.unify(unifier, left, right, strictness)
+            }
         })
     }
 }

@@ -50,7 +50,7 @@ impl Writer<'_> {
 
     fn source(&mut self, span: Span) -> &mut Self {
         let words = self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ");
-        self.text(&words.replace("{ ", "{").replace(" }", "}"))
+        self.text(&words.replace(" {", "{").replace("{ ", "{").replace(" }", "}"))
     }
 
     fn expr(&mut self, expr: &Expr) -> &mut Self {
@@ -77,6 +77,9 @@ impl Writer<'_> {
             }
             ExprKind::Unary { op, operand } => self.text(op.as_str()).expr(operand),
             ExprKind::Binary { op, left, right } => self.expr(left).text(" ").text(op.as_str()).text(" ").expr(right),
+            ExprKind::SliceType(element) => self.text("[]").expr(element),
+            ExprKind::ArrayType { len: Some(len), element } => self.text("[").expr(len).text("]").expr(element),
+            ExprKind::MapType { key, value } => self.text("map[").expr(key).text("]").expr(value),
             _ => self.source(expr.span),
         }
     }

@@ -6,7 +6,7 @@ use goesc_syntax::{Diagnostic, Span, Symbol};
 use crate::{Checker, PackageId, TypeId};
 
 /// A guess reads every name in scope, so only the first errors get one.
-const MAX_GUESSES: usize = 20;
+const MAX_GUESSES: usize = 100;
 
 impl Checker<'_> {
     /// `qualifies` says that a selector follows, so that the name may be meant as a package's.

@@ -81,7 +81,8 @@ impl Checker<'_> {
         if matches!(&own_terms, Some(Some(terms)) if terms.is_empty()) {
             return None;
         }
-        if wanted.terms.as_ref().is_some_and(Vec::is_empty) {
+        let terms = self.admitted_terms(&wanted);
+        if terms.as_ref().is_some_and(Vec::is_empty) {
             return Some(format!("cannot satisfy {} (empty type set)", self.show_constraint(constraint)));
         }
         if let Some(cause) = self.why_not_implemented(ty, constraint, "satisfy") {
@@ -89,7 +90,7 @@ impl Checker<'_> {
         }
         let (name, constraint_name) =
             (|checker: &Self| checker.show(ty), |checker: &Self| checker.show_constraint(constraint));
-        if let Some(terms) = &wanted.terms
+        if let Some(terms) = &terms
             && !self.is_within(ty, own_terms, terms)
         {
             let cause = self.why_outside(ty, &wanted);
@@ -116,7 +117,7 @@ impl Checker<'_> {
         let under = self.under(ty);
         let terms = wanted.terms.as_deref().unwrap_or_default();
         let union = terms.iter().map(|&term| self.show_term(term)).collect::<Vec<_>>().join(" | ");
-        match terms.iter().any(|term| term.ty == under) {
+        match terms.iter().any(|term| term.ty == under && under != ty) {
             true => format!(" (possibly missing ~ for {} in {union})", self.show(under)),
             false => format!(" ({} missing in {union})", self.show(ty)),
         }
@@ -124,7 +125,7 @@ impl Checker<'_> {
 
     /// Why no value of an interface type can hold a `ty`, such as `(missing method M)`.
     pub(crate) fn why_impossible(&mut self, interface: TypeId, ty: TypeId) -> Option<String> {
-        if self.context.trusted || self.interface(ty).is_some() || self.is_invalid(ty) {
+        if self.context.trusted || self.interface_or_constraint(ty).is_some() || self.is_invalid(ty) {
             return None;
         }
         let wanted = self.first_missing_method(ty, interface)?;

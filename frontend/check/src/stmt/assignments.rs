@@ -16,8 +16,9 @@ type TypeVec = SmallVec<[TypeId; 4]>;
 
 impl<'a> Checker<'a> {
     /// The types of `count` new variables, whose type may be `declared`.
-    pub(crate) fn initialize(&mut self, declared: Target, count: usize, values: &'a [Expr<'a>], span: Span) -> TypeVec {
-        self.assign_all(&SmallVec::<[Target; 4]>::from_elem(declared, count), values, span, "variable declaration")
+    pub(crate) fn initialize(&mut self, declared: Target, count: usize, values: &'a [Expr<'a>]) -> TypeVec {
+        let targets = SmallVec::<[Target; 4]>::from_elem(declared, count);
+        self.assign_all(&targets, values, values[0].span, "variable declaration")
     }
 
     /// Assigns values to places, and returns the places' types.
@@ -61,14 +62,14 @@ impl<'a> Checker<'a> {
         if operands.len() == count {
             return Some(operands);
         }
-        let source = match values {
+        let (span, source) = match values {
             [only]
                 if let ExprKind::Call { callee, .. } = only.unparen().kind
                     && self.info.mode(callee.id) != Mode::Type =>
             {
-                format!("{} returns ", self.text(callee))
+                (only.span, format!("{} returns ", self.text(callee)))
             }
-            _ => String::new(),
+            _ => (span, String::new()),
         };
         self.fail(
             span,
@@ -83,7 +84,8 @@ impl<'a> Checker<'a> {
     pub(super) fn assignment(&mut self, targets: &'a [Expr<'a>], values: &'a [Expr<'a>]) {
         let errors = self.errors.len();
         let types: SmallVec<[Target; 4]> = targets.iter().map(|target| self.target(target)).collect();
-        self.assign_all(&types, values, targets[0].span, "assignment");
+        let place = if types[..] == [None] { "assignment to _ identifier" } else { "assignment" };
+        self.assign_all(&types, values, targets[0].span, place);
         if self.errors.len() > errors {
             targets.iter().for_each(|target| self.excuse(target));
         }
@@ -178,26 +180,26 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn return_statement(&mut self, span: Span, values: &'a [Expr<'a>]) {
-        let results = self.context.results.clone().expect("statements stand in functions");
-        if values.is_empty() && !results.variables.is_empty() {
-            return results.variables.iter().for_each(|&result| self.require_in_scope(span, result));
+        let function = self.context.function.clone().expect("statements stand in functions");
+        if values.is_empty() && !function.result_variables.is_empty() {
+            return function.result_variables.iter().for_each(|&result| self.require_in_scope(span, result));
         }
-        if results.types.len() == values.len() {
-            return values.iter().zip(&*results.types).for_each(|(value, &ty)| self.return_value(value, ty));
+        if function.results.len() == values.len() {
+            return values.iter().zip(&*function.results).for_each(|(value, &ty)| self.return_value(value, ty));
         }
         let Some(mut operands) = self.values(values) else { return };
-        if operands.len() != results.types.len() {
-            return self.wrong_return_count(span, &operands, &results.types);
+        if operands.len() != function.results.len() {
+            return self.wrong_return_count(span, &operands, &function.results);
         }
         operands
             .iter_mut()
-            .zip(&*results.types)
+            .zip(&*function.results)
             .for_each(|(operand, &ty)| _ = self.assign(operand, ty, &"return statement"));
     }
 
     fn return_value(&mut self, value: &'a Expr<'a>, ty: TypeId) {
         let Some(mut operand) = self.any_expr(value) else { return };
-        let is_alone = self.context.results.as_ref().is_some_and(|results| results.types.len() == 1);
+        let is_alone = self.context.function.as_ref().is_some_and(|function| function.results.len() == 1);
         if let TypeKind::Tuple(types) = self.types.kind(operand.ty)
             && is_alone
             && !types.is_empty()

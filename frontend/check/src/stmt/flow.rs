@@ -5,7 +5,7 @@
 //! `goto` are judged at the end, by position, once all labels are known.
 
 use goesc_syntax::ast::{Block, CaseClause, Decl, Expr, ExprKind, Ident, Stmt, StmtKind};
-use goesc_syntax::{Diagnostic, Pos, Span, Symbol};
+use goesc_syntax::{Diagnostic, Span, Symbol};
 use hashbrown::HashMap;
 
 use crate::{Builtin, Checker, Mode, ObjectKind};
@@ -30,7 +30,7 @@ struct Label {
 struct Place {
     block: Span,
     /// The latest declaration of a variable in this block.
-    last_variable: Option<Pos>,
+    last_variable: Option<Ident>,
 }
 
 struct Target {
@@ -65,12 +65,11 @@ impl Flow<'_, '_> {
             let (mut stmt, mut label) = (stmt, None);
             while let StmtKind::Labeled { label: ident, stmt: inner } = stmt.kind {
                 self.define_label(ident, place);
-                (stmt, label) = (inner, Some(ident.name));
+                (stmt, label) = (inner, Some(ident.name).filter(|name| !name.is_blank()));
             }
             match stmt.kind {
-                StmtKind::Define { .. } | StmtKind::Decl(Decl::Var([_, ..])) => {
-                    place.last_variable = Some(stmt.span.start)
-                }
+                StmtKind::Define { targets, .. } => place.last_variable = targets[0].as_ident(),
+                StmtKind::Decl(Decl::Var([spec, ..])) => place.last_variable = Some(spec.names[0]),
                 StmtKind::Fallthrough if let Some(message) = fallthrough => self.checker.error(stmt.span, message),
                 _ => {}
             }
@@ -174,8 +173,12 @@ impl Flow<'_, '_> {
                 Some(Place { block, .. }) if !block.contains(ident.pos) => {
                     format!("goto {name} jumps into block starting at {}", sources.location(block.start))
                 }
-                Some(Place { last_variable: Some(variable), .. }) if variable > ident.pos => {
-                    format!("goto {name} jumps over variable declaration at line {}", sources.location(variable).line)
+                Some(Place { last_variable: Some(variable), .. }) if variable.pos > ident.pos => {
+                    format!(
+                        "goto {name} jumps over declaration of {} at {}",
+                        variable.name,
+                        sources.location(variable.pos)
+                    )
                 }
                 Some(_) => continue,
             };

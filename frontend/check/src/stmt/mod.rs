@@ -2,11 +2,14 @@
 
 mod assignments;
 mod flow;
+mod frames;
 mod range;
 mod switch;
 
 use goesc_syntax::Span;
 use goesc_syntax::ast::{BinaryOp, Block, CommClause, Expr, ExprKind, Ident, Stmt, StmtKind, UnaryOp};
+
+pub(crate) use frames::LARGE_TYPE_SIZE;
 
 use crate::expr::Operand;
 use crate::{Basic, ChanDir, Checker, Mode, ObjectId, ObjectKind, TypeId};
@@ -133,7 +136,7 @@ impl<'a> Checker<'a> {
         for clause in clauses {
             self.in_scope(|checker| {
                 if let Some(comm) = clause.comm.filter(|comm| !is_communication(comm)) {
-                    return checker.error(comm.span, "select case must be receive, send or assign recv");
+                    return checker.error(comm.span, "select case must be send or receive (possibly with assignment)");
                 }
                 checker.optional_statement(clause.comm);
                 checker.statements(clause.body);

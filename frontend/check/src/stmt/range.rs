@@ -4,7 +4,7 @@ use goesc_syntax::ast::Range;
 use smallvec::{SmallVec, smallvec};
 
 use crate::expr::Operand;
-use crate::{Basic, ChanDir, Checker, Signature, TypeId, TypeKind};
+use crate::{Basic, ChanDir, Checker, GoVersion, Signature, TypeId, TypeKind};
 
 /// The types of the key and the value, as far as there are any.
 type Yielded = SmallVec<[TypeId; 2]>;
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         let types = match self.types.kind(core).clone() {
             TypeKind::Basic(basic) if basic.is_string() => Ok(smallvec![TypeId::INT, TypeId::RUNE]),
             TypeKind::Basic(basic) if basic.is_integer() => {
-                self.require_version(subject.expr.span, 22, "range over an integer");
+                self.require_range_version(subject, 22);
                 Ok(smallvec![subject.ty])
             }
             TypeKind::Slice(elem) => Ok(smallvec![TypeId::INT, elem]),
@@ -56,10 +56,15 @@ impl<'a> Checker<'a> {
             TypeKind::Chan { dir: ChanDir::Send, .. } => Err(": receive from send-only channel"),
             TypeKind::Chan { elem, .. } => Ok(smallvec![elem]),
             TypeKind::Func(iterator) => {
-                self.require_version(subject.expr.span, 23, "range over a function");
+                self.require_range_version(subject, 23);
                 self.yielded_by(&iterator)
             }
             TypeKind::Param(_) => Err(": no common underlying type"),
+            TypeKind::Array { elem, .. } if range.targets.len() > 1 => {
+                // The loop runs over a copy.
+                self.require_frame_space([core].into_iter());
+                Ok(smallvec![TypeId::INT, elem])
+            }
             _ => self.array_behind(core).map(|(elem, _)| smallvec![TypeId::INT, elem]).ok_or(""),
         };
         let types: Yielded = types.map_err(|cause| self.refuse::<()>("cannot range over ", subject, cause)).ok()?;
@@ -72,6 +77,12 @@ impl<'a> Checker<'a> {
             self.error(extra.span, message);
         }
         Some(types)
+    }
+
+    fn require_range_version(&mut self, subject: &Operand, version: GoVersion) {
+        if !self.allows(version) {
+            self.require_version(subject.expr.span, version, &format!("cannot range over {}:", self.describe(subject)));
+        }
     }
 
     fn yielded_by(&mut self, iterator: &Signature) -> Result<Yielded, &'static str> {

@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
         {
             self.verify(move |checker| {
                 if !variables.iter().any(|&variable| checker.objects[variable].used) {
-                    checker.error(binding.span(), format!("declared and not used: {}", binding.name));
+                    checker.error(binding.span(), format!("{} declared and not used", binding.name));
                 }
             });
         }

@@ -18,7 +18,22 @@ pub enum TypeStyle {
     Reflect,
 }
 
+/// The types that have two spellings: the one that reflect uses, and the other.
+const SYNONYMS: [(TypeId, [&str; 2]); 3] =
+    [(TypeId::BYTE, ["uint8", "byte"]), (TypeId::RUNE, ["int32", "rune"]), (TypeId::ANY, ["interface{}", "any"])];
+
+/// Which of the `SYNONYMS` a package writes. Types keep no aliases, so text for people follows its habit.
+pub(super) type Spellings = [[bool; 2]; SYNONYMS.len()];
+
 impl Types {
+    pub(crate) fn note_spelling(&mut self, package: PackageId, word: &str) {
+        for (index, (_, words)) in SYNONYMS.iter().enumerate() {
+            if let Some(choice) = words.iter().position(|&known| known == word) {
+                self.spellings.entry(package)[index][choice] = true;
+            }
+        }
+    }
+
     pub fn display(&self, ty: TypeId, style: TypeStyle) -> String {
         let mut printer = Printer { types: self, style, in_arguments: false, out: String::new() };
         printer.ty(ty);
@@ -71,6 +86,7 @@ impl Printer<'_> {
             return self.text("…");
         }
         match self.types.kind(ty) {
+            _ if let Some(alias) = self.alias(ty, false) => self.text(alias),
             TypeKind::Basic(basic) => self.text(basic.name()),
             TypeKind::Pointer(elem) => self.prefixed("*", *elem),
             TypeKind::Slice(elem) => self.sequence("[]", *elem),
@@ -87,7 +103,7 @@ impl Printer<'_> {
                 self.text("func");
                 self.signature(signature);
             }
-            TypeKind::Interface(_) if ty == TypeId::ANY && self.as_source() => self.text("any"),
+
             TypeKind::Interface(interface) => {
                 self.braced("interface", ty == TypeId::ANY, |printer| printer.interface(interface));
             }
@@ -106,14 +122,20 @@ impl Printer<'_> {
         self.ty(ty);
     }
 
-    /// Types keep no aliases, so text for people assumes the usual spelling of bytes and runes.
     fn sequence(&mut self, prefix: &str, elem: TypeId) {
         self.text(prefix);
-        match elem {
-            TypeId::BYTE if self.as_source() => self.text("byte"),
-            TypeId::RUNE if self.as_source() && prefix == "[]" => self.text("rune"),
-            _ => self.ty(elem),
+        match self.alias(elem, true) {
+            Some(alias) => self.text(alias),
+            None => self.ty(elem),
         }
+    }
+
+    /// `byte`, `rune` or `any`, if that is the likelier spelling. Where a package uses both, elements get it.
+    fn alias(&self, ty: TypeId, is_element: bool) -> Option<&'static str> {
+        let (TypeStyle::Error(home) | TypeStyle::Compiler(home)) = self.style else { return None };
+        let index = SYNONYMS.iter().position(|&(synonym, _)| synonym == ty).filter(|_| self.as_source())?;
+        let [plain, alias] = self.types.spellings.get(home).map_or([false; 2], |spellings| spellings[index]);
+        (!plain || alias && (is_element || ty == TypeId::ANY)).then_some(SYNONYMS[index].1[1])
     }
 
     fn chan(&mut self, dir: ChanDir, elem: TypeId) {

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 pub use goesc_syntax::ast::ChanDir;
-use goesc_syntax::{Symbol, index_type};
+use goesc_syntax::{Pos, Symbol, index_type};
 
 index_type!(
     /// An interned type. Two types are identical exactly when their ids are equal.
@@ -311,6 +311,7 @@ pub struct NamedDecl {
 #[derive(Clone, Copy, Debug)]
 pub struct TypeParam {
     pub name: Symbol,
+    pub pos: Pos,
     /// An interface type, possibly a named one.
     pub constraint: TypeId,
 }

@@ -13,9 +13,10 @@ use std::cell::OnceCell;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
-use goesc_syntax::{IdVec, Symbol};
+use goesc_syntax::{IdVec, Pos, Symbol};
 use hashbrown::{DefaultHashBuilder, HashTable};
 
+use display::Spellings;
 pub use display::TypeStyle;
 pub use kind::*;
 use layout::Layout;
@@ -38,6 +39,7 @@ pub struct Types {
     decls: IdVec<DeclId, NamedDecl>,
     params: IdVec<ParamId, TypeParam>,
     packages: IdVec<PackageId, PackageName>,
+    spellings: IdVec<PackageId, Spellings>,
     /// Defined types that may still lack their underlying type.
     pub(crate) pending: Vec<TypeId>,
     empty_list: TypeList,
@@ -59,6 +61,7 @@ impl Types {
             decls: IdVec::default(),
             params: IdVec::default(),
             packages: IdVec::default(),
+            spellings: IdVec::default(),
             pending: Vec::new(),
             empty_list: Rc::new([]),
         };
@@ -185,13 +188,24 @@ impl Types {
     }
 
     /// A new type parameter, so far constrained by `any`.
-    pub(crate) fn declare_param(&mut self, name: Symbol) -> TypeId {
-        let param = self.params.push(TypeParam { name, constraint: TypeId::ANY });
+    pub(crate) fn declare_param(&mut self, name: Symbol, pos: Pos) -> TypeId {
+        let param = self.params.push(TypeParam { name, pos, constraint: TypeId::ANY });
         self.intern(TypeKind::Param(param))
     }
 
-    pub(crate) fn set_constraint(&mut self, param: ParamId, constraint: TypeId) {
+    pub(crate) fn set_constraint(&mut self, param: TypeId, constraint: TypeId) {
+        let param = self.param_id(param);
         self.params[param].constraint = constraint;
+    }
+
+    /// `ty` is a type parameter.
+    pub(crate) fn as_param(&self, ty: TypeId) -> TypeParam {
+        self.params[self.param_id(ty)]
+    }
+
+    fn param_id(&self, ty: TypeId) -> ParamId {
+        let TypeKind::Param(param) = *self.kind(ty) else { unreachable!("the caller has a type parameter") };
+        param
     }
 
     pub fn add_package(&mut self, path: Symbol, name: Symbol) -> PackageId {

@@ -1,0 +1,4 @@
+//! The checker, through its public interface.
+
+mod go_files;
+mod support;
