@@ -13,8 +13,8 @@ use crate::rules::Caches;
 use crate::scope::Scopes;
 use crate::{DeclId, Info, Loader, Object, ObjectId, ObjectKind, PackageId, TypeId, TypeList, Types};
 
-/// Instantiation that ends may still make exponentially many types.
-const MAX_TYPES: usize = 2_000_000;
+/// Bounds the recursion. The parser limits each declaration, but one may wait for another, and that for a third.
+const MAX_DEPTH: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -40,6 +40,8 @@ pub struct Checker<'a> {
     pub(crate) context: Context,
     /// The declarations that are half resolved, each needed by the one before it.
     pub(crate) resolving: Vec<ObjectId>,
+    /// How deep the checker has recursed, in expressions.
+    pub(crate) depth: usize,
     /// Local variables that must turn out to be used.
     pub(crate) variables: Vec<ObjectId>,
     pub(crate) has_large_types: bool,
@@ -117,6 +119,7 @@ impl<'a> Checker<'a> {
             scopes: Scopes::default(),
             context: Context::new(FileId(u32::MAX), PackageId(0), true, 0),
             resolving: Vec::new(),
+            depth: 0,
             variables: Vec::new(),
             has_large_types: false,
             generics: Generics::default(),
@@ -147,6 +150,18 @@ impl<'a> Checker<'a> {
         result
     }
 
+    /// Runs `work` one level of recursion down, unless the stack could run out.
+    #[inline]
+    pub(crate) fn deeper<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.depth > MAX_DEPTH {
+            return self.fail(span, "too long a chain of declarations that each need the next");
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        Some(result)
+    }
+
     /// Applies a rule that only refuses programs, as soon as no declaration is half resolved.
     pub(crate) fn verify(&mut self, rule: impl FnOnce(&mut Self) + 'a) {
         match (self.context.trusted, self.resolving.is_empty()) {
@@ -175,13 +190,6 @@ impl<'a> Checker<'a> {
         {
             self.under(named);
             self.run_postponed();
-            if self.types.count() > MAX_TYPES
-                && let Some(object) = self.type_object(named)
-            {
-                let message =
-                    format!("instantiation of {} makes more than {MAX_TYPES} types", self.objects[object].name);
-                self.error(self.span_of(object), message);
-            }
         }
     }
 }

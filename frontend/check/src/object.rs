@@ -49,7 +49,7 @@ impl ObjectKind {
             Self::Const(_) => "constant",
             Self::Type => "type",
             Self::Global => "package-level variable",
-            Self::Local => "local variable",
+            Self::Local => "variable",
             Self::Func => "function",
             Self::Builtin(_) => "built-in",
             Self::Nil => "untyped nil",

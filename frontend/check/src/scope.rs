@@ -77,6 +77,7 @@ impl Checker<'_> {
             .find(name, self.context.scope_floor)
             .or_else(|| self.packages[self.context.package].scope.get(&name).copied())
             .or_else(|| self.files[&self.context.file].imports.get(&name).copied())
+            .or_else(|| self.likely_import(name))
             .or_else(|| self.scopes.universe.get(&name).copied())
             .or_else(|| self.search_imports(name))
     }

@@ -18,8 +18,6 @@ pub use text::{Text, quote};
 
 /// The most bits that an untyped integer constant may have.
 const INTEGER_BITS: u64 = 512;
-/// Go's compiler refuses a constant string of 2 GB.
-const STRING_BYTES: usize = 2_000_000_000;
 
 #[derive(Clone, Debug)]
 pub enum Constant {
@@ -182,7 +180,7 @@ impl Constant {
     pub(crate) fn is_excessive(&self) -> bool {
         match self {
             Self::Bool(_) | Self::Int(_) => false,
-            Self::String(text) => text.byte_len() > STRING_BYTES,
+            Self::String(text) => text.is_excessive(),
             Self::BigInt(value) => value.bits() > INTEGER_BITS,
             Self::Float(real) => real.overflows(),
             Self::Complex(parts) => parts.iter().any(Real::overflows),

@@ -4,6 +4,11 @@ use std::cell::OnceCell;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
+/// Short results are copied, so that a tree has few leaves for its length.
+const LONGEST_COPIED: usize = 256;
+/// Thirty lines that each double a string would make gigabytes.
+const LONGEST_JOINED: usize = 256 << 20;
+
 #[derive(Clone)]
 pub struct Text(Rc<Node>);
 
@@ -23,6 +28,7 @@ impl Text {
         match (self.0.len, other.0.len) {
             (0, _) => other.clone(),
             (_, 0) => self.clone(),
+            (left, right) if left + right <= LONGEST_COPIED => Self::new([self.bytes(), other.bytes()].concat()),
             (left, right) => {
                 let halves = Some([self.clone(), other.clone()]);
                 Self(Rc::new(Node { len: left + right, bytes: OnceCell::new(), halves }))
@@ -32,6 +38,10 @@ impl Text {
 
     pub fn byte_len(&self) -> usize {
         self.0.len
+    }
+
+    pub(super) fn is_excessive(&self) -> bool {
+        self.0.halves.is_some() && self.0.len > LONGEST_JOINED
     }
 
     pub fn bytes(&self) -> &[u8] {

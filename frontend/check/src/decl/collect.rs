@@ -89,6 +89,7 @@ impl<'a> Checker<'a> {
                 self.run_postponed();
             }
         }
+        members.iter().for_each(|&member| self.check_global_size(member));
         self.order_variables(package);
         self.check_unused_variables();
         self.check_unused_imports(package);

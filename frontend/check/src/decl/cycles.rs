@@ -1,6 +1,6 @@
 //! Declarations that depend on themselves, and types that contain themselves.
 
-use goesc_syntax::Diagnostic;
+use goesc_syntax::{Diagnostic, Span};
 use hashbrown::HashSet;
 
 use super::{Progress, Source};
@@ -16,6 +16,9 @@ struct Walk<'p> {
 impl Checker<'_> {
     /// Reports that `object` is needed while it is being resolved.
     pub(super) fn report_cycle_through(&mut self, object: ObjectId) {
+        if self.declaration(object).is_cyclic {
+            return;
+        }
         let start = self.resolving.iter().rposition(|&open| open == object).expect("it is being resolved");
         let cycle = self.resolving[start..].to_vec();
         self.report_cycle(&cycle);
@@ -23,6 +26,7 @@ impl Checker<'_> {
 
     /// Each object refers to the next, and the last to the first.
     pub(super) fn report_cycle(&mut self, cycle: &[ObjectId]) {
+        cycle.iter().for_each(|&object| self.declaration_mut(object).is_cyclic = true);
         let is_alias = |object: &ObjectId| self.is_alias(*object);
         let mut cycle = cycle.to_vec();
         if !cycle.iter().all(is_alias) {
@@ -90,7 +94,10 @@ impl Checker<'_> {
         self.defined[decl].finiteness = Progress::Running;
         path.push(decl);
         let mut walk = Walk { path, seen: HashSet::new() };
-        self.walk_contents(definition, &mut walk);
+        let span = self.defined[decl].object.map_or(Span::NONE, |object| self.span_of(object));
+        if self.deeper(span, |checker| checker.walk_contents(definition, &mut walk)).is_none() {
+            self.types.invalidate(decl);
+        }
         let params = self.types.decl(decl).params.iter().enumerate();
         self.defined[decl].contained_params =
             params.filter(|(_, param)| walk.seen.contains(*param)).map(|(index, _)| index).collect();

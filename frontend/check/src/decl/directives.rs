@@ -4,7 +4,7 @@ use goesc_syntax::ast::{Decl, Directive, File, FuncDecl, VarSpec};
 use goesc_syntax::{Diagnostic, Pos, Span, Symbol};
 use hashbrown::HashSet;
 
-use crate::{Checker, GoVersion, ObjectId, ObjectKind, Origin};
+use crate::{Checker, GoVersion, ObjectId, ObjectKind, Origin, TypeId};
 
 /// The directives that apply to the function below them.
 const FOR_FUNCTIONS: &[&str] = &[
@@ -135,16 +135,21 @@ impl<'a> Checker<'a> {
     fn check_embeds(&mut self, file: &File, spec: &VarSpec) -> Vec<Span> {
         let embeds: Vec<_> = spec.directives.iter().filter(|directive| directive.name == "go:embed").collect();
         if let Some(first) = embeds.first() {
-            let fault = match spec {
+            let ty = spec.ty.map_or(TypeId::INVALID, |ty| self.info.type_of(ty.id));
+            let is_files = self.types.named(ty).is_some_and(|decl| decl.name == "FS");
+            let message = match spec {
                 _ if !imports(file, "embed") => {
-                    Some("go:embed requires import \"embed\" (or import _ \"embed\", if package is not used)")
+                    "go:embed requires import \"embed\" (or import _ \"embed\", if package is not used)"
                 }
-                VarSpec { names: [_, _, ..], .. } => Some("go:embed cannot apply to multiple vars"),
-                VarSpec { values: [_, ..], .. } => Some("go:embed cannot apply to var with initializer"),
-                // Running on with an empty variable would give a wrong result.
-                _ => Some("go:embed is not supported by goesc: read the file with os.ReadFile"),
+                VarSpec { names: [_, _, ..], .. } => "go:embed cannot apply to multiple vars",
+                VarSpec { values: [_, ..], .. } => "go:embed cannot apply to var with initializer",
+                _ if !is_files && !self.is_text(ty) => {
+                    &format!("go:embed cannot apply to var of type {}", self.show(ty))
+                }
+                // The loader replaces each directive that it serves by an initialiser.
+                _ => "invalid go:embed: build system did not supply embed configuration",
             };
-            fault.into_iter().for_each(|message| self.error(place(first), message));
+            self.error(place(first), message);
         }
         embeds.iter().map(|directive| directive.span).collect()
     }

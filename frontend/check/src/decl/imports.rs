@@ -24,9 +24,7 @@ impl<'a> Checker<'a> {
         let file = self.files.get_mut(&self.context.file).expect("the file is added before its imports");
         if name == "." || import.name.is_none() && self.context.trusted {
             file.searched.push(object);
-        }
-        if name != "."
-            && !name.is_blank()
+        } else if !name.is_blank()
             && let Err(taken) = file.imports.try_insert(name, object)
         {
             let earlier = *taken.entry.get();
@@ -81,6 +79,18 @@ impl<'a> Checker<'a> {
                 }
                 Err(message) => self.fail(span, message),
             },
+        }
+    }
+
+    /// Loads the import whose path suggests this name, to see whether its package has it.
+    pub(crate) fn likely_import(&mut self, name: Symbol) -> Option<ObjectId> {
+        loop {
+            let import =
+                *self.files[&self.context.file].searched.iter().find(|&&import| self.objects[import].name == name)?;
+            self.imported_package(import);
+            if self.objects[import].name == name {
+                return Some(import);
+            }
         }
     }
 

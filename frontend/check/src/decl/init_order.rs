@@ -38,7 +38,7 @@ impl Checker<'_> {
             {
                 let cycle: Vec<_> = cycle.into_iter().map(|node| nodes[node]).collect();
                 // A cycle among variables without declared types has been reported while their types were sought.
-                if cycle.iter().all(|&object| self.objects[object].ty != crate::TypeId::INVALID) {
+                if cycle.iter().all(|&object| !self.declaration(object).is_cyclic) {
                     self.report_chain(&cycle, ("initialization cycle", " for"));
                 }
             }

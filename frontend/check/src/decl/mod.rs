@@ -44,7 +44,7 @@ pub(crate) struct FileScope {
     /// Whether `version` comes from a `//go:build` line.
     pub declares_version: bool,
     pub imports: HashMap<Symbol, ObjectId>,
-    /// Imports that may provide a name which `imports` lacks: dot imports, and those not yet loaded.
+    /// Imports that may provide a name which `imports` lacks: dot imports, and a library's that give no name.
     pub searched: Vec<ObjectId>,
 }
 
@@ -61,6 +61,8 @@ pub(crate) struct Declaration<'a> {
     pub source: Source<'a>,
     pub directives: &'a [Directive<'a>],
     pub is_local: bool,
+    /// Whether it is in a cycle that has been reported.
+    pub is_cyclic: bool,
     /// Of finding the object's type, and a constant's value.
     pub header: Progress,
     /// Of checking a body, an initialiser, or a defined type's underlying type.
@@ -127,6 +129,7 @@ impl<'a> Checker<'a> {
             source,
             directives: &[],
             is_local: self.context.function.is_some(),
+            is_cyclic: false,
             header: Progress::Waiting,
             contents: Progress::Waiting,
             references: Vec::new(),

@@ -7,6 +7,11 @@ use super::{ConstSource, Defined, Progress, Source};
 use crate::checker::Context;
 use crate::{Checker, Constant, Initializer, ObjectId, ObjectKind, TypeId, TypeKind, TypeList};
 
+/// A declaration that waits for another takes as much stack as this many expressions.
+const DECLARATION_DEPTH: usize = 3;
+
+type Targets = SmallVec<[ObjectId; 2]>;
+
 impl<'a> Checker<'a> {
     /// Gives an object its type, which stays invalid after an error.
     pub(crate) fn resolve(&mut self, object: ObjectId) {
@@ -43,10 +48,12 @@ impl<'a> Checker<'a> {
     /// Runs `work` where the object is declared, with the object marked as half resolved.
     pub(crate) fn while_resolving<T>(&mut self, object: ObjectId, work: impl FnOnce(&mut Self) -> T) -> T {
         self.resolving.push(object);
+        self.depth += DECLARATION_DEPTH;
         let result = match self.declaration(object) {
             declaration if declaration.is_local => self.in_scope(work),
             declaration => self.in_file(declaration.file, work),
         };
+        self.depth -= DECLARATION_DEPTH;
         self.resolving.pop();
         result
     }
@@ -91,7 +98,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The variables that are initialised together with this one, and their expressions.
-    fn initialized_with(&self, global: ObjectId) -> Option<(&'a VarSpec<'a>, SmallVec<[ObjectId; 2]>, &'a [Expr<'a>])> {
+    fn initialized_with(&self, global: ObjectId) -> Option<(&'a VarSpec<'a>, Targets, &'a [Expr<'a>])> {
         let Source::Var { spec, first } = self.declaration(global).source else { return None };
         let index = (global.0 - first.0) as usize;
         match spec.values.len() {

@@ -4,7 +4,7 @@ use goesc_syntax::ast::{self, Expr, ExprKind, UnaryOp};
 use goesc_syntax::{Diagnostic, Span, Symbol, literal};
 use hashbrown::HashMap;
 
-use crate::stmt::LARGE_TYPE_SIZE;
+use crate::rules::LARGE_TYPE_SIZE;
 use crate::{Basic, Checker, Field, Mode, Name, ObjectId, ObjectKind, TypeId, TypeKind};
 
 /// Go's compiler refuses a type of this many bytes on amd64.
@@ -14,7 +14,7 @@ const MAX_CHANNEL_ELEMENT_SIZE: u64 = 1 << 16;
 impl<'a> Checker<'a> {
     /// The type that an expression denotes; invalid after an error.
     pub(crate) fn type_expr(&mut self, expr: &'a Expr<'a>) -> TypeId {
-        let ty = self.denoted_type(expr).unwrap_or(TypeId::INVALID);
+        let ty = self.deeper(expr.span, |checker| checker.denoted_type(expr)).flatten().unwrap_or(TypeId::INVALID);
         self.record_type(expr, ty)
     }
 
@@ -128,7 +128,7 @@ impl<'a> Checker<'a> {
 
     /// The generic type or alias that `expr` names.
     pub(crate) fn generic_type(&mut self, expr: &'a Expr<'a>) -> Option<ObjectId> {
-        let object = self.type_name(expr.unparen())?;
+        let object = self.type_name(expr)?;
         if self.own_type_params(object).is_none() {
             return self.fail(expr.span, format!("{} is not a generic type", self.text(expr)));
         }

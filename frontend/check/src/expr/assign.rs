@@ -58,7 +58,7 @@ impl<'a> Checker<'a> {
         target: TypeId,
         place: &dyn Display,
     ) -> Option<Operand<'a>> {
-        let mut operand = self.value_or_generic(expr)?;
+        let mut operand = self.value(expr)?;
         self.assign(&mut operand, target, place).map(|()| operand)
     }
 

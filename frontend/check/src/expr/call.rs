@@ -169,7 +169,7 @@ impl<'a> Checker<'a> {
         let signature = self.core_signature(callee_type).unwrap_or_else(|| signature.clone());
         let mut arguments = Vec::new();
         for (index, operand) in args.iter().enumerate() {
-            if operand.generic.is_some() && !matches!(operand.expr.unparen().kind, ExprKind::Index { .. }) {
+            if operand.generic.is_some() && !matches!(operand.expr.kind, ExprKind::Index { .. }) {
                 self.require_version(operand.expr.span, 21, "implicitly instantiated function as argument");
             }
             let ty = self.enter_inference(&mut inference, operand);

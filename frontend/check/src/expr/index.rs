@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
             (Mode::Type, None) => {
                 self.fail(expr.span, format!("invalid operation: {} is not a generic type", self.text(base.expr)))
             }
-            (_, Some(func)) if self.info.object_of(base.expr.unparen().id).is_some() => {
+            (_, Some(func)) if self.info.object_of(base.expr.id).is_some() => {
                 return self.func_instance(expr, base, func, indices);
             }
             _ => self.require_single(&base),
@@ -65,10 +65,7 @@ impl<'a> Checker<'a> {
         let args = self.type_arguments(indices)?;
         let (have, want) = (args.len(), self.func(func).type_params.len());
         if let Some(extra) = indices.get(want) {
-            return self.fail(
-                extra.span,
-                format!("got {have} type arguments but {} has {want} type parameters", self.text(base.expr)),
-            );
+            return self.fail(extra.span, format!("got {have} type arguments but want {want}"));
         }
         let mut operand = Operand { expr, ..base };
         if have == want {

@@ -54,11 +54,17 @@ impl<'a> Operand<'a> {
 impl<'a> Checker<'a> {
     /// A single value, which isn't a generic function.
     pub(crate) fn value(&mut self, expr: &'a Expr<'a>) -> Option<Operand<'a>> {
-        let mut operand = self.value_or_generic(expr)?;
-        if operand.generic.is_some() {
-            self.infer_func_value(&mut operand, None)?;
+        let operand = self.value_or_generic(expr)?;
+        self.instantiated(operand)
+    }
+
+    /// Refuses what is still generic, unless constraints imply the type arguments that a function lacks.
+    fn instantiated(&mut self, mut operand: Operand<'a>) -> Option<Operand<'a>> {
+        match operand.generic {
+            Some(generic) if operand.mode == Mode::Type => self.uninstantiated_type(operand.expr.span, generic),
+            Some(_) => self.infer_func_value(&mut operand, None).map(|()| operand),
+            None => Some(operand),
         }
-        Some(operand)
     }
 
     /// A single value, or a generic function that is left for its use to instantiate.
@@ -83,14 +89,11 @@ impl<'a> Checker<'a> {
 
     /// A type or a single value, neither of them generic.
     pub(crate) fn type_or_value(&mut self, expr: &'a Expr<'a>) -> Option<Operand<'a>> {
-        let mut operand = self.any_expr(expr)?;
-        if operand.mode != Mode::Type || operand.generic.is_some() {
+        let operand = self.any_expr(expr)?;
+        if operand.mode != Mode::Type {
             self.require_single(&operand)?;
         }
-        if operand.generic.is_some() {
-            self.infer_func_value(&mut operand, None)?;
-        }
-        Some(operand)
+        self.instantiated(operand)
     }
 
     /// The values of a list, in which a lone call may give several. Generic functions are left as they are.
@@ -132,8 +135,23 @@ impl<'a> Checker<'a> {
 
     /// Whatever the expression denotes.
     pub(crate) fn any_expr(&mut self, expr: &'a Expr<'a>) -> Option<Operand<'a>> {
-        let operand = self.evaluate(expr)?;
+        let operand = self.deeper(expr.span, |checker| checker.evaluate(expr))??;
         self.record(operand)
+    }
+
+    /// A chain such as `a + b + c`, without recursion, since generated code has very long ones.
+    fn binary_chain(&mut self, mut expr: &'a Expr<'a>) -> Option<Operand<'a>> {
+        let mut links = SmallVec::<[_; 4]>::new();
+        while let ExprKind::Binary { op, left, right } = expr.kind {
+            links.push((expr, op, right));
+            expr = left;
+        }
+        let mut result = self.value(expr);
+        for (whole, op, right) in links.into_iter().rev() {
+            result = result.zip(self.value(right)).and_then(|(left, right)| self.binary(whole, op, left, right));
+            result = result.and_then(|operand| self.record(operand));
+        }
+        result
     }
 
     fn record(&mut self, operand: Operand<'a>) -> Option<Operand<'a>> {
@@ -157,17 +175,17 @@ impl<'a> Checker<'a> {
             ExprKind::FuncLit { signature, body } => {
                 Some(Operand::value(expr, self.func_literal(expr.pos, signature, body)))
             }
-            ExprKind::Paren(inner) => Some(Operand { expr, ..self.any_expr(inner)? }),
+            ExprKind::Paren(inner) => {
+                let inner = self.any_expr(inner)?;
+                Some(Operand { expr, ..self.instantiated(inner)? })
+            }
             ExprKind::Selector { base, name } => self.selector(expr, base, name),
             ExprKind::Index { base, indices } => self.index(expr, base, indices),
             ExprKind::Slice { base, low, high, max } => self.slice(expr, base, [low, high, max]),
             ExprKind::Assert { base, ty } => self.assertion(expr, base, ty),
             ExprKind::Call { callee, args, dots } => self.call(call::Call { expr, callee, args, dots }),
             ExprKind::Unary { op, operand } => self.unary(expr, op, operand),
-            ExprKind::Binary { op, left, right } => {
-                let (left, right) = (self.value(left), self.value(right));
-                self.binary(expr, op, left?, right?)
-            }
+            ExprKind::Binary { .. } => self.binary_chain(expr),
             ExprKind::KeyValue { .. } => self.fail(expr.span, "unexpected key:value expression"),
             ExprKind::ArrayType { .. }
             | ExprKind::SliceType(_)

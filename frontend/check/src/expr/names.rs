@@ -41,7 +41,10 @@ impl<'a> Checker<'a> {
 
     fn object_operand(&mut self, expr: &'a Expr<'a>, id: ObjectId) -> Option<Operand<'a>> {
         self.objects[id].used = true;
-        if matches!(self.objects[id].kind, ObjectKind::Func) && self.resolving.last() == Some(&id) {
+        if self.resolving.last() == Some(&id)
+            && matches!(self.objects[id].kind, ObjectKind::Func)
+            && self.func(id).decl.type_params.is_empty()
+        {
             // Its own signature can only be asking for its size.
             return Some(Operand::value(expr, self.types.func(&[], &[], false)));
         }

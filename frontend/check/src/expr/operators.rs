@@ -237,7 +237,7 @@ impl<'a> Checker<'a> {
     ) -> Option<Operand<'a>> {
         let value = left.value.as_ref().and_then(Constant::to_integer);
         let is_integer = self.all_basic(left.ty, Basic::is_integer);
-        if !is_integer && !(left.ty.is_untyped() && value.is_some()) {
+        if !(is_integer || left.ty.is_untyped() && value.is_some()) {
             return self.refuse("invalid operation: shifted operand ", &left, " must be integer");
         }
         let written = count.clone();

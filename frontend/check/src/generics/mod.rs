@@ -68,7 +68,7 @@ impl<'a> Checker<'a> {
         loop {
             self.info.node_mut(expr.id).ty = operand.ty;
             self.info.type_args.insert(expr.id, args.clone());
-            let (ExprKind::Paren(inner) | ExprKind::Index { base: inner, .. }) = expr.kind else { break };
+            let ExprKind::Index { base: inner, .. } = expr.kind else { break };
             expr = inner;
         }
         self.check_type_arguments(params, args, written_arguments(operand.expr), span);
@@ -131,5 +131,5 @@ impl<'a> Checker<'a> {
 
 /// The `A, B` of `f[A, B]`.
 fn written_arguments<'a>(expr: &Expr<'a>) -> &'a [Expr<'a>] {
-    if let ExprKind::Index { indices, .. } = expr.unparen().kind { indices } else { &[] }
+    if let ExprKind::Index { indices, .. } = expr.kind { indices } else { &[] }
 }

@@ -2,14 +2,16 @@
 
 use std::mem::discriminant;
 
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
+use crate::types::REMEMBER_DEPTH;
 use crate::{ChanDir, Checker, Interface, TypeId, TypeKind};
 
 /// Unknowns that stand for types made of each other could be unified for ever.
 const MAX_EXPANSIONS: u32 = 50;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Strictness {
     /// The types must be identical.
     Exact,
@@ -28,6 +30,8 @@ pub(super) struct Unifier {
     types: Vec<Option<TypeId>>,
     /// The pairs that are being unified after an unknown or a type parameter was replaced.
     expansions: Vec<(TypeId, TypeId)>,
+    /// Aliases can spell a type of exponential size, which must be walked as a graph.
+    unified: HashSet<(TypeId, TypeId, Strictness)>,
 }
 
 impl Unifier {
@@ -123,7 +127,8 @@ impl Checker<'_> {
     fn unify_loosely(&mut self, unifier: &mut Unifier, left: TypeId, right: TypeId, strictness: Strictness) -> bool {
         let is_defined = |checker: &Self, ty| checker.types.named(ty).is_some();
         match (self.interface(left), self.interface(right)) {
-            _ if same_shape(self.types.kind(left), self.types.kind(right), strictness) && is_defined(self, left) => {}
+            // Inference through methods came with Go 1.21.
+            _ if !self.allows(21) => {}
             (Some(first), Some(second)) => {
                 let (fewer, more) =
                     if first.methods.len() <= second.methods.len() { (first, right) } else { (second, left) };
@@ -160,6 +165,10 @@ impl Checker<'_> {
                 let core = self.core(param);
                 return core != param && self.unify_expanded(unifier, core, other, Strictness::Assignment);
             }
+        }
+        if self.types.depth(left) >= REMEMBER_DEPTH && !unifier.unified.insert((left, right, strictness)) {
+            // Had they failed to unify before, inference would have ended there.
+            return true;
         }
         let (left, right) = (self.types.kind(left), self.types.kind(right));
         if !same_shape(left, right, strictness) {

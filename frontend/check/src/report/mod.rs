@@ -12,7 +12,7 @@ use crate::expr::Operand;
 use crate::{Checker, GoVersion, Mode, ObjectId, TypeId, TypeKind, TypeStyle};
 
 /// Past this many, errors are of no use to anyone, and describing them could take long.
-const MAX_ERRORS: usize = 1000;
+const MAX_ERRORS: usize = 500;
 
 impl Checker<'_> {
     pub(crate) fn report(&mut self, mut error: Diagnostic) {
@@ -24,7 +24,7 @@ impl Checker<'_> {
         }
     }
 
-    fn has_enough_errors(&self) -> bool {
+    pub(crate) fn has_enough_errors(&self) -> bool {
         self.errors.len() >= MAX_ERRORS
     }
 
@@ -97,6 +97,7 @@ impl Checker<'_> {
                 format!("type {name} constrained by {}", self.show_constraint(self.types.param(*param).constraint))
             }
             (TypeKind::Named { .. }, Some(under)) => format!("{} type {name}", self.types.kind(under).noun()),
+            _ if ty == TypeId::ANY && name == "any" => format!("interface type {name}"),
             _ => format!("type {name}"),
         };
         format!("{text} ({what}{value} of {ty})")

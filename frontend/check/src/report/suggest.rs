@@ -5,8 +5,9 @@ use goesc_syntax::{Diagnostic, Span, Symbol};
 
 use crate::{Checker, PackageId, TypeId};
 
-/// A guess reads every name in scope, so only the first errors get one.
+/// A guess reads every name in scope, so only the first errors get one, and only from so many names.
 const MAX_GUESSES: usize = 100;
+const MAX_CANDIDATES: usize = 10_000;
 
 impl Checker<'_> {
     /// `qualifies` says that a selector follows, so that the name may be meant as a package's.
@@ -49,8 +50,9 @@ impl Checker<'_> {
         }
         let wanted = name.as_str().to_lowercase();
         let tolerance = (wanted.chars().count() / 3).min(3);
-        let near =
-            candidates.filter(|&other| other != name && other.as_str().len().abs_diff(wanted.len()) <= tolerance);
+        let near = candidates
+            .take(MAX_CANDIDATES)
+            .filter(|&other| other != name && other.as_str().len().abs_diff(wanted.len()) <= tolerance);
         let rated = near.map(|other| (strsim::osa_distance(&wanted, &other.as_str().to_lowercase()), other));
         rated.filter(|&(distance, _)| distance <= tolerance).min().map(|(_, other)| other)
     }

@@ -88,19 +88,18 @@ impl Checker<'_> {
         if let Some(cause) = self.why_not_implemented(ty, constraint, "satisfy") {
             return Some(cause);
         }
-        let (name, constraint_name) =
-            (|checker: &Self| checker.show(ty), |checker: &Self| checker.show_constraint(constraint));
+
         if let Some(terms) = &terms
             && !self.is_within(ty, own_terms, terms)
         {
             let cause = self.why_outside(ty, &wanted);
-            return Some(format!("{} does not satisfy {}{cause}", name(self), constraint_name(self)));
+            return Some(format!("{} does not satisfy {}{cause}", self.show(ty), self.show_constraint(constraint)));
         }
         let is_comparable = !wanted.comparable || self.incomparable_part(ty, !self.allows(20)).is_none();
         match self.is_comparable(ty) {
             _ if is_comparable => None,
-            true => Some(format!("{} to satisfy comparable requires go1.20 or later", name(self))),
-            false => Some(format!("{} does not satisfy comparable", name(self))),
+            true => Some(format!("{} to satisfy comparable requires go1.20 or later", self.show(ty))),
+            false => Some(format!("{} does not satisfy comparable", self.show(ty))),
         }
     }
 

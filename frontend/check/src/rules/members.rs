@@ -150,7 +150,10 @@ impl Checker<'_> {
     }
 
     pub(crate) fn all_methods(&mut self, ty: TypeId) -> Rc<[Method]> {
-        self.member_names(ty).into_iter().filter_map(|name| self.method_of(ty, name)).collect()
+        let mut names = self.member_names(ty);
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().filter_map(|name| self.method_of(ty, name)).collect()
     }
 
     /// The type and all that it embeds, at any depth.
@@ -173,7 +176,7 @@ impl Checker<'_> {
             })
     }
 
-    /// The names of the type's fields and methods at any depth, sorted, be they hidden or ambiguous.
+    /// The names of the type's fields and methods at any depth, be they hidden or ambiguous.
     pub(crate) fn member_names(&mut self, ty: TypeId) -> Vec<Name> {
         let mut names = Vec::new();
         for ty in self.holders(ty) {
@@ -193,8 +196,6 @@ impl Checker<'_> {
                 names.extend(interface.methods.iter().map(|method| method.name));
             }
         }
-        names.sort_unstable();
-        names.dedup();
         names
     }
 }

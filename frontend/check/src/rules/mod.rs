@@ -3,6 +3,7 @@
 mod assignability;
 mod implements;
 mod members;
+mod sizes;
 
 use std::rc::Rc;
 
@@ -10,11 +11,17 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 pub(crate) use members::Member;
+pub(crate) use sizes::LARGE_TYPE_SIZE;
 
 use crate::{Basic, ChanDir, Checker, Interface, Name, Term, TypeId, TypeKind};
 
+/// Instantiation that ends may still make exponentially many types.
+const MAX_INSTANCES: usize = 250_000;
+
 #[derive(Default)]
 pub(crate) struct Caches {
+    /// How many instances of generic types have been expanded.
+    instances: usize,
     /// Pairs of a type and an interface whose methods it has.
     implemented: HashSet<(TypeId, TypeId)>,
     /// The first part of a type that isn't comparable, and of one that isn't strictly so.
@@ -35,11 +42,16 @@ impl Checker<'_> {
     #[cold]
     fn resolve_named(&mut self, ty: TypeId) -> TypeId {
         let origin = self.types.named(ty).expect("only defined types are resolved late").origin;
-        if self.types.known_underlying(origin).is_none() {
-            let object = self.type_object(origin).expect("predeclared types are complete");
-            if self.resolve_underlying(object).is_none() {
-                return TypeId::INVALID;
+        let object = self.type_object(origin).expect("predeclared types are complete");
+        if self.types.known_underlying(origin).is_none() && self.resolve_underlying(object).is_none() {
+            return TypeId::INVALID;
+        }
+        self.caches.instances += usize::from(ty != origin);
+        if ty != origin && self.caches.instances > MAX_INSTANCES {
+            if self.caches.instances == MAX_INSTANCES + 1 {
+                self.error(self.span_of(object), format!("generic types need more than {MAX_INSTANCES} instances"));
             }
+            self.types.set_underlying(ty, TypeId::INVALID);
         }
         self.types.expand(ty)
     }
@@ -178,6 +190,9 @@ impl Checker<'_> {
     /// The type itself, or its element's or a field's, if `==` isn't defined on that; with `strictly`, also if
     /// `==` could panic.
     pub(crate) fn incomparable_part(&mut self, ty: TypeId, strictly: bool) -> Option<TypeId> {
+        if let Some(&known) = self.caches.incomparable.get(&(ty, strictly)) {
+            return known;
+        }
         self.check_finite(ty);
         let parts: SmallVec<[TypeId; 8]> = match self.under_kind(ty) {
             TypeKind::Basic(basic) => return (*basic == Basic::UntypedNil).then_some(ty),
@@ -189,9 +204,7 @@ impl Checker<'_> {
             _ => return Some(ty),
         };
         // A type parameter may occur in its own constraint, and counts as comparable there.
-        if let Err(known) = self.caches.incomparable.try_insert((ty, strictly), None) {
-            return *known.entry.get();
-        }
+        self.caches.incomparable.insert((ty, strictly), None);
         let part = match self.interface_or_constraint(ty) {
             Some(interface) => (!self.admits_only_comparable(&interface)).then_some(ty),
             None => parts.into_iter().find(|&part| self.incomparable_part(part, strictly).is_some()),
@@ -210,14 +223,16 @@ impl Checker<'_> {
     pub(crate) fn has_layout(&mut self, ty: TypeId) -> bool {
         self.check_finite(ty);
         let under = self.under(ty);
-        match self.types.kind(under).clone() {
+        let has_layout = match self.types.kind(under).clone() {
+            TypeKind::Array { .. } | TypeKind::Struct(_) if let Some(&known) = self.caches.has_layout.get(&under) => {
+                return known;
+            }
             TypeKind::Array { elem, .. } => self.has_layout(elem),
-            TypeKind::Struct(fields) => self.caches.has_layout.get(&under).copied().unwrap_or_else(|| {
-                let has_layout = fields.iter().all(|field| self.has_layout(field.ty));
-                *self.caches.has_layout.entry(under).insert(has_layout).get()
-            }),
-            TypeKind::Param(_) => false,
-            _ => under != TypeId::INVALID,
-        }
+            TypeKind::Struct(fields) => fields.iter().all(|field| self.has_layout(field.ty)),
+            TypeKind::Param(_) => return false,
+            _ => return under != TypeId::INVALID,
+        };
+        self.caches.has_layout.insert(under, has_layout);
+        has_layout
     }
 }

@@ -18,11 +18,11 @@ impl<'a> Checker<'a> {
     /// The types of `count` new variables, whose type may be `declared`.
     pub(crate) fn initialize(&mut self, declared: Target, count: usize, values: &'a [Expr<'a>]) -> TypeVec {
         let targets = SmallVec::<[Target; 4]>::from_elem(declared, count);
-        self.assign_all(&targets, values, values[0].span, "variable declaration")
+        self.assign_all(&targets, values, "variable declaration")
     }
 
     /// Assigns values to places, and returns the places' types.
-    fn assign_all(&mut self, targets: &[Target], values: &'a [Expr<'a>], span: Span, place: &str) -> TypeVec {
+    fn assign_all(&mut self, targets: &[Target], values: &'a [Expr<'a>], place: &str) -> TypeVec {
         if targets.len() == values.len() && values.len() > 1 {
             let assign = |(&target, value)| {
                 let operand = self.value_or_generic(value);
@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
             };
             return targets.iter().zip(values).map(assign).collect();
         }
-        let operands = self.matching_values(targets.len(), values, span);
+        let operands = self.matching_values(targets.len(), values);
         let mut operands = operands.into_iter().flatten();
         targets.iter().map(|&target| self.assign_to(target, operands.next(), place)).collect()
     }
@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Exactly `count` values, where one expression may give several.
-    fn matching_values(&mut self, count: usize, values: &'a [Expr<'a>], span: Span) -> Option<Operands<'a>> {
+    fn matching_values(&mut self, count: usize, values: &'a [Expr<'a>]) -> Option<Operands<'a>> {
         let mut operands = self.values(values)?;
         if let [Operand { mode: Mode::MapIndex | Mode::CommaOk, expr, .. }] = operands[..]
             && count == 2
@@ -62,17 +62,17 @@ impl<'a> Checker<'a> {
         if operands.len() == count {
             return Some(operands);
         }
-        let (span, source) = match values {
+        let source = match values {
             [only]
                 if let ExprKind::Call { callee, .. } = only.unparen().kind
                     && self.info.mode(callee.id) != Mode::Type =>
             {
-                (only.span, format!("{} returns ", self.text(callee)))
+                format!("{} returns ", self.text(callee))
             }
-            _ => (span, String::new()),
+            _ => String::new(),
         };
         self.fail(
-            span,
+            values[0].span,
             format!(
                 "assignment mismatch: {} but {source}{}",
                 counted(count, "variable"),
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         let errors = self.errors.len();
         let types: SmallVec<[Target; 4]> = targets.iter().map(|target| self.target(target)).collect();
         let place = if types[..] == [None] { "assignment to _ identifier" } else { "assignment" };
-        self.assign_all(&types, values, targets[0].span, place);
+        self.assign_all(&types, values, place);
         if self.errors.len() > errors {
             targets.iter().for_each(|target| self.excuse(target));
         }
@@ -161,7 +161,7 @@ impl<'a> Checker<'a> {
         };
         let known: SmallVec<[Target; 4]> = targets.iter().map(|target| existing(self, target)).collect();
         let has_valid_names = self.errors.len() == errors;
-        let types = self.assign_all(&known, values, targets[0].span, "assignment");
+        let types = self.assign_all(&known, values, "assignment");
         let excused = self.errors.len() > errors;
         let mut declares = false;
         for ((target, known), ty) in targets.iter().zip(known).zip(types) {

@@ -2,21 +2,23 @@
 
 mod assignments;
 mod flow;
-mod frames;
 mod range;
 mod switch;
 
 use goesc_syntax::Span;
 use goesc_syntax::ast::{BinaryOp, Block, CommClause, Expr, ExprKind, Ident, Stmt, StmtKind, UnaryOp};
 
-pub(crate) use frames::LARGE_TYPE_SIZE;
-
 use crate::expr::Operand;
 use crate::{Basic, ChanDir, Checker, Mode, ObjectId, ObjectKind, TypeId};
 
 impl<'a> Checker<'a> {
     pub(crate) fn statements(&mut self, stmts: &'a [Stmt<'a>]) {
-        stmts.iter().for_each(|stmt| self.statement(stmt));
+        for stmt in stmts {
+            if self.has_enough_errors() {
+                return;
+            }
+            self.statement(stmt);
+        }
     }
 
     fn block(&mut self, block: &'a Block<'a>) {
@@ -36,7 +38,7 @@ impl<'a> Checker<'a> {
             | StmtKind::Fallthrough => {}
             StmtKind::Decl(decl) => {
                 self.local_declaration(decl);
-                if self.resolving.is_empty() && self.context.iota.is_none() {
+                if self.resolving.is_empty() {
                     self.run_postponed();
                 }
             }
@@ -114,9 +116,7 @@ impl<'a> Checker<'a> {
 
     fn send(&mut self, channel: &'a Expr<'a>, value: &'a Expr<'a>) -> Option<Operand<'a>> {
         let elem = self.value(channel).and_then(|channel| self.channel_element(&channel, ChanDir::Send));
-        let (elem, value) = (elem, self.value(value));
-        let mut value = value?;
-        self.assign(&mut value, elem?, &"send").map(|()| value)
+        self.assign_expr(value, elem.unwrap_or(TypeId::INVALID), &"send")
     }
 
     fn increment(&mut self, target: &'a Expr<'a>, op: BinaryOp) -> Option<()> {

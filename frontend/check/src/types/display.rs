@@ -6,7 +6,8 @@ use super::{Basic, ChanDir, Field, Interface, Name, NamedDecl, PackageId, Signat
 use crate::constant::quote;
 
 /// Aliases can spell a type of exponential length; the rest of such a text is cut.
-const LONGEST: usize = 1 << 16;
+const LONGEST: usize = 1 << 24;
+const LONGEST_IN_ERRORS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TypeStyle {
@@ -82,7 +83,7 @@ impl Printer<'_> {
     }
 
     fn ty(&mut self, ty: TypeId) {
-        if self.out.len() > LONGEST {
+        if self.out.len() > if self.is_error() { LONGEST_IN_ERRORS } else { LONGEST } {
             return self.text("…");
         }
         match self.types.kind(ty) {

@@ -20,6 +20,7 @@ use display::Spellings;
 pub use display::TypeStyle;
 pub use kind::*;
 use layout::Layout;
+pub(crate) use substitute::REMEMBER_DEPTH;
 pub use substitute::Substitution;
 
 struct Entry {
@@ -180,11 +181,6 @@ impl Types {
                 self.set_underlying(ty, TypeId::INVALID);
             }
         }
-    }
-
-    /// The number of types, which are numbered from 0.
-    pub fn count(&self) -> usize {
-        self.entries.len()
     }
 
     /// A new type parameter, so far constrained by `any`.

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use super::{Field, Interface, Signature, TypeId, TypeKind, TypeList, Types};
 
 /// Below this depth, walking a type twice is cheaper than remembering the result.
-const REMEMBER_DEPTH: u32 = 4;
+pub(crate) const REMEMBER_DEPTH: u32 = 4;
 
 /// Type parameters paired with their arguments. The default one replaces nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

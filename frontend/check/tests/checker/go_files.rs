@@ -58,5 +58,7 @@ fn every_built_in_package_is_valid_go() {
             errors.extend(check(|sources| BuiltIns(sources).load(path).unwrap(), errors_of));
         }
     }
+    // A few stand in for parts of a Go installation, and import others of its packages, which aren't here.
+    errors.retain(|error| !error.ends_with("is not in std"));
     assert!(errors.is_empty(), "\n{}", errors.join("\n"));
 }

@@ -1,4 +1,6 @@
 //! The checker, through its public interface.
 
 mod go_files;
+mod limits;
+mod results;
 mod support;
