@@ -20,20 +20,19 @@ type joinError struct {
 
 // Join returns an error that wraps those of errs that are not nil, or nil if there are none.
 func Join(errs ...error) error {
-	count := 0
+	n := 0
 	for _, err := range errs {
 		if err != nil {
-			count++
+			n++
 		}
 	}
-	if count == 0 {
+	if n == 0 {
 		return nil
 	}
-	kept := make([]error, count)
-	for i := len(errs) - 1; count > 0; i-- {
-		if errs[i] != nil {
-			count--
-			kept[count] = errs[i]
+	kept := make([]error, 0, n)
+	for _, err := range errs {
+		if err != nil {
+			kept = append(kept, err)
 		}
 	}
 	return &joinError{kept}

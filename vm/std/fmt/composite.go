@@ -31,9 +31,12 @@ func (p *printer) reflected(x any, verb rune) {
 
 // part prints an element, key or field.
 func (p *printer) part(v reflect.Value, verb rune) {
-	if !v.CanInterface() || !p.byMethod(v.Interface(), verb) {
-		p.contents(v, verb, false)
+	if v.CanInterface() {
+		if x := v.Interface(); putPredeclared(p, verb, x) || p.byMethod(x, verb) {
+			return
+		}
 	}
+	p.contents(v, verb, false)
 }
 
 // contents prints v by its kind. Only a pointer at the top is followed, so that cycles end.

@@ -58,6 +58,11 @@ func putFormat(p *printer, format string, a []any) int
 //go:noescape
 func putBasic(p *printer, verb rune, x any) bool
 
+// putPredeclared is putBasic for the predeclared types only, which have no methods.
+//
+//go:noescape
+func putPredeclared(p *printer, verb rune, x any) bool
+
 // putPadded prints s in the field's width, whatever the precision.
 //
 //go:noescape

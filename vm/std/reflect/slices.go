@@ -71,6 +71,7 @@ func (v Value) Cap() int {
 	return v.arrayLen("Cap")
 }
 
+//go:noinline
 func (v Value) arrayLen(method string) int {
 	if v.Kind() != Pointer {
 		v.need(Array, method)

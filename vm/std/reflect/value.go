@@ -120,6 +120,7 @@ func TypeAssert[T any](v Value) (T, bool) {
 	return x, ok
 }
 
+//go:noinline
 func (f flag) wrongKind(method string) *ValueError {
 	return &ValueError{"reflect.Value." + method, Kind(f & kindBits)}
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use goesc_check::Origin;
-use goesc_ir::{Body, ExprKind, Func, FuncId, FuncKind, for_each_expr};
+use goesc_ir::{Body, Callee, ExprKind, Func, FuncId, FuncKind, for_each_expr};
 
 use super::Pass;
 use crate::Sink;
@@ -70,7 +70,22 @@ impl Pass<'_, '_> {
         // goesc's body may keep less than Go's, and a caller must see what Go's keeps. Only a body that allocates has
         // to be copied all the same, so that what it makes can stay in the caller's frame.
         let keeps = |recorded: Recorded| recorded.summary().iter().any(|leaks| leaks.get(Sink::Heap).is_some());
-        (!recorded.is_some_and(keeps) || allocates(&template)).then_some(template)
+        (!recorded.is_some_and(keeps) || allocates(&template) || self.inlines_allocation(&template)).then_some(template)
+    }
+
+    /// Whether the body calls a built-in that allocates and that Go inlines, as `fmt.Errorf` calls `errors.New`.
+    fn inlines_allocation(&mut self, func: &Func) -> bool {
+        let mut callees = Vec::new();
+        for_each_expr(func.stmts(), |expr| {
+            if let ExprKind::Call { callee: Callee::Static(callee), .. } = expr.kind {
+                callees.push(callee);
+            }
+        });
+        callees.into_iter().any(|callee| {
+            self.recorded(callee).is_some_and(|recorded| recorded.cost.is_some())
+                && matches!(self.verdict(callee), Verdict::Inlinable { .. })
+                && allocates(&self.inliner.templates[&callee])
+        })
     }
 
     pub(super) fn is_big(&self, func: FuncId) -> bool {

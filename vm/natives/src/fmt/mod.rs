@@ -20,6 +20,7 @@ pub(crate) fn find(name: &str) -> Option<Native<Env>> {
         "putList" => put_list,
         "putFormat" => put_format,
         "putBasic" => put_basic,
+        "putPredeclared" => put_predeclared,
         "putPadded" => put_padded,
         "hasDirective" => |format: Str| format.contains(&b'%'),
     )
@@ -98,6 +99,11 @@ fn put_format(env: &mut Env, printer: Printer, format: Str, operands: Slice<Any>
 fn put_basic(env: &mut Env, printer: Printer, verb: u32, operand: Any) -> Result<bool, OutOfMemory> {
     let Some((value, verb)) = Basic::of(&operand).zip(char::from_u32(verb)) else { return Ok(false) };
     printer.emit(env, |out, fields| value.put(out, &fields.directive, verb))
+}
+
+fn put_predeclared(env: &mut Env, printer: Printer, verb: u32, operand: Any) -> Result<bool, OutOfMemory> {
+    let predeclared = operand.ty.is_some_and(|ty| ty.unnamed.get() && ty.kind != Kind::Slice);
+    if predeclared { put_basic(env, printer, verb, operand) } else { Ok(false) }
 }
 
 fn put_padded(env: &mut Env, printer: Printer, text: Str) -> Result<(), OutOfMemory> {
