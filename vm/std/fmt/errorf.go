@@ -51,9 +51,7 @@ func formatError(format string, a []any) error {
 		}
 		p.later.operand(a[i], p.verb)
 	}
-	if p.next < len(a) {
-		p.later.surplus(a)
-	}
+	p.endFormat(a)
 	p.wrapping = false
 	message := p.text()
 

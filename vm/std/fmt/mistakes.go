@@ -40,24 +40,22 @@ func (p *printer) typeAndValue(x any) {
 	p.operand(x, 'v')
 }
 
-// surplus notes the operands that the format left unused.
-func (p *printer) surplus(a []any) {
-	if p.reordered {
-		return
-	}
+// surplus notes one of the operands that the format left unused.
+func (p *printer) surplus(x any, first, last bool) {
 	p.directive = directive{}
-	p.write("%!(EXTRA ")
-	for i, x := range a[p.next:] {
-		if i > 0 {
-			p.write(", ")
-		}
-		if x == nil {
-			p.write("<nil>")
-		} else {
-			p.typeAndValue(x)
-		}
+	if first {
+		p.write("%!(EXTRA ")
+	} else {
+		p.write(", ")
 	}
-	p.write(")")
+	if x == nil {
+		p.write("<nil>")
+	} else {
+		p.typeAndValue(x)
+	}
+	if last {
+		p.write(")")
+	}
 }
 
 // rescue notes that a method of receiver panicked.

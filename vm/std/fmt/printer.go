@@ -37,7 +37,7 @@ type printer struct {
 type laterParts interface {
 	operand(x any, verb rune)
 	reflected(x any, verb rune)
-	surplus(a []any)
+	surplus(x any, first, last bool)
 	misfit(x any, verb rune)
 	rescue(receiver any, verb rune, method string, cause any)
 }
@@ -89,9 +89,16 @@ func formatted(format string, a []any) *printer {
 		p.later.operand(a[i], p.verb)
 	}
 	if p.next < len(a) {
-		p.later.surplus(a)
+		p.endFormat(a)
 	}
 	return p
+}
+
+// endFormat notes the operands that the format left unused. They go one by one, so that the slice doesn't escape.
+func (p *printer) endFormat(a []any) {
+	for i := p.next; i < len(a) && !p.reordered; i++ {
+		p.later.surplus(a[i], i == p.next, i == len(a)-1)
+	}
 }
 
 const (
