@@ -183,6 +183,11 @@ impl Types {
         }
     }
 
+    /// The number of types, which are numbered from 0.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// A new type parameter, so far constrained by `any`.
     pub(crate) fn declare_param(&mut self, name: Symbol, pos: Pos) -> TypeId {
         let param = self.params.push(TypeParam { name, pos, constraint: TypeId::ANY });
