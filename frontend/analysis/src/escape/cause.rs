@@ -11,6 +11,12 @@ pub struct Cause {
     pub ending: Ending,
 }
 
+impl Cause {
+    pub fn last_step(&self) -> Option<Step> {
+        self.hops.iter().flat_map(|hop| &hop.steps).next_back().copied()
+    }
+}
+
 /// One assignment, in the widest sense: `to` receives `from` after `derefs` dereferences.
 #[derive(Clone, Debug)]
 pub struct Hop {

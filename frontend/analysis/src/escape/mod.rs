@@ -20,7 +20,7 @@ mod summary;
 use std::ops::Range;
 
 use goesc_check::Types;
-use goesc_ir::{Body, Expr, Func, FuncId, Ir, SiteId, Stmt, VarId};
+use goesc_ir::{Expr, Func, FuncId, Ir, SiteId, Stmt, VarId};
 use goesc_syntax::{Id, IdVec, Pos};
 
 pub use cause::{Action, Cause, Ending, Exit, Holder, Hop, Step};
@@ -163,8 +163,11 @@ impl<'t> Component<'t> {
     }
 }
 
-/// What is assumed of each parameter of a function without a body.
-fn external_leaks(func: &Func) -> Option<Leaks> {
-    let sinks: &[Sink] = if func.no_escape { &[Sink::Mutator, Sink::Callee] } else { &[Sink::Heap] };
-    matches!(func.body, Body::External).then(|| Leaks::reaching(sinks))
+/// What is assumed of each parameter of a function without a body. A native never calls Go code, but assembly may.
+pub(crate) fn external_leaks(func: &Func, is_native: bool) -> Leaks {
+    Leaks::reaching(match (func.no_escape, is_native) {
+        (false, _) => &[Sink::Heap],
+        (true, false) => &[Sink::Mutator, Sink::Callee],
+        (true, true) => &[Sink::Mutator],
+    })
 }

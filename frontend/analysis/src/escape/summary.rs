@@ -56,9 +56,9 @@ impl Leaks {
         reached.filter(move |&(sink, derefs)| sink == Sink::Heap || !self.reaches(Sink::Heap, derefs))
     }
 
-    /// Whether a caller that allows for `self` is safe with a callee that does `actual`.
-    pub fn covers(self, actual: Leaks) -> bool {
-        actual.iter().all(|(sink, derefs)| self.reaches(sink, derefs) || self.reaches(Sink::Heap, derefs))
+    /// Whether a caller that goes by these leaks is safe with a callee that has this one.
+    pub fn allows(self, sink: Sink, derefs: u8) -> bool {
+        self.reaches(sink, derefs) || self.reaches(Sink::Heap, derefs)
     }
 
     fn reaches(self, sink: Sink, within: u8) -> bool {
@@ -126,11 +126,11 @@ mod tests {
     }
 
     #[test]
-    fn covering_needs_a_path_that_is_as_short() {
-        assert!(leaks("heap=0").covers(leaks("heap=1,r0=0,mutator=0")));
-        assert!(leaks("r0=0").covers(leaks("r0=1")));
-        assert!(!leaks("heap=1").covers(leaks("r0=0")));
-        assert!(!leaks("r0=0").covers(leaks("r1=0")));
-        assert!(!leaks("-").covers(leaks("mutator=0")));
+    fn a_leak_is_allowed_by_one_that_is_as_short() {
+        assert!(leaks("heap=0").allows(Sink::Result(0), 0));
+        assert!(leaks("r0=0").allows(Sink::Result(0), 1));
+        assert!(!leaks("heap=1").allows(Sink::Result(0), 0));
+        assert!(!leaks("r0=0").allows(Sink::Result(1), 0));
+        assert!(!leaks("-").allows(Sink::Mutator, 0));
     }
 }

@@ -6,6 +6,7 @@ use goesc_ir::{Expr, ExprKind, Placement};
 
 use super::{Rule, Rules};
 use crate::known::Value;
+use crate::shape::has_no_effects;
 
 const LARGEST_BOX_IN_FRAME: u64 = 1024;
 
@@ -13,7 +14,7 @@ impl Rules<'_> {
     pub(super) fn boxing(&mut self, expr: &mut Expr) {
         let ExprKind::ToInterface { value, site } = &mut expr.kind else { return };
         if let Some(Value::Literal(literal)) = self.facts.known.value(self.types, value)
-            && crate::shape::has_no_effects(value)
+            && (has_no_effects(value) || matches!(&value.kind, ExprKind::Convert(literal) if is_static(literal)))
         {
             value.kind = literal.kind.clone();
         }

@@ -9,6 +9,7 @@ mod append;
 pub mod boxing;
 pub mod limits;
 pub mod literals;
+mod lookups;
 mod merged;
 mod returned;
 mod rule;
@@ -70,6 +71,7 @@ pub fn apply(
             rules.decide(site, Placement::Heap, Rule::StaticData);
         }
     }
+    rules.borrow_for_next_lookup(&body);
     rules.merge_variables(&signature, &body);
     rules.start_returned_slices_in_frame(&mut body);
     rules.ir.funcs[func].body = Body::Go(body);

@@ -4,10 +4,11 @@
 //! library function whose summary is known without its body.
 
 use goesc_check::{Checked, Origin};
-use goesc_ir::FuncId;
+use goesc_ir::{Body, FuncId};
 use goesc_syntax::IdVec;
 
 use super::Program;
+use crate::escape::external_leaks;
 use crate::survey::{Family, Reference};
 use crate::{Leaks, recorded};
 
@@ -111,7 +112,9 @@ impl Program<'_> {
         } else if inputs().all(|&input| !self.types().has_pointers(vars[input].ty)) {
             Some(inputs().map(|_| Leaks::default()).collect())
         } else if self.origin(id) == Origin::BuiltIn && !func.instance {
-            recorded::lookup(&func.name).map(recorded::Recorded::summary)
+            let native = || inputs().map(|_| external_leaks(func, true)).collect();
+            let recorded = recorded::lookup(&func.name).map(recorded::Recorded::summary);
+            recorded.or_else(|| matches!(func.body, Body::External).then(native))
         } else {
             None
         };

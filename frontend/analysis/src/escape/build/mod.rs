@@ -117,7 +117,7 @@ impl<'t> Builder<'_, 't> {
     fn open_scope(&mut self, id: FuncId) {
         let (func, scope) = (&self.ir.funcs[id], self.component.scopes.next_id());
         let receiver = if self.facts.parent(id).is_none() { &func.captures[..] } else { &[] };
-        let assumed = external_leaks(func).unwrap_or_default();
+        let assumed = if let Body::External = func.body { external_leaks(func, false) } else { Leaks::default() };
         let inputs: Vec<_> = func.params.iter().chain(receiver).map(|&var| (var, assumed)).collect();
         for (index, &(var, _)) in inputs.iter().enumerate() {
             let node = self.graph.add_node(Holder::Var(var), scope, 1);

@@ -1,0 +1,64 @@
+//! The lines of `-m` and `-m=2`.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::{analyse, go_files, project, without_inlining};
+
+fn lines(source: &str, verbosity: u8) -> Vec<String> {
+    analyse(source, without_inlining(verbosity), |program| {
+        let located = |message: &goesc_analysis::Message| {
+            let at = program.sources().location(message.pos);
+            format!("{}:{}: {}", at.line, at.column, message.text)
+        };
+        program.messages().iter().map(located).collect()
+    })
+}
+
+/// Each line of these programs ends with what Go says of it: `// escape: COLUMN: TEXT | COLUMN: TEXT`.
+#[test]
+fn the_programs_get_the_lines_that_go_gave_them() {
+    let paths = go_files(&project().join("programs/escape"));
+    assert!(!paths.is_empty());
+    for path in paths {
+        let source = fs::read_to_string(&path).unwrap();
+        let comments = (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.split_once("// escape: ")?.1)));
+        let wanted: BTreeSet<String> =
+            comments.flat_map(|(line, comment)| comment.split(" | ").map(move |text| format!("{line}:{text}"))).collect();
+        let got = BTreeSet::from_iter(lines(&source, 1));
+        let (missing, extra): (Vec<_>, Vec<_>) = (wanted.difference(&got).collect(), got.difference(&wanted).collect());
+        assert!(missing.is_empty() && extra.is_empty(), "{}\nmissing {missing:#?}\nextra {extra:#?}", path.display());
+    }
+}
+
+#[test]
+fn the_second_level_shows_each_flow() {
+    let source = "package main
+type T struct{ p *int }
+var sink *int
+func keep(t *T) { sink = t.p }
+func main() {
+	z := 2
+	u := &T{p: &z}
+	keep(u)
+}
+";
+    let wanted = "\
+4:11: parameter t leaks to {heap} for keep with derefs=1:
+4:11:   flow: {heap} ← *t:
+4:11:     from t.p (dot of pointer) at main.go:4:27
+4:11:     from sink = t.p (assign) at main.go:4:24
+4:11: leaking param content: t
+6:2: z escapes to heap in main:
+6:2:   flow: {storage for &T{...}} ← &z:
+6:2:     from &z (address-of) at main.go:7:13
+6:2:     from T{...} (struct literal element) at main.go:7:9
+6:2:   flow: u ← &{storage for &T{...}}:
+6:2:     from &T{...} (spill) at main.go:7:7
+6:2:     from u := &T{...} (assign) at main.go:7:4
+6:2:   flow: {heap} ← *u:
+6:2:     from keep(u) (call parameter) at main.go:8:6
+6:2: moved to heap: z
+7:7: &T{...} does not escape";
+    assert_eq!(lines(source, 2).join("\n"), wanted);
+}
