@@ -15,22 +15,21 @@ import (
 )
 
 // recordLibrary writes a line for each exported function and method: its name, its inlining cost, and its leaks.
-// A generic one has only a cost, since its leaks depend on its type arguments.
 func recordLibrary(root string) {
 	scratch := must(os.MkdirTemp("", "record"))
 	defer os.RemoveAll(scratch)
 	paths := builtInPackages(root, scratch)
-	probes := newProbes()
+	probes := &probes{imports: map[string]bool{}}
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", nil)
 	for _, path := range paths {
 		probes.addPackage(must(packages.Import(path)))
 	}
-	report := probes.compile(scratch)
+	returning, dropping := probes.compileReturning(scratch), probes.compileDropping(scratch)
 	costs := inliningCosts(goCommand(scratch, append([]string{"build", "-gcflags=-m=2"}, paths...)...))
-	probes.addGenericCosts(costs, probes.compileInstances(scratch))
+	probes.addGenericCosts(costs, dropping)
 
 	var lines []string
-	for name, leaks := range probes.leaks(report) {
+	for name, leaks := range probes.leaks(returning, dropping) {
 		lines = append(lines, strings.Join(append([]string{name, cmp.Or(costs[name], "-")}, leaks...), " ")+"\n")
 	}
 	slices.Sort(lines)

@@ -15,68 +15,80 @@ import (
 // probes learns how a function leaks its parameters from what the compiler says of another that only calls it.
 // That works alike for functions in Go and in assembly.
 type probes struct {
-	callers   []caller
-	instances []string          // declarations that instantiate each generic function and type
-	generic   map[string]string // the full name of each generic function, by the name that -m gives it
-	imports   map[string]bool
+	callers []caller
+	imports map[string]bool
 }
 
 // A caller takes up one line, so that the line of a message tells which it is about.
 type caller struct {
-	callee     string
-	parameters int
-	source     string
+	callee          string
+	pkg             *types.Package
+	params, results []string
+	call            string
 }
 
-func newProbes() *probes {
-	return &probes{generic: map[string]string{}, imports: map[string]bool{}}
-}
+func (c caller) isGeneric() bool { return strings.Contains(c.callee, "[...]") }
 
 func (p *probes) addPackage(pkg *types.Package) {
 	for _, name := range pkg.Scope().Names() {
-		switch object := pkg.Scope().Lookup(name); object := object.(type) {
+		switch object := pkg.Scope().Lookup(name).(type) {
 		case *types.Func:
-			if object.Exported() && object.Signature().TypeParams().Len() > 0 {
-				p.addInstance("var _ = ", object, object.Signature().TypeParams())
-				p.addGeneric(object)
-			} else if object.Exported() {
-				p.addCaller(object, nil)
+			if instance, args := p.instantiate(object, object.Signature().TypeParams()); instance != nil {
+				p.addCaller(object, instance.(*types.Signature), p.alias(pkg)+"."+name+args, nil)
 			}
 		case *types.TypeName:
-			if named, ok := object.Type().(*types.Named); ok && object.Exported() && !types.IsInterface(named) {
-				p.addMethods(named)
+			if named, ok := object.Type().(*types.Named); ok && !types.IsInterface(named) {
+				if instance, _ := p.instantiate(object, named.TypeParams()); instance != nil {
+					p.addMethods(instance)
+				}
 			}
 		}
 	}
 }
 
-// addMethods includes those of the unexported types that named embeds by value.
-func (p *probes) addMethods(named *types.Named) {
-	if named.TypeParams().Len() > 0 {
-		p.addInstance("var _ ", named.Obj(), named.TypeParams())
-		for method := range named.Methods() {
-			p.addGeneric(method)
-		}
-		return
+// instantiate gives an exported object the first of a few simple type arguments that fit, and spells them.
+// They hold no pointers where they needn't, so an instance leaks only what every instance does.
+func (p *probes) instantiate(object types.Object, params *types.TypeParamList) (types.Type, string) {
+	if !object.Exported() {
+		return nil, ""
 	}
+	if params.Len() == 0 {
+		return object.Type(), ""
+	}
+	integer, anError := types.Typ[types.Int], types.Universe.Lookup("error").Type()
+	choices := []types.Type{integer, types.NewSlice(integer), types.NewMap(integer, integer), anError}
+	args, spelt := make([]types.Type, params.Len()), make([]string, params.Len())
+	for choice := range 1 << (2 * len(args)) {
+		for i := range args {
+			args[i] = choices[choice>>(2*i)%len(choices)]
+			spelt[i] = p.spell(args[i])
+		}
+		if instance, err := types.Instantiate(nil, object.Type(), args, true); err == nil {
+			return instance, "[" + strings.Join(spelt, ", ") + "]"
+		}
+	}
+	return nil, ""
+}
+
+// addMethods includes those of the unexported types that named embeds by value.
+func (p *probes) addMethods(named types.Type) {
 	for selection := range types.NewMethodSet(types.NewPointer(named)).Methods() {
-		method, receiver := selection.Obj().(*types.Func), types.Type(named)
+		method, receiver := selection.Obj().(*types.Func), named
 		_, path, indirect := types.LookupFieldOrMethod(named, true, method.Pkg(), method.Name())
 		_, byPointer := method.Signature().Recv().Type().(*types.Pointer)
 		if byPointer {
 			receiver = types.NewPointer(named)
 		}
 		if method.Exported() && (len(path) == 1 || byPointer && !indirect) {
-			p.addCaller(method, receiver)
+			p.addCaller(method, method.Signature(), "p0."+method.Name(), receiver)
 		}
 	}
 }
 
-func (p *probes) addCaller(fn *types.Func, receiver types.Type) {
+func (p *probes) addCaller(fn *types.Func, signature *types.Signature, callee string, receiver types.Type) {
 	var params, args, results []string
-	signature, callee := fn.Signature(), p.alias(fn.Pkg())+"."+fn.Name()
 	if receiver != nil {
-		params, callee = []string{"p0 " + p.spell(receiver)}, "p0."+fn.Name()
+		params = []string{"p0 " + p.spell(receiver)}
 	}
 	for param := range signature.Params().Variables() {
 		name := fmt.Sprint("p", len(params))
@@ -85,46 +97,16 @@ func (p *probes) addCaller(fn *types.Func, receiver types.Type) {
 	for result := range signature.Results().Variables() {
 		results = append(results, fmt.Sprint("r", len(results), " ", p.spell(result.Type())))
 	}
-	call := callee + "(" + strings.Join(args, ", ")
 	if signature.Variadic() {
-		call += "..."
+		args[len(args)-1] += "..."
 	}
-	if len(results) > 0 {
-		call = "return " + call
-	}
-	header := fmt.Sprintf("(%s) (%s)", strings.Join(params, ", "), strings.Join(results, ", "))
-	if !unexportedType.MatchString(header) {
-		source := fmt.Sprintf("func f%d%s { %s) }", len(p.callers), header, call)
-		p.callers = append(p.callers, caller{fullName(fn), len(params), source})
+	if !unexportedType.MatchString(strings.Join(slices.Concat(params, results), " ")) {
+		call := callee + "(" + strings.Join(args, ", ") + ")"
+		p.callers = append(p.callers, caller{fullName(fn), fn.Pkg(), params, results, call})
 	}
 }
 
 var unexportedType = regexp.MustCompile(`\w\.[a-z]`)
-
-func (p *probes) addGeneric(fn *types.Func) {
-	name := fullName(fn)
-	if fn.Exported() {
-		p.generic[fn.Pkg().Name()+strings.TrimPrefix(name, fn.Pkg().Path())] = name
-	}
-}
-
-// addInstance declares an instance with the first of a few simple type arguments that fit.
-func (p *probes) addInstance(prefix string, object types.Object, params *types.TypeParamList) {
-	integer := types.Typ[types.Int]
-	choices := []types.Type{integer, types.NewSlice(integer), types.NewMap(integer, integer), types.Universe.Lookup("error").Type()}
-	args, spelt := make([]types.Type, params.Len()), make([]string, params.Len())
-	for choice := range 1 << (2 * len(args)) {
-		for i := range args {
-			args[i] = choices[choice>>(2*i)%len(choices)]
-			spelt[i] = p.spell(args[i])
-		}
-		if _, err := types.Instantiate(nil, object.Type(), args, true); err == nil {
-			name := p.alias(object.Pkg()) + "." + object.Name()
-			p.instances = append(p.instances, prefix+name+"["+strings.Join(spelt, ", ")+"]")
-			return
-		}
-	}
-}
 
 func (p *probes) spell(ty types.Type) string {
 	return types.TypeString(ty, p.alias)
@@ -139,20 +121,27 @@ func aliasOf(path string) string {
 	return strings.ReplaceAll(path, "/", "_")
 }
 
-// compile returns the compiler's messages about the callers, the first of which is on line 2.
-func (p *probes) compile(scratch string) string {
+// compileReturning returns the compiler's messages about callers that pass the results on, and inline nothing.
+func (p *probes) compileReturning(scratch string) string {
+	return p.build(scratch, "-l -m=2 -d=escapemutationscalls=1", func(c caller) string {
+		if len(c.results) == 0 {
+			return "{ " + c.call + " }"
+		}
+		return "(" + strings.Join(c.results, ", ") + ") { return " + c.call + " }"
+	})
+}
+
+// compileDropping does the same for callers that inline the call if they can, and drop the results.
+func (p *probes) compileDropping(scratch string) string {
+	return p.build(scratch, "-m=2", func(c caller) string { return "{ " + c.call + " }" })
+}
+
+// build puts the first caller on line 2.
+func (p *probes) build(scratch, flags string, rest func(caller) string) string {
 	var lines []string
-	for _, caller := range p.callers {
-		lines = append(lines, caller.source)
+	for number, caller := range p.callers {
+		lines = append(lines, fmt.Sprintf("func f%d(%s) %s", number, strings.Join(caller.params, ", "), rest(caller)))
 	}
-	return p.build(scratch, lines, "-l -m=2 -d=escapemutationscalls=1")
-}
-
-func (p *probes) compileInstances(scratch string) string {
-	return p.build(scratch, p.instances, "-m=2")
-}
-
-func (p *probes) build(scratch string, lines []string, flags string) string {
 	header, body := "package probe", strings.Join(lines, "\n")
 	for _, path := range slices.Sorted(maps.Keys(p.imports)) {
 		if regexp.MustCompile(`\b` + aliasOf(path) + `\.`).MatchString(body) {
@@ -165,10 +154,15 @@ func (p *probes) build(scratch string, lines []string, flags string) string {
 
 var shapes = regexp.MustCompile(`\[go\.shape\..*\]`)
 
+// addGenericCosts reads the costs of the instances, which -m names by the package's name and by shapes.
 func (p *probes) addGenericCosts(costs map[string]string, report string) {
+	byShortName := map[string]string{}
 	for _, match := range canInline.FindAllStringSubmatch(report, -1) {
-		if name, ok := p.generic[shapes.ReplaceAllString(match[1], "[...]")]; ok {
-			costs[name] = match[2]
+		byShortName[shapes.ReplaceAllString(match[1], "[...]")] = match[2]
+	}
+	for _, caller := range p.callers {
+		if caller.isGeneric() {
+			costs[caller.callee] = byShortName[caller.pkg.Name()+strings.TrimPrefix(caller.callee, caller.pkg.Path())]
 		}
 	}
 }
@@ -180,9 +174,10 @@ var leakMessages = []*regexp.Regexp{
 	regexp.MustCompile(`probe\.go:(\d+):\d+: leaking param: p(\d+) to result (r\d+) level=(\d+)`),
 }
 
-// leaks gives the leaks of each parameter of each function, as in `heap=1,r0=0`.
-func (p *probes) leaks(report string) map[string][]string {
-	type parameter struct{ caller, index int }
+type parameter struct{ caller, index int }
+
+// readLeaks gives the fewest dereferences by which each parameter reaches each sink.
+func readLeaks(report string) map[parameter]map[string]int {
 	reached := map[parameter]map[string]int{}
 	for _, pattern := range leakMessages {
 		for _, match := range pattern.FindAllStringSubmatch(report, -1) {
@@ -199,14 +194,24 @@ func (p *probes) leaks(report string) map[string][]string {
 			}
 		}
 	}
-	all := map[string][]string{}
-	for _, name := range p.generic {
-		all[name] = nil
-	}
+	return reached
+}
+
+// leaks spells the leaks of each parameter of each function, as in `heap=0,kept=1`. The sink `kept` is the heap as
+// seen by a caller that inlines the function and drops its results. A generic function has no other.
+func (p *probes) leaks(returning, dropping string) map[string][]string {
+	all, called, inlined := map[string][]string{}, readLeaks(returning), readLeaks(dropping)
 	for number, caller := range p.callers {
-		all[caller.callee] = make([]string, caller.parameters)
-		for index := range caller.parameters {
-			all[caller.callee][index] = spellLeaks(reached[parameter{number, index}])
+		all[caller.callee] = make([]string, len(caller.params))
+		for index := range caller.params {
+			key, reached := parameter{number, index}, map[string]int{}
+			if !caller.isGeneric() {
+				maps.Copy(reached, called[key])
+			}
+			if derefs, ok := inlined[key]["heap"]; ok {
+				reached["kept"] = derefs
+			}
+			all[caller.callee][index] = spellLeaks(reached)
 		}
 	}
 	return all

@@ -8,7 +8,7 @@ import (
 
 func Equal(a, b []byte) bool { return string(a) == string(b) }
 
-func Compare(a, b []byte) int { return strings.Compare(text.View(a), text.View(b)) }
+func Compare(a, b []byte) int { return text.Compare(text.View(a), text.View(b)) }
 
 func EqualFold(s, t []byte) bool { return strings.EqualFold(text.View(s), text.View(t)) }
 

@@ -55,7 +55,8 @@ func (f FS) find(name string) *node {
 	case name == "." && f.root == nil:
 		return &node{name: ".", isDir: true}
 	case name == ".":
-		return f.root
+		root := *f.root // As in Go, only what the FS points to may be kept.
+		return &root
 	case !fs.ValidPath(name):
 		return nil
 	}

@@ -83,9 +83,10 @@ func (f *FlagSet) Arg(i int) string {
 }
 
 func (f *FlagSet) search(name string) (index int, found bool) {
-	return slices.BinarySearchFunc(f.flags, name, func(flag *Flag, name string) int {
-		return strings.Compare(flag.Name, name)
-	})
+	for index < len(f.flags) && f.flags[index].Name < name {
+		index++
+	}
+	return index, index < len(f.flags) && f.flags[index].Name == name
 }
 
 func (f *FlagSet) Lookup(name string) *Flag {

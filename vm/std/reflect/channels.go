@@ -84,7 +84,7 @@ func (v Value) TryRecv() (x Value, ok bool) { return v.receive(false, "TryRecv")
 func (v Value) send(x Value, blocks bool, method string) bool {
 	v.needChannel(SendDir, method, "reflect: send on recv-only channel")
 	x.needExported(method)
-	x = x.assigned(v.typ.elem, "reflect.Value.Send")
+	x = x.assigned(v.typ.elem.lasting(), "reflect.Value.Send")
 	retain(x.ptr)
 	var result outcome
 	perform([]operation{{v.word(), x.address(), 1}}, blocks, &result)
@@ -93,7 +93,7 @@ func (v Value) send(x Value, blocks bool, method string) bool {
 
 func (v Value) receive(blocks bool, method string) (Value, bool) {
 	v.needChannel(RecvDir, method, "reflect: recv on send-only channel")
-	x := at(v.typ.elem, newObject(v.typ.elem), 0)
+	x := at(v.typ.elem.lasting(), newObject(v.typ.elem), 0)
 	var result outcome
 	perform([]operation{{v.word(), x.ptr, 0}}, blocks, &result)
 	if result.chosen != 0 {

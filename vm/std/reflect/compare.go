@@ -18,7 +18,7 @@ func (v Value) IsZero() bool {
 	case kind.isComplex():
 		return v.Complex() == 0
 	case kind == Struct:
-		fields := v.typ.details().fields
+		fields := v.typ.lasting().details().fields
 		for i := range fields {
 			if fields[i].name != "_" && !v.Field(i).IsZero() {
 				return false
@@ -26,7 +26,12 @@ func (v Value) IsZero() bool {
 		}
 		return true
 	case kind == Array:
-		return v.everyPart(v, func(x, _ Value) bool { return x.IsZero() })
+		for i := range v.Len() {
+			if !v.Index(i).IsZero() {
+				return false
+			}
+		}
+		return true
 	}
 	return v.IsNil()
 }

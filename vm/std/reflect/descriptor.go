@@ -140,6 +140,12 @@ func move(to, from unsafe.Pointer, size uintptr)
 
 func wipe(p unsafe.Pointer, size uintptr) { clear(unsafe.Slice((*byte)(p), size)) }
 
+// lasting hides from escape analysis where t came from. That is safe, since a descriptor is never freed.
+func (t *rtype) lasting() *rtype {
+	address := uintptr(unsafe.Pointer(t))
+	return (*rtype)(unsafe.Pointer(address))
+}
+
 var (
 	neverSet bool
 	retained unsafe.Pointer

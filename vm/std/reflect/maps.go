@@ -52,12 +52,12 @@ func MakeMapWithSize(typ Type, n int) Value {
 func (v Value) MapIndex(key Value) Value {
 	v.need(Map, "MapIndex")
 	restriction := (v.flag | key.flag).inherited()
-	key = key.assigned(v.typ.key, "reflect.Value.MapIndex")
+	key = key.assigned(v.typ.key.lasting(), "reflect.Value.MapIndex")
 	found := mapFind(v.typ, v.word(), key.address())
 	if found == nil {
 		return Value{}
 	}
-	return copyOf(v.typ.elem, found, restriction)
+	return copyOf(v.typ.elem.lasting(), found, restriction)
 }
 
 // SetMapIndex sets the element of key. The zero Value as elem deletes it.
@@ -65,13 +65,13 @@ func (v Value) SetMapIndex(key, elem Value) {
 	v.need(Map, "SetMapIndex")
 	v.needExported("SetMapIndex")
 	key.needExported("SetMapIndex")
-	key = key.assigned(v.typ.key, "reflect.Value.SetMapIndex")
+	key = key.assigned(v.typ.key.lasting(), "reflect.Value.SetMapIndex")
 	if elem.flag == 0 {
 		mapDelete(v.typ, v.word(), key.address())
 		return
 	}
 	elem.needExported("SetMapIndex")
-	elem = elem.assigned(v.typ.elem, "reflect.Value.SetMapIndex")
+	elem = elem.assigned(v.typ.elem.lasting(), "reflect.Value.SetMapIndex")
 	retain(key.ptr)
 	retain(elem.ptr)
 	mapStore(v.typ, v.word(), key.address(), elem.address())
@@ -81,8 +81,9 @@ func (v Value) SetMapIndex(key, elem Value) {
 func (v Value) MapKeys() []Value {
 	v.need(Map, "MapKeys")
 	keys := make([]Value, 0, v.Len())
-	for entries := (MapIter{m: v}); entries.Next(); {
-		keys = append(keys, entries.Key())
+	var at cursor
+	for start := true; mapAdvance(v.typ, v.word(), &at, start); start = false {
+		keys = append(keys, copyOf(v.typ.key.lasting(), at.key, v.inherited()))
 	}
 	return keys
 }

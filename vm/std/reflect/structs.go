@@ -72,12 +72,12 @@ func (v Value) descend(path []int, method string) (end Value, reached bool) {
 // FieldByName returns the field that a selector would, or the zero Value.
 func (v Value) FieldByName(name string) Value {
 	v.need(Struct, "FieldByName")
-	return v.fieldIfFound(v.typ.FieldByName(name))
+	return v.fieldIfFound(v.typ.lasting().FieldByName(name))
 }
 
 // FieldByNameFunc returns the one shallowest field whose name matches, or the zero Value.
 func (v Value) FieldByNameFunc(match func(string) bool) Value {
-	return v.fieldIfFound(v.typ.FieldByNameFunc(match))
+	return v.fieldIfFound(v.typ.lasting().FieldByNameFunc(match))
 }
 
 func (v Value) fieldIfFound(f StructField, found bool) Value {

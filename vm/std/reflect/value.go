@@ -74,7 +74,7 @@ func Zero(typ Type) Value {
 	if typ == nil {
 		panic("reflect: Zero(nil)")
 	}
-	switch t := typ.descriptor(); {
+	switch t := typ.(*rtype).lasting(); {
 	case t.pointerShaped:
 		return Value{t, nil, flag(t.kind)}
 	case t.size <= unsafe.Sizeof(zeroes):
@@ -183,7 +183,7 @@ func (v Value) Type() Type {
 	if v.flag == 0 {
 		panic(v.wrongKind("Type"))
 	}
-	return v.typ
+	return v.typ.lasting()
 }
 
 // CanAddr reports whether Addr applies.

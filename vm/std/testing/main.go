@@ -222,11 +222,11 @@ func Main(matchString func(pat, str string) (bool, error), tests []InternalTest,
 }
 
 func RunTests(matchString func(pat, str string) (bool, error), tests []InternalTest) (ok bool) {
-	return MainStart(nil, tests, nil, nil, nil).runTests()
+	return MainStart(nil, slices.Clone(tests), nil, nil, nil).runTests()
 }
 
 func RunExamples(matchString func(pat, str string) (bool, error), examples []InternalExample) (ok bool) {
-	return MainStart(nil, nil, nil, nil, examples).runTests()
+	return MainStart(nil, nil, nil, nil, slices.Clone(examples)).runTests()
 }
 
 func RunBenchmarks(matchString func(pat, str string) (bool, error), benchmarks []InternalBenchmark) {

@@ -1,6 +1,10 @@
 package time
 
-import "strings"
+import (
+	"internal/rt"
+	"strings"
+	"unsafe"
+)
 
 type ParseError struct {
 	Layout     string
@@ -37,7 +41,8 @@ type reading struct {
 
 // parse puts a time without a zone in usual, and one whose zone is known to near in that.
 func parse(layout, text string, usual, near *Location) (Time, error) {
-	r := reading{rest: text}
+	// The text may be in the caller's frame. Whatever is kept of it is cloned, which escape analysis can't see.
+	r := reading{rest: unsafe.String((*byte)(rt.NoEscape(unsafe.Pointer(unsafe.StringData(text)))), len(text))}
 	fail := func(element, at, problem string) (Time, error) {
 		if problem != "" {
 			problem = ": " + problem

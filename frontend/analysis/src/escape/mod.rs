@@ -37,6 +37,17 @@ pub(crate) struct Escapes {
     pub summaries: IdVec<FuncId, Option<Box<[Leaks]>>>,
 }
 
+/// What the analysis of one component reads.
+pub(crate) struct Task<'t> {
+    pub ir: &'t Ir,
+    pub types: &'t Types,
+    pub facts: &'t Facts,
+    /// Whether to remember the subject of each step, for `-m=2`.
+    pub narrate: bool,
+    /// Whether the component is goesc's own code, which needn't lose to the heap what Go's does.
+    pub is_built_in: bool,
+}
+
 /// What the analysis says of a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Verdict {
@@ -96,16 +107,8 @@ pub(crate) enum Subject<'t> {
 
 impl Escapes {
     /// Analyses `funcs`: the members of a component, each followed by its closures, parents first.
-    /// With `narrate`, the component remembers the subject of each step.
-    pub fn analyse<'t>(
-        &mut self,
-        ir: &'t Ir,
-        types: &'t Types,
-        facts: &'t Facts,
-        funcs: &[FuncId],
-        narrate: bool,
-    ) -> Component<'t> {
-        let mut component = build::build(self, ir, types, facts, funcs, narrate);
+    pub fn analyse<'t>(&mut self, task: Task<'t>, funcs: &[FuncId]) -> Component<'t> {
+        let mut component = build::build(self, task, funcs);
         solve::solve(&mut self.graph, &mut component);
         for scope in component.scopes.values() {
             self.summaries.entry(scope.func).get_or_insert_with(|| scope.summary());

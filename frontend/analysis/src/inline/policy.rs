@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use goesc_check::Origin;
-use goesc_ir::{Body, Callee, ExprKind, Func, FuncId, FuncKind, for_each_expr};
+use goesc_ir::{Body, Func, FuncId, FuncKind};
 
 use super::Pass;
-use crate::Sink;
 use crate::recorded::{self, Recorded};
 
 const BUDGET: i32 = 80;
@@ -62,30 +61,10 @@ impl Pass<'_, '_> {
         built_in.then(|| recorded::lookup(&func.name)).flatten()
     }
 
-    /// The body to copy for a callee that Go inlines, unless the call is better left.
+    /// The body to copy for a callee that Go inlines, unless goesc's body is too large.
     pub(super) fn template(&mut self, callee: FuncId) -> Option<Rc<Func>> {
-        let recorded = self.recorded(callee);
         let Verdict::Inlinable { .. } = self.verdict(callee) else { return None };
-        let template = self.inliner.templates[&callee].clone();
-        // goesc's body may keep less than Go's, and a caller must see what Go's keeps. Only a body that allocates has
-        // to be copied all the same, so that what it makes can stay in the caller's frame.
-        let keeps = |recorded: Recorded| recorded.summary().iter().any(|leaks| leaks.get(Sink::Heap).is_some());
-        (!recorded.is_some_and(keeps) || allocates(&template) || self.inlines_allocation(&template)).then_some(template)
-    }
-
-    /// Whether the body calls a built-in that allocates and that Go inlines, as `fmt.Errorf` calls `errors.New`.
-    fn inlines_allocation(&mut self, func: &Func) -> bool {
-        let mut callees = Vec::new();
-        for_each_expr(func.stmts(), |expr| {
-            if let ExprKind::Call { callee: Callee::Static(callee), .. } = expr.kind {
-                callees.push(callee);
-            }
-        });
-        callees.into_iter().any(|callee| {
-            self.recorded(callee).is_some_and(|recorded| recorded.cost.is_some())
-                && matches!(self.verdict(callee), Verdict::Inlinable { .. })
-                && allocates(&self.inliner.templates[&callee])
-        })
+        Some(self.inliner.templates[&callee].clone())
     }
 
     pub(super) fn is_big(&self, func: FuncId) -> bool {
@@ -142,12 +121,3 @@ fn refusal(func: &Func) -> Option<&'static str> {
     }
 }
 
-fn allocates(func: &Func) -> bool {
-    let mut found = false;
-    for_each_expr(func.stmts(), |expr| {
-        use ExprKind::*;
-        found |= matches!(expr.kind, New { .. } | Closure { .. } | MakeSlice { .. } | MakeMap { .. } | Append { .. });
-        found |= matches!(expr.kind, AppendSlice { .. } | SliceLiteral { .. }) && !expr.implicit;
-    });
-    found
-}

@@ -108,13 +108,11 @@ impl Printer<'_> {
 }
 
 fn quoted_rune(value: i64) -> String {
-    match value {
-        0x27 => r"'\''".to_owned(),
-        0x22 => "'\"'".to_owned(),
-        0..0x80 => goesc_check::quote(&[value as u8]).replace('"', "'"),
-        0x80..0x1_0000 => format!("'\\u{value:04x}'"),
-        0x1_0000..=0x10_ffff => format!("'\\U{value:08x}'"),
-        _ => format!("('\\x00' + {value})"),
+    match u32::try_from(value).ok().and_then(char::from_u32) {
+        Some('\'') => r"'\''".to_owned(),
+        Some('"') => "'\"'".to_owned(),
+        Some(rune) => goesc_check::quote(rune.to_string().as_bytes()).replace('"', "'"),
+        None => format!("rune({value})"),
     }
 }
 

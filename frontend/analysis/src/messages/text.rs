@@ -86,6 +86,9 @@ impl Printer<'_> {
                 self.write(out, x, PRIMARY);
             }
             ExprKind::AddressOf(x) => self.prefixed(out, "&", x, PRIMARY),
+            ExprKind::Deref(x) if let (ExprKind::SliceToArrayPointer(slice), true) = (&x.kind, x.implicit) => {
+                out.push_str(&self.conversion(expr, slice));
+            }
             ExprKind::Deref(x) => self.prefixed(out, "*", x, PRIMARY),
             ExprKind::Receive(x) => self.prefixed(out, "<-", x, UNARY),
             ExprKind::New { value: Some(value), .. } => self.prefixed(out, "&", value, ANYWHERE),
@@ -244,6 +247,7 @@ fn binding(expr: &Expr) -> Binding {
         | ExprKind::New { value: Some(_), .. }
         | ExprKind::Inlined(_)
         | ExprKind::Builtin(Builtin::Recover | Builtin::Complex | Builtin::Real | Builtin::Imag, _) => ANYWHERE,
+        ExprKind::Deref(x) if x.implicit && matches!(x.kind, ExprKind::SliceToArrayPointer(_)) => PRIMARY,
         ExprKind::Or(..) => 1,
         ExprKind::And(..) => 2,
         ExprKind::Compare(..) => COMPARISON,

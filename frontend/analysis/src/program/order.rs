@@ -113,7 +113,7 @@ impl Program<'_> {
             Some(inputs().map(|_| Leaks::default()).collect())
         } else if self.origin(id) == Origin::BuiltIn && !func.instance {
             let native = || inputs().map(|_| external_leaks(func, true)).collect();
-            let recorded = recorded::lookup(&func.name).map(recorded::Recorded::summary);
+            let recorded = recorded::lookup(&func.name).and_then(recorded::Recorded::summary);
             recorded.or_else(|| matches!(func.body, Body::External).then(native))
         } else {
             None

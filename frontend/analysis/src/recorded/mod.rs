@@ -11,6 +11,12 @@ use crate::Leaks;
 /// A line per function, sorted: its name, its inlining cost or `-`, and the leaks of each parameter.
 const TABLE: &str = include_str!("go1.26.txt");
 
+const KEPT: &str = "kept=";
+
+/// These keep more than Go's summary admits, in Go or here, so their callers go by goesc's bodies.
+const DISTRUSTED: [&str; 4] =
+    ["reflect.AppendSlice", "reflect.Copy", "reflect.Value.Method", "reflect.Value.MethodByName"];
+
 #[derive(Clone, Copy, Debug)]
 pub struct Recorded {
     /// As [`Func::name`](goesc_ir::Func::name) spells it.
@@ -27,9 +33,20 @@ impl Recorded {
         Recorded { name: next(), cost: next().parse().ok(), parameters: next() }
     }
 
-    /// The leaks of each parameter, the receiver first.
-    pub fn summary(self) -> Box<[Leaks]> {
-        self.parameters.split_whitespace().map(|leaks| leaks.parse().expect("the table is well formed")).collect()
+    /// The leaks of each parameter, the receiver first. Those of a generic function depend on its type arguments.
+    pub fn summary(self) -> Option<Box<[Leaks]>> {
+        let leaks = self.parameters.split_whitespace().map(|leaks| {
+            let entries: Vec<_> = leaks.split(',').filter(|entry| !entry.starts_with(KEPT)).collect();
+            if entries.is_empty() { Leaks::default() } else { entries.join(",").parse().expect("the table is well formed") }
+        });
+        (!self.name.contains("[...]") && !DISTRUSTED.contains(&self.name)).then(|| leaks.collect())
+    }
+
+    /// The dereferences by which each parameter reaches the heap in Go even if the call is inlined and its results are
+    /// dropped. A caller that reads goesc's body, inlined or generic, adds these to what that body does.
+    pub fn kept(self) -> impl Iterator<Item = Option<u8>> {
+        let kept = |leaks: &str| leaks.split(',').find_map(|entry| entry.strip_prefix(KEPT)?.parse().ok());
+        self.parameters.split_whitespace().map(kept)
     }
 }
 
@@ -68,6 +85,6 @@ mod tests {
     #[test]
     fn the_arguments_of_println_escape() {
         let println = lookup("fmt.Println").expect("it is exported");
-        assert_eq!(println.summary()[0].to_string(), "heap=1");
+        assert_eq!(println.summary().expect("it is trusted")[0].to_string(), "heap=1");
     }
 }

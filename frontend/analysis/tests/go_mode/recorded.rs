@@ -1,16 +1,19 @@
 //! Callers trust Go's summaries of the built-in packages, so goesc's bodies must leak no more than Go's do.
 
 use goesc_analysis::recorded::{self, Recorded};
-use goesc_analysis::{Options, Program, Sink};
-use goesc_check::Name;
+use goesc_analysis::{Leaks, Options, Program, Sink};
+use goesc_check::{Name, TypeId, Types};
 use goesc_ir::{Body, FuncId};
 use goesc_syntax::Symbol;
 
 use crate::analyse;
 
-/// goesc's function of that name, if it has one and it isn't generic.
+/// A program that names one of these is refused.
+const UNSUPPORTED: [&str; 2] = ["os.StartProcess", "syscall.Exec"];
+
+/// goesc's function of that name, if it has one.
 fn find(program: &mut Program, name: &str) -> Option<FuncId> {
-    let (path, local) = name.split_once('.').filter(|_| !name.contains('['))?;
+    let (path, local) = name.split_once('.')?;
     let Some((receiver, method)) = local.split_once('.') else { return program.library_func(path, local).unwrap() };
     let checker = program.checker_mut();
     let package = checker.import(path).unwrap();
@@ -21,18 +24,26 @@ fn find(program: &mut Program, name: &str) -> Option<FuncId> {
     (program.ir().funcs[func].name == name).then_some(func)
 }
 
+/// Whether a leak of a parameter of type `ty` could make a caller's pointer dangle.
+fn matters(types: &Types, ty: TypeId, assumed: Leaks, (sink, derefs): (Sink, u8)) -> bool {
+    let is_text = matches!(types.underlying(ty), TypeId::STRING | TypeId::BYTES);
+    match sink {
+        // A native counts as writing through every pointer. What is really written is part of a function's behaviour.
+        Sink::Mutator => false,
+        Sink::Callee if types.signature(ty).is_none() => !is_text && !assumed.allows(Sink::Heap, derefs + 1),
+        _ => types.has_pointers(ty),
+    }
+}
+
 fn faults(program: &mut Program, entry: Recorded, func: FuncId) -> Vec<String> {
     program.prepare(func).unwrap_or_else(|errors| panic!("{}", errors[0].to_text(program.sources())));
-    let (assumed, actual) = (entry.summary(), program.actual_summary(func).unwrap());
+    let (ir, assumed, actual) = (program.ir(), entry.summary().unwrap(), program.actual_summary(func).unwrap());
     assert_eq!(assumed.len(), actual.len(), "{} has other parameters than Go's", entry.name);
     let mut found = Vec::new();
-    for (index, (assumed, actual)) in assumed.iter().zip(actual).enumerate() {
-        let ir = program.ir();
-        let has_pointers = program.types().has_pointers(ir.vars[ir.funcs[func].params[index]].ty);
-        // A native counts as writing through every pointer. What is really written is part of a function's behaviour.
-        let is_real = |sink| sink != Sink::Mutator && (sink != Sink::Callee || !matches!(ir.funcs[func].body, Body::External));
-        let leaks = actual.iter().filter(|&(sink, _)| has_pointers && is_real(sink));
-        for (sink, derefs) in leaks.filter(|&(sink, derefs)| !assumed.allows(sink, derefs)) {
+    for (index, (&assumed, actual)) in assumed.iter().zip(actual).enumerate() {
+        let ty = ir.vars[ir.funcs[func].params[index]].ty;
+        let extra = actual.iter().filter(|&(sink, derefs)| !assumed.allows(sink, derefs));
+        for (sink, _) in extra.filter(|&leak| matters(program.types(), ty, assumed, leak)) {
             let last_step = program.parameter_cause(func, index, sink).and_then(|cause| cause.last_step());
             let at = last_step.map(|step| format!("{:?} at {}", step.action, program.sources().location(step.pos)));
             found.push(format!("{} #{index}: Go {assumed}, goesc {actual}: {}", entry.name, at.unwrap_or_default()));
@@ -44,7 +55,9 @@ fn faults(program: &mut Program, entry: Recorded, func: FuncId) -> Vec<String> {
 #[test]
 fn each_summary_covers_what_our_body_does() {
     analyse("package main\nfunc main() {}", Options::default(), |program| {
-        let entries: Vec<_> = recorded::all().filter_map(|entry| Some((entry, find(program, entry.name)?))).collect();
+        let trusted = recorded::all().filter(|entry| entry.summary().is_some());
+        let mut entries: Vec<_> = trusted.filter_map(|entry| Some((entry, find(program, entry.name)?))).collect();
+        entries.retain(|(entry, _)| !UNSUPPORTED.contains(&entry.name));
         assert!(entries.len() > 1000, "only {} functions were found", entries.len());
         let faults: Vec<_> = entries.into_iter().flat_map(|(entry, func)| faults(program, entry, func)).collect();
         assert!(faults.is_empty(), "\n{}", faults.join("\n"));
@@ -57,6 +70,6 @@ fn a_recorded_call_leaves_the_body_unread() {
     analyse(source, Options::default(), |program| {
         let replace = program.library_func("strings", "Replace").unwrap().unwrap();
         assert!(matches!(program.ir().funcs[replace].body, Body::Pending));
-        assert_eq!(program.summary(replace), Some(&*recorded::lookup("strings.Replace").unwrap().summary()));
+        assert_eq!(program.summary(replace), recorded::lookup("strings.Replace").unwrap().summary().as_deref());
     });
 }

@@ -12,7 +12,7 @@ use crate::{Env, Native, natives};
 
 pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "Compare" => |a: Str, b: Str| (*a).cmp(&b) as i64,
+        "Compare" => compare,
         "EqualFold" => |a: Str, b: Str| search::equal_fold(&a, &b),
         "Count" => |text: Str, part: Str| search::count(&text, &part),
         "Index" => index,
@@ -29,9 +29,14 @@ pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
     )
 }
 
+fn compare(a: Str, b: Str) -> i64 {
+    (*a).cmp(&b) as i64
+}
+
 pub(crate) fn find_shared(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "IndexByte" => |text: Slice, byte: u8| offset(memchr::memchr(byte, &text)),
+        "Compare" => compare,
         "index" => index,
         "NextField" => |text: Str| split::next_field(&text),
         "NextWord" => |text: Slice| split::next_field(&text),

@@ -21,6 +21,11 @@ func Room(n int) []byte { return append([]byte(nil), make([]byte, n)...)[:0] }
 //go:noescape
 func IndexByte(b []byte, c byte) int
 
+// Compare is strings.Compare, whose operands escape in Go.
+//
+//go:noescape
+func Compare(a, b string) int
+
 // The trimming functions return the bounds of what is kept.
 
 //go:noescape

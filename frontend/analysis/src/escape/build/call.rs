@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{Builder, Target};
 use crate::escape::cause::{Action, Exit};
 use crate::escape::summary::{Leaks, Sink};
+use crate::recorded;
 
 impl<'t> Builder<'_, 't> {
     /// Visits an expression that may have several values. Those that `targets` lacks are dropped.
@@ -29,6 +30,13 @@ impl<'t> Builder<'_, 't> {
             // The parameters belong to the callee, and the arguments to the caller.
             self.here.inlined = if matches!(stmt.kind, StmtKind::Declare(_)) { inside } else { outside };
             self.stmt(stmt);
+        }
+        if let Some(StmtKind::Assign { targets: params, .. }) = inlined.arguments.last().map(|stmt| &stmt.kind) {
+            for (param, heap) in params.iter().zip(self.kept_in_go(call, inlined.callee)) {
+                if let ExprKind::Var(_) = param.kind {
+                    self.expr(heap, param);
+                }
+            }
         }
         self.here.inlined = inside;
         self.stmts(&inlined.body);
@@ -68,6 +76,7 @@ impl<'t> Builder<'_, 't> {
 
     fn known_call(&mut self, targets: &[Target], call: &'t Expr, func: FuncId, args: &'t [Expr]) {
         self.take_results(targets, func);
+        let kept = if self.ir.funcs[func].instance { self.kept_in_go(call, func) } else { Vec::new() };
         for (index, arg) in args.iter().enumerate() {
             if self.ir.funcs[func].uintptr_escapes && self.pointer_as_uintptr(call, arg) {
                 continue;
@@ -76,8 +85,21 @@ impl<'t> Builder<'_, 't> {
                 true => self.parameter(targets, call, func, index),
                 false => Target::NOWHERE,
             };
+            let parameter = kept.get(index).map_or(parameter, |&heap| self.fork(&[parameter, heap]));
             self.through(parameter, Action::Argument { callee: Some(func), index: index as u32 }, call, arg);
         }
+    }
+
+    /// For each parameter of a built-in function, where Go's body sends it even if goesc's doesn't.
+    fn kept_in_go(&mut self, call: &'t Expr, callee: FuncId) -> Vec<Target> {
+        let func = &self.ir.funcs[callee];
+        let is_foreign = !self.is_built_in && func.package != self.ir.funcs[self.func()].package;
+        let Some(recorded) = is_foreign.then(|| recorded::lookup(&func.name)).flatten() else { return Vec::new() };
+        let target = |(index, derefs): (u32, Option<u8>)| match derefs {
+            Some(derefs) => self.heap(Exit::Callee { callee, index }, call).shifted(derefs.into()),
+            None => Target::NOWHERE,
+        };
+        (0..).zip(recorded.kept()).map(target).collect()
     }
 
     fn summary(&self, func: FuncId) -> Option<&[Leaks]> {

@@ -16,18 +16,12 @@ use hashbrown::{HashMap, HashSet};
 use super::cause::{Action, Exit, Holder, Step};
 use super::graph::{Graph, NodeId, Role, ScopeId, TrailId};
 use super::summary::Leaks;
-use super::{Capture, Component, Escapes, Object, Scope, Subject, external_leaks};
+use super::{Capture, Component, Escapes, Object, Scope, Subject, Task, external_leaks};
 use crate::go_rules::limits;
 use crate::survey::Facts;
 
-pub fn build<'t>(
-    escapes: &mut Escapes,
-    ir: &'t Ir,
-    types: &'t Types,
-    facts: &'t Facts,
-    funcs: &[FuncId],
-    narrate: bool,
-) -> Component<'t> {
+pub fn build<'t>(escapes: &mut Escapes, task: Task<'t>, funcs: &[FuncId]) -> Component<'t> {
+    let Task { ir, types, facts, narrate, is_built_in } = task;
     let Escapes { graph, summaries } = escapes;
     let [heap, mutator, callee] =
         [Holder::Heap, Holder::Mutator, Holder::Callee].map(|holder| graph.add_node(holder, ScopeId(0), 0));
@@ -48,6 +42,7 @@ pub fn build<'t>(
         types,
         facts,
         narrate,
+        is_built_in,
         graph,
         summaries,
         component,
@@ -71,6 +66,7 @@ struct Builder<'g, 't> {
     types: &'t Types,
     facts: &'t Facts,
     narrate: bool,
+    is_built_in: bool,
     graph: &'g mut Graph,
     summaries: &'g IdVec<FuncId, Option<Box<[Leaks]>>>,
     component: Component<'t>,
