@@ -61,7 +61,9 @@ pub fn has_no_effects(expr: &Expr) -> bool {
     use ExprKind::*;
     match &expr.kind {
         Unary(_, x) | Convert(x) | Deref(x) | Field(x, _) | ConvertString { value: x, .. } => has_no_effects(x),
-        Binary(_, x, y) | Compare(_, x, y) | Index(x, y) | MapIndex { map: x, key: y, .. } => has_no_effects(x) && has_no_effects(y),
+        Binary(_, x, y) | Compare(_, x, y) | Index(x, y) | MapIndex { map: x, key: y, .. } => {
+            has_no_effects(x) && has_no_effects(y)
+        }
         _ => is_plain_read(expr),
     }
 }

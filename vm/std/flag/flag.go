@@ -4,10 +4,12 @@ package flag
 import (
 	"errors"
 	"fmt"
+	"internal/rt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 var ErrHelp = errors.New("flag: help requested")
@@ -91,7 +93,8 @@ func (f *FlagSet) search(name string) (index int, found bool) {
 
 func (f *FlagSet) Lookup(name string) *Flag {
 	if i, found := f.search(name); found {
-		return f.flags[i]
+		// Each Flag is on the heap, so as in Go the result owes nothing to f.
+		return (*Flag)(rt.NoEscape(unsafe.Pointer(f.flags[i])))
 	}
 	return nil
 }

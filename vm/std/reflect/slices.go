@@ -309,6 +309,10 @@ func Swapper(slice any) func(i, j int) {
 	v := ValueOf(slice)
 	v.needSliceFor("Swapper")
 	s, elem := *(*span)(v.ptr), v.typ.elem
+	// Go makes a spare element, unless it has a way of its own for the type. So must we, for the counts to agree.
+	if size := elem.size; s.len > 1 && elem.Kind() != String && (size > 8 || size&(size-1) != 0) {
+		newObject(elem)
+	}
 	// Pointers may pass as integers here, since no collection falls within a swap.
 	switch elem.size {
 	case 8:

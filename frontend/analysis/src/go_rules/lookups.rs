@@ -84,7 +84,9 @@ fn starts_with_lookup(stmt: &Stmt, key: VarId) -> bool {
 fn looks_up(expr: &Expr, is_key: &impl Fn(&Expr) -> bool) -> bool {
     match &expr.kind {
         ExprKind::MapIndex { key, .. } => is_key(key),
-        ExprKind::Unary(_, x) | ExprKind::Convert(x) | ExprKind::Field(x, _) | ExprKind::Deref(x) => looks_up(x, is_key),
+        ExprKind::Unary(_, x) | ExprKind::Convert(x) | ExprKind::Field(x, _) | ExprKind::Deref(x) => {
+            looks_up(x, is_key)
+        }
         ExprKind::Binary(_, x, y) | ExprKind::Compare(_, x, y) => looks_up(x, is_key) || looks_up(y, is_key),
         _ => false,
     }

@@ -120,4 +120,3 @@ fn refusal(func: &Func) -> Option<&'static str> {
         Body::Go(_) => None,
     }
 }
-

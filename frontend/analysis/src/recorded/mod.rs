@@ -37,7 +37,11 @@ impl Recorded {
     pub fn summary(self) -> Option<Box<[Leaks]>> {
         let leaks = self.parameters.split_whitespace().map(|leaks| {
             let entries: Vec<_> = leaks.split(',').filter(|entry| !entry.starts_with(KEPT)).collect();
-            if entries.is_empty() { Leaks::default() } else { entries.join(",").parse().expect("the table is well formed") }
+            if entries.is_empty() {
+                Leaks::default()
+            } else {
+                entries.join(",").parse().expect("the table is well formed")
+            }
         });
         (!self.name.contains("[...]") && !DISTRUSTED.contains(&self.name)).then(|| leaks.collect())
     }

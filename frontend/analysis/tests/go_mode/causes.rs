@@ -86,7 +86,10 @@ fn with_the_analysis_off_gos_verdict_is_still_known() {
     analyse(SOURCE, Options { escape: EscapeMode::Off, ..without_inlining(0) }, |program| {
         for text in ["local", "append(buffer, 1)", "make([]int, 0, 2)"] {
             let site = site(program, text);
-            assert_eq!((program.ir().sites[site].placement, program.go_placement(site)), (Placement::Heap, Placement::Frame));
+            assert_eq!(
+                (program.ir().sites[site].placement, program.go_placement(site)),
+                (Placement::Heap, Placement::Frame)
+            );
             assert_eq!(program.site_reason(site), "escape analysis is off");
         }
     });

@@ -20,7 +20,8 @@ fn project() -> PathBuf {
 /// The Go files in a folder, in order.
 fn go_files(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<_> = entries.filter(|path| path.extension().is_some_and(|extension| extension == "go")).collect();
+    let mut paths: Vec<_> =
+        entries.filter(|path| path.extension().is_some_and(|extension| extension == "go")).collect();
     paths.sort();
     paths
 }

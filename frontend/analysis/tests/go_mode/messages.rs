@@ -22,9 +22,11 @@ fn the_programs_get_the_lines_that_go_gave_them() {
     assert!(!paths.is_empty());
     for path in paths {
         let source = fs::read_to_string(&path).unwrap();
-        let comments = (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.split_once("// escape: ")?.1)));
-        let wanted: BTreeSet<String> =
-            comments.flat_map(|(line, comment)| comment.split(" | ").map(move |text| format!("{line}:{text}"))).collect();
+        let comments =
+            (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.split_once("// escape: ")?.1)));
+        let wanted: BTreeSet<String> = comments
+            .flat_map(|(line, comment)| comment.split(" | ").map(move |text| format!("{line}:{text}")))
+            .collect();
         let got = BTreeSet::from_iter(lines(&source, 1));
         let (missing, extra): (Vec<_>, Vec<_>) = (wanted.difference(&got).collect(), got.difference(&wanted).collect());
         assert!(missing.is_empty() && extra.is_empty(), "{}\nmissing {missing:#?}\nextra {extra:#?}", path.display());

@@ -30,8 +30,9 @@ fn matters(types: &Types, ty: TypeId, assumed: Leaks, (sink, derefs): (Sink, u8)
     match sink {
         // A native counts as writing through every pointer. What is really written is part of a function's behaviour.
         Sink::Mutator => false,
+        _ if !types.has_pointers(ty) => false,
         Sink::Callee if types.signature(ty).is_none() => !is_text && !assumed.allows(Sink::Heap, derefs + 1),
-        _ => types.has_pointers(ty),
+        _ => true,
     }
 }
 
@@ -42,7 +43,9 @@ fn faults(program: &mut Program, entry: Recorded, func: FuncId) -> Vec<String> {
     let mut found = Vec::new();
     for (index, (&assumed, actual)) in assumed.iter().zip(actual).enumerate() {
         let ty = ir.vars[ir.funcs[func].params[index]].ty;
-        let extra = actual.iter().filter(|&(sink, derefs)| !assumed.allows(sink, derefs));
+        let is_native = matches!(ir.funcs[func].body, Body::External);
+        let is_real = |sink| sink != Sink::Callee || !is_native;
+        let extra = actual.iter().filter(|&(sink, derefs)| is_real(sink) && !assumed.allows(sink, derefs));
         for (sink, _) in extra.filter(|&leak| matters(program.types(), ty, assumed, leak)) {
             let last_step = program.parameter_cause(func, index, sink).and_then(|cause| cause.last_step());
             let at = last_step.map(|step| format!("{:?} at {}", step.action, program.sources().location(step.pos)));
