@@ -225,11 +225,6 @@ impl Types {
         self.params[param]
     }
 
-    /// How many types there are so far. Their ids are the indices below this.
-    pub fn count(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn kind(&self, ty: TypeId) -> &TypeKind {
         &self.entries[ty].kind
     }
