@@ -139,6 +139,8 @@ func (f *File) WriteString(s string) (n int, err error) {
 }
 
 // finishWrite goes on from the result of a first attempt, which is zero if there was none.
+//
+//go:nosplit
 func (f *file) finishWrite(data unsafe.Pointer, size, result int) (done int, err error) {
 	if f == nil {
 		return 0, ErrInvalid

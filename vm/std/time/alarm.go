@@ -33,6 +33,10 @@ func (a *alarm) schedule(when int64) (wasPending bool) {
 	if !clockStarted {
 		clockStarted = true
 		go ring()
+		// Until it has run, it counts as one of the program's goroutines.
+		for clock == 0 {
+			rt.Yield()
+		}
 	} else if clock != 0 && (wasFirst || a.slot == 1) {
 		rt.Ready(clock)
 	}
