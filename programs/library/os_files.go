@@ -39,7 +39,8 @@ func files() {
 	fmt.Println(err, os.IsNotExist(err), errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOENT))
 	_, err = os.OpenFile("a", os.O_CREATE|os.O_EXCL, 0o666)
 	fmt.Println(err, os.IsExist(err))
-	fmt.Println(os.Open("nul\x00"))
+	_, err = os.Open("nul\x00")
+	fmt.Printf("%q\n", err)
 	fmt.Println((*os.File)(nil).Write(nil))
 }
 
