@@ -27,7 +27,7 @@ func (e InternalExample) run() (passed bool) {
 		c.log = []byte(e.complaint(restore()))
 		c.failed = len(c.log) > 0 || !c.ended
 		c.report()
-		passed, stopping = !c.failed, c.failed && options.failFast
+		passed = !c.failed
 		if failure := recover(); failure != nil {
 			panic(failure)
 		} else if !c.ended {
@@ -65,7 +65,7 @@ func captureStdout() (restore func() string) {
 func (e InternalExample) complaint(printed string) string {
 	got, want := strings.TrimSpace(printed), strings.TrimSpace(e.Output)
 	if e.Unordered && !slices.Equal(sortedLines(got), sortedLines(want)) {
-		return fmt.Sprintf("got:\n%s\nwant (unordered):\n%s\n", printed, e.Output)
+		return fmt.Sprintf("got:\n%s\nwant (unordered):\n%s\n\n", printed, want)
 	} else if !e.Unordered && got != want {
 		return fmt.Sprintf("got:\n%s\nwant:\n%s\n", got, want)
 	}

@@ -191,7 +191,7 @@ func (m *M) runTests() (passed bool) {
 		}) && passed
 	}
 	for _, example := range m.examples {
-		if run, _ := s.admits(example.Name); run && !stopping {
+		if run, _ := s.admits(example.Name); run {
 			s.ran, passed = true, example.run() && passed
 		}
 	}
