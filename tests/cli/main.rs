@@ -2,6 +2,7 @@
 
 mod arguments;
 mod packages;
+mod pipelines;
 mod reports;
 mod test_command;
 

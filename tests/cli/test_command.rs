@@ -149,3 +149,20 @@ fn a_package_that_does_not_build_stops_no_other() {
     assert_eq!(timeless(ran), (1, "FAIL\tm [build failed]\nok  \tm/lib\tT\nFAIL\n".into()));
     scratch.goesc(&["test", "--stats-json=s.json", "./..."]).refuses(&["name one package"]);
 }
+
+#[test]
+fn reports_are_those_of_go_test() {
+    let scratch = Scratch::new(&[
+        ("report_test.go", include_str!("reporting/report_test.go")),
+        ("testdata/fuzz/FuzzSeeds/saved", include_str!("reporting/testdata/fuzz/FuzzSeeds/saved")),
+    ]);
+    let chosen = ["-v", "-run", "Sub/a_b/x|Fuzz/saved", "-skip", "Subtests/01"];
+    for (flags, report) in [
+        (&[][..], include_str!("reporting/plain.out")),
+        (&["-v"], include_str!("reporting/verbose.out")),
+        (&chosen, include_str!("reporting/chosen.out")),
+    ] {
+        let ran = scratch.goesc(&[&["test"], flags, &["report_test.go"]].concat());
+        assert_eq!(timeless(ran), (1, report.to_owned()), "with {flags:?}");
+    }
+}

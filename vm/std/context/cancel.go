@@ -34,12 +34,21 @@ func (c *cancelCtx) String() string { return describe(c.Context) + ".WithCancel"
 
 //go:nosplit
 func (c *cancelCtx) Done() <-chan struct{} {
-	if c.done == nil {
-		if c.done = make(chan struct{}); c.err != nil {
-			close(c.done)
-		}
+	if c.done == nil && c.err != nil {
+		c.done = alreadyDone
+	} else if c.done == nil {
+		c.done = make(chan struct{})
 	}
 	return c.done
+}
+
+// The channel of every context that ended before anyone asked for one.
+var alreadyDone = closedChannel()
+
+func closedChannel() chan struct{} {
+	done := make(chan struct{})
+	close(done)
+	return done
 }
 
 func Cause(c Context) error {

@@ -7,6 +7,7 @@ import (
 	"internal/rt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"unsafe"
@@ -47,7 +48,7 @@ type FlagSet struct {
 	output   io.Writer
 	flags    []*Flag // sorted by name
 	given    map[string]bool
-	early    map[string]bool // names that were set before they were defined
+	early    map[string]string // where each name was set before it was defined
 	args     []string
 	parsed   bool
 }
@@ -125,8 +126,8 @@ func (f *FlagSet) Var(value Value, name string, usage string) {
 		problem = f.name + " flag redefined: " + name
 	case taken:
 		problem = "flag redefined: " + name
-	case f.early[name]:
-		panic("flag " + name + " set before being defined")
+	case f.early[name] != "":
+		panic("flag " + name + " set at " + f.early[name] + " before being defined")
 	default:
 		f.flags = slices.Insert(f.flags, index, &Flag{name, usage, value, value.String()})
 		return
@@ -135,22 +136,25 @@ func (f *FlagSet) Var(value Value, name string, usage string) {
 	panic(problem)
 }
 
-func note(names *map[string]bool, name string) {
+func note[T any](names *map[string]T, name string, value T) {
 	if *names == nil {
-		*names = map[string]bool{}
+		*names = map[string]T{}
 	}
-	(*names)[name] = true
+	(*names)[name] = value
 }
 
-func (f *FlagSet) Set(name, value string) error {
+func (f *FlagSet) Set(name, value string) error { return f.assign(name, value) }
+
+func (f *FlagSet) assign(name, value string) error {
 	flag := f.Lookup(name)
 	if flag == nil {
-		note(&f.early, name)
+		_, file, line, _ := runtime.Caller(2)
+		note(&f.early, name, fmt.Sprintf("%s:%d", file, line))
 		return errors.New("no such flag -" + name)
 	}
 	err := flag.Value.Set(value)
 	if err == nil {
-		note(&f.given, name)
+		note(&f.given, name, true)
 	}
 	return err
 }
@@ -236,7 +240,7 @@ func Args() []string                             { return CommandLine.Args() }
 func NArg() int                                  { return CommandLine.NArg() }
 func NFlag() int                                 { return CommandLine.NFlag() }
 func Lookup(name string) *Flag                   { return CommandLine.Lookup(name) }
-func Set(name, value string) error               { return CommandLine.Set(name, value) }
+func Set(name, value string) error               { return CommandLine.assign(name, value) }
 func Var(value Value, name string, usage string) { CommandLine.Var(value, name, usage) }
 func Visit(fn func(*Flag))                       { CommandLine.Visit(fn) }
 func VisitAll(fn func(*Flag))                    { CommandLine.VisitAll(fn) }

@@ -33,20 +33,36 @@ func ReadAtLeast(r Reader, buf []byte, min int) (n int, err error) {
 	return n, nil
 }
 
+// ReadAll fills pieces of growing size and joins them at the end, so each byte is copied once.
 func ReadAll(r Reader) ([]byte, error) {
-	all := make([]byte, 512)
-	for filled := 0; ; {
-		got, err := r.Read(all[filled:])
-		filled += got
-		if err != nil {
-			return all[:filled], unlessEOF(err)
+	full, piece := make([][]byte, 0, 4), make([]byte, 0, 512)
+	for size := 256; ; {
+		got, err := r.Read(piece[len(piece):cap(piece)])
+		if piece = piece[:len(piece)+got]; err != nil {
+			return join(full, piece), unlessEOF(err)
 		}
-		if filled == len(all) {
-			larger := make([]byte, 2*filled)
-			copy(larger, all)
-			all = larger
+		if room := cap(piece) - len(piece); room < cap(piece)/16 {
+			full, piece, size = append(full, piece), withRoom(size), size+size/2
 		}
 	}
+}
+
+// withRoom returns an empty slice that has the whole of its size class.
+func withRoom(size int) []byte { return append([]byte(nil), make([]byte, size)...)[:0] }
+
+func join(full [][]byte, last []byte) []byte {
+	if len(full) == 0 {
+		return last
+	}
+	size := len(last)
+	for _, piece := range full {
+		size += len(piece)
+	}
+	all := withRoom(size)
+	for _, piece := range full {
+		all = append(all, piece...)
+	}
+	return append(all, last...)
 }
 
 func unlessEOF(err error) error {

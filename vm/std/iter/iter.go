@@ -83,18 +83,20 @@ func (c *coroutine) stop() {
 }
 
 func Pull[V any](seq Seq[V]) (next func() (V, bool), stop func()) {
-	c := &coroutine{name: "iter.Pull"}
-	var value V
+	c := &struct {
+		coroutine
+		value V
+	}{coroutine: coroutine{name: "iter.Pull"}}
 	c.body = func() {
 		seq(func(v V) bool {
-			value = v
+			c.value = v
 			return !c.done && c.suspend()
 		})
 	}
 	return func() (none V, ok bool) {
 		if !c.done {
 			if c.resume(); !c.done {
-				return value, true
+				return c.value, true
 			}
 		}
 		return none, false
@@ -102,21 +104,21 @@ func Pull[V any](seq Seq[V]) (next func() (V, bool), stop func()) {
 }
 
 func Pull2[K, V any](seq Seq2[K, V]) (next func() (K, V, bool), stop func()) {
-	c := &coroutine{name: "iter.Pull2"}
-	var pair struct {
+	c := &struct {
+		coroutine
 		key   K
 		value V
-	}
+	}{coroutine: coroutine{name: "iter.Pull2"}}
 	c.body = func() {
 		seq(func(k K, v V) bool {
-			pair.key, pair.value = k, v
+			c.key, c.value = k, v
 			return !c.done && c.suspend()
 		})
 	}
 	return func() (noKey K, noValue V, ok bool) {
 		if !c.done {
 			if c.resume(); !c.done {
-				return pair.key, pair.value, true
+				return c.key, c.value, true
 			}
 		}
 		return noKey, noValue, false

@@ -1,77 +1,94 @@
 package sync
 
-// No operation but Range calls Go code, so each is atomic without a lock.
+// Only Range runs code of the user's, so each other operation is atomic without a lock.
 type Map struct {
-	entries map[any]any
+	entries map[any]*entry
 	_       [5]uintptr
 }
 
-func (m *Map) Load(key any) (value any, ok bool) {
-	value, ok = m.entries[key]
-	return value, ok
+// Each store makes an entry of this size, as in Go, so that counts of a program's allocations agree.
+type entry struct {
+	key, value any
+	_          [2]uintptr
 }
 
-func (m *Map) Store(key, value any) { m.Swap(key, value) }
-func (m *Map) Delete(key any)       { delete(m.entries, key) }
-func (m *Map) Clear()               { clear(m.entries) }
+//go:nosplit
+func (m *Map) Load(key any) (value any, ok bool) {
+	if e := m.entries[key]; e != nil {
+		return e.value, true
+	}
+	return nil, false
+}
+
+//go:nosplit
+func (m *Map) Store(key, value any) {
+	if m.entries == nil {
+		m.entries = map[any]*entry{}
+	}
+	m.entries[key] = &entry{key: key, value: value}
+}
+
+func (m *Map) Delete(key any) { delete(m.entries, key) }
+func (m *Map) Clear()         { clear(m.entries) }
 
 //go:nosplit
 func (m *Map) Swap(key, value any) (previous any, loaded bool) {
-	if m.entries == nil {
-		m.entries = map[any]any{}
-	}
-	previous, loaded = m.entries[key]
-	m.entries[key] = value
+	previous, loaded = m.Load(key)
+	m.Store(key, value)
 	return previous, loaded
 }
 
 //go:nosplit
 func (m *Map) LoadOrStore(key, value any) (actual any, loaded bool) {
-	if actual, loaded = m.entries[key]; loaded {
+	if actual, loaded = m.Load(key); loaded {
 		return actual, true
 	}
-	m.Swap(key, value)
+	m.Store(key, value)
 	return value, false
 }
 
 //go:nosplit
 func (m *Map) LoadAndDelete(key any) (value any, loaded bool) {
-	value, loaded = m.entries[key]
+	value, loaded = m.Load(key)
 	delete(m.entries, key)
 	return value, loaded
 }
 
 //go:nosplit
+func (m *Map) holds(key, value any) bool {
+	e := m.entries[key]
+	return e != nil && e.value == value
+}
+
+//go:nosplit
 func (m *Map) CompareAndSwap(key, old, new any) (swapped bool) {
-	if current, ok := m.entries[key]; !ok || current != old {
-		return false
+	if swapped = m.holds(key, old); swapped {
+		m.Store(key, new)
 	}
-	m.entries[key] = new
-	return true
+	return swapped
 }
 
 //go:nosplit
 func (m *Map) CompareAndDelete(key, old any) (deleted bool) {
-	if current, ok := m.entries[key]; !ok || current != old {
-		return false
+	if deleted = m.holds(key, old); deleted {
+		delete(m.entries, key)
 	}
-	delete(m.entries, key)
-	return true
+	return deleted
 }
 
-// Range goes over the keys that were there at the start, so that one that is deleted and stored again is not seen twice.
+// Range goes over the entries that were there at the start, so a key that is deleted and stored again is not seen twice.
 func (m *Map) Range(f func(key, value any) bool) {
-	for _, key := range m.appendKeys(make([]any, 0, 16)) {
-		if value, ok := m.entries[key]; ok && !f(key, value) {
+	for _, e := range m.appendEntries(make([]*entry, 0, 64)) {
+		if !f(e.key, e.value) {
 			return
 		}
 	}
 }
 
 //go:nosplit
-func (m *Map) appendKeys(keys []any) []any {
-	for key := range m.entries {
-		keys = append(keys, key)
+func (m *Map) appendEntries(entries []*entry) []*entry {
+	for _, e := range m.entries {
+		entries = append(entries, e)
 	}
-	return keys
+	return entries
 }

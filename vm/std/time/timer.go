@@ -19,29 +19,45 @@ func Sleep(d Duration) {
 // The machine runs timers that have a channel. This holds every Local that one was given, since they do not keep it alive.
 var timerZones []*Location
 
-// setChannel schedules c's next value, or none if when is zero, and reports whether one was still to be received.
-func setChannel(c <-chan Time, when int64, period Duration) bool {
+// A source keeps a timer's channel, since the user may change C. It and the blank fields below give timers the objects
+// and bytes that they have in Go.
+type source struct {
+	channel chan Time
+	_       [2]uintptr
+}
+
+func newSource(d, period Duration) *source {
+	s := &source{channel: make(chan Time)}
+	s.set(deadline(d), period)
+	return s
+}
+
+// set schedules the next value, or none if when is zero, and reports whether one was still to be received.
+func (s *source) set(when int64, period Duration) bool {
 	now := Now()
 	if now.loc != &localLoc && (len(timerZones) == 0 || timerZones[len(timerZones)-1] != now.loc) {
 		timerZones = append(timerZones, now.loc)
 	}
-	channel := *(*unsafe.Pointer)(unsafe.Pointer(&c))
+	channel := *(*unsafe.Pointer)(unsafe.Pointer(&s.channel))
 	return rt.SetTimer(channel, when, int64(period), now.wall-uint64(now.ext), unsafe.Pointer(now.loc))
 }
 
-// A Timer has a channel or a function. Its channel is kept twice, since the user may change C.
+// A Timer has a channel or a function.
 type Timer struct {
-	C       <-chan Time
-	channel <-chan Time
+	C      <-chan Time
+	source *source
 	alarm
+	_ [8]uintptr
 }
 
 func After(d Duration) <-chan Time { return NewTimer(d).C }
 
+// As in Go, a Timer or a Ticker is on the heap however it is used.
+//
+//go:noinline
 func NewTimer(d Duration) *Timer {
-	c := make(chan Time)
-	setChannel(c, deadline(d), 0)
-	return &Timer{C: c, channel: c}
+	s := newSource(d, 0)
+	return &Timer{C: s.channel, source: s}
 }
 
 func AfterFunc(d Duration, f func()) *Timer {
@@ -54,8 +70,8 @@ func (t *Timer) Stop() bool            { return t.set(0, "Stop") }
 func (t *Timer) Reset(d Duration) bool { return t.set(deadline(d), "Reset") }
 
 func (t *Timer) set(when int64, method string) (wasActive bool) {
-	if t.channel != nil {
-		return setChannel(t.channel, when, 0)
+	if t.source != nil {
+		return t.source.set(when, 0)
 	} else if !t.made {
 		panic("time: " + method + " called on uninitialized Timer")
 	}
@@ -63,8 +79,9 @@ func (t *Timer) set(when int64, method string) (wasActive bool) {
 }
 
 type Ticker struct {
-	C       <-chan Time
-	channel <-chan Time
+	C      <-chan Time
+	source *source
+	_      [12]uintptr
 }
 
 func Tick(d Duration) <-chan Time {
@@ -74,26 +91,26 @@ func Tick(d Duration) <-chan Time {
 	return NewTicker(d).C
 }
 
+//go:noinline
 func NewTicker(d Duration) *Ticker {
 	if d <= 0 {
 		panic("non-positive interval for NewTicker")
 	}
-	c := make(chan Time)
-	setChannel(c, deadline(d), d)
-	return &Ticker{c, c}
+	s := newSource(d, d)
+	return &Ticker{C: s.channel, source: s}
 }
 
 func (t *Ticker) Stop() {
-	if t.channel != nil {
-		setChannel(t.channel, 0, 0)
+	if t.source != nil {
+		t.source.set(0, 0)
 	}
 }
 
 func (t *Ticker) Reset(d Duration) {
 	if d <= 0 {
 		panic("non-positive interval for Ticker.Reset")
-	} else if t.channel == nil {
+	} else if t.source == nil {
 		panic("time: Reset called on uninitialized Ticker")
 	}
-	setChannel(t.channel, deadline(d), d)
+	t.source.set(deadline(d), d)
 }
