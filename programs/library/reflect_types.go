@@ -36,6 +36,7 @@ type (
 		seal()
 	}
 	Names []string
+	octet byte
 )
 
 func (Inner) Get(int, ...string) error { return nil }
@@ -53,6 +54,7 @@ var types = []Type{
 		A   int `k:"v"`
 		Dup int
 	}{}),
+	TypeFor[[]octet](),
 }
 
 func mark(b bool) string {

@@ -187,9 +187,13 @@ func (t *rtype) AssignableTo(u Type) bool { return isAssignable(t, otherType(u, 
 
 func (t *rtype) ConvertibleTo(u Type) bool { return t.convertibleTo(otherType(u, "ConvertibleTo")) }
 
-// convertibleTo is the language's rule, without what package unsafe adds to it.
+// convertibleTo is the language's rule, without what package unsafe adds to it, and without the conversions between
+// strings and slices of a defined element type, which Go's reflect lacks too.
 func (t *rtype) convertibleTo(u *rtype) bool {
 	if (t.Kind() == UnsafePointer) != (u.Kind() == UnsafePointer) && u.Kind() != Interface {
+		return false
+	}
+	if t.Kind() == String && u.Kind() == Slice && !u.elem.unnamed || t.Kind() == Slice && u.Kind() == String && !t.elem.unnamed {
 		return false
 	}
 	return isConvertible(t, u)
