@@ -14,7 +14,7 @@ use crate::scope::Scopes;
 use crate::{DeclId, Info, Loader, Object, ObjectId, ObjectKind, PackageId, TypeId, TypeList, Types};
 
 /// Bounds the recursion. The parser limits each declaration, but one may wait for another, and that for a third.
-const MAX_DEPTH: usize = 200_000;
+const MAX_DEPTH: usize = 140_000;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
