@@ -7,19 +7,22 @@
 //! | `NAME.inlined` | Its stdout with inlining, if that differs. `NAME.out` is then for `-gcflags=-l`. |
 //!
 //! A program runs in every escape mode with `--verify`, and again with `--gc-stress` if it allocates little. One that
-//! counts its own allocations, or is a benchmark, runs only in the default mode. One under `programs/goroot` needs a
-//! Go installation, so it runs only with `--include-ignored`.
+//! counts its own allocations, needs much memory or is a benchmark runs only in the default mode. The benchmarks,
+//! and the programs under `programs/goroot`, which need a Go installation, run only with `--include-ignored`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use serde_json::Value;
 
 const MODES: [&str; 2] = ["--escape=go", "--escape=off"];
 
 /// A stressed run collects once for each object.
 const MOST_STRESSED_OBJECTS: u64 = 3_000;
+
+const MOST_REPEATED_BYTES: u64 = 100 << 20;
 
 /// Only a hang takes this long.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
@@ -29,8 +32,9 @@ fn main() {
     let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let trials = paths.filter_map(Case::new).map(|case| {
         let name = case.path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
-        let (needs_go, is_benchmark) = (name.starts_with("goroot/"), name.starts_with("bench/"));
-        Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go)
+        let (needs_go, is_benchmark) =
+            (name.starts_with("goroot/"), name.starts_with("bench/") || name.starts_with("workloads/"));
+        Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go || is_benchmark)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
@@ -59,15 +63,19 @@ impl Case {
             return self.run(&[], out).map(drop);
         }
         for mode in MODES {
-            if self.run(&[mode, "--verify"], out)? <= MOST_STRESSED_OBJECTS {
+            let stats = self.run(&[mode, "--verify"], out)?;
+            if ["heap", "stack"].iter().any(|part| stats[part]["peak_bytes"].as_u64() > Some(MOST_REPEATED_BYTES)) {
+                break;
+            }
+            if stats["heap"]["objects"].as_u64() <= Some(MOST_STRESSED_OBJECTS) {
                 self.run(&[mode, "--verify", "--gc-stress"], out)?;
             }
         }
         Ok(())
     }
 
-    /// Returns the number of heap objects made.
-    fn run(&self, flags: &[&str], wanted_stdout: &str) -> Result<u64, Failed> {
+    /// Returns the statistics.
+    fn run(&self, flags: &[&str], wanted_stdout: &str) -> Result<Value, Failed> {
         let scratch = tempfile::tempdir()?;
         let stats = scratch.path().join("stats.json");
         let (status, stdout, stderr) = self.goesc(&[flags, &["--stats-json", stats.to_str().unwrap()]].concat());
@@ -79,15 +87,15 @@ impl Case {
         if let Some((index, (wanted, got))) = wanted.zip(got).enumerate().find(|(_, (wanted, got))| wanted != got) {
             return Err(format!("{flags:?}: line {} of stdout\nwanted {wanted:?}\n   got {got:?}", index + 1).into());
         }
-        let stats: serde_json::Value = serde_json::from_slice(&fs::read(stats)?)?;
-        let by_site =
+        let stats: Value = serde_json::from_slice(&fs::read(stats)?)?;
+        let by_site: u64 =
             stats["sites"].as_array().unwrap().iter().map(|site| site["heap_objects"].as_u64().unwrap()).sum();
         if stats["heap"]["objects"] != by_site {
             return Err(
                 format!("{flags:?}: the sites have {by_site} heap objects, of {}", stats["heap"]["objects"]).into()
             );
         }
-        Ok(by_site)
+        Ok(stats)
     }
 
     fn check_refusal(&self) -> Result<(), Failed> {

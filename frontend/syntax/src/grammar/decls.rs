@@ -142,8 +142,8 @@ pub(super) fn head<'a>() -> Rule<'a, Head<'a>> {
         ast::Import { id: s.id(), name, path, path_span }
     });
     let imports = maybe_group(Import, import.boxed()).then_ignore(end_of_decl()).repeated().collect::<Vec<_>>();
-    token(Package)
-        .or(refuse("package statement must be first"))
+    forbid(End, "expected 'package', found 'EOF'")
+        .ignore_then(token(Package).or(refuse("package statement must be first")))
         .ignore_then(name())
         .then_ignore(expect(Semicolon, "after package clause"))
         .then(imports)
