@@ -44,6 +44,38 @@ type framed struct{ shape }
 
 func (s square) area() int { return s.side * s.side }
 
+func (s square) scaled(by int) int { return s.side * by }
+
+// Closures that make each other, which could be inlined without end.
+type step func(int) step
+
+func ping() step { return func(n int) step { return pong()(n) } }
+func pong() step {
+	return func(n int) step {
+		if n > 0 {
+			return ping()(n - 1)
+		}
+		return nil
+	}
+}
+func steps() bool { return ping()(3) == nil }
+
+type self func(self) func(int) int
+
+func y(f func(func(int) int) func(int) int) func(int) int {
+	g := func(h self) func(int) int { return func(n int) int { return f(h(h))(n) } }
+	return g(g)
+}
+
+func descend(again func(int) int) func(int) int {
+	return func(n int) int {
+		if n == 0 {
+			return 0
+		}
+		return n + again(n-1)
+	}
+}
+
 func maybe(ok bool) shape {
 	if ok {
 		return &square{3}
@@ -76,5 +108,12 @@ func main() {
 	var f shape = framed{s}
 	fmt.Println(s.area(), f.area(), maybe(true).area())
 	defer func() { fmt.Println(recover()) }()
+	var late interface{ scaled(int) int }
+	defer func() { late = &square{} }()
+	defer fmt.Println(steps(), y(func(again func(int) int) func(int) int { return descend(again) })(4))
+	defer func() {
+		defer func() { fmt.Println(recover(), n) }()
+		late.scaled(bumped(&n))
+	}()
 	maybe(false).area()
 }

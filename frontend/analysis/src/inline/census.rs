@@ -52,7 +52,7 @@ impl Census {
     }
 
     pub fn content(&mut self, ir: &Ir, interface: &Expr) -> Option<Content> {
-        match source(interface) {
+        match source(ir, interface) {
             Source::Concrete(ty) => Some(Content { ty, may_be_nil: false }),
             Source::Var(var) => *self.contents.entry(var).or_insert_with(|| content_of(ir, &self.sources, var)),
             Source::Nil | Source::Unknown => None,
@@ -79,10 +79,11 @@ fn content_of(ir: &Ir, sources: &HashMap<VarId, SmallVec<[Source; 1]>>, var: Var
 }
 
 /// Where the value of an expression of an interface type comes from.
-fn source(expr: &Expr) -> Source {
+/// Go shares generic code between types, so it knows nothing of one that is written with type parameters.
+fn source(ir: &Ir, expr: &Expr) -> Source {
     match &expr.kind {
-        ExprKind::ToInterface { value, .. } if !value.derived => Source::Concrete(value.ty),
-        ExprKind::Convert(inner) | ExprKind::Assert(inner) | ExprKind::Sequence(_, inner) => source(inner),
+        ExprKind::ToInterface { value, .. } if !ir.generic_types.contains_key(&value.pos) => Source::Concrete(value.ty),
+        ExprKind::Convert(inner) | ExprKind::Assert(inner) | ExprKind::Sequence(_, inner) => source(ir, inner),
         ExprKind::Var(var) => Source::Var(*var),
         ExprKind::Inlined(inlined) => Source::Var(inlined.results[0]),
         ExprKind::Zero => Source::Nil,
@@ -137,6 +138,7 @@ impl<'t> Visit<'t> for Taker<'t, '_, '_> {
     }
 
     fn stmt(&mut self, stmt: &'t Stmt) {
+        let ir = self.ir;
         match &stmt.kind {
             &StmtKind::Declare(var) if self.types.is_interface(self.ir.vars[var].ty) => {
                 self.census.sources.entry(var).or_default();
@@ -144,18 +146,18 @@ impl<'t> Visit<'t> for Taker<'t, '_, '_> {
             StmtKind::Assign { targets, values, .. } => {
                 for (index, target) in targets.iter().enumerate() {
                     self.assign(target, || match &values[0].kind {
-                        _ if values.len() == targets.len() => source(&values[index]),
+                        _ if values.len() == targets.len() => source(ir, &values[index]),
                         ExprKind::Inlined(inlined) => Source::Var(inlined.results[index]),
                         _ => Source::Unknown,
                     });
                 }
             }
             StmtKind::AssignOk { value, source: from, .. } => {
-                self.assign(value, || source(from));
+                self.assign(value, || source(ir, from));
                 self.assign(value, || Source::Nil);
             }
             StmtKind::TypeSwitch(it) => {
-                it.clauses.iter().flat_map(|clause| clause.var).for_each(|var| self.add(var, source(&it.operand)));
+                it.clauses.iter().flat_map(|clause| clause.var).for_each(|var| self.add(var, source(ir, &it.operand)));
             }
             StmtKind::Range(it) => it.key.iter().chain(&it.value).for_each(|&var| self.add(var, Source::Unknown)),
             StmtKind::Select(it) => {

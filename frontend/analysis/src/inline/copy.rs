@@ -74,7 +74,7 @@ impl Copier<'_, '_, '_> {
     }
 
     fn closure(&mut self, original: FuncId) -> FuncId {
-        let mut func = Func::clone(&self.pass.closure_template(original));
+        let mut func = Func::clone(&self.pass.as_written(original));
         func.name = self.closure_name(&func);
         func.parent = Some(self.scope().copy);
         let mut body = std::mem::replace(&mut func.body, Body::Pending);

@@ -4,8 +4,8 @@ use goesc_check::Types;
 use goesc_ir::*;
 
 use super::Pass;
-use super::policy::call_budget;
-use crate::known::changes_nothing;
+use super::policy::{call_budget, known_callee};
+use crate::known::{Known, changes_nothing};
 
 /// A call that isn't inlined.
 const CALL: i32 = 57;
@@ -25,30 +25,37 @@ pub(super) struct Price {
 }
 
 struct Counter<'c, 'p, 'a> {
-    pass: &'c mut Pass<'p, 'a>,
+    pass: &'c Pass<'p, 'a>,
+    known: &'c mut Known,
     func: FuncId,
-    price: Price,
-    /// Past this cost the callees no longer matter, and needn't be lowered.
-    limit: i32,
-    /// How many calls and receives have been passed.
-    actions: u32,
+    nodes: i32,
+    refusal: Option<&'static str>,
+    /// For each call, the callee if it is known, and the charge unless that would be inlined.
+    calls: Vec<(Option<FuncId>, i32)>,
 }
 
 impl Pass<'_, '_> {
     pub(super) fn price(&mut self, func: FuncId, budget: i32, refusal: Option<&'static str>) -> Price {
-        let limit = if self.explains(func) { i32::MAX } else { budget };
-        let Func { extra_nodes, has_defer, .. } = self.lowerer.ir.funcs[func];
-        let price = Price { nodes: extra_nodes, cost: extra_nodes, refusal };
-        // Judging a callee adds to the IR, so the body is held apart meanwhile.
-        let body = std::mem::replace(&mut self.lowerer.ir.funcs[func].body, Body::Pending);
-        let mut counter = Counter { pass: self, func, price, limit, actions: 0 };
-        if let Body::Go(stmts) = &body {
-            counter.block(stmts);
+        let mut known = std::mem::take(&mut self.inliner.known);
+        let Func { extra_nodes: nodes, has_defer, .. } = self.lowerer.ir.funcs[func];
+        let mut counter = Counter { pass: self, known: &mut known, func, nodes, refusal, calls: Vec::new() };
+        counter.block(self.lowerer.ir.funcs[func].stmts());
+        let Counter { nodes, refusal, calls, .. } = counter;
+        self.inliner.known = known;
+
+        let refusal = refusal.or(has_defer.then_some("defer call in range func"));
+        let mut cost = nodes;
+        for (callee, otherwise) in calls.into_iter().filter(|_| refusal.is_none()) {
+            // Callees that can't change the verdict needn't be lowered.
+            if cost > budget && !self.explains(func) {
+                break;
+            }
+            let inlined = callee.and_then(|callee| {
+                self.cost_of(callee).filter(|&cost| cost <= call_budget(&self.lowerer.ir.funcs[callee], false, false))
+            });
+            cost = cost.saturating_add(inlined.unwrap_or(otherwise));
         }
-        let mut price = counter.price;
-        price.refusal = price.refusal.or(has_defer.then_some("defer call in range func"));
-        self.lowerer.ir.funcs[func].body = body;
-        price
+        Price { nodes, cost, refusal }
     }
 }
 
@@ -62,16 +69,11 @@ impl Counter<'_, '_, '_> {
     }
 
     fn count(&mut self, nodes: i32) {
-        self.price.nodes = self.price.nodes.saturating_add(nodes);
-        self.charge(nodes);
-    }
-
-    fn charge(&mut self, cost: i32) {
-        self.price.cost = self.price.cost.saturating_add(cost);
+        self.nodes = self.nodes.saturating_add(nodes);
     }
 
     fn refuse(&mut self, why: &'static str) {
-        self.price.refusal.get_or_insert(why);
+        self.refusal.get_or_insert(why);
     }
 
     /// The nodes that an expression itself accounts for. Less than none takes back what its operands will count.
@@ -143,41 +145,28 @@ impl Counter<'_, '_, '_> {
             Callee::Static(func) => {
                 self.count(self.name_nodes(*func));
                 if !is_cheap(&self.ir().funcs[*func].name) {
-                    self.charge_call(Some(*func), CALL);
+                    self.calls.push((Some(*func), CALL));
                 }
             }
-            Callee::Dictionary(_) => self.charge(CALL),
+            Callee::Dictionary(_) => self.calls.push((None, CALL)),
             Callee::Value(value) => {
                 self.callee_operand(value);
                 let is_input = matches!(value.kind, ExprKind::Var(var)
                     if self.ir().vars[var].owner != self.func || self.ir().funcs[self.func].params.contains(&var));
-                let known = self.pass.known_callee(value, self.func);
-                self.charge_call(known, if is_input { PARAMETER_CALL } else { CALL });
+                let known = known_callee(self.pass.lowerer, self.known, value, self.func);
+                self.calls.push((known, if is_input { PARAMETER_CALL } else { CALL }));
             }
             Callee::Interface { receiver, .. } => {
                 self.callee_operand(receiver);
                 self.count(1);
-                self.charge(CALL);
+                self.calls.push((None, CALL));
             }
         }
     }
 
     fn callee_operand(&mut self, operand: &Expr) {
-        let before = self.actions;
         self.expr(operand);
-        if self.actions > before {
-            self.count(SAVED_CALLEE);
-        }
-    }
-
-    /// Charges the cost of the callee if it would be inlined, and else `otherwise`.
-    fn charge_call(&mut self, callee: Option<FuncId>, otherwise: i32) {
-        let matters = self.price.cost <= self.limit && self.price.refusal.is_none();
-        let inlined = callee.filter(|_| matters).and_then(|callee| {
-            let cost = self.pass.cost_of(callee)?;
-            (cost <= call_budget(&self.ir().funcs[callee], false, false)).then_some(cost)
-        });
-        self.charge(inlined.unwrap_or(otherwise));
+        self.count(if operand.has_action() { SAVED_CALLEE } else { 0 });
     }
 }
 
@@ -192,7 +181,6 @@ impl<'t> Visit<'t> for Counter<'_, '_, '_> {
             ExprKind::Builtin(Builtin::Recover, _) => self.refuse("call to recover"),
             _ => expr.walk(self),
         }
-        self.actions += u32::from(expr.acts());
     }
 
     fn stmt(&mut self, stmt: &'t Stmt) {
@@ -219,7 +207,7 @@ impl<'t> Visit<'t> for Counter<'_, '_, '_> {
             _ => {}
         }
         stmt.walk(self);
-        self.pass.learn(stmt);
+        self.known.learn(&self.pass.lowerer.ir.vars, &self.pass.lowerer.checker.types, stmt);
     }
 }
 

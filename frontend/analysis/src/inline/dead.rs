@@ -5,15 +5,14 @@ use hashbrown::{HashMap, HashSet};
 
 /// Drops each variable that is only ever given closures and never read.
 /// As in Go, a closure that stays keeps all its captures, used or not.
-/// Returns those of `written`, the function's own closures, that are gone and capture nothing.
+/// Returns those of `written`, the function's own closures with parents first, that are gone and capture nothing.
 pub(super) fn sweep(ir: &mut Ir, func: FuncId, written: &[FuncId]) -> Vec<FuncId> {
     let (unread, read, reached) = Default::default();
     let mut liveness = Liveness { ir, unread, read, reached };
     liveness.function(func);
-    let reached: HashSet<FuncId> = liveness.reached.iter().copied().collect();
     let mut orphans = Vec::new();
-    for &closure in written.iter().filter(|&&closure| ir.funcs[closure].captures.is_empty()) {
-        if !reached.contains(&closure) && !orphans.iter().any(|&orphan| encloses(ir, orphan, closure)) {
+    for &closure in written {
+        if ir.funcs[closure].captures.is_empty() && !liveness.reached.contains(&closure) {
             orphans.push(closure);
             liveness.function(closure);
         }
@@ -31,17 +30,13 @@ pub(super) fn sweep(ir: &mut Ir, func: FuncId, written: &[FuncId]) -> Vec<FuncId
     orphans
 }
 
-fn encloses(ir: &Ir, outer: FuncId, inner: FuncId) -> bool {
-    std::iter::successors(Some(inner), |&func| ir.funcs[func].parent).any(|func| func == outer)
-}
-
 struct Liveness<'t> {
     ir: &'t Ir,
     /// What is assigned to each variable that hasn't been read so far.
     unread: HashMap<VarId, Vec<&'t Expr>>,
     read: HashSet<VarId>,
     /// The functions whose closures are used.
-    reached: Vec<FuncId>,
+    reached: HashSet<FuncId>,
 }
 
 impl Liveness<'_> {
@@ -49,7 +44,7 @@ impl Liveness<'_> {
         let func = &self.ir.funcs[id];
         func.params.iter().chain(&func.results).chain(&func.captures).for_each(|var| self.var(var));
         self.block(func.stmts());
-        self.reached.push(id);
+        self.reached.insert(id);
     }
 }
 

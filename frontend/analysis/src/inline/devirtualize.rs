@@ -1,7 +1,7 @@
 //! Turns `i.M()` into `i.(T).M()` where all that is ever assigned to `i` is a `T`.
 
 use goesc_ir::*;
-use goesc_syntax::Symbol;
+use goesc_syntax::{Pos, Symbol};
 
 use super::census::Content;
 use super::edit::Editor;
@@ -24,31 +24,34 @@ impl Editor<'_, '_, '_> {
         }
         let Some(target) = lowerer.method_expression(content.ty, *method) else { return };
         self.pass.report_devirtualizing(self.func, self.reported(call.pos), receiver, *method, content.ty);
-        args.insert(0, self.asserted(receiver.take(), content));
+        let receiver = self.asserted(receiver.take(), content, args, call.pos);
+        args.insert(0, receiver);
         *callee = Callee::Static(target);
         if self.pass.lowerer.ir.funcs[target].kind != FuncKind::Wrapper {
             return self.try_inline(call, target, false);
         }
         // Go follows the pointers and embedded fields in place.
         if self.pass.lowerer.lower(target).is_ok() {
-            let template = self.pass.closure_template(target);
+            let template = self.pass.as_written(target);
             self.inline(call, target, &template);
         }
     }
 
-    /// The value in an interface. If that is nil, it panics as the call would have.
-    fn asserted(&mut self, interface: Expr, content: Content) -> Expr {
-        let Content { ty, may_be_nil } = content;
-        let pos = interface.pos;
-        let assert = |interface| Expr::new(ExprKind::Assert(Box::new(interface)), ty, pos);
-        if !may_be_nil {
+    /// The value in an interface. If that is nil, it panics as the call would have: once `args` are evaluated.
+    fn asserted(&mut self, interface: Expr, content: Content, args: &mut Vec<Expr>, pos: Pos) -> Expr {
+        let assert = |interface| Expr::new(ExprKind::Assert(Box::new(interface)), content.ty, pos);
+        if !content.may_be_nil {
             return assert(interface);
         }
         let Lowerer { ir, checker, .. } = &mut *self.pass.lowerer;
-        let var = ir.new_var(Symbol::new(".autotmp_0"), interface.ty, pos, self.func);
-        let mut stmts = Vec::new();
-        ir.define(&[var], vec![interface], pos, &mut stmts);
-        stmts.push(Stmt::nil_check(ir.var_expr(var, pos), &mut checker.types));
-        Expr::implicit(ExprKind::Sequence(stmts, Box::new(assert(ir.var_expr(var, pos)))), ty, pos)
+        let operands: Vec<_> = std::iter::once(interface).chain(args.drain(..)).collect();
+        let name = Symbol::new(".autotmp_0");
+        let vars: Vec<_> = operands.iter().map(|operand| ir.new_var(name, operand.ty, pos, self.func)).collect();
+        args.extend(vars[1..].iter().map(|&var| ir.var_expr(var, pos)));
+        let (interface, mut stmts) = (ir.var_expr(vars[0], pos), Vec::new());
+        ir.define(&vars, operands, pos, &mut stmts);
+        stmts.push(Stmt::nil_check(interface.clone(), &mut checker.types));
+        stmts.iter().for_each(|stmt| self.pass.learn(stmt));
+        Expr::implicit(ExprKind::Sequence(stmts, Box::new(assert(interface))), content.ty, pos)
     }
 }

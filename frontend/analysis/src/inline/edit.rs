@@ -5,7 +5,7 @@ use goesc_syntax::Pos;
 
 use super::Pass;
 use super::census::Census;
-use super::policy::call_budget;
+use super::policy::{call_budget, known_callee};
 
 /// A closure costs its maker the same whatever is in it, so closures that make closures can grow exponentially.
 const MOST_COPIES: u32 = 50_000;
@@ -37,11 +37,8 @@ impl Pass<'_, '_> {
         self.lowerer.ir.funcs[func].body = Body::Go(body);
     }
 
-    /// The function that `caller` is sure to call as `value`, unless that is a closure over another function's variables.
     pub(super) fn known_callee(&self, value: &Expr, caller: FuncId) -> Option<FuncId> {
-        let funcs = &self.lowerer.ir.funcs;
-        let known = self.inliner.known.func(&self.lowerer.checker.types, value);
-        known.filter(|&func| funcs[func].captures.is_empty() || funcs[func].parent == Some(caller))
+        known_callee(self.lowerer, &self.inliner.known, value, caller)
     }
 
     pub(super) fn learn(&mut self, stmt: &Stmt) {
@@ -92,6 +89,14 @@ impl Editor<'_, '_, '_> {
             }
             _ => return,
         };
+        let is_wrapper = !self.pass.lowerer.ir.funcs[self.func].pos.is_known();
+        if is_wrapper
+            && self.inlines
+            && self.stack.is_empty()
+            && let Some(template) = self.pass.template_for_wrapper(callee)
+        {
+            return self.inline(call, callee, &template);
+        }
         self.try_inline(call, callee, by_name);
     }
 

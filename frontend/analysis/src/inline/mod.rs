@@ -38,7 +38,7 @@ pub struct Inliner {
     enabled: bool,
     verbosity: u8,
     verdicts: HashMap<FuncId, Verdict>,
-    /// The bodies, as written, of the closures and of the functions that can be inlined.
+    /// The bodies, as written, of the closures, the wrappers, and the functions that can be inlined.
     templates: HashMap<FuncId, Rc<Func>>,
     known: Known,
     messages: Vec<Message>,

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use goesc_check::Origin;
-use goesc_ir::{Body, Func, FuncId, FuncKind};
+use goesc_ir::{Body, Expr, Func, FuncId, FuncKind, Lowerer};
 
 use super::Pass;
+use crate::known::Known;
 use crate::recorded::{self, Recorded};
 
 const BUDGET: i32 = 80;
@@ -16,6 +17,9 @@ const BIG_CALLER_NODES: i32 = 5000;
 const BIG_CALLER_BUDGET: i32 = 20;
 /// Where Go inlines a function of a built-in package, goesc's body of it may cost this much.
 const STAND_IN_BUDGET: i32 = 320;
+/// An interface calls a method with a value receiver through a wrapper. To save that call, which changes nothing else,
+/// a method of up to this many nodes is inlined there whatever it costs.
+const WRAPPED_NODES: i32 = 200;
 
 #[derive(Clone, Copy)]
 pub(super) enum Verdict {
@@ -46,6 +50,13 @@ pub(super) fn call_budget(callee: &Func, big_caller: bool, sole_call: bool) -> i
     }
 }
 
+/// The function that `caller` is sure to call as `value`, unless that is a closure over another function's variables.
+pub(super) fn known_callee(lowerer: &Lowerer, known: &Known, value: &Expr, caller: FuncId) -> Option<FuncId> {
+    let funcs = &lowerer.ir.funcs;
+    let callee = known.func(&lowerer.checker.types, value);
+    callee.filter(|&func| funcs[func].captures.is_empty() || funcs[func].parent == Some(caller))
+}
+
 impl Pass<'_, '_> {
     /// What Go charges for inlining `callee`; `None` if it doesn't.
     pub(super) fn cost_of(&mut self, callee: FuncId) -> Option<i32> {
@@ -63,8 +74,14 @@ impl Pass<'_, '_> {
 
     /// The body to copy for a callee that Go inlines, unless goesc's body is too large.
     pub(super) fn template(&mut self, callee: FuncId) -> Option<Rc<Func>> {
-        let Verdict::Inlinable { .. } = self.verdict(callee) else { return None };
-        Some(self.inliner.templates[&callee].clone())
+        matches!(self.verdict(callee), Verdict::Inlinable { .. }).then(|| self.inliner.templates[&callee].clone())
+    }
+
+    /// The body of a method that is too costly for Go to inline, but that its wrappers take in all the same.
+    pub(super) fn template_for_wrapper(&mut self, method: FuncId) -> Option<Rc<Func>> {
+        self.recorded(method).is_none().then_some(())?;
+        self.verdict(method);
+        self.inliner.templates.get(&method).filter(|template| template.kind == FuncKind::Declared).cloned()
     }
 
     pub(super) fn is_big(&self, func: FuncId) -> bool {
@@ -97,16 +114,29 @@ impl Pass<'_, '_> {
             None => Verdict::Inlinable { cost: price.cost },
         };
         let func = &self.lowerer.ir.funcs[id];
-        if matches!(verdict, Verdict::Inlinable { .. }) || func.parent.is_some() {
+        let suits_wrappers = || {
+            let by_value = func.has_receiver
+                && !self.lowerer.checker.types.is_pointer_shaped(self.lowerer.ir.vars[func.params[0]].ty);
+            // Go doesn't inline into a copied closure, so its sites could change places.
+            by_value
+                && price.refusal.is_none()
+                && price.nodes <= WRAPPED_NODES
+                && super::family(&self.lowerer.ir, id).len() == 1
+        };
+        if matches!(verdict, Verdict::Inlinable { .. })
+            || func.parent.is_some()
+            || func.kind == FuncKind::Wrapper
+            || suits_wrappers()
+        {
             self.inliner.templates.entry(id).or_insert_with(|| Rc::new(func.clone()));
         }
         self.inliner.verdicts.insert(id, verdict);
         self.report_verdict(id, verdict);
     }
 
-    /// A closure that hasn't been judged hasn't been changed either.
-    pub(super) fn closure_template(&mut self, closure: FuncId) -> Rc<Func> {
-        self.inliner.templates.entry(closure).or_insert_with(|| Rc::new(self.lowerer.ir.funcs[closure].clone())).clone()
+    /// A closure or a wrapper. If it hasn't been judged, nothing has been inlined into it either.
+    pub(super) fn as_written(&mut self, func: FuncId) -> Rc<Func> {
+        self.inliner.templates.entry(func).or_insert_with(|| Rc::new(self.lowerer.ir.funcs[func].clone())).clone()
     }
 }
 

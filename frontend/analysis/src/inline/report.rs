@@ -1,7 +1,7 @@
 //! The `-m` lines about inlining and devirtualization.
 
-use goesc_check::{Origin, TypeId};
-use goesc_ir::{Expr, FuncId, FuncKind, Lowerer, MethodName};
+use goesc_check::{Origin, PackageId, TypeId};
+use goesc_ir::{Expr, Func, FuncId, FuncKind, Lowerer, MethodName};
 use goesc_syntax::Pos;
 
 use super::Pass;
@@ -11,11 +11,13 @@ use crate::messages::Printer;
 
 impl Pass<'_, '_> {
     pub(super) fn reports_on(&self, func: FuncId) -> bool {
-        let ir = &self.lowerer.ir;
-        let outermost = std::iter::successors(Some(func), |&func| ir.funcs[func].parent).last().unwrap_or(func);
-        self.inliner.verbosity > 0
-            && self.inliner.subjects.contains(&ir.funcs[outermost].package)
-            && ir.funcs[func].pos.is_known()
+        let func = &self.lowerer.ir.funcs[func];
+        self.inliner.verbosity > 0 && func.pos.is_known() && self.inliner.subjects.contains(&self.home(func))
+    }
+
+    /// A copied closure is compiled with the function that it was copied into.
+    fn home<'f>(&'f self, func: &'f Func) -> PackageId {
+        func.parent.map_or(func.package, |parent| self.home(&self.lowerer.ir.funcs[parent]))
     }
 
     /// Whether costs and refusals are shown too.
@@ -84,7 +86,7 @@ impl Pass<'_, '_> {
         }
         let embedded = self.lowerer.checker.find_method(ty, name.into()).is_some_and(|method| method.func.is_none());
         let printer = self.printer(func);
-        let receiver = if receiver.acts() { ".autotmp_0".to_owned() } else { printer.expr(receiver) };
+        let receiver = if receiver.has_action() { ".autotmp_0".to_owned() } else { printer.expr(receiver) };
         let partially = if embedded { "partially " } else { "" };
         let text = format!("{partially}devirtualizing {receiver}.{} to {}", name.name, printer.ty(ty, pos));
         self.say(pos, text);

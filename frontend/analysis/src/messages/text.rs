@@ -4,9 +4,7 @@
 //! method call shows its receiver as an argument, and what lowering added is left out.
 
 use goesc_check::{PackageId, TypeKind, Types};
-use goesc_ir::{
-    BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId, Visit,
-};
+use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId};
 use goesc_syntax::SourceMap;
 
 /// How tightly an expression binds. One that binds less than its place asks for is put in parentheses.
@@ -200,16 +198,11 @@ impl Printer<'_> {
 
     /// Go first saves a callee that itself takes a call.
     fn called(&self, out: &mut String, operand: &Expr) {
-        struct Acts(bool);
-        impl Visit<'_> for Acts {
-            fn expr(&mut self, expr: &Expr) {
-                self.0 |= matches!(expr.kind, ExprKind::Call { .. } | ExprKind::Inlined(_) | ExprKind::Receive(_));
-                expr.walk(self);
-            }
+        if self.verbatim && operand.has_action() {
+            out.push_str(".autotmp_0")
+        } else {
+            self.write(out, operand, PRIMARY)
         }
-        let mut acts = Acts(false);
-        acts.expr(operand);
-        if acts.0 && self.verbatim { out.push_str(".autotmp_0") } else { self.write(out, operand, PRIMARY) }
     }
 
     fn prefixed(&self, out: &mut String, prefix: &str, operand: &Expr, needed: Binding) {

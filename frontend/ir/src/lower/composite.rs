@@ -57,12 +57,8 @@ impl Builder<'_, '_> {
                 return (index, value);
             }
             // A blank field stays zero.
-            let zero = Expr::new(ExprKind::Zero, ty, value.pos);
             self.charge(-3);
-            (
-                index,
-                Expr::implicit(ExprKind::Sequence(vec![Stmt::discard(value)], Box::new(zero.clone())), ty, zero.pos),
-            )
+            (index, Expr::zero_after(value, ty))
         });
         values.collect()
     }

@@ -50,9 +50,7 @@ impl Builder<'_, '_> {
             (_, TypeKind::Interface(_)) => self.interface_from(value, ty, at),
             (TypeKind::Slice(_), TypeKind::Pointer(_)) => ExprKind::SliceToArrayPointer(Box::new(value)),
             // Even a nil slice converts to an empty array.
-            (TypeKind::Slice(_), TypeKind::Array { len: 0, .. }) => {
-                ExprKind::Sequence(vec![Stmt::discard(value)], Box::new(Expr::new(ExprKind::Zero, ty, pos)))
-            }
+            (TypeKind::Slice(_), TypeKind::Array { len: 0, .. }) => Expr::zero_after(value, ty).kind,
             (TypeKind::Slice(_), TypeKind::Array { .. }) => {
                 self.charge(-1);
                 let pointer = self.lowerer.checker.types.pointer(ty);
@@ -85,13 +83,13 @@ impl Builder<'_, '_> {
     }
 
     /// A number converted to a type parameter is no constant to the checker, but it is one in each instance.
-    fn converted_constant(&self, operand: &ast::Expr, ty: TypeId, pos: Pos) -> Option<Expr> {
-        let (value, basic) = (self.info().constant(operand.id)?, self.types().basic(ty)?);
+    fn converted_constant(&mut self, operand: &ast::Expr, ty: TypeId, pos: Pos) -> Option<Expr> {
+        let (value, basic) = (self.info().constant(operand.id)?.clone(), self.types().basic(ty)?);
         if basic.is_string() && value.as_bytes().is_none() {
             let rune = value.to_i128().and_then(|rune| char::from_u32(rune.try_into().ok()?));
             return Some(Expr { ty, ..Expr::string(&rune.unwrap_or(char::REPLACEMENT_CHARACTER).to_string(), pos) });
         }
-        basic.is_constant_type().then(|| self.constant(value, ty, pos))
+        basic.is_constant_type().then(|| self.constant(&value, ty, pos))
     }
 
     fn string_conversion(&self, from: TypeId, to: TypeId) -> Option<StringConversion> {

@@ -10,19 +10,14 @@ use crate::*;
 impl Builder<'_, '_> {
     /// An expression of its own type. `nil` may still be untyped: [`Self::coerce`] settles it.
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        use ast::ExprKind::*;
         let expr = expr.unparen();
-        let derived = self.is_derived(expr);
-        if derived {
+        if self.is_derived(expr) {
             self.lowerer.ir.generic_types.insert(expr.pos, self.info().type_of(expr.id));
         }
-        Expr { derived, ..self.bare_expr(expr) }
-    }
-
-    fn bare_expr(&mut self, expr: &ast::Expr) -> Expr {
-        use ast::ExprKind::*;
         let (ty, pos) = (self.type_of(expr), expr.pos);
-        if let Some(value) = self.info().constant(expr.id) {
-            return self.constant(value, ty, pos);
+        if let Some(value) = self.info().constant(expr.id).cloned() {
+            return self.constant(&value, ty, pos);
         }
         let kind = match expr.kind {
             Name(_) => self.named(expr),
@@ -59,11 +54,11 @@ impl Builder<'_, '_> {
         self.coerce(value, ty)
     }
 
-    pub(super) fn constant(&self, value: &Exact, ty: TypeId, pos: Pos) -> Expr {
+    pub(super) fn constant(&mut self, value: &Exact, ty: TypeId, pos: Pos) -> Expr {
         let basic = self.types().basic(ty).expect("a constant has a basic type");
         let constant = match (value, basic.size()) {
             (Exact::Bool(value), _) => Constant::Bool(*value),
-            (Exact::String(text), _) => Constant::String(text.bytes().into()),
+            (Exact::String(text), _) => Constant::String(self.lowerer.shared_string(text)),
             (_, 4) if basic.is_float() => Constant::Float(value.to_f32().into()),
             _ if basic.is_float() => Constant::Float(value.to_f64()),
             (_, 8) if basic.is_complex() => {
@@ -164,10 +159,10 @@ impl Builder<'_, '_> {
     /// An index, size or count, which the checker may leave as an untyped constant of any kind.
     pub(super) fn integer(&mut self, expr: &ast::Expr) -> Expr {
         let expr = expr.unparen();
-        match self.info().constant(expr.id) {
+        match self.info().constant(expr.id).cloned() {
             Some(value) if self.info().type_of(expr.id).is_untyped() => {
                 let beyond_int = value.to_i128().is_some_and(|value| value > i64::MAX.into());
-                self.constant(value, if beyond_int { TypeId::UINT } else { TypeId::INT }, expr.pos)
+                self.constant(&value, if beyond_int { TypeId::UINT } else { TypeId::INT }, expr.pos)
             }
             _ => self.expr(expr),
         }

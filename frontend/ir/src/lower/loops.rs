@@ -136,18 +136,9 @@ impl Builder<'_, '_> {
 
     /// An array that is only counted isn't evaluated, unless that takes a call or a receive.
     fn skip_constant_length(&mut self, operand: &mut Expr) {
-        struct Acts(bool);
-        impl Visit<'_> for Acts {
-            fn expr(&mut self, expr: &Expr) {
-                self.0 |= expr.acts();
-                expr.walk(self);
-            }
-        }
         let array = if self.is_pointer(operand.ty) { self.elem(operand.ty) } else { operand.ty };
         let TypeKind::Array { len, .. } = *self.shape(array) else { return };
-        let mut acts = Acts(false);
-        acts.expr(operand);
-        if !acts.0 {
+        if !operand.has_action() {
             *operand = Expr::int(len as i64, TypeId::INT, operand.pos);
         }
     }

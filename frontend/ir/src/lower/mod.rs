@@ -24,7 +24,11 @@ mod stmt;
 mod switch;
 mod wrapper;
 
-use goesc_check::{Checked, Checker, Initializer, Method, Name, ObjectId, ObjectKind, PackageId, TypeId, TypeList};
+use std::rc::Rc;
+
+use goesc_check::{
+    Checked, Checker, Initializer, Method, Name, ObjectId, ObjectKind, PackageId, Text, TypeId, TypeList,
+};
 use goesc_syntax::Diagnostic;
 use hashbrown::HashMap;
 
@@ -40,6 +44,8 @@ pub struct Lowerer<'a> {
     globals: HashMap<ObjectId, GlobalId>,
     /// Whether only generic code has asked for an instance, with type arguments derived from its own.
     derived: HashMap<FuncId, bool>,
+    /// The long string constants, by the address of the checker's text, which is kept so that no other gets that address.
+    long_strings: HashMap<*const [u8], (Text, Rc<[u8]>)>,
     /// Faults in library code, met while lowering the current function.
     errors: Vec<Diagnostic>,
 }
@@ -67,8 +73,8 @@ enum Recipe<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn new(checker: Checker<'a>) -> Self {
-        let (ir, recipes, funcs, globals, derived, errors) = Default::default();
-        Self { checker, ir, recipes, funcs, globals, derived, errors }
+        let (ir, recipes, funcs, globals, derived, long_strings, errors) = Default::default();
+        Self { checker, ir, recipes, funcs, globals, derived, long_strings, errors }
     }
 
     /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.
@@ -116,6 +122,16 @@ impl<'a> Lowerer<'a> {
                 && self.checker.func(object).type_params.is_empty()
         });
         Ok(object.map(|object| self.declared(object, None)))
+    }
+
+    /// A long constant is copied once, however often it is named.
+    fn shared_string(&mut self, text: &Text) -> Rc<[u8]> {
+        const LONG: usize = 256;
+        let bytes = text.bytes();
+        match bytes.len() < LONG {
+            true => bytes.into(),
+            false => self.long_strings.entry(bytes).or_insert_with(|| (text.clone(), bytes.into())).1.clone(),
+        }
     }
 
     /// A method of the dynamic type `ty`, as a function whose first parameter is an interface's data word.

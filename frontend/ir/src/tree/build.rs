@@ -8,7 +8,7 @@ use super::*;
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: TypeId, pos: Pos) -> Self {
-        Self { kind, ty, pos, implicit: false, derived: false }
+        Self { kind, ty, pos, implicit: false }
     }
 
     /// One that the source doesn't show.
@@ -26,6 +26,13 @@ impl Expr {
 
     pub fn string(text: &str, pos: Pos) -> Self {
         Self::new(ExprKind::Constant(Constant::String(text.as_bytes().into())), TypeId::STRING, pos)
+    }
+
+    /// The zero value of `ty`, once `ignored` has been evaluated.
+    pub fn zero_after(ignored: Expr, ty: TypeId) -> Self {
+        let pos = ignored.pos;
+        let zero = Box::new(Self::new(ExprKind::Zero, ty, pos));
+        Self::implicit(ExprKind::Sequence(vec![Stmt::discard(ignored)], zero), ty, pos)
     }
 
     pub fn compare(self, op: CompareOp, other: Expr) -> Self {
@@ -51,10 +58,26 @@ impl Expr {
     }
 
     /// Whether this node itself is a receive or a call, of a built-in function too.
-    pub fn acts(&self) -> bool {
+    fn acts(&self) -> bool {
         use ExprKind::*;
         matches!(self.kind, Call { .. } | Inlined(_) | Receive(_) | Builtin(..) | Append { .. } | AppendSlice { .. })
             || matches!(self.kind, MakeSlice { .. } | MakeMap { .. } | MakeChan { .. })
+    }
+
+    /// Whether it, or any part of it, is a receive or a call.
+    pub fn has_action(&self) -> bool {
+        struct Search(bool);
+        impl Visit<'_> for Search {
+            fn expr(&mut self, expr: &Expr) {
+                self.0 |= expr.acts();
+                if !self.0 {
+                    expr.walk(self);
+                }
+            }
+        }
+        let mut search = Search(false);
+        search.expr(self);
+        search.0
     }
 
     /// Moves the expression out, and leaves a zero value.

@@ -16,8 +16,6 @@ pub struct Expr {
     pub pos: Pos,
     /// Lowering added it: the source doesn't show it.
     pub implicit: bool,
-    /// In generic code, its type depends on a type argument. Go knows only the shape of such a type.
-    pub derived: bool,
 }
 
 /// A constant, already rounded or wrapped to its type.

@@ -245,9 +245,9 @@ impl Translator<'_, '_> {
             return Value::Memory(object);
         };
         let mut words = smallvec![Arg::ZERO; leaves.len()];
-        for (offset, given) in self.named_parts(expr) {
-            let value = self.value(given);
-            if let Some(offset) = offset.filter(|_| self.size_of(given.ty) > 0) {
+        for (index, given) in given_parts(expr) {
+            let (value, offset) = (self.value(given), part(self.types, expr.ty, index).0);
+            if self.size_of(given.ty) > 0 {
                 words[leaves_within(&leaves, offset, self.size_of(given.ty))].copy_from_slice(value.words());
             }
         }
@@ -257,15 +257,6 @@ impl Translator<'_, '_> {
     /// Whether a literal gives enough of its value for a copy to beat a few stores.
     fn is_dense(&self, literal: &Expr) -> bool {
         given_parts(literal).map(|(_, value)| self.size_of(value.ty)).sum::<u64>() >= self.size_of(literal.ty) / 16
-    }
-
-    /// The parts that a literal gives, with their offsets. A blank field has none, and stays zero.
-    fn named_parts<'e>(&self, literal: &'e Expr) -> Vec<(Option<u64>, &'e Expr)> {
-        let fields = self.types.fields(literal.ty);
-        let is_named = |index: u64| fields.get(index as usize).is_none_or(|field| !field.name.symbol.is_blank());
-        given_parts(literal)
-            .map(|(index, value)| (is_named(index).then(|| part(self.types, literal.ty, index).0), value))
-            .collect()
     }
 
     /// Evaluates `expr` into zeroed memory that nothing else can see yet.
@@ -279,11 +270,8 @@ impl Translator<'_, '_> {
     }
 
     fn initialize_parts(&mut self, at: Location, literal: &Expr) {
-        for (offset, given) in self.named_parts(literal) {
-            match offset {
-                Some(offset) => self.initialize(at.plus(offset), given),
-                None => drop(self.value(given)),
-            }
+        for (index, given) in given_parts(literal) {
+            self.initialize(at.plus(part(self.types, literal.ty, index).0), given);
         }
     }
 
