@@ -23,6 +23,7 @@ import (
 //	NAME.err      how it fails: `exit N`, and a line of stderr
 //
 // In programs/escape it writes the lines of `-m -l` as comments, each on the line that it is about.
+// In programs/inlining it writes those of `-m`, and the costs that `-m=2` adds.
 func recordPrograms(root string, wanted *regexp.Regexp) {
 	scratch := must(os.MkdirTemp("", "record"))
 	defer os.RemoveAll(scratch)
@@ -31,8 +32,8 @@ func recordPrograms(root string, wanted *regexp.Regexp) {
 		if err != nil || !isGo || !wanted.MatchString(must(filepath.Rel(root, path))) {
 			return err
 		}
-		if filepath.Base(filepath.Dir(path)) == "escape" {
-			annotate(path, scratch)
+		if folder := filepath.Base(filepath.Dir(path)); folder == "escape" || folder == "inlining" {
+			annotate(path, scratch, folder == "inlining")
 		}
 		if exists(stem + ".inlined") {
 			recordRun(stem, ".inlined", "", scratch)
@@ -85,14 +86,24 @@ func recordFailure(path string, status int, stderr []string) {
 var (
 	annotation = regexp.MustCompile(`(?m)[ \t]*// escape: .*$`)
 	message    = regexp.MustCompile(`(?m)^\./[^:]+:(\d+):(\d+): (.*)$`)
+	cost       = regexp.MustCompile(`(?m)^\./[^:]+:(\d+):(\d+): (can.* cost \d+(?: exceeds budget \d+)?)`)
 )
 
 // annotate ends each line that has messages with `// escape: COLUMN: TEXT | COLUMN: TEXT`.
-func annotate(path, scratch string) {
+func annotate(path, scratch string, inlining bool) {
 	source := must(format.Source(annotation.ReplaceAll(must(os.ReadFile(path)), nil)))
 	check(os.WriteFile(filepath.Join(scratch, "main.go"), source, 0o666))
+	find := func(pattern *regexp.Regexp, flags string) [][]string {
+		return pattern.FindAllStringSubmatch(goCommand(scratch, "build", "-gcflags="+flags, "-o", "program", "main.go"), -1)
+	}
+	var matches [][]string
+	if inlining {
+		matches = append(find(message, "-m"), find(cost, "-m=2")...)
+	} else {
+		matches = find(message, "-m -l")
+	}
 	byLine := map[int][]string{}
-	for _, match := range message.FindAllStringSubmatch(goCommand(scratch, "build", "-gcflags=-m -l", "-o", "program", "main.go"), -1) {
+	for _, match := range matches {
 		line := must(strconv.Atoi(match[1]))
 		byLine[line] = append(byLine[line], fmt.Sprintf("%4s: %s", match[2], match[3]))
 	}

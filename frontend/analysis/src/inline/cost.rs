@@ -216,7 +216,7 @@ fn is_same_name(a: &Expr, b: &Expr) -> bool {
 }
 
 /// Whether Go charges a call of this function like any other node: on amd64 it is one instruction, or nearly.
-fn is_cheap(name: &str) -> bool {
+pub(super) fn is_cheap(name: &str) -> bool {
     let Some((package, name)) = name.split_once('.') else { return false };
     let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
     match package {

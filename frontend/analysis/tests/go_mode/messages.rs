@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use goesc_analysis::Options;
+
 use crate::{analyse, go_files, project, without_inlining};
 
-fn lines(source: &str, verbosity: u8) -> Vec<String> {
-    analyse(source, without_inlining(verbosity), |program| {
+fn lines(source: &str, options: Options) -> Vec<String> {
+    analyse(source, options, |program| {
         let located = |message: &goesc_analysis::Message| {
             let at = program.sources().location(message.pos);
             format!("{}:{}: {}", at.line, at.column, message.text)
@@ -15,10 +17,22 @@ fn lines(source: &str, verbosity: u8) -> Vec<String> {
     })
 }
 
-/// Each line of these programs ends with what Go says of it: `// escape: COLUMN: TEXT | COLUMN: TEXT`.
 #[test]
 fn the_programs_get_the_lines_that_go_gave_them() {
-    let paths = go_files(&project().join("programs/escape"));
+    check_folder("programs/escape", |source| lines(source, without_inlining(1)));
+}
+
+#[test]
+fn inlining_and_its_costs_are_as_in_go() {
+    check_folder("programs/inlining", |source| {
+        let [decisions, explained] = [1, 2].map(|verbosity| lines(source, Options { verbosity, ..Options::default() }));
+        decisions.into_iter().chain(explained.into_iter().filter(|line| line.contains(" cost "))).collect()
+    });
+}
+
+/// Each line of these programs ends with what Go says of it: `// escape: COLUMN: TEXT | COLUMN: TEXT`.
+fn check_folder(folder: &str, lines: impl Fn(&str) -> Vec<String>) {
+    let paths = go_files(&project().join(folder));
     assert!(!paths.is_empty());
     for path in paths {
         let source = fs::read_to_string(&path).unwrap();
@@ -27,7 +41,7 @@ fn the_programs_get_the_lines_that_go_gave_them() {
         let wanted: BTreeSet<String> = comments
             .flat_map(|(line, comment)| comment.split(" | ").map(move |text| format!("{line}:{text}")))
             .collect();
-        let got = BTreeSet::from_iter(lines(&source, 1));
+        let got = BTreeSet::from_iter(lines(&source));
         let (missing, extra): (Vec<_>, Vec<_>) = (wanted.difference(&got).collect(), got.difference(&wanted).collect());
         assert!(missing.is_empty() && extra.is_empty(), "{}\nmissing {missing:#?}\nextra {extra:#?}", path.display());
     }
@@ -62,5 +76,5 @@ func main() {
 6:2:     from keep(u) (call parameter) at main.go:8:6
 6:2: moved to heap: z
 7:7: &T{...} does not escape";
-    assert_eq!(lines(source, 2).join("\n"), wanted);
+    assert_eq!(lines(source, without_inlining(2)).join("\n"), wanted);
 }

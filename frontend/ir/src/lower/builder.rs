@@ -26,7 +26,8 @@ pub(super) struct Frame {
     pub breakables: Vec<Breakable>,
     pub labels: HashMap<Symbol, Label>,
     pub in_return: bool,
-    pub temporaries: usize,
+    /// How many it has declared, not counting parameters and results. Go numbers a temporary after all before it.
+    pub variables: usize,
     /// How many of each are named after this function.
     pub range_bodies: u32,
     pub wrappers: u32,
@@ -48,9 +49,9 @@ pub(super) struct Label {
 
 impl Frame {
     pub fn new(func: FuncId) -> Self {
-        let (breakables, labels, in_return, temporaries, range_bodies, wrappers, range_body, defer_frame) =
+        let (breakables, labels, in_return, variables, range_bodies, wrappers, range_body, defer_frame) =
             Default::default();
-        Self { func, breakables, labels, in_return, temporaries, range_bodies, wrappers, range_body, defer_frame }
+        Self { func, breakables, labels, in_return, variables, range_bodies, wrappers, range_body, defer_frame }
     }
 }
 
@@ -172,15 +173,14 @@ impl<'l, 'a> Builder<'l, 'a> {
         self.lowerer.ir.var_expr(var, pos)
     }
 
-    pub fn new_var(&mut self, name: &str, ty: TypeId, pos: Pos) -> VarId {
-        self.lowerer.ir.new_var(Symbol::new(name), ty, pos, self.frame().func)
+    pub fn new_var(&mut self, name: impl Into<Symbol>, ty: TypeId, pos: Pos) -> VarId {
+        self.frame_mut().variables += 1;
+        self.lowerer.ir.new_var(name.into(), ty, pos, self.frame().func)
     }
 
     pub fn temporary(&mut self, ty: TypeId, pos: Pos) -> VarId {
-        let frame = self.frame_mut();
-        let (index, func) = (frame.temporaries, frame.func);
-        frame.temporaries += 1;
-        self.lowerer.unnamed_var(".autotmp_", index, ty, pos, func)
+        let index = self.func().params.len() + self.func().results.len() + self.frame().variables;
+        self.new_var(Symbol::new(&format!(".autotmp_{index}")), ty, pos)
     }
 
     /// The variable that `node` declares; `None` for `_`.
@@ -191,7 +191,7 @@ impl<'l, 'a> Builder<'l, 'a> {
             return None;
         }
         let ty = self.concrete(ty);
-        let var = self.lowerer.ir.new_var(name, ty, pos, self.frame().func);
+        let var = self.new_var(name, ty, pos);
         self.locals.insert(object, var);
         Some(var)
     }

@@ -96,7 +96,7 @@ impl<'a> Lowerer<'a> {
         (self.ir.funcs[func].params, self.ir.funcs[func].results) = (params, results);
     }
 
-    pub(super) fn unnamed_var(&mut self, prefix: &str, index: usize, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
+    fn unnamed_var(&mut self, prefix: &str, index: usize, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
         self.ir.new_var(Symbol::new(&format!("{prefix}{index}")), ty, pos, owner)
     }
 

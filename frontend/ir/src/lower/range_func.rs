@@ -47,7 +47,8 @@ impl Builder<'_, '_> {
         let ty = self.type_of(stmt.subject);
         let yield_type = self.signature(ty).params[0];
         let (callee, receiver) = self.callee(stmt.subject);
-        let [state, next] = ["#state", "#next"].map(|name| self.new_var(name, TypeId::INT, pos));
+        let number = self.source_frame().range_bodies + 1;
+        let [state, next] = [&format!("#state{number}"), "#next"].map(|name| self.new_var(name, TypeId::INT, pos));
         let (closure, exits) =
             self.range_body(stmt, RangeBody { name, state, next, exits: Vec::new() }, yield_type, pos);
 
