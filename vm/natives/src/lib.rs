@@ -5,7 +5,7 @@
 
 mod env;
 mod errors;
-mod fmt;
+pub mod fmt;
 mod host;
 mod maps;
 mod marshal;
@@ -13,7 +13,7 @@ mod math;
 mod order;
 mod output;
 mod rand;
-mod scratch;
+pub mod scratch;
 mod strconv;
 mod testing;
 mod text;
@@ -29,7 +29,6 @@ pub use output::{Output, Stream};
 pub fn find(package: &str, name: &str) -> Option<Native<Env>> {
     match package {
         "errors" => errors::find(name),
-        "fmt" => fmt::find(name),
         "internal/order" => order::find(name),
         "internal/random" | "math/rand" | "math/rand/v2" => rand::find(name),
         "internal/text" => text::find_shared(name),

@@ -15,7 +15,7 @@ thread_local! {
 
 /// Lends what `write` appends to an empty buffer. The bytes last until the next loan, so Go code must copy them before
 /// its next call or loop, where another goroutine may run.
-pub(crate) fn lend(write: impl FnOnce(&mut Vec<u8>)) -> Slice {
+pub fn lend(write: impl FnOnce(&mut Vec<u8>)) -> Slice {
     BUFFER.with_borrow_mut(|buffer| {
         buffer.clear();
         buffer.shrink_to(KEPT_BYTES);

@@ -1,5 +1,6 @@
 //! Binds bodyless Go functions to Rust ones. Those that need the machine are here; the rest are in `goesc_natives`.
 
+mod fmt;
 mod reflect;
 mod rt;
 mod runtime;
@@ -46,6 +47,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
 /// Generic over the lifetime, so that no native can depend on which it is.
 fn find_in_machine<'a>(package: &str, name: &str) -> Option<goesc_natives::Native<Machine<'a>>> {
     match package {
+        "fmt" => fmt::find(name),
         "internal/rt" => rt::find(name),
         "reflect" => reflect::find(name),
         "runtime" => runtime::find(name).or_else(|| watch::find(name)),

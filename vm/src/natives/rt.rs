@@ -95,7 +95,7 @@ fn args(machine: &mut Machine) -> Result<Slice<Str>, OutOfMemory> {
     env.slice(&strings)
 }
 
-fn func_pc(closure: *const &'static Function) -> u64 {
+pub(super) fn func_pc(closure: *const &'static Function) -> u64 {
     // SAFETY: a func value is nil or points to its code word.
     match unsafe { closure.as_ref() } {
         None => 0,

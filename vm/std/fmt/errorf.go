@@ -37,32 +37,19 @@ func formatError(format string, a []any) error {
 	if len(a) == 0 && !hasDirective(format) {
 		return nil
 	}
-	var room [8]int
-	wrapped := room[:0]
 	p := newPrinter()
-	p.wrapping = true
-	for {
-		i := putFormat(p, format, a)
-		if i < 0 {
-			break
-		}
-		if p.verb == 'w' {
-			wrapped = append(wrapped, i)
-		}
-		p.later.operand(a[i], p.verb)
-	}
-	p.endFormat(a)
+	p.wrapping, p.wrapped = true, p.wrapped[:0]
+	p.format(format, a)
 	p.wrapping = false
-	message := p.text()
-
-	switch len(wrapped) {
+	switch len(p.wrapped) {
 	case 0:
-		return errors.New(message)
+		return errors.New(p.text())
 	case 1:
-		cause, _ := a[wrapped[0]].(error)
-		return &wrapError{message, cause}
+		cause, _ := a[p.wrapped[0]].(error)
+		return &wrapError{p.text(), cause}
 	}
-	return &wrapErrors{message, causes(a, wrapped)}
+	errs := causes(a, p.wrapped)
+	return &wrapErrors{p.text(), errs}
 }
 
 // causes returns the errors among the operands at the given indexes, once each and in the order of the operands.

@@ -1,76 +1,65 @@
 package fmt
 
-import "reflect"
+// A method is one by which a value prints itself.
+type method uint8
 
-// operand prints an argument that the natives passed over.
-func (p *printer) operand(x any, verb rune) {
-	if verb != 'T' && verb != 'p' {
-		switch x.(type) {
-		case nil, reflect.Value:
-		case []byte:
-			if putBasic(p, verb, x) {
-				return
-			}
-		default:
-			if p.byMethod(x, verb) || putBasic(p, verb, x) {
-				return
-			}
-		}
-	}
-	p.later.reflected(x, verb)
-}
+const (
+	noMethod method = iota
+	byString
+	byError
+	byGoString
+	byFormat
+)
 
-// byMethod lets x print itself, and reports whether it did.
-func (p *printer) byMethod(x any, verb rune) bool {
-	if p.reporting {
-		return false
-	}
-	if verb == 'w' {
-		if _, ok := x.(error); !ok || !p.wrapping {
-			p.later.misfit(x, verb)
-			return true
-		}
-		verb = 'v'
-	}
-	method := ""
-	switch x.(type) {
-	case Formatter:
-		p.call(x, verb, "Format")
-		return true
-	case error:
-		method = "Error"
-	case Stringer:
-		method = "String"
-	}
-	if p.withGoSyntax {
-		if _, ok := x.(GoStringer); !ok {
-			return false
-		}
-		method = "GoString"
-	} else if method == "" || verb != 'v' && !isStringVerb(verb) {
-		return false
-	}
-	p.call(x, verb, method)
-	return true
-}
+var methodNames = [...]string{byString: "String", byError: "Error", byGoString: "GoString", byFormat: "Format"}
 
-func isStringVerb(verb rune) bool { return verb == 's' || verb == 'q' || verb == 'x' || verb == 'X' }
+// putText prints the result of a method.
+//
+//go:noescape
+func putText(p *printer, m method, text string)
 
-// call prints x by the named method, which it has.
-func (p *printer) call(x any, verb rune, method string) {
+//go:noescape
+func isNilPointer(x any) bool
+
+// call prints x by a method that it has.
+func (p *printer) call(x any, m method) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			p.later.rescue(x, verb, method, cause)
+			p.later.rescue(x, m, cause)
 		}
 	}()
-	switch method {
-	case "String":
-		putBasic(p, verb, x.(Stringer).String())
-	case "Error":
-		putBasic(p, verb, x.(error).Error())
-	case "GoString":
-		putBasic(p, 's', x.(GoStringer).GoString())
+	switch m {
+	case byString:
+		putText(p, m, x.(Stringer).String())
+	case byError:
+		putText(p, m, x.(error).Error())
+	case byGoString:
+		putText(p, m, x.(GoStringer).GoString())
 	default:
-		x.(Formatter).Format(p, verb)
+		x.(Formatter).Format(p, p.methodVerb())
 	}
+}
+
+func (p *printer) methodVerb() rune {
+	if p.verb == 'w' {
+		return 'v'
+	}
+	return p.verb
+}
+
+// rescue notes that a method of receiver panicked.
+func (p *printer) rescue(receiver any, m method, cause any) {
+	if isNilPointer(receiver) {
+		p.buf = append(p.buf, "<nil>"...)
+		return
+	}
+	if p.rescuing {
+		// Printing the first panic's value panicked too, and might do so for ever.
+		panic(cause)
+	}
+	note := newPrinter()
+	note.rescuing = true
+	note.format("%%!%c(PANIC=%s method: %v)", []any{p.methodVerb(), methodNames[m], cause})
+	note.rescuing = false
+	p.buf = note.appendTo(p.buf)
 }

@@ -1,12 +1,12 @@
 // Package fmt formats and scans text.
 //
-// Natives read the format and print operands of the predeclared types. They come back to Go code only for an operand
-// that may have methods or that needs reflection, and Go code returns to them for every leaf of such a value.
+// Natives read the format and print the operands. They come back to Go code only to have a method called.
 package fmt
 
 import (
 	"io"
 	"os"
+	"strconv"
 )
 
 // State is what a Formatter sees of the call that is printing it.
@@ -42,50 +42,49 @@ func Println(a ...any) (n int, err error) { return Fprintln(os.Stdout, a...) }
 func Printf(format string, a ...any) (n int, err error) { return Fprintf(os.Stdout, format, a...) }
 
 // Fprint is Print to w.
-func Fprint(w io.Writer, a ...any) (n int, err error) { return listed(a, false).writeTo(w) }
+func Fprint(w io.Writer, a ...any) (n int, err error) { return newPrinter().list(a, false).writeTo(w) }
 
 // Fprintln is Println to w.
-func Fprintln(w io.Writer, a ...any) (n int, err error) { return listed(a, true).writeTo(w) }
+func Fprintln(w io.Writer, a ...any) (n int, err error) { return newPrinter().list(a, true).writeTo(w) }
 
 // Fprintf is Printf to w.
 func Fprintf(w io.Writer, format string, a ...any) (n int, err error) {
-	return formatted(format, a).writeTo(w)
+	return newPrinter().format(format, a).writeTo(w)
 }
 
 // Sprint returns what Print would write.
-func Sprint(a ...any) string { return listed(a, false).text() }
+func Sprint(a ...any) string { return newPrinter().list(a, false).text() }
 
 // Sprintln returns what Println would write.
-func Sprintln(a ...any) string { return listed(a, true).text() }
+func Sprintln(a ...any) string { return newPrinter().list(a, true).text() }
 
 // Sprintf returns what Printf would write.
-func Sprintf(format string, a ...any) string { return formatted(format, a).text() }
+func Sprintf(format string, a ...any) string { return newPrinter().format(format, a).text() }
 
 // Append appends to b what Print would write.
-func Append(b []byte, a ...any) []byte { return listed(a, false).appendTo(b) }
+func Append(b []byte, a ...any) []byte { return newPrinter().list(a, false).appendTo(b) }
 
 // Appendln appends to b what Println would write.
-func Appendln(b []byte, a ...any) []byte { return listed(a, true).appendTo(b) }
+func Appendln(b []byte, a ...any) []byte { return newPrinter().list(a, true).appendTo(b) }
 
 // Appendf appends to b what Printf would write.
-func Appendf(b []byte, format string, a ...any) []byte { return formatted(format, a).appendTo(b) }
+func Appendf(b []byte, format string, a ...any) []byte {
+	return newPrinter().format(format, a).appendTo(b)
+}
 
 // FormatString rebuilds the directive that led to a call of Format.
 func FormatString(state State, verb rune) string {
-	p := newPrinter()
-	p.write("%")
+	text := append(make([]byte, 0, 16), '%')
 	for _, flag := range " +-#0" {
 		if state.Flag(int(flag)) {
-			p.writeRune(flag)
+			text = append(text, byte(flag))
 		}
 	}
 	if width, ok := state.Width(); ok {
-		putBasic(p, 'd', width)
+		text = strconv.AppendInt(text, int64(width), 10)
 	}
 	if precision, ok := state.Precision(); ok {
-		p.write(".")
-		putBasic(p, 'd', precision)
+		text = strconv.AppendInt(append(text, '.'), int64(precision), 10)
 	}
-	p.writeRune(verb)
-	return p.text()
+	return string(append(text, string(verb)...))
 }

@@ -15,18 +15,20 @@ type directive struct {
 type progress struct {
 	offset    int  // in the format
 	next      int  // the operand that the next verb takes
-	verb      rune // of the operand that was left to Go code
+	verb      rune // of the current operand
 	reordered bool // the format has an explicit index
 }
 
-// A printer holds the output of one call. Printers are reused, so none may ever hold an operand.
-// The natives know the layout of the first three fields.
+// A printer holds the state of one call. Printers are reused, so none may hold an operand once its call has ended.
+// The natives know the layout of the fields up to wrapping.
 type printer struct {
-	buf []byte
+	buf     []byte
+	levels  []struct{} // the natives' own
+	wrapped []int      // the operands of %w
 	directive
 	progress
+	inSurplus bool
 	wrapping  bool // %w is allowed
-	reporting bool // a bad verb's operand is being shown, without its methods
 	rescuing  bool // a method's panic is being shown
 	later     laterParts
 	nextIdle  *printer
@@ -35,74 +37,43 @@ type printer struct {
 // laterParts is the printer itself. A call through it is not followed when its caller is compiled, so a program
 // pays at start-up only for the parts that its operands need.
 type laterParts interface {
-	operand(x any, verb rune)
-	reflected(x any, verb rune)
-	surplus(x any, first, last bool)
-	misfit(x any, verb rune)
-	rescue(receiver any, verb rune, method string, cause any)
+	call(x any, m method)
+	rescue(receiver any, m method, cause any)
 }
 
-// putList goes on with Print, or with Println if line is set. It returns an operand for Go code to print, or -1.
-//
-//go:noescape
-func putList(p *printer, a []any, line bool) int
+// putList and putFormat print until they are done, or up to a value that prints itself, which they return. That is
+// more than go:noescape allows, and is sound because every exported function's summary lets its operands escape.
 
-// putFormat goes on with Printf. It returns an operand for Go code to print with p.verb, or -1.
-//
 //go:noescape
-func putFormat(p *printer, format string, a []any) int
+func putList(p *printer, a []any, line bool) (any, method)
 
-// putBasic prints a boolean, number, string or []byte without regard to its methods.
-// It reports false, and prints nothing, for any other value and for a verb that doesn't suit.
-//
 //go:noescape
-func putBasic(p *printer, verb rune, x any) bool
+func putFormat(p *printer, format string, a []any) (any, method)
 
-// putPredeclared is putBasic for the predeclared types only, which have no methods.
-//
-//go:noescape
-func putPredeclared(p *printer, verb rune, x any) bool
-
-// putPadded prints s in the field's width, whatever the precision.
-//
-//go:noescape
-func putPadded(p *printer, s string)
-
-func listed(a []any, line bool) *printer {
-	p := newPrinter()
+// list is Print, or Println if line is set.
+func (p *printer) list(a []any, line bool) *printer {
 	for {
-		i := putList(p, a, line)
-		if i < 0 {
+		x, m := putList(p, a, line)
+		if m == noMethod {
 			return p
 		}
-		p.later.operand(a[i], 'v')
+		p.later.call(x, m)
 	}
 }
 
-func formatted(format string, a []any) *printer {
-	p := newPrinter()
+func (p *printer) format(format string, a []any) *printer {
 	for {
-		i := putFormat(p, format, a)
-		if i < 0 {
-			break
+		x, m := putFormat(p, format, a)
+		if m == noMethod {
+			return p
 		}
-		p.later.operand(a[i], p.verb)
-	}
-	if p.next < len(a) {
-		p.endFormat(a)
-	}
-	return p
-}
-
-// endFormat notes the operands that the format left unused. They go one by one, so that the slice doesn't escape.
-func (p *printer) endFormat(a []any) {
-	for i := p.next; i < len(a) && !p.reordered; i++ {
-		p.later.surplus(a[i], i == p.next, i == len(a)-1)
+		p.later.call(x, m)
 	}
 }
 
 const (
 	maxIdlePrinters = 16
+	maxIdleLevels   = 1 << 10
 	maxIdleBuffer   = 64 << 10
 )
 
@@ -126,12 +97,13 @@ func newPrinter() *printer {
 
 //go:nosplit
 func (p *printer) release() {
-	if idleCount == maxIdlePrinters || cap(p.buf) > maxIdleBuffer {
+	if idleCount == maxIdlePrinters || cap(p.buf) > maxIdleBuffer || cap(p.levels) > maxIdleLevels {
 		return
 	}
 	p.buf = p.buf[:0]
 	p.directive = directive{}
 	p.progress = progress{}
+	p.inSurplus = false
 	p.nextIdle = idlePrinters
 	idlePrinters = p
 	idleCount++
@@ -157,10 +129,6 @@ func (p *printer) appendTo(b []byte) []byte {
 	return b
 }
 
-func (p *printer) write(s string) { p.buf = append(p.buf, s...) }
-
-func (p *printer) writeRune(r rune) { p.buf = append(p.buf, string(r)...) }
-
 func (p *printer) Write(b []byte) (n int, err error) {
 	p.buf = append(p.buf, b...)
 	return len(b), nil
@@ -168,7 +136,7 @@ func (p *printer) Write(b []byte) (n int, err error) {
 
 // WriteString saves io.WriteString a copy in a Format method.
 func (p *printer) WriteString(s string) (n int, err error) {
-	p.write(s)
+	p.buf = append(p.buf, s...)
 	return len(s), nil
 }
 

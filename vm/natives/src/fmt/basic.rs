@@ -1,5 +1,7 @@
 //! The values that print without reflection, and the verbs of those that are not numbers.
 
+use std::cmp::Ordering;
+
 use goesc_runtime::{Any, Kind, Slice, Str};
 
 use super::directive::Directive;
@@ -56,6 +58,18 @@ impl Basic {
 
     fn complex([real, imaginary]: [impl Into<Float>; 2]) -> Basic {
         Basic::Complex(real.into(), imaginary.into())
+    }
+
+    /// Orders two map keys of one type.
+    pub fn compare(self, other: Basic) -> Ordering {
+        match (self, other) {
+            (Basic::Bool(a), Basic::Bool(b)) => a.cmp(&b),
+            (Basic::Integer(a), Basic::Integer(b)) => a.compare(b),
+            (Basic::Float(a), Basic::Float(b)) => a.compare(b),
+            (Basic::Complex(a, i), Basic::Complex(b, j)) => a.compare(b).then(i.compare(j)),
+            (Basic::Text(a), Basic::Text(b)) => a.as_bytes().cmp(&b),
+            _ => unreachable!("keys have one comparable type"),
+        }
     }
 
     /// Prints the value if the verb suits it, and tells whether it did.

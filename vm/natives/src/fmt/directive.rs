@@ -46,7 +46,7 @@ impl Directive {
     }
 
     /// What `%q` shows as it is.
-    pub fn unescaped(&self) -> Unescaped {
+    pub(super) fn unescaped(&self) -> Unescaped {
         if self.plus { Unescaped::Ascii } else { Unescaped::Printable }
     }
 

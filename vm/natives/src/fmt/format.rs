@@ -16,31 +16,44 @@ pub struct Progress {
     offset: usize,
     pub next: usize,
     verb: u32,
-    reordered: bool,
+    pub reordered: bool,
 }
 
-/// Prints until the format ends, or up to an operand that Go code must print, whose index it returns.
-pub fn resume(
-    out: &mut Vec<u8>,
-    format: &[u8],
-    operands: &[Any],
-    progress: &mut Progress,
-    directive: &mut Directive,
-) -> Option<usize> {
-    let mut reader = Reader { rest: &format[progress.offset..], operands, progress, out, bad_index: false };
-    while reader.copy_text() {
-        let Some(verb) = reader.directive(directive) else {
-            reader.out.extend_from_slice(b"%!(NOVERB)");
-            break;
-        };
-        let Some(index) = reader.operand_for(verb) else { continue };
-        if !Basic::without_methods(&operands[index]).is_some_and(|value| value.put(reader.out, directive, verb)) {
-            reader.progress.offset = format.len() - reader.rest.len();
-            reader.progress.verb = verb.into();
-            return Some(index);
-        }
+impl Progress {
+    pub fn verb(&self) -> char {
+        char::from_u32(self.verb).unwrap_or(char::REPLACEMENT_CHARACTER)
     }
-    None
+
+    /// The verb as a method sees it.
+    pub fn method_verb(&self) -> char {
+        if self.verb() == 'w' { 'v' } else { self.verb() }
+    }
+
+    pub fn set_verb(&mut self, verb: char) {
+        self.verb = verb.into();
+    }
+
+    /// Prints up to the next verb that has an operand, sets the verb and `directive`, and returns the operand's index.
+    pub fn advance(
+        &mut self,
+        out: &mut Vec<u8>,
+        format: &[u8],
+        operands: &[Any],
+        directive: &mut Directive,
+    ) -> Option<usize> {
+        let mut reader = Reader { rest: &format[self.offset..], operands, progress: self, out, bad_index: false };
+        let mut index = None;
+        while index.is_none() && reader.copy_text() {
+            let Some(verb) = reader.directive(directive) else {
+                reader.out.extend_from_slice(b"%!(NOVERB)");
+                break;
+            };
+            reader.progress.set_verb(verb);
+            index = reader.operand_for(verb);
+        }
+        self.offset = format.len() - reader.rest.len();
+        index
+    }
 }
 
 struct Reader<'r> {

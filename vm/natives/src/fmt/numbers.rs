@@ -1,5 +1,7 @@
 //! The verbs of integers, floats and complex numbers.
 
+use std::cmp::Ordering;
+
 use super::directive::{Directive, insert};
 use crate::strconv::{write_digits, write_float, write_quoted_rune};
 use crate::{unicode, utf8};
@@ -25,6 +27,10 @@ impl Integer {
 
     pub fn magnitude(self) -> u64 {
         if self.is_negative() { self.bits.wrapping_neg() } else { self.bits }
+    }
+
+    pub fn compare(self, other: Integer) -> Ordering {
+        (!self.is_negative(), self.bits).cmp(&(!other.is_negative(), other.bits))
     }
 
     fn character(self) -> Option<char> {
@@ -115,6 +121,11 @@ impl From<f32> for Float {
 }
 
 impl Float {
+    /// NaN comes first.
+    pub fn compare(self, other: Float) -> Ordering {
+        self.value.partial_cmp(&other.value).unwrap_or(other.value.is_nan().cmp(&self.value.is_nan()))
+    }
+
     pub fn takes(verb: char) -> bool {
         matches!(verb, 'v' | 'b' | 'e' | 'E' | 'f' | 'F' | 'g' | 'G' | 'x' | 'X')
     }

@@ -2,6 +2,8 @@
 //!
 //! Like descriptors, these records are never freed. So they cost the program no heap objects, as in Go.
 
+use std::cell::OnceCell;
+
 use goesc_check::{ChanDir, Name, TypeId, TypeKind, TypeStyle, Types};
 use goesc_natives::{Native, natives};
 use goesc_runtime::{Address, Slice, Str, Type};
@@ -9,6 +11,7 @@ use goesc_runtime::{Address, Slice, Str, Type};
 use super::type_id;
 use crate::bytecode::Source;
 use crate::machine::Machine;
+use crate::natives::fmt::Printing;
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
@@ -24,11 +27,11 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
 pub const DIRECTIONS: [ChanDir; 3] = [ChanDir::Receive, ChanDir::Send, ChanDir::Both];
 
 #[repr(C)]
-struct Details {
-    text: Str,
+pub struct Details {
+    pub text: Str,
     name: Str,
     package_path: Str,
-    fields: Slice<FieldDetails>,
+    pub fields: Slice<FieldDetails>,
     parameters: Slice<Type>,
     results: Slice<Type>,
     direction: usize,
@@ -36,6 +39,8 @@ struct Details {
     has_methods: bool,
     /// Go code keeps what it learns later here.
     filled_in_later: [usize; 5],
+    /// Go code doesn't see this.
+    pub printing: OnceCell<Printing>,
 }
 
 #[repr(C)]
@@ -44,7 +49,7 @@ pub struct FieldDetails {
     pub package_path: Str,
     pub tag: Str,
     pub ty: Type,
-    offset: u64,
+    pub offset: u64,
     index: usize,
     pub embedded: bool,
 }
@@ -75,6 +80,13 @@ fn qualified(types: &Types, name: Name) -> (Str, Str) {
     (Str::from_static(name.symbol.as_str()), Str::from_static(path))
 }
 
+/// The result must not be kept while Go code runs, which may add to it.
+pub fn details(machine: &mut Machine, ty: Type) -> &'static Details {
+    let known = ty.details.get();
+    // SAFETY: only `describe` sets the slot, to a record that is never freed.
+    unsafe { &*if known.is_null() { describe(machine, ty) } else { known }.cast() }
+}
+
 fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
     let (id, types) = (type_id(ty), machine.program.types());
     let package_path = match types.named(id).and_then(|decl| decl.package) {
@@ -93,6 +105,7 @@ fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
         variadic: false,
         has_methods: false,
         filled_in_later: [0; _],
+        printing: OnceCell::new(),
     };
     match types.underlying_kind(id).clone() {
         TypeKind::Struct(fields) => {

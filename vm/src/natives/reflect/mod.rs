@@ -13,6 +13,7 @@ use goesc_natives::{Native, natives};
 use goesc_runtime::Type;
 
 use crate::machine::Machine;
+pub(super) use describe::{FieldDetails, details};
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     describe::find(name)
@@ -21,6 +22,6 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         .or_else(|| natives!(name, "findTag" => tag::find_tag))
 }
 
-fn type_id(ty: Type) -> TypeId {
+pub(super) fn type_id(ty: Type) -> TypeId {
     TypeId(ty.id)
 }
