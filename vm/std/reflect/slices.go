@@ -309,8 +309,11 @@ func Swapper(slice any) func(i, j int) {
 	v := ValueOf(slice)
 	v.needSliceFor("Swapper")
 	s, elem := *(*span)(v.ptr), v.typ.elem
+	if s.len <= 1 {
+		return [...]func(i, j int){swapInEmpty, swapInSingle}[s.len]
+	}
 	// Go makes a spare element, unless it has a way of its own for the type. So must we, for the counts to agree.
-	if size := elem.size; s.len > 1 && elem.Kind() != String && (size > 8 || size&(size-1) != 0) {
+	if size := elem.size; elem.Kind() != String && (size > 8 || size&(size-1) != 0) {
 		newObject(elem)
 	}
 	// Pointers may pass as integers here, since no collection falls within a swap.
@@ -327,5 +330,13 @@ func Swapper(slice any) func(i, j int) {
 			panic("reflect: slice index out of range")
 		}
 		swap(element(s.data, elem, i), element(s.data, elem, j), elem.size)
+	}
+}
+
+func swapInEmpty(i, j int) { panic("reflect: slice index out of range") }
+
+func swapInSingle(i, j int) {
+	if i != 0 || j != 0 {
+		swapInEmpty(i, j)
 	}
 }

@@ -48,7 +48,7 @@ func AppendSeq[Slice ~[]E, E any](s Slice, seq iter.Seq[E]) Slice {
 	return s
 }
 
-func Collect[E any](seq iter.Seq[E]) []E { return AppendSeq[[]E](nil, seq) }
+func Collect[E any](seq iter.Seq[E]) []E { return AppendSeq([]E(nil), seq) }
 
 func Sorted[E cmp.Ordered](seq iter.Seq[E]) []E {
 	all := Collect(seq)

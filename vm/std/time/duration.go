@@ -52,10 +52,16 @@ func (d Duration) Round(m Duration) Duration {
 }
 
 func (d Duration) String() string {
+	// This much is small enough to inline, so that a text that doesn't escape costs nothing.
+	var room [32]byte
+	return string(d.appendTo(room[:0]))
+}
+
+func (d Duration) appendTo(text []byte) []byte {
 	if d == 0 {
-		return "0s"
+		return append(text, "0s"...)
 	}
-	text, size := make([]byte, 0, 32), uint64(d)
+	size := uint64(d)
 	if d < 0 {
 		text, size = append(text, '-'), -size
 	}
@@ -76,7 +82,7 @@ func (d Duration) String() string {
 	}
 	text = strconv.AppendUint(text, size/uint64(unit), 10)
 	text = appendFraction(text, '.', int(size%uint64(unit))*int(Second/unit), 9, true)
-	return string(append(text, name...))
+	return append(text, name...)
 }
 
 func unitNamed(name string) Duration {

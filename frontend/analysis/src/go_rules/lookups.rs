@@ -41,8 +41,17 @@ impl Visit<'_> for Finder {
     }
 
     fn stmt(&mut self, stmt: &Stmt) {
-        if matches!(stmt.kind, StmtKind::Declare(_) | StmtKind::Block(_)) {
-            return stmt.walk(self);
+        match &stmt.kind {
+            StmtKind::Declare(_) | StmtKind::Block(_) => return stmt.walk(self),
+            // `v, ok = m[s]` may be spelt out as statements within its first value.
+            StmtKind::Assign { targets, values, .. }
+                if matches!(values[0].kind, ExprKind::Sequence(..)) && targets.iter().all(is_quiet) =>
+            {
+                stmt.walk(self);
+                self.fresh = None;
+                return;
+            }
+            _ => {}
         }
         self.found.extend(self.fresh.take().filter(|&(var, _)| starts_with_lookup(stmt, var)));
         stmt.walk(self);
@@ -77,8 +86,11 @@ fn starts_with_lookup(stmt: &Stmt, key: VarId) -> bool {
         }
         _ => return false,
     };
-    let is_quiet = |expr: &Expr| matches!(expr.kind, ExprKind::Blank) || has_no_effects(expr);
     targets.into_iter().chain(values).all(is_quiet) && values.iter().any(|value| looks_up(value, &is_key))
+}
+
+fn is_quiet(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Blank) || has_no_effects(expr)
 }
 
 fn looks_up(expr: &Expr, is_key: &impl Fn(&Expr) -> bool) -> bool {

@@ -1,7 +1,7 @@
 //! `index bounds check elided`: where the type or the form of an index shows that it is in range.
 
 use goesc_check::{TypeKind, Types};
-use goesc_ir::{BinaryOp, Constant, Expr, ExprKind, Stmt, StmtKind, Visit};
+use goesc_ir::{BinaryOp, Constant, Expr, ExprKind, Stmt, Visit};
 use goesc_syntax::Pos;
 
 use crate::shape::integer;
@@ -19,12 +19,6 @@ struct Finder<'f> {
 }
 
 impl Visit<'_> for Finder<'_> {
-    fn stmt(&mut self, stmt: &Stmt) {
-        let StmtKind::Update { target, value, .. } = &stmt.kind else { return stmt.walk(self) };
-        self.check(target, true);
-        self.expr(value);
-    }
-
     fn expr(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Inlined(inlined) => {
@@ -35,8 +29,7 @@ impl Visit<'_> for Finder<'_> {
                 self.inlined_at = outside;
             }
             ExprKind::Append { slice, values, .. } => {
-                self.expr(slice);
-                values.iter().for_each(|value| self.check(value, true));
+                std::iter::once(&**slice).chain(values).for_each(|value| self.check(value, true));
             }
             _ => self.check(expr, false),
         }

@@ -112,7 +112,7 @@ fn quoted_rune(value: i64) -> String {
         Some('\'') => r"'\''".to_owned(),
         Some('"') => "'\"'".to_owned(),
         Some(rune) => goesc_check::quote(rune.to_string().as_bytes()).replace('"', "'"),
-        None => format!("rune({value})"),
+        None => format!("int32({value})"),
     }
 }
 

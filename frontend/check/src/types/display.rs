@@ -200,6 +200,13 @@ impl Printer<'_> {
         }
         for method in &interface.methods {
             self.text(std::mem::replace(&mut separator, "; "));
+            // Go's compiler qualifies an unexported method even in its own package.
+            if let (TypeStyle::Compiler(home), Some(package)) = (self.style, method.name.package)
+                && home == package
+                && self.as_source()
+            {
+                self.text(&format!("{}.", self.types.package(package).name));
+            }
             self.member(method.name, !self.is_error());
             if let TypeKind::Func(signature) = self.types.kind(method.ty) {
                 self.signature(signature);

@@ -11,8 +11,8 @@ use crate::bytecode::{FrameObject, Op, Source};
 use crate::compile::graph::Arg;
 use crate::interpret::operands::Site;
 
-/// As for Go's variables, a larger temporary would make too large a frame.
-const LARGEST_TEMPORARY: u64 = 128 << 10;
+/// Go keeps any temporary in the frame, but shares their slots. Here each has its own, so there has to be a limit.
+const LARGEST_TEMPORARY: u64 = 4 << 20;
 /// A call zeroes more words than this faster than a loop does.
 const MOST_WORDS_ZEROED_INLINE: u64 = 16;
 
@@ -156,7 +156,8 @@ impl Translator<'_, '_> {
 
     pub(super) fn closure(&mut self, func: FuncId, site: SiteId) -> Arg {
         let captures = &self.ir.funcs[func].captures;
-        if captures.is_empty() {
+        // In generic code one that captures nothing is an object all the same, since Go's holds a dictionary.
+        if self.placement(site) == Placement::Free {
             return self.func_value(func);
         }
         let capture = |&var| match &self.ir.vars[var] {
