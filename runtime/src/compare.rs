@@ -122,11 +122,13 @@ pub fn equal_bytes(a: &[u8], b: &[u8]) -> bool {
             1..4 => a[0] == b[0] && a[len / 2] == b[len / 2] && a[len - 1] == b[len - 1],
             4..8 => ends::<4>(a) == ends::<4>(b),
             8..=16 => ends::<8>(a) == ends::<8>(b),
+            17..=32 => ends::<16>(a) == ends::<16>(b),
             _ => a.as_ptr() == b.as_ptr() || a == b,
         }
 }
 
-unsafe fn bytes<'a>(start: *const u8, size: usize) -> &'a [u8] {
+#[inline(always)]
+pub(crate) unsafe fn bytes<'a>(start: *const u8, size: usize) -> &'a [u8] {
     // SAFETY: the caller has the bytes from a plan.
     unsafe { std::slice::from_raw_parts(start, size) }
 }

@@ -110,6 +110,11 @@ impl Stack {
         self.chunks.iter().map(Chunk::range)
     }
 
+    #[inline]
+    pub fn has_grown(&self) -> bool {
+        self.chunks.len() > 1
+    }
+
     /// The size of all the chunks.
     pub fn bytes(&self) -> usize {
         self.bytes

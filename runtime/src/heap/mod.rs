@@ -95,7 +95,6 @@ impl Heap {
 
     /// The start of the heap object that `address` points into.
     pub fn object_at(&mut self, address: Address) -> Option<Address> {
-        self.objects.sort();
         self.objects.find(address).map(|object| object.start)
     }
 

@@ -50,7 +50,7 @@ impl Object {
 
     #[inline(always)]
     fn holds(&self, address: Address) -> bool {
-        (address as usize - self.start as usize) < self.bytes
+        (address as usize).wrapping_sub(self.start as usize) < self.bytes
     }
 }
 
@@ -64,7 +64,7 @@ impl Objects {
         self.large.push(Large { start, bytes, tag, handle, marked: false });
     }
 
-    /// Makes `find` see the large objects that were added since the last call.
+    /// Makes `find` quick for the large objects that were added since the last call.
     pub fn sort(&mut self) {
         if self.sorted < self.large.len() {
             self.large.sort_by_key(|large| large.start);
@@ -80,9 +80,9 @@ impl Objects {
     }
 
     fn find_large(&self, address: Address) -> Option<Object> {
-        debug_assert_eq!(self.sorted, self.large.len());
-        let place = self.large.partition_point(|large| large.start <= address).checked_sub(1)?;
-        Some(Object::of_large(place, &self.large[place])).filter(|object| object.holds(address))
+        let by_order = self.large[..self.sorted].partition_point(|large| large.start <= address).checked_sub(1);
+        let places = by_order.into_iter().chain((self.sorted..self.large.len()).rev());
+        places.map(|place| Object::of_large(place, &self.large[place])).find(|object| object.holds(address))
     }
 
     /// Marks the object, and says whether it was unmarked.

@@ -1,7 +1,7 @@
 //! The forms in which a key is passed. Each operation is compiled once for each, and all forms of one key hash alike.
 
 use super::layout::{KeyClass, MapType};
-use crate::compare::{self, Uncomparable, equal_bytes, hash_bytes, hash_word};
+use crate::compare::{self, Uncomparable, bytes, equal_bytes, hash_bytes, hash_word};
 use crate::value::{Address, Str, copy_value};
 
 /// The callers of these methods promise that the key has the map's key type, and that `slot` is one of its slots.
@@ -55,7 +55,7 @@ keys_by_value! {
 pub struct Indirect(pub *const u8);
 
 impl Key for Indirect {
-    #[inline]
+    #[inline(always)]
     unsafe fn hash(self, ty: &MapType, seed: u64, random: &mut fastrand::Rng) -> Result<u64, Uncomparable> {
         // SAFETY: the class describes the key.
         unsafe {
@@ -63,18 +63,24 @@ impl Key for Indirect {
                 KeyClass::Word => self.0.cast::<u64>().read_unaligned().hash(ty, seed, random),
                 KeyClass::HalfWord => self.0.cast::<u32>().read_unaligned().hash(ty, seed, random),
                 KeyClass::String => self.0.cast::<Str>().read().hash(ty, seed, random),
+                KeyClass::Other if ty.plain_key => Ok(hash_bytes(bytes(self.0, ty.key.size), seed)),
                 KeyClass::Other => compare::hash(ty.key, self.0, seed, random),
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn is_in(self, ty: &MapType, slot: Address) -> bool {
         // SAFETY: both are keys. Both have been hashed, so neither holds an uncomparable value.
-        unsafe { compare::equal(ty.key, self.0, ty.key_in(slot)) == Ok(true) }
+        unsafe {
+            match ty.plain_key {
+                true => equal_bytes(bytes(self.0, ty.key.size), bytes(ty.key_in(slot), ty.key.size)),
+                false => compare::equal(ty.key, self.0, ty.key_in(slot)) == Ok(true),
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn store(self, ty: &MapType, slot: Address) {
         // SAFETY: both are keys.
         unsafe { copy_value(self.0, ty.key_in(slot), ty.key.size) }

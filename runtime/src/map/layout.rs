@@ -31,6 +31,8 @@ pub struct MapType {
     pub(super) group_size: usize,
     pub(super) slot_size: usize,
     pub(super) elem_offset: usize,
+    /// Keys are equal exactly when all their bytes are.
+    pub(super) plain_key: bool,
     pub(super) boxes_key: bool,
     pub(super) boxes_elem: bool,
 }
@@ -82,6 +84,7 @@ impl MapType {
             group_size: group.size,
             slot_size,
             elem_offset,
+            plain_key: matches!(*key.plan, [Step { part: Part::Bytes(size), .. }] if size == key.size),
             boxes_key: stored_key != key,
             boxes_elem: stored_elem != elem,
         }

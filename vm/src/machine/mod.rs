@@ -14,6 +14,7 @@ mod rows;
 mod scheduler;
 mod traceback;
 mod trap;
+mod turns;
 mod unwind;
 mod waiting;
 
@@ -42,14 +43,6 @@ pub use trap::{BoundsKind, Trap};
 use crate::bytecode::{Code, Source};
 use crate::compile::Compiler;
 use crate::{Ending, Options, Outcome, interpret};
-
-/// The jumps and calls between two looks at the clock.
-const FUEL: usize = 10_000;
-/// How much fuel a goroutine may burn before others run, in units of `FUEL`. Counting and not timing keeps the order of
-/// goroutines the same from run to run.
-const ROUNDS_PER_TURN: u64 = 8;
-/// How long output may wait in its buffer while the program computes, in nanoseconds.
-const FLUSH_INTERVAL: i64 = 10_000_000;
 
 const MAIN_STACK_BYTES: usize = 32 << 10;
 const FIRST_STACK_BYTES: usize = 2 << 10;
@@ -100,8 +93,7 @@ pub struct Machine<'a> {
     startup: std::vec::IntoIter<FuncId>,
     places: Places,
     rows: Rows,
-    rounds: u64,
-    next_flush: i64,
+    turn: turns::Turn,
     ending: Option<Ending>,
 }
 
@@ -121,7 +113,7 @@ impl<'a> Machine<'a> {
         Machine {
             ip: Ip::NONE,
             fp: Frame::NONE,
-            fuel: FUEL,
+            fuel: 0,
             window: 0..0,
             initializing: 0,
             env: Env { heap: Heap::new(options.heap_settings()), output, row: 0 },
@@ -138,8 +130,7 @@ impl<'a> Machine<'a> {
             startup: Default::default(),
             places: Places::default(),
             rows: Rows::default(),
-            rounds: 0,
-            next_flush: 0,
+            turn: turns::Turn::default(),
             ending: None,
         }
     }
@@ -209,27 +200,6 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn refuel(&mut self) -> Result<(), Stop> {
-        let turn_is_over = self.rounds >= ROUNDS_PER_TURN && self.scheduler.has_runnable();
-        if turn_is_over && self.initializing == 0 {
-            if !self.code.function_at(self.ip).compiled().may_preempt_at(self.ip) {
-                self.fuel = 1;
-                return Ok(());
-            }
-            (self.rounds, self.fuel) = (0, FUEL);
-            self.scheduler.give_way();
-            return self.switch();
-        }
-        (self.rounds, self.fuel) = (self.rounds + 1, FUEL);
-        let now = self.scheduler.now();
-        if now >= self.next_flush {
-            self.next_flush = now + FLUSH_INTERVAL;
-            self.env.output.flush();
-        }
-        self.scheduler.poll(now);
-        self.check_host()
-    }
-
     fn check_host(&mut self) -> Result<(), Stop> {
         if self.env.output.is_broken_pipe() {
             Err(self.end(Ending::BrokenPipe))
@@ -243,6 +213,7 @@ impl<'a> Machine<'a> {
     #[inline]
     fn switch(&mut self) -> Result<(), Stop> {
         self.save_place();
+        self.scheduler.trim_if_crowded();
         self.resume_next()
     }
 

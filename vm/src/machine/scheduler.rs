@@ -17,6 +17,9 @@ use super::{Frame, Ip};
 /// How many dead goroutines keep a stack through a collection, for the next `go` statement.
 const SPARE_STACKS: usize = 256;
 
+/// With more goroutines than this, memory matters more than the time to regrow a stack.
+const CROWD: usize = 4096;
+
 pub(crate) struct Scheduler {
     goroutines: IdVec<GoroutineId, Goroutine>,
     dead: Vec<GoroutineId>,
@@ -116,10 +119,11 @@ impl Scheduler {
     /// Ends the running goroutine.
     pub fn finish(&mut self) {
         self.set_role(Role::User);
+        let chunks_kept = if self.goroutines.len() > CROWD { 1 } else { 2 };
         self.resizing_stack(self.current, |goroutine| {
             (goroutine.status, goroutine.fp) = (Status::Dead, Frame::NONE);
             goroutine.panics.clear();
-            goroutine.stack.truncate(2);
+            goroutine.stack.truncate(chunks_kept);
         });
         self.dead.push(self.current);
     }
@@ -178,6 +182,10 @@ impl Scheduler {
         self.queue.push_back(self.current);
     }
 
+    pub fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
     pub fn has_runnable(&self) -> bool {
         self.first.is_some() || !self.queue.is_empty()
     }
@@ -191,6 +199,14 @@ impl Scheduler {
     #[inline]
     pub fn place_frame(&mut self, caller: Range<usize>, size: usize, limit: usize) -> Result<Address, StackError> {
         self.resizing_stack(self.current, |goroutine| goroutine.stack.place(caller, size, limit))
+    }
+
+    /// Among many goroutines, one that stops running gives up the chunks that it is not using. Its place has been saved.
+    #[inline(always)]
+    pub fn trim_if_crowded(&mut self) {
+        if self.goroutines.len() > CROWD && self.running().stack.has_grown() {
+            self.resizing_stack(self.current, |goroutine| goroutine.stack.shrink(goroutine.fp.base(), 0));
+        }
     }
 
     /// Frees the stack memory that is not in use. Every goroutine's place has been saved.

@@ -2,9 +2,10 @@
 
 use std::collections::VecDeque;
 use std::fmt::Write;
+use std::path::Path;
 
 use goesc_check::Origin;
-use goesc_ir::{FuncId, FuncKind};
+use goesc_ir::{FuncId, FuncKind, Ir};
 use goesc_syntax::Pos;
 
 use super::goroutine::{Frames, Goroutine, Status};
@@ -37,31 +38,38 @@ impl Detail {
     }
 }
 
-/// A program counter as Go code sees it: a function and a position in one word, so that an inlined call has its own.
-/// Go code often subtracts one from it, which the lowest bits absorb.
+/// A place in a function. As a program counter, it is one word: the function, and the distance from its start in the
+/// source. So an inlined call has its own, and a function's counters are a range that begins at its entry.
 #[derive(Clone, Copy)]
 pub(crate) struct Pc {
     pub func: FuncId,
-    /// `Pos::NONE` for the function's entry.
     pub pos: Pos,
 }
 
 impl Pc {
+    /// Go code often subtracts one from a program counter, which these low bits absorb.
     const SLACK_BITS: u32 = 2;
     const FUNC_SHIFT: u32 = Self::SLACK_BITS + u32::BITS;
 
-    pub fn word(self) -> u64 {
-        let within = if self.pos.is_known() { u64::from(self.pos.0) << Self::SLACK_BITS | 2 } else { 0 };
-        (u64::from(self.func.0) + 1) << Self::FUNC_SHIFT | within
+    pub fn entry_word(func: FuncId) -> u64 {
+        (u64::from(func.0) + 1) << Self::FUNC_SHIFT
     }
 
-    pub fn entry(self) -> Pc {
-        Pc { pos: Pos::NONE, ..self }
+    pub fn word(self, ir: &Ir) -> u64 {
+        let distance = if self.is_inside(ir) { self.pos.0.wrapping_sub(ir.funcs[self.func].pos.0) } else { 0 };
+        Self::entry_word(self.func) | u64::from(distance) << Self::SLACK_BITS | 2
     }
 
-    pub fn from_word(word: u64, machine: &Machine) -> Option<Pc> {
+    pub fn from_word(word: u64, ir: &Ir) -> Option<Pc> {
         let func = FuncId((word >> Self::FUNC_SHIFT).checked_sub(1)? as u32);
-        machine.program.ir().funcs.get(func).map(|_| Pc { func, pos: Pos((word >> Self::SLACK_BITS) as u32) })
+        let pos = Pos(ir.funcs.get(func)?.pos.0.wrapping_add((word >> Self::SLACK_BITS) as u32));
+        Some(Pc { func, pos }).filter(|pc| pc.is_inside(ir))
+    }
+
+    /// A package's initialiser has code from all its files.
+    fn is_inside(self, ir: &Ir) -> bool {
+        let func = &ir.funcs[self.func];
+        func.kind == FuncKind::Initializer || (func.pos..=func.end.max(func.pos)).contains(&self.pos)
     }
 }
 
@@ -78,15 +86,20 @@ impl Machine<'_> {
         Pc { func, pos: self.program.ir().funcs[func].pos }
     }
 
-    /// The file and line of `pc`. As in Go, a file that was read from disk has its absolute path.
+    /// The file and line of `pc`. As in Go, a file that was read from disk has its absolute path, and one that a
+    /// `//line` directive names is as the directive has it.
     pub(crate) fn file_and_line(&self, pc: Pc) -> (String, u32) {
-        let (func, checker) = (&self.program.ir().funcs[pc.func], self.program.checker());
-        let (pos, sources) = (if pc.pos.is_known() { pc.pos } else { func.pos }, self.program.sources());
+        let (func, sources) = (&self.program.ir().funcs[pc.func], self.program.sources());
+        let pos = if pc.pos.is_known() { pc.pos } else { func.pos };
         let location = sources.location(pos);
-        let on_disk = checker.origin(func.package) != Origin::BuiltIn
-            && sources.file_at(pos).is_some_and(|file| sources.file(file).name == location.file);
-        let absolute = on_disk.then(|| std::path::absolute(location.file.as_str()).ok()).flatten();
-        (absolute.map_or_else(|| location.file.to_string(), |path| path.display().to_string()), location.line)
+        let shown = Path::new(location.file.as_str());
+        let on_disk = sources.file_at(pos).filter(|_| self.program.checker().origin(func.package) != Origin::BuiltIn);
+        let path =
+            on_disk.map(|file| Path::new(sources.file(file).name.as_str())).and_then(|read| match read == shown {
+                true => std::path::absolute(read).ok(),
+                false => shown.strip_prefix(read.parent()?).ok().map(Path::to_owned),
+            });
+        (path.as_deref().unwrap_or(shown).display().to_string(), location.line)
     }
 
     /// The traces of the running goroutine, and then of the others if `all`.
@@ -173,5 +186,5 @@ impl Machine<'_> {
 
 /// Traces leave out the runtime's own functions.
 fn is_hidden(name: &str) -> bool {
-    name.strip_prefix("runtime.").is_some_and(|rest| rest.starts_with(char::is_lowercase))
+    name.strip_prefix("runtime.").is_some_and(|rest| rest.trim_start_matches("(*").starts_with(char::is_lowercase))
 }

@@ -63,12 +63,14 @@ impl Scheduler {
         self.running_mut().wait.polls = true;
     }
 
-    /// Wakes those whose time has come or whose descriptor is ready, without waiting.
-    pub fn poll(&mut self, now: i64) {
+    /// Wakes those whose time has come or whose descriptor is ready, without waiting. Says whether there were any.
+    pub fn poll(&mut self, now: i64) -> bool {
+        let before = self.queued();
         if !self.events.pollers.is_empty() {
             self.wait_for_descriptors(Duration::ZERO);
         }
         self.ring_alarms(now);
+        self.queued() > before
     }
 
     /// Waits until some goroutine may have become runnable. Returns false if none ever can.

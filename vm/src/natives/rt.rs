@@ -5,7 +5,6 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use goesc_natives::{Fault, Native, natives};
 use goesc_runtime::channel::{Channel, Timer};
 use goesc_runtime::{Address, OutOfMemory, Slice, Str};
-use goesc_syntax::Pos;
 
 use crate::Ending;
 use crate::bytecode::{Function, Source};
@@ -99,7 +98,7 @@ pub(super) fn func_pc(closure: *const &'static Function) -> u64 {
     // SAFETY: a func value is nil or points to its code word.
     match unsafe { closure.as_ref() } {
         None => 0,
-        Some(Function { source: Source::Go(func), .. }) => Pc { func: *func, pos: Pos::NONE }.word(),
+        Some(Function { source: Source::Go(func), .. }) => Pc::entry_word(*func),
         // Code that reflect made has no place in the source.
         Some(_) => 1,
     }

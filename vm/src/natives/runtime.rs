@@ -25,7 +25,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "printpointer" => |machine: &mut Machine, value: usize| machine.report(&format!("{value:#x}")),
 
         "callers" => callers,
-        "entryOf" => |machine: &mut Machine, pc: u64| Pc::from_word(pc, machine).map_or(0, |pc| pc.entry().word()),
+        "entryOf" => |machine: &mut Machine, pc: u64| Pc::from_word(pc, machine.program.ir()).map_or(0, |pc| Pc::entry_word(pc.func)),
         "nameOf" => name_of,
         "placeOf" => place_of,
         "traces" => traces,
@@ -86,7 +86,11 @@ fn callers(machine: &mut Machine, skip: usize, mut pcs: Slice<u64>) -> Result<us
     };
     let calls = machine.calls(machine.frames()).chain(below.into_iter().map(|func| machine.declaration(func)));
     // SAFETY: nothing else is read from Go's memory meanwhile.
-    Ok(unsafe { pcs.as_mut_slice() }.iter_mut().zip(calls.skip(skip)).map(|(word, pc)| *word = pc.word()).count())
+    Ok(unsafe { pcs.as_mut_slice() }
+        .iter_mut()
+        .zip(calls.skip(skip))
+        .map(|(word, pc)| *word = pc.word(machine.program.ir()))
+        .count())
 }
 
 /// A string that lasts as long as the process, as the names in a Go binary do.
@@ -95,11 +99,11 @@ fn lasting(text: &str) -> Str {
 }
 
 fn name_of(machine: &mut Machine, pc: u64) -> Str {
-    Pc::from_word(pc, machine).map_or(Str::EMPTY, |pc| lasting(&machine.program.ir().funcs[pc.func].name))
+    Pc::from_word(pc, machine.program.ir()).map_or(Str::EMPTY, |pc| lasting(&machine.program.ir().funcs[pc.func].name))
 }
 
 fn place_of(machine: &mut Machine, pc: u64) -> (Str, u32) {
-    Pc::from_word(pc, machine)
+    Pc::from_word(pc, machine.program.ir())
         .map(|pc| machine.file_and_line(pc))
         .map_or((Str::EMPTY, 0), |(file, line)| (lasting(&file), line))
 }
