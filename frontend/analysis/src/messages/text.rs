@@ -241,7 +241,6 @@ fn binding(expr: &Expr) -> Binding {
         | ExprKind::Inlined(_)
         | ExprKind::Builtin(Builtin::Recover | Builtin::Complex | Builtin::Real | Builtin::Imag, _) => ANYWHERE,
         ExprKind::Deref(x) if x.implicit && matches!(x.kind, ExprKind::SliceToArrayPointer(_)) => PRIMARY,
-        ExprKind::Assert(_) if expr.derived => ANYWHERE,
         ExprKind::Or(..) => 1,
         ExprKind::And(..) => 2,
         ExprKind::Compare(..) => COMPARISON,
