@@ -69,7 +69,8 @@ impl Printer<'_> {
 
     fn write(&self, out: &mut String, expr: &Expr, needed: Binding) {
         let expr = visible(expr);
-        let enclosed = binding(expr) < needed;
+        let is_dynamic = matches!(expr.kind, ExprKind::Assert(_)) && self.derived(expr.ty, expr.pos).is_some();
+        let enclosed = if is_dynamic { ANYWHERE } else { binding(expr) } < needed;
         out.extend(enclosed.then_some('('));
         self.write_bare(out, expr);
         out.extend(enclosed.then_some(')'));
