@@ -88,6 +88,9 @@ instructions! {
     /// A move between a pointer and an integer, which the optimiser must not see through.
     Pinned Reinterpret(a: IntK) -> u64 = a;
 
+    /// Does nothing but read its input, which therefore stays alive until here.
+    Stores KeepAlive(pointer: SlotK) = ();
+
     Pure Add(a: Int, b: SlotK) -> u64 = a.wrapping_add(b);
     Pure Sub(a: IntK, b: Int) -> u64 = a.wrapping_sub(b);
     Pure Mul(a: Int, b: SlotK) -> u64 = a.wrapping_mul(b);

@@ -1,6 +1,5 @@
 //! The work of the instructions that read, write and allocate memory.
 
-use goesc_runtime::heap::MAX_ALLOCATION;
 use goesc_runtime::{Address, Slice, Type, copy_value, slices};
 
 use super::fault::{Check, Fault};
@@ -99,12 +98,12 @@ pub(crate) unsafe fn grow_slice(
 }
 
 pub(crate) fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_string: bool) -> Result<(), Exit> {
-    let size = len.checked_mul(stride).filter(|&size| len as i64 >= 0 && size <= MAX_ALLOCATION as u64);
+    let size = len.checked_mul(stride).filter(|&size| len as i64 >= 0 && size <= data.wrapping_neg());
     let (nil, too_long) = match is_string {
         true => (Trap::UnsafeStringNil, Trap::UnsafeStringLen),
         false => (Trap::UnsafeSliceNil, Trap::UnsafeSliceLen),
     };
-    cpu.check(match size.and_then(|size| data.checked_add(size)) {
+    cpu.check(match size {
         _ if data == 0 && len as i64 > 0 => Err(nil),
         None => Err(too_long),
         Some(_) => Ok(()),

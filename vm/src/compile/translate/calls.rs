@@ -22,12 +22,19 @@ impl Translator<'_, '_> {
                 (Op::CallMethod, smallvec![dynamic, u64::from(selector).into(), data])
             }
         };
+        self.converted_pointers.clear();
         for operand in operands {
             let value = self.value(operand);
             self.pass(&mut args, value, operand.ty);
         }
         match *callee {
-            Callee::Static(func) | Callee::Dictionary(func) => self.call_static(func, args),
+            Callee::Static(func) | Callee::Dictionary(func) => {
+                let results = self.call_static(func, args);
+                if self.ir.funcs[func].uintptr_escapes {
+                    self.converted_pointers.drain(..).for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
+                }
+                results
+            }
             _ => self.emit_call(op, args, &self.result_types(ty)),
         }
     }

@@ -29,8 +29,12 @@ impl Translator<'_, '_> {
         let (operand, end) = (&range.operand, self.label(range.end));
         let kind = self.types.underlying_kind(operand.ty.defaulted());
         if let (&TypeKind::Array { len, .. }, None) = (kind, range.value) {
-            // Only its length matters, so it is evaluated no further than its calls.
+            // Only its length matters, so it is evaluated only if it holds a call.
+            let calls_before = self.evaluated.len();
             self.make_calls(operand);
+            if self.evaluated.len() > calls_before {
+                self.value(operand);
+            }
             self.count(range, len.into(), Op::JumpLt, None, end);
             return self.builder.start(end);
         }

@@ -83,6 +83,7 @@ pub fn translate(
         labels: HashMap::new(),
         evaluated: HashMap::new(),
         results: Vec::new(),
+        converted_pointers: Vec::new(),
         entry_flags: Vec::new(),
         buffers: HashMap::new(),
         merged: HashMap::new(),
@@ -112,6 +113,8 @@ struct Translator<'t, 'a> {
     evaluated: HashMap<*const Expr, Values>,
     /// The function's results, each with the caller's memory for it if it is large.
     results: Vec<(VarId, Option<Reg>)>,
+    /// The pointers that have become `uintptr`s, for a call that must keep them alive.
+    converted_pointers: Vec<Arg>,
     /// Registers that are zero when the function starts.
     entry_flags: Vec<Reg>,
     /// The address of each buffer for `append`.
