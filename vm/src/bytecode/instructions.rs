@@ -321,11 +321,13 @@ instructions! {
     /// Brackets the initialiser of a built-in package's variable.
     Runtime BeginInitializer() = cpu.machine.initializing += 1;
     Runtime EndInitializer() = cpu.machine.initializing -= 1;
-    /// Names the running call, for `Defer`.
+    /// Names the running call, for `DeferOuter`.
     Pinned FrameAddress() -> Address = cpu.fp.base();
-    Runtime Defer(frame: Int, closure: SlotK) = goroutines::defer(cpu, frame, closure);
+    Stores Defer(closure: IntK) = cpu.machine.push_defer(cpu.fp, closure as Address);
+    /// Defers a call to the end of another frame, from the body of a range over a function.
+    Runtime DeferOuter(frame: Slot, closure: SlotK) = goroutines::defer_outer(cpu, frame, closure);
     /// The newest deferred call of this frame, and whether there was one.
-    Runtime PopDefer() -> [u64; 2] = goroutines::pop_defer(cpu);
+    Stores PopDefer() -> [u64; 2] = goroutines::pop_defer(cpu);
 
     Allocates Go(closure: SlotK) = cpu.machine().go(closure as Address)?;
     Allocates MakeChan(size: SlotK, elem: Type, site: Site) -> Address = goroutines::make_channel(cpu, elem, size, site)?;

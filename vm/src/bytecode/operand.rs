@@ -99,6 +99,7 @@ impl Mode {
     pub const COUNT: usize = 16;
     const LONGEST_UNROLLED_LIST: usize = 8;
 
+    #[inline(always)]
     pub const fn new(accumulator: u8, constant: u8) -> Mode {
         Mode(accumulator | constant << 2)
     }
@@ -107,10 +108,12 @@ impl Mode {
         Mode(if len <= Self::LONGEST_UNROLLED_LIST { len as u8 + 1 } else { 0 })
     }
 
+    #[inline(always)]
     pub const fn accumulator(self) -> u8 {
         self.0 & 3
     }
 
+    #[inline(always)]
     pub const fn constant(self) -> u8 {
         self.0 >> 2
     }

@@ -16,18 +16,30 @@ use hashbrown::HashMap;
 pub use listing::listing;
 
 use crate::bytecode::{Compiled, Function, Source};
+use crate::interpret::profile::Profile;
 use crate::machine::{Machine, Stop};
 use emit::Linear;
 use translate::{Context, Failure, Shapes, Survey};
 
 /// What the compiler keeps from one function to the next.
-#[derive(Default)]
 pub(crate) struct Compiler {
+    pub profile: Option<Profile>,
     shapes: Shapes,
     /// For each compiled function that hasn't run yet, the initialisers of the built-in variables that it mentions.
     waits_for: HashMap<Source, Vec<FuncId>>,
     /// Whether each of those initialisers has been reached.
     reached: HashMap<FuncId, bool>,
+}
+
+impl Default for Compiler {
+    fn default() -> Compiler {
+        Compiler {
+            profile: Profile::from_environment(),
+            shapes: Shapes::default(),
+            waits_for: HashMap::new(),
+            reached: HashMap::new(),
+        }
+    }
 }
 
 impl Machine<'_> {
@@ -62,7 +74,8 @@ impl Machine<'_> {
     fn compile(&mut self, source: &Source, inspect: impl FnOnce(&Linear)) -> Result<Compiled, Stop> {
         let (mut survey, mut own) = (Survey::default(), None);
         if let Source::Go(func) = *source {
-            let surveyed = self.program.prepare(func).and_then(|()| Survey::of(&mut self.program, func));
+            let surveyed =
+                self.program.prepare(func).and_then(|()| Survey::of(&mut self.program, func, self.options.verify));
             (survey, own) = (surveyed.map_err(|errors| self.refuse(errors))?, Some(func));
         }
         let is_initializer = own.is_some_and(|func| self.compiler.reached.contains_key(&func));
@@ -80,6 +93,7 @@ impl Machine<'_> {
             self.compiler.waits_for.insert(source.clone(), translation.initializers);
         }
         optimize::optimize(&mut translation.graph);
-        emit::emit(translation.graph, inspect).map_err(|emit::FrameTooLarge| self.fatal("stack overflow"))
+        emit::emit(translation.graph, self.compiler.profile.as_mut(), inspect)
+            .map_err(|emit::FrameTooLarge| self.fatal("stack overflow"))
     }
 }

@@ -10,10 +10,10 @@ use super::{Cpu, Exit};
 use crate::machine::Frame;
 
 #[inline(always)]
-pub(crate) unsafe fn defer(cpu: &mut Cpu, frame: u64, closure: u64) {
+pub(crate) unsafe fn defer_outer(cpu: &mut Cpu, frame: u64, closure: u64) {
     // SAFETY: `FrameAddress` gave the word, in a call that is still under way.
     let frame = unsafe { Frame::at(frame as Address) };
-    cpu.machine().push_defer(frame, closure as Address);
+    cpu.machine().insert_defer(frame, closure as Address);
 }
 
 #[inline(always)]

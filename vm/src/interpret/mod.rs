@@ -16,6 +16,7 @@ pub(crate) mod interfaces;
 pub(crate) mod maps;
 pub(crate) mod memory;
 pub(crate) mod operands;
+pub(crate) mod profile;
 pub(crate) mod strings;
 
 use std::marker::PhantomData;
@@ -138,7 +139,9 @@ impl<I: Instruction, const MODE: u8> Variant<I, MODE> {
         let mut cpu = Cpu::new(ip, fp, machine, 0, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
-            Ok(_) if I::INFO.effect == Effect::Allocates && cpu.machine.wants_collection() => Some(Stop::Collect),
+            Ok(_) if const { matches!(I::INFO.effect, Effect::Allocates) } && cpu.machine.wants_collection() => {
+                Some(Stop::Collect)
+            }
             Ok(_) => None,
             Err(Exit::Stop(stop)) => Some(stop),
             Err(Exit::Fault(fault)) => Some(cpu.machine.trap(fault.into())),

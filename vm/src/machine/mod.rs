@@ -142,6 +142,9 @@ impl<'a> Machine<'a> {
             next = self.handle(stop);
         }
         self.env.output.flush();
+        if let Some(Err(error)) = self.compiler.profile.as_ref().map(|profile| profile.save()) {
+            self.report(&format!("goesc: cannot write the instruction counts: {error}\n"));
+        }
         let statistics = self.final_statistics();
         self.env.output.flush();
         let ending = self.take_ending().expect("Stop::Exited comes with an ending");

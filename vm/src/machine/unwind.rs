@@ -10,18 +10,16 @@ use super::goroutine::{Defer, Panic};
 use super::{Frame, Machine};
 
 impl Machine<'_> {
-    /// Defers a call until `frame` returns. In the body of a range over a function, that is an outer frame.
-    #[inline]
+    /// Defers a call until `frame`, which is the running one, returns.
+    #[inline(always)]
     pub fn push_defer(&mut self, frame: Frame, func: Address) {
-        if frame == self.fp {
-            self.scheduler.running_mut().defers.push(Defer { frame, func });
-        } else {
-            self.insert_defer(Defer { frame, func });
-        }
+        self.scheduler.running_mut().defers.push(Defer { frame, func });
     }
 
-    /// Files a call below those of the frames above its own. The iterator may run the body on another goroutine.
-    fn insert_defer(&mut self, defer: Defer) {
+    /// Files a call for an outer frame, below those of the frames above it. The body of a range over a function does
+    /// that, and the iterator may run the body on another goroutine.
+    pub fn insert_defer(&mut self, frame: Frame, func: Address) {
+        let defer = Defer { frame, func };
         self.save_place();
         let owner = std::iter::once((self.scheduler.current, self.scheduler.running())).chain(self.scheduler.alive());
         let Some((id, _)) = owner.into_iter().find(|(_, goroutine)| goroutine.stack.contains(defer.frame.base()))
@@ -37,7 +35,7 @@ impl Machine<'_> {
     }
 
     /// The latest call that `frame` deferred, which may be a nil func value.
-    #[inline]
+    #[inline(always)]
     pub fn pop_defer(&mut self, frame: Frame) -> Option<Address> {
         self.scheduler.running_mut().defers.pop_if(|defer| defer.frame == frame).map(|defer| defer.func)
     }

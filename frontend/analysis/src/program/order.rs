@@ -47,7 +47,7 @@ impl Program<'_> {
         Ok(())
     }
 
-    pub(super) fn is_prepared(&self, func: FuncId) -> bool {
+    pub fn is_prepared(&self, func: FuncId) -> bool {
         self.order.stages.get(func) == Some(&Stage::Done)
     }
 

@@ -3,15 +3,24 @@
 use super::linear::{Line, Linear};
 use super::liveness::Liveness;
 use super::slots::Slots;
-use crate::bytecode::{Compiled, LivePointer, Location, Operand, sequences};
+use crate::bytecode::sequences::{self, Shape};
+use crate::bytecode::{Compiled, Effect, LivePointer, Location, Operand, Outcome};
 use crate::compile::graph::{Arg, Graph};
+use crate::interpret::profile::Profile;
+use crate::machine::Ip;
 
-pub fn encode(graph: Graph, linear: &Linear, liveness: &Liveness, slots: &Slots) -> Compiled {
+pub fn encode(
+    graph: Graph,
+    linear: &Linear,
+    liveness: &Liveness,
+    slots: &Slots,
+    profile: Option<&mut Profile>,
+) -> Compiled {
     let mut code = Vec::with_capacity(linear.lines.len() * 24);
     let mut offsets = Vec::with_capacity(linear.lines.len() + 1);
     let mut locations: Vec<(u32, Location)> = Vec::new();
-    let handlers = sequences::handlers(&linear.lines.iter().map(|line| (line.inst.op, line.mode)).collect::<Vec<_>>());
-    for (line, handler) in linear.lines.iter().zip(handlers) {
+    let shapes: Vec<Shape> = (0..linear.lines.len()).map(|index| shape(linear, index)).collect();
+    for (line, handler) in linear.lines.iter().zip(sequences::handlers(&shapes)) {
         let offset = u32::try_from(code.len()).expect("the limit on a file's size bounds its code");
         offsets.push(offset);
         if locations.last().is_none_or(|&(_, at)| at != line.inst.at) {
@@ -21,22 +30,28 @@ pub fn encode(graph: Graph, linear: &Linear, liveness: &Liveness, slots: &Slots)
         write_operands(&mut code, line, linear.frame_size);
     }
     offsets.push(code.len() as u32);
-    let mut preemption_points = Vec::from_iter((!graph.blocks[graph.entry()].starts_atomic).then_some(0));
     for (index, line) in linear.lines.iter().enumerate() {
         let end = offsets[index + 1] as usize;
         let room = code[end - line.targets.len() * size_of::<i32>()..end].chunks_exact_mut(size_of::<i32>());
         for (bytes, &target) in room.zip(&line.targets) {
             let offset = offsets[linear.starts[target]];
             bytes.copy_from_slice(&offset.wrapping_sub(offsets[index]).to_ne_bytes());
-            if offset <= offsets[index] && !graph.blocks[target].starts_atomic {
-                preemption_points.push(offset);
-            }
         }
     }
+    let mut code: Box<[u8]> = code.into();
+    if let Some(profile) = profile {
+        for (&shape, &offset) in shapes.iter().zip(&offsets) {
+            let handler = profile.watch(Ip::at(&code[offset as usize]), shape) as usize;
+            code[offset as usize..][..size_of::<usize>()].copy_from_slice(&handler.to_ne_bytes());
+        }
+    }
+    let heads =
+        linear.loop_heads.iter().copied().chain([graph.entry()]).filter(|&head| !graph.blocks[head].starts_atomic);
+    let mut preemption_points: Vec<u32> = heads.map(|head| offsets[linear.starts[head]]).collect();
     preemption_points.sort_unstable();
     preemption_points.dedup();
     Compiled {
-        code: code.into(),
+        code,
         frame_size: linear.frame_size,
         recover_offset: graph.recover.map(|block| offsets[linear.starts[block]]),
         pointers: live_pointers(&graph, liveness, slots, |step| offsets[linear.steps[step as usize]]),
@@ -45,6 +60,16 @@ pub fn encode(graph: Graph, linear: &Linear, liveness: &Liveness, slots: &Slots)
         objects: graph.objects,
         inlined_calls: graph.inlined_calls,
     }
+}
+
+fn shape(linear: &Linear, index: usize) -> Shape {
+    let Line { inst, mode, targets } = &linear.lines[index];
+    let ends_run = match inst.op.info().outcome {
+        Outcome::Branch => linear.starts[targets[0]] <= index,
+        Outcome::Jump | Outcome::Leave => true,
+        _ => inst.effect() == Effect::Calls,
+    };
+    Shape { op: inst.op, mode: *mode, ends_run }
 }
 
 /// Leaves room for the targets, which come last. A debug build checks what the handlers take on trust.

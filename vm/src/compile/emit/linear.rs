@@ -19,6 +19,8 @@ pub struct Linear {
     /// The first line of each step of [`Liveness`], and then the number of lines.
     pub steps: Vec<usize>,
     pub frame_size: u32,
+    /// Every cycle has a jump to one of these, which is where a goroutine can be preempted.
+    pub loop_heads: Vec<BlockId>,
 }
 
 #[derive(Clone)]
@@ -45,7 +47,10 @@ pub fn linearize(graph: &mut Graph, liveness: &Liveness, slots: &Slots) -> Linea
         starts: graph.per_block(0),
         steps: Vec::with_capacity(liveness.point_count as usize / 2 + 1),
         frame_size: slots.frame_size,
+        loop_heads: Vec::new(),
     };
+    let mut rank = graph.per_block(0);
+    graph.reverse_postorder().into_iter().enumerate().for_each(|(index, block)| rank[block] = index);
     let mut kept = graph.order.iter().copied().filter(|&block| destinations[block] == block).skip(1);
     for &id in &graph.order {
         let block = &mut graph.blocks[id];
@@ -59,7 +64,9 @@ pub fn linearize(graph: &mut Graph, liveness: &Liveness, slots: &Slots) -> Linea
             } else if destinations[id] == id {
                 linear.move_all(std::mem::take(&mut moves[id]), Reg(slots.spare), inst.at);
                 block.targets.iter_mut().for_each(|target| *target = destinations[*target]);
-                linear.terminate(inst, &block.targets, kept.next());
+                let closes_loop = |&target: &BlockId| rank[target] <= rank[id];
+                linear.loop_heads.extend(block.targets.iter().copied().filter(closes_loop));
+                linear.terminate(inst, &block.targets, kept.next().filter(|next| !closes_loop(next)));
             }
         }
     }

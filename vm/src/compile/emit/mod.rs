@@ -10,16 +10,21 @@ pub use linear::{Line, Linear};
 
 use super::graph::Graph;
 use crate::bytecode::Compiled;
+use crate::interpret::profile::Profile;
 
 /// A frame's offsets are 32 bits wide, and no stack could hold more.
 pub struct FrameTooLarge;
 
 /// `inspect` sees the final instructions.
-pub fn emit(mut graph: Graph, inspect: impl FnOnce(&Linear)) -> Result<Compiled, FrameTooLarge> {
+pub fn emit(
+    mut graph: Graph,
+    profile: Option<&mut Profile>,
+    inspect: impl FnOnce(&Linear),
+) -> Result<Compiled, FrameTooLarge> {
     layout::arrange(&mut graph);
     let liveness = liveness::Liveness::new(&graph);
     let slots = slots::assign(&graph, &liveness)?;
     let linear = linear::linearize(&mut graph, &liveness, &slots);
     inspect(&linear);
-    Ok(encode::encode(graph, &linear, &liveness, &slots))
+    Ok(encode::encode(graph, &linear, &liveness, &slots, profile))
 }

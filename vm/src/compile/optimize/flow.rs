@@ -50,14 +50,29 @@ fn absorb(graph: &mut Graph, block: BlockId, next: BlockId) {
     block.has_atomic_code |= has_atomic_code;
 }
 
-/// Replaces a jump to a small block that ends in a branch or a return by a copy of that block. That moves the test of
-/// a loop to its foot, and lets an inlined `return true` go straight to where the caller wants it.
-pub fn copy_small_tests(graph: &mut Graph) {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Copying {
+    /// Moves the test of a loop to its foot, and lets an inlined `return true` go straight to where it is wanted.
+    Tests,
+    /// Then gives a jump to a loop's foot or to a return its own copy of that.
+    Tails,
+}
+
+/// Replaces a jump to a small block that ends in a branch or a return by a copy of that block.
+pub fn copy_small_blocks(graph: &mut Graph, copying: Copying) {
     let mut copied = graph.per_block(false);
+    let mut position = graph.per_block(0);
+    graph.order.iter().enumerate().for_each(|(index, &block)| position[block] = index);
     for index in 0..graph.order.len() {
         let block = graph.order[index];
+        let is_tail = |test: BlockId| {
+            let targets = &graph.blocks[test].targets;
+            position[test] > index + 1
+                && (targets.is_empty() || targets.iter().any(|&target| position[target] <= index))
+        };
         if let [next] = graph.blocks[block].targets[..]
             && let Some(test) = small_test_at(graph, next)
+            && (copying == Copying::Tests || is_tail(test))
             && !copied[test]
             && !graph.blocks[block].cold
         {

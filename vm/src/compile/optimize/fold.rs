@@ -131,6 +131,9 @@ fn arithmetic(inst: &mut Inst, definitions: &Definitions) -> Folded {
         (Op::Move, ..) | (Op::Mul, Const(1), _) => Folded::Value(a),
         (Op::Add | Op::Or | Op::Xor | Op::Shl | Op::Shr | Op::ShrU, Const(0), _) => Folded::Value(a),
         (Op::Mul | Op::And, Const(0), _) => Folded::Value(Arg::ZERO),
+        (Op::FDiv, Const(bits), _) if let Some(inverse) = exact_inverse(f64::from_bits(bits)) => {
+            rewrite(inst, Op::FMul, &[a, Const(inverse.to_bits())], definitions)
+        }
         (Op::Sub, Const(k), _) => rewrite(inst, Op::Add, &[a, Const(k.wrapping_neg())], definitions),
         (Op::Add, Const(k), Some((Op::Add, x, Const(j)))) if x.reg().is_some() && is_offset(k) && is_offset(j) => {
             rewrite(inst, Op::Add, &[x, Const(k + j)], definitions)
@@ -150,6 +153,12 @@ fn arithmetic(inst: &mut Inst, definitions: &Definitions) -> Folded {
     }
 }
 
+/// Only a power of two has one.
+fn exact_inverse(divisor: f64) -> Option<f64> {
+    let is_power_of_two = divisor.to_bits() << (u64::BITS - f64::MANTISSA_DIGITS + 1) == 0;
+    Some(1.0 / divisor).filter(|inverse| is_power_of_two && inverse.is_normal())
+}
+
 fn is_offset(word: u64) -> bool {
     word < 1 << 30
 }
@@ -157,7 +166,9 @@ fn is_offset(word: u64) -> bool {
 fn check(inst: &mut Inst, definitions: &Definitions) -> Folded {
     let (a, b) = (inst.args[0], inst.args.get(1).copied().unwrap_or(Arg::ZERO));
     let passes = match (inst.op, b) {
-        (Op::CheckNil, _) => definitions.is_never_nil(a),
+        (Op::CheckNil, _) => {
+            definitions.is_never_nil(a) || matches!(definitions.of(a), Some((Op::Add, _, Const(1..0x4000_0000))))
+        }
         (Op::CheckShift, _) => definitions.most(a) as i64 >= 0,
         (Op::CheckIndex, Const(len)) => definitions.most(a) < len,
         (Op::CheckBound, _) => a == b || definitions.most(a) <= b.constant().unwrap_or(0),
@@ -212,6 +223,8 @@ fn branch(inst: &mut Inst, definitions: &Definitions) -> Folded {
             Some(holds) => Folded::Takes(1 - holds as usize),
             None => Folded::Stays,
         },
+        (Op::JumpEq | Op::JumpLe | Op::JumpLeU, &[a, b]) if a == b => Folded::Takes(0),
+        (Op::JumpNe | Op::JumpLt | Op::JumpLtU, &[a, b]) if a == b => Folded::Takes(1),
         (Op::JumpEq, &[value, Const(0)]) => {
             inst.op = Op::JumpNe;
             opposite(branch_on_truth(inst, value, definitions))

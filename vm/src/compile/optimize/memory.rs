@@ -18,6 +18,12 @@ struct Known {
 }
 
 impl KnownMemory {
+    /// Whether the instruction stores what is there already.
+    pub fn changes_nothing(&self, inst: &Inst) -> bool {
+        let is_stored = |known: &Known| [known.base, known.offset.into(), known.value] == inst.args[..];
+        inst.op == Op::Store64 && self.0.iter().any(|known| known.load == Op::Load64 && is_stored(known))
+    }
+
     /// Notes what the instruction does. If it is a load of something known, returns that.
     pub fn step(&mut self, inst: &Inst) -> Option<Arg> {
         let effect = inst.effect();

@@ -21,8 +21,10 @@ const MOST_ROUNDS: usize = 3;
 
 pub fn optimize(graph: &mut Graph) {
     flow::tidy(graph);
-    flow::copy_small_tests(graph);
-    flow::tidy(graph);
+    for copying in [flow::Copying::Tests, flow::Copying::Tails] {
+        flow::copy_small_blocks(graph, copying);
+        flow::tidy(graph);
+    }
     single_assignment::convert(graph);
     for _ in 0..MOST_ROUNDS {
         if !simplify::simplify(graph) {
@@ -34,5 +36,6 @@ pub fn optimize(graph: &mut Graph) {
     dead_code::remove(graph);
     select::drop_repeated_checks(graph);
     select::load_constants(graph);
+    select::set_defaults_early(graph);
     hoist::hoist_invariants(graph);
 }

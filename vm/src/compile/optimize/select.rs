@@ -8,8 +8,7 @@ use crate::compile::graph::{Arg, Args, Graph, Inst, Reg};
 /// Turns the address of an element and a load or store of the whole element into one instruction.
 pub fn fuse_indexing(graph: &mut Graph) {
     let mut elements: HashMap<Reg, Args> = HashMap::new();
-    for &block in &graph.order {
-        elements.clear();
+    for block in graph.reverse_postorder() {
         for inst in &mut graph.blocks[block].insts {
             if inst.op == Op::Element {
                 elements.insert(inst.outs[0], inst.args.clone());
@@ -27,7 +26,7 @@ pub fn fuse_indexing(graph: &mut Graph) {
 }
 
 /// Loads, stores and indexing check their operands anyway. So an explicit check can go if the next instruction that
-/// anything could observe makes the same one.
+/// isn't pure makes the same one.
 pub fn drop_repeated_checks(graph: &mut Graph) {
     for &block in &graph.order {
         let insts = &mut graph.blocks[block].insts;
@@ -39,7 +38,7 @@ pub fn drop_repeated_checks(graph: &mut Graph) {
                 last_check = None;
             } else if matches!(inst.op, Op::CheckNil | Op::CheckIndex) {
                 last_check = Some(kept.len());
-            } else if !inst.effect().is_removable() {
+            } else if !matches!(inst.effect(), Effect::Pure | Effect::Pinned) {
                 last_check = None;
             }
             kept.push(Some(inst));
@@ -81,5 +80,29 @@ pub fn load_constants(graph: &mut Graph) {
             debug_assert!(inst.effect() != Effect::Control || inst.outs.is_empty());
             insts.push(inst);
         }
+    }
+}
+
+/// In `x := 1; if c { x = 2 }`, the first constant would be set on the branch's own edge, which takes a block out of
+/// line and a jump back. It is set before the branch instead.
+pub fn set_defaults_early(graph: &mut Graph) {
+    let mut defaults = Vec::new();
+    for &join in &graph.order {
+        for (index, phi) in graph.blocks[join].phis.iter().enumerate().filter(|(_, phi)| phi.inputs.len() == 2) {
+            for (input, other) in [(0, 1), (1, 0)] {
+                let ((from, value), (arm, _)) = (phi.inputs[input], phi.inputs[other]);
+                let skips_arm = graph.blocks[from].targets.len() == 2 && graph.blocks[from].targets.contains(&arm);
+                if value.constant().is_some() && skips_arm && graph.blocks[arm].targets[..] == [join] {
+                    defaults.push((join, index, input));
+                }
+            }
+        }
+    }
+    for (join, phi, input) in defaults {
+        let reg = graph.is_pointer.push(false);
+        let (from, value) = &mut graph.blocks[join].phis[phi].inputs[input];
+        let (from, value) = (*from, std::mem::replace(value, reg.into()));
+        let insts = &mut graph.blocks[from].insts;
+        insts.insert(0, Inst::new(Op::Move, &[value], &[reg], insts[0].at));
     }
 }

@@ -104,6 +104,9 @@ impl Simplifier<'_> {
             Folded::Negated => self.graph.blocks[block].targets.swap(0, 1),
             Folded::Value(_) | Folded::Stays => {}
         }
+        if memory.changes_nothing(inst) {
+            return false;
+        }
         if let Some(value) = memory.step(inst)
             && self.replace(inst.outs[0], value)
         {

@@ -7,6 +7,20 @@ use super::place::{Place, memory};
 use super::value::{Value, Values};
 use crate::bytecode::Op;
 
+/// Whether both name one place, by operands that have no effects.
+fn is_same_place(a: &Expr, b: &Expr) -> bool {
+    use ExprKind::*;
+    match (&a.kind, &b.kind) {
+        (Var(a), Var(b)) => a == b,
+        (Global(a), Global(b)) => a == b,
+        (Constant(a), Constant(b)) => a == b,
+        (Deref(a), Deref(b)) => is_same_place(a, b),
+        (Field(a, i), Field(b, j)) => i == j && is_same_place(a, b),
+        (Index(a, i), Index(b, j)) => is_same_place(a, b) && is_same_place(i, j),
+        _ => false,
+    }
+}
+
 impl Translator<'_, '_> {
     fn target(&mut self, expr: &Expr) -> Place {
         match &expr.kind {
@@ -46,6 +60,14 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn assign(&mut self, targets: &[Expr], exprs: &[Expr]) {
+        if let ([target], [append @ Expr { kind: ExprKind::Append { slice, values, site }, .. }]) = (targets, exprs)
+            && !matches!(target.kind, ExprKind::Var(_))
+            && !values.is_empty()
+            && is_same_place(target, slice)
+        {
+            self.move_to(append.pos);
+            return self.append_in_place(slice, values, *site);
+        }
         targets.iter().chain(exprs).for_each(|expr| self.make_calls(expr));
         let several = targets.len() > 1;
         let places = self.targets(targets, several);

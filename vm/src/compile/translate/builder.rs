@@ -21,12 +21,11 @@ impl Builder {
         Builder { graph: Graph::default(), at, atomic: false, current: None }
     }
 
-    pub fn finish(mut self, zero_at_entry: &[Reg]) -> Graph {
-        let entry = self.graph.entry();
-        let insts = &mut self.graph.blocks[entry].insts;
+    /// Adds to the start of a block that is finished.
+    pub fn zero_at_start(&mut self, block: BlockId, registers: &[Reg]) {
+        let insts = &mut self.graph.blocks[block].insts;
         let at = insts[0].at;
-        insts.splice(..0, zero_at_entry.iter().map(|&flag| Inst::new(Op::Move, &[Arg::ZERO], &[flag], at)));
-        self.graph
+        insts.splice(..0, registers.iter().map(|&reg| Inst::new(Op::Move, &[Arg::ZERO], &[reg], at)));
     }
 
     pub fn reg(&mut self, is_pointer: bool) -> Reg {

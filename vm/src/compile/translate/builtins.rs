@@ -77,10 +77,7 @@ impl Translator<'_, '_> {
                 }
             },
             Builtin::Close => self.builder.run(Op::Close, values[0].words()),
-            Builtin::Panic => {
-                self.call_helper("gopanic", values[0].words());
-                self.builder.unreachable();
-            }
+            Builtin::Panic => drop(self.call_helper("gopanic", values[0].words())),
             _ => self.print(operands, values, builtin == Builtin::Println),
         }
     }

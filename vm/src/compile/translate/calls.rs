@@ -11,8 +11,16 @@ use crate::compile::graph::{Arg, Args, Regs};
 use crate::interpret::calls::NATIVE_WORDS;
 use crate::natives;
 
+const NEVER_RETURN: [&str; 3] = ["runtime.gopanic", "runtime.panicRangeState", "runtime.panicNilReceiver"];
+
 impl Translator<'_, '_> {
     pub(super) fn call(&mut self, callee: &Callee, operands: &[Expr], ty: TypeId) -> Values {
+        if let Callee::Static(func) | Callee::Dictionary(func) = *callee
+            && self.decide_to_expand(func)
+        {
+            let params = self.operand_values(operands, true).into_vec();
+            return self.expand(func, params);
+        }
         let (op, mut args): (Op, Args) = match callee {
             Callee::Static(_) | Callee::Dictionary(_) => (Op::Call, Args::new()),
             Callee::Value(closure) => (Op::CallValue, smallvec![self.word(closure)]),
@@ -63,7 +71,11 @@ impl Translator<'_, '_> {
             return self.call_native(func, &args);
         }
         args.insert(0, Arg::address(self.context.code.function(Source::Go(func))));
-        self.emit_call(Op::Call, args, &self.declared_results(func))
+        let results = self.emit_call(Op::Call, args, &self.declared_results(func));
+        if NEVER_RETURN.contains(&declared.name.as_str()) {
+            self.builder.unreachable();
+        }
+        results
     }
 
     pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId]) -> Values {
@@ -126,14 +138,19 @@ impl Translator<'_, '_> {
         Some(smallvec![self.builder.word(op, args).into()])
     }
 
+    /// Translates code that belongs to `callee`, as traces and statistics must know.
+    pub(super) fn inside(&mut self, callee: FuncId, translate: impl FnOnce(&mut Self)) {
+        let (call, atomic, func) = (self.builder.at, self.builder.atomic, &self.ir.funcs[callee]);
+        self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call }));
+        // A lock counts on no switch between its test and its store, even where a caller's loop would have one.
+        self.builder.atomic |= func.no_split || func.name.starts_with("sync.") || func.name.starts_with("sync/atomic.");
+        translate(self);
+        (self.builder.at, self.builder.atomic) = (call, atomic);
+    }
+
     pub(super) fn inlined(&mut self, inlined: &Inlined) -> Values {
         self.statements(&inlined.arguments);
-        let (call, atomic) = (self.builder.at, self.builder.atomic);
-        self.builder.at.inside =
-            Some(self.builder.graph.inlined_calls.push(InlinedCall { callee: inlined.callee, call }));
-        self.builder.atomic |= self.ir.funcs[inlined.callee].no_split;
-        self.statements(&inlined.body);
-        (self.builder.at, self.builder.atomic) = (call, atomic);
+        self.inside(inlined.callee, |this| this.statements(&inlined.body));
         let end = self.label(inlined.end);
         self.builder.start(end);
         inlined.results.iter().map(|&var| self.read_variable(var)).collect()

@@ -20,9 +20,9 @@ impl Translator<'_, '_> {
         let convert = |&word: &Arg| match (from, to) {
             _ if from == to => word,
             (Basic::UnsafePointer, _) => {
- self.converted_pointers.push(word);
- self.builder.word(Op::Reinterpret, &[word])
-}
+                self.converted_pointers.push(word);
+                self.builder.word(Op::Reinterpret, &[word])
+            }
             (_, Basic::UnsafePointer) => self.builder.pointer(Op::Reinterpret, &[word]),
             _ if from.is_integer() => self.convert_integer(word, from, to),
             _ => {

@@ -25,6 +25,7 @@ impl Translator<'_, '_> {
     pub(super) fn function(&mut self, id: FuncId) {
         let func = &self.ir.funcs[id];
         (self.builder.at.pos, self.builder.atomic) = (func.pos, func.no_split);
+        self.is_hot = self.may_be_hot(id);
         let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let entry = self.enter(&types_of(&func.params), &types_of(&func.results));
         let Body::Go(body) = &func.body else {
@@ -65,7 +66,7 @@ impl Translator<'_, '_> {
         Entry { params, results, closure }
     }
 
-    fn bind(&mut self, id: FuncId, func: &Func, entry: Entry) {
+    pub(super) fn bind(&mut self, id: FuncId, func: &Func, entry: Entry) {
         let offsets = if func.captures.is_empty() { Vec::new() } else { self.closure_layout(id).1 };
         for (&var, offset) in func.captures.iter().zip(offsets) {
             let (held, ty) = (entry.closure.plus(offset), self.ir.vars[var].ty);
@@ -172,21 +173,25 @@ impl Translator<'_, '_> {
             let place = self.variable_place(var);
             self.write(place, self.ir.vars[var].ty, value);
         }
-        match self.builder.graph.recover {
-            Some(deferred_calls) => self.builder.jump(deferred_calls),
+        match self.exits.last().copied().or(self.builder.graph.recover) {
+            Some(exit) => self.builder.jump(exit),
             None => self.leave(),
         }
     }
 
     fn run_deferred_calls(&mut self) {
-        let Some(next_call) = self.builder.graph.recover else { return };
-        let done = self.builder.block();
-        self.builder.start(next_call);
-        let [closure, found] = self.builder.outputs(Op::PopDefer, &[], [true, false]);
-        self.builder.jump_if(Op::JumpEq, found, Arg::ZERO, done);
-        self.builder.run(Op::CallValue, &[closure]);
-        self.builder.jump(next_call);
-        self.builder.start(done);
+        let Some(start) = self.builder.graph.recover else { return };
+        let (closure, found) = (self.builder.reg(true), self.builder.reg(false));
+        let (call, done) = (self.builder.block(), self.builder.block());
+        self.builder.start(start);
+        for next in [call, done] {
+            self.builder.emit(Op::PopDefer, &[], &[closure, found]);
+            self.builder.branch(Op::JumpNe, found.into(), Arg::ZERO, call, done);
+            self.builder.start(next);
+            if next == call {
+                self.builder.run(Op::CallValue, &[closure.into()]);
+            }
+        }
     }
 
     fn leave(&mut self) {

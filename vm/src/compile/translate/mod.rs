@@ -14,6 +14,7 @@ mod channels;
 mod comparison;
 mod constants;
 mod conversion;
+mod expansion;
 mod expression;
 mod function;
 mod interfaces;
@@ -87,6 +88,10 @@ pub fn translate(
         entry_flags: Vec::new(),
         buffers: HashMap::new(),
         merged: HashMap::new(),
+        exits: Vec::new(),
+        loop_depth: 0,
+        is_hot: false,
+        budget: expansion::BUDGET,
         initializers: Vec::new(),
         failure: None,
     };
@@ -96,8 +101,9 @@ pub fn translate(
         Source::ReflectCaller(signature) => translator.reflect_caller(signature),
         Source::ReflectCallee(signature) => translator.reflect_callee(signature),
     }
-    let Translator { builder, entry_flags, initializers, failure, .. } = translator;
-    failure.map_or_else(|| Ok(Translation { graph: builder.finish(&entry_flags), initializers }), Err)
+    let Translator { mut builder, entry_flags, initializers, failure, .. } = translator;
+    builder.zero_at_start(builder.graph.entry(), &entry_flags);
+    failure.map_or_else(|| Ok(Translation { graph: builder.graph, initializers }), Err)
 }
 
 struct Translator<'t, 'a> {
@@ -121,6 +127,12 @@ struct Translator<'t, 'a> {
     buffers: HashMap<SiteId, Reg>,
     /// Each object that variables share, with the bytes of it that are still to be declared.
     merged: HashMap<SiteId, (Arg, u64)>,
+    /// Where `return` goes in each of the expanded calls that are being translated.
+    exits: Vec<BlockId>,
+    loop_depth: usize,
+    is_hot: bool,
+    /// How much more may be expanded.
+    budget: usize,
     initializers: Vec<FuncId>,
     failure: Option<Failure>,
 }

@@ -3,10 +3,12 @@
 use goesc_analysis::Rule;
 use goesc_check::{TypeId, TypeKind};
 use goesc_ir::{Expr, ExprKind, Placement, SiteId};
+use goesc_runtime::WORD;
 
 use super::Translator;
 use super::allocation::site_arg;
 use super::constants::{integer_constant, is_static};
+use super::shape::Scalar;
 use super::value::{Location, Value};
 use crate::bytecode::Op;
 use crate::compile::graph::{Arg, Reg};
@@ -124,10 +126,31 @@ impl Translator<'_, '_> {
         if exprs.is_empty() {
             return self.leave_buffer(old, self.elem(slice.ty), site);
         }
+        self.append_values(&old, self.elem(slice.ty), exprs, site, None)
+    }
+
+    /// `x = append(x, ...)`, for an `x` in memory. Unless the slice grows, only its length is stored.
+    pub(super) fn append_in_place(&mut self, slice: &Expr, exprs: &[Expr], site: SiteId) {
+        exprs.iter().for_each(|expr| self.make_calls(expr));
+        let place = self.place(slice);
+        let home = self.locate(place);
+        let old = self.load(home, slice.ty);
+        let new = self.append_values(&old, self.elem(slice.ty), exprs, site, Some(home));
+        self.store_scalar(home.plus(WORD as u64), Scalar::Word, new.words()[1]);
+    }
+
+    fn append_values(
+        &mut self,
+        old: &Value,
+        elem: TypeId,
+        exprs: &[Expr],
+        site: SiteId,
+        home: Option<Location>,
+    ) -> Value {
         let may_shift = matches!(self.context.program.go_rule(site), Some(Rule::SteppedBuffer { .. }));
         let values = self.operand_values(exprs, exprs.len() > 1 || may_shift);
         let count = values.len() as u64;
-        let slice = self.make_room(&old, self.elem(slice.ty), count.into(), Some(count), site);
+        let slice = self.make_room(old, elem, count.into(), Some(count), site, home);
         let first = self.element(slice.data.into(), slice.len, slice.old_len, slice.elem);
         for (value, index) in values.iter().zip(0..) {
             self.store(first.plus(index * self.size_of(slice.elem)), slice.elem, value);
@@ -149,7 +172,7 @@ impl Translator<'_, '_> {
             (Some(tail.words()[0]), tail.words()[1])
         };
         let old = self.value(slice);
-        let slice = self.make_room(&old, elem, count, None, site);
+        let slice = self.make_room(&old, elem, count, None, site, None);
         match from {
             Some(from) => self.builder.run(Op::CopyElements, &[slice.data.into(), slice.old_len, from, count, stride]),
             None => {
@@ -161,8 +184,17 @@ impl Translator<'_, '_> {
         slice.value()
     }
 
-    /// Makes room for `count` more elements. `listed` is their number, if the call lists them.
-    fn make_room(&mut self, old: &Value, elem: TypeId, count: Arg, listed: Option<u64>, site: SiteId) -> Growing {
+    /// Makes room for `count` more elements. `listed` is their number, if the call lists them. A new array is
+    /// also stored in the slice at `home`.
+    fn make_room(
+        &mut self,
+        old: &Value,
+        elem: TypeId,
+        count: Arg,
+        listed: Option<u64>,
+        site: SiteId,
+        home: Option<Location>,
+    ) -> Growing {
         let [data, old_len, cap] = old.split();
         let old_len = self.builder.freeze(old_len);
         let len = self.builder.word(Op::Add, &[old_len, count]);
@@ -173,14 +205,19 @@ impl Translator<'_, '_> {
             len,
             elem,
         };
-        let (full, ready) = (self.builder.cold_block(), self.builder.block());
+        let (full, grown, ready) = (self.builder.cold_block(), self.builder.cold_block(), self.builder.block());
         self.builder.branch(Op::JumpLtU, cap, len, full, ready);
         self.builder.start(full);
         if let Some(count) = listed {
-            self.try_buffer(&slice, count, site, ready);
+            self.try_buffer(&slice, count, site, grown);
         }
         let args = [data, old_len, cap, len, self.type_arg(elem), site_arg(site)];
         self.builder.emit(Op::GrowSlice, &args, &[slice.data, slice.cap]);
+        self.builder.start(grown);
+        if let Some(home) = home {
+            self.store_scalar(home, Scalar::Pointer, slice.data.into());
+            self.store_scalar(home.plus(2 * WORD as u64), Scalar::Word, slice.cap.into());
+        }
         self.builder.start(ready);
         slice
     }

@@ -10,7 +10,10 @@ impl Translator<'_, '_> {
     pub(super) fn statements(&mut self, stmts: &[Stmt]) {
         for stmt in stmts {
             let outer = self.move_to(stmt.pos);
+            let is_loop = usize::from(matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_)));
+            self.loop_depth += is_loop;
             self.statement(stmt);
+            self.loop_depth -= is_loop;
             self.builder.at.pos = outer;
         }
     }
@@ -50,11 +53,10 @@ impl Translator<'_, '_> {
             }
             StmtKind::Defer { func, frame, .. } => {
                 let [closure] = self.evaluate(func).split();
-                let [frame] = match frame {
-                    Some(frame) => self.evaluate(frame).split(),
-                    None => [self.builder.word(Op::FrameAddress, &[])],
-                };
-                self.builder.run(Op::Defer, &[frame, closure]);
+                match frame.as_ref().map(|frame| self.evaluate(frame).split()) {
+                    Some([frame]) => self.builder.run(Op::DeferOuter, &[frame, closure]),
+                    None => self.builder.run(Op::Defer, &[closure]),
+                }
             }
         }
     }

@@ -1,0 +1,3 @@
+sequences! {
+    Add 5, JumpLt 1;
+}
