@@ -10,17 +10,17 @@ use super::spelling;
 #[derive(Args, Clone, Debug, Default)]
 pub struct CompilerFlags {
     /// Print escape and inlining decisions; -m=2 or -m -m adds the reasons
-    #[arg(long = "m", value_name = "LEVEL", num_args = 0..=1, require_equals = true, action = ArgAction::Append)]
+    #[arg(short = 'm', value_name = "LEVEL", num_args = 0..=1, require_equals = true, action = ArgAction::Append)]
     #[arg(default_missing_value = "1")]
     levels: Vec<u8>,
     /// Turn inlining off
-    #[arg(long = "l")]
+    #[arg(short = 'l')]
     pub no_inlining: bool,
     /// List the bytecode
-    #[arg(long = "S")]
+    #[arg(short = 'S')]
     pub listing: bool,
     /// Report every error, not just the first ten
-    #[arg(long = "e")]
+    #[arg(short = 'e')]
     pub all_errors: bool,
     /// The language version, such as go1.21
     #[arg(long, value_name = "VERSION", value_parser = parse_language)]

@@ -62,6 +62,7 @@ pub struct Compile {
     /// Where values are placed
     #[arg(long, value_enum, default_value_t, value_name = "MODE")]
     pub escape: Escape,
+    /// The files of one package
     #[arg(required = true, value_name = "FILE.go")]
     pub files: Vec<String>,
 }

@@ -54,7 +54,8 @@ fn flag_parts(word: &str) -> Option<(&str, Option<&str>)> {
 }
 
 fn find<'c>(command: &'c Command, name: &str) -> Option<&'c Arg> {
-    command.get_arguments().find(|known| known.get_long() == Some(name))
+    let is_short = |known: &Arg| known.get_short().is_some_and(|short| name.chars().eq([short]));
+    command.get_arguments().find(|known| known.get_long() == Some(name) || is_short(known))
 }
 
 fn flag(
@@ -71,7 +72,7 @@ fn flag(
         None if !is_switch && known.is_some_and(|known| !known.is_require_equals_set()) => rest.next(),
         _ => value.map(OsString::from),
     };
-    let dashes = if known.is_none() && name.len() == 1 { "-" } else { "--" };
+    let dashes = if name.len() == 1 && known.is_none_or(|known| known.get_long().is_none()) { "-" } else { "--" };
     let mut spelled = OsString::from(format!("{dashes}{name}"));
     spelled.extend(value.into_iter().flat_map(|value| ["=".into(), value]));
     Some(spelled)

@@ -126,6 +126,8 @@ fn source_is_read_as_people_save_it() {
     for saved in [[&[0xFF, 0xFE], &utf16[..]].concat(), utf16] {
         assert_eq!(errors(saved), ["x.go:1:1: the file is encoded as UTF-16; save it as UTF-8"]);
     }
+    assert!(errors(clean.replace('\n', "\r"))[0].contains("carriage return alone"));
+    assert!(errors(format!("\x1b[0m{clean}"))[0].contains("colour code"));
     assert_eq!(errors(b"package p // caf\xE9"), ["x.go:1:17: invalid UTF-8 encoding"]);
     assert_eq!(errors("package p // \0"), ["x.go:1:14: invalid NUL character"]);
     assert_eq!(errors("package p\n\u{FEFF}"), ["x.go:2:1: invalid BOM in the middle of the file"]);

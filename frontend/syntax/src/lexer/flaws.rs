@@ -47,8 +47,8 @@ pub fn spell(c: char) -> String {
     if hidden { format!("U+{:04X}", c as u32) } else { format!("U+{:04X} '{c}'", c as u32) }
 }
 
-/// Names the characters that word processors, web pages and input methods put in place of ASCII.
-fn cause(c: char) -> String {
+/// Names the characters that word processors, web pages, terminals and input methods leave in text.
+pub fn cause(c: char) -> String {
     let (what, plain) = match c {
         '“' | '”' | '„' | '«' | '»' => ("a curly quote", '"'),
         '‘' | '’' | '‚' => ("a curly quote", '\''),
@@ -56,6 +56,7 @@ fn cause(c: char) -> String {
         '。' => ("full-width punctuation", '.'),
         '、' => ("full-width punctuation", ','),
         '！'..='～' => ("full-width punctuation", (c as u32 - 0xFEE0) as u8 as char),
+        '\x1b' => return " (the start of a terminal's colour code; delete the code)".to_owned(),
         '…' => return " (an ellipsis; type three dots)".to_owned(),
         '\u{A0}' | '\u{202F}' | '\u{2007}' => return " (a non-breaking space; type a plain space)".to_owned(),
         _ if c.is_whitespace() => return " (a Unicode space; type a plain space)".to_owned(),

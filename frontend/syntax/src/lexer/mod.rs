@@ -77,7 +77,7 @@ impl<'a, 's> Lexer<'a, 's> {
                 }
                 Some(Err(())) => {
                     let c = self.slice().chars().next().expect("an error covers some text");
-                    self.report(span, (0, format!("invalid character {}", flaws::spell(c))));
+                    self.report(span, (0, format!("invalid character {}{}", flaws::spell(c), flaws::cause(c))));
                     false
                 }
             };
