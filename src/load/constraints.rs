@@ -50,13 +50,15 @@ const ARCHITECTURES: [&str; 24] = [
     "wasm",
 ];
 
-/// goesc is linux/amd64 without cgo, and asks every package for its pure-Go path.
-const ALWAYS: [&str; 9] = [
+/// goesc is linux/amd64 without cgo, and asks every package for its pure-Go path, and for the one that
+/// assumes nothing about the layout of Go's runtime.
+const ALWAYS: [&str; 10] = [
     "linux",
     "unix",
     "gc",
     "goesc",
     "purego",
+    "safe",
     "math_big_pure_go",
     "goexperiment.regabiwrappers",
     "goexperiment.regabiargs",

@@ -5,7 +5,7 @@ use goesc_syntax::{SourceMap, Symbol};
 use goesc_vm::library;
 use hashbrown::HashMap;
 
-use super::{COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, below, embed};
+use super::{COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, below, embed, why_unsupported};
 
 /// Packages from the Go installation whose names are often used without an import.
 const WELL_KNOWN: [&str; 14] = [
@@ -144,6 +144,16 @@ impl Loader for Imports<'_> {
             Some(source) => Ok(source.clone()),
             None => self.read(path).map_err(|problem| self.with_chain(problem, path)),
         }
+    }
+
+    fn is_unsupported(&self, path: &str) -> bool {
+        // cgo can have effects of its own, such as constructors.
+        path != "C" && why_unsupported(path).is_some()
+    }
+
+    fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {
+        let problem = || format!("net.{name} is not supported: goesc has no networking, and only net's address types");
+        (package == "net").then(|| self.with_chain(problem(), package))
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {

@@ -95,8 +95,7 @@ impl Finder {
         if let Some(files) = library::files(path) {
             return Ok(Found::BuiltIn(files));
         }
-        let reason = UNSUPPORTED.iter().find_map(|&(prefix, reason)| below(path, prefix).map(|_| reason));
-        if let Some(reason) = reason.or((path == "net").then_some("goesc has no networking")) {
+        if let Some(reason) = why_unsupported(path) {
             return Err(format!("package {path} is not supported: {reason}"));
         }
         let may_be_standard = !path.split('/').next().unwrap_or(path).contains('.');
@@ -143,6 +142,10 @@ impl Finder {
             _ => path.display().to_string(),
         }
     }
+}
+
+fn why_unsupported(path: &str) -> Option<&'static str> {
+    UNSUPPORTED.iter().find_map(|&(prefix, reason)| below(path, prefix).map(|_| reason))
 }
 
 /// Removes `.` and `..` from an absolute path, without asking the file system.

@@ -177,6 +177,27 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
 }
 
 #[test]
+fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
+    let library = "package p\nimport \"net\"\nimport \"os/exec\"\nvar V = net.IPv4len\nvar last *exec.Cmd\n\
+                   func Dial() { net.Dial(\"\", \"\") }\nfunc Run() { exec.Command(\"\") }\n";
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.26\nrequire x.io/p v1.0.0\n"),
+        ("a.go", &printing("x.io/p")),
+        ("go/pkg/mod/x.io/p@v1.0.0/p.go", library),
+    ]);
+    scratch.goesc(&["run", "."]).prints("4\n");
+    for (call, place, path) in [("Dial", "p.go:6:19: net.Dial", "net"), ("Run", "p.go:3:8: package os/exec", "os/exec")]
+    {
+        scratch.write("a.go", &printing("x.io/p").replace("fmt.Println(p.V)", &format!("fmt.Println(); p.{call}()")));
+        let chain = format!("main imports x.io/p imports {path}");
+        scratch.goesc(&["run", "."]).refuses(&[&format!("{place} is not supported"), &chain]);
+    }
+    scratch.write("a.go", &printing("x.io/p"));
+    scratch.write("go/pkg/mod/x.io/p@v1.0.0/q.go", "package p\n\nimport _ \"net/http/pprof\"\n");
+    scratch.goesc(&["run", "."]).refuses(&["package net/http/pprof is not supported"]);
+}
+
+#[test]
 fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() {
     let files =
         [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];

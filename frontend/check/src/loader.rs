@@ -38,6 +38,17 @@ pub trait Loader {
     /// Reads a package, given a result of `resolve`. It is called once for each package that exists.
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String>;
 
+    /// Whether `path` can never be loaded, though Go has it. A library may import it, so long as no code that the
+    /// program can reach uses it.
+    fn is_unsupported(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// The whole message for a name that a package lacks, if the package is only a part of Go's.
+    fn explain_missing_member(&self, _package: Symbol, _name: Symbol) -> Option<String> {
+        None
+    }
+
     /// The import path of a well-known package called `name`, to suggest where an import is missing.
     fn suggest_import(&self, _name: &str) -> Option<String> {
         None

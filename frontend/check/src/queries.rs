@@ -77,7 +77,8 @@ impl<'a> Checker<'a> {
 
     /// All that a package imports, sorted by path, without `unsafe`. This loads them.
     pub fn imports(&mut self, package: PackageId) -> Checked<Vec<PackageId>> {
-        let imports = self.packages[package].imports.clone();
+        let mut imports = self.packages[package].imports.clone();
+        imports.retain(|&import| !self.is_left_until_used(import));
         let mut packages: Vec<_> = imports.into_iter().filter_map(|import| self.imported_package(import)).collect();
         packages.retain(|&package| package != PackageId::UNSAFE);
         packages.sort_by_key(|&package| self.types.package(package).path);

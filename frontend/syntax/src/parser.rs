@@ -117,7 +117,10 @@ impl<'a> Parser<'a> {
 fn merge_errors(file: &SourceFile, mut errors: Vec<Diagnostic>, mut syntax: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let has_only_returns = || file.bytes().contains(&b'\r') && !file.bytes().contains(&b'\n');
     if !(errors.is_empty() && syntax.is_empty()) && has_only_returns() {
-        return vec![Diagnostic::new(file.base, "lines end with a carriage return alone; save the file with LF or CRLF")];
+        return vec![Diagnostic::new(
+            file.base,
+            "lines end with a carriage return alone; save the file with LF or CRLF",
+        )];
     }
     let line = |error: &Diagnostic| file.physical_location(error.span.start).line;
     syntax.retain(|error| errors.first().is_none_or(|first| line(error) < line(first)));

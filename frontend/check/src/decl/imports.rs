@@ -51,6 +51,12 @@ impl<'a> Checker<'a> {
         package
     }
 
+    /// A blank import is there for its effects, so it can't wait for a use.
+    pub(crate) fn is_left_until_used(&self, object: ObjectId) -> bool {
+        let Source::Import { import, .. } = self.declaration(object).source else { return false };
+        !self.objects[object].name.is_blank() && self.loader.is_unsupported(import.path)
+    }
+
     fn resolve_path(&mut self, path: &str, importer: Symbol) -> Result<Symbol, String> {
         let is_illegal =
             |c: char| c.is_control() || c.is_whitespace() || "!\"#$%&'()*,:;<=>?[\\]^`{|}\u{fffd}".contains(c);

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use hashbrown::HashMap;
 
+use crate::decl::Source;
 use crate::{Checker, ObjectId, ObjectKind, PackageId, graph};
 
 impl Checker<'_> {
@@ -57,7 +58,11 @@ impl Checker<'_> {
         let mut numbers: HashMap<ObjectId, usize> = nodes.iter().copied().zip(0..).collect();
         let mut edges = Vec::new();
         while let Some(&node) = nodes.get(edges.len()) {
-            self.check_contents(node);
+            self.parse_declaration(node);
+            // A variable with no initialiser refers to nothing, so a library's is resolved only if it is used.
+            if !matches!(self.declaration(node).source, Source::Var { spec, .. } if spec.values.is_empty()) {
+                self.check_contents(node);
+            }
             self.run_postponed();
             let number = |&target: &ObjectId| {
                 *numbers.entry(self.first_initialized_with(target)).or_insert_with(|| {

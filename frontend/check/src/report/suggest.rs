@@ -27,6 +27,9 @@ impl Checker<'_> {
     }
 
     pub(crate) fn undefined_member(&mut self, span: Span, qualifier: Symbol, package: PackageId, name: Symbol) {
+        if let Some(message) = self.loader.explain_missing_member(self.types.package(package).path, name) {
+            return self.error(span, message);
+        }
         let guess = self.closest(name, self.packages[package].scope.keys().copied().filter(|name| name.is_exported()));
         let message = format!("undefined: {qualifier}.{name}");
         self.report(match guess {
