@@ -10,6 +10,7 @@ pub mod boxing;
 pub mod limits;
 pub mod literals;
 mod lookups;
+mod make;
 mod merged;
 mod returned;
 mod rule;
@@ -137,6 +138,9 @@ impl VisitMut for Rules<'_> {
             }
             ExprKind::ToInterface { .. } => self.boxing(expr),
             ExprKind::Append { .. } | ExprKind::AppendSlice { .. } => self.append_buffer(expr),
+            ExprKind::MakeSlice { .. } | ExprKind::MakeMap { .. } | ExprKind::MapLiteral { .. } => {
+                self.room_for_make(expr);
+            }
             _ => self.string_conversions(expr),
         }
     }

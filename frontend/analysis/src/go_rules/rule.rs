@@ -17,8 +17,14 @@ pub enum Rule {
     ZeroCopyBytes,
     /// A `string(b)` that is used up at once shares the slice's bytes.
     BorrowedString,
+    /// `s += x` has no buffer in the frame, whether or not `s` escapes.
+    ExtendedString,
     /// `len([]rune(s))` only counts.
     CountedRunes,
+    /// A `make` of variable size has 32 bytes in the frame.
+    MakeBuffer,
+    /// A map has its header and eight entries in the frame.
+    SmallMap,
     /// An `append` that doesn't escape, and yet has no buffer in the frame.
     UnbufferedAppend,
     /// An `append` that grows its slice through the size classes inside the buffer of the `append` at `buffer`.
@@ -39,7 +45,10 @@ impl Rule {
             Rule::StaticData => "part of the program's static data",
             Rule::StaticClosure => "captures nothing",
             Rule::ZeroCopyBytes | Rule::BorrowedString => "shares the bytes of its operand",
+            Rule::ExtendedString => "+= makes each new string on the heap",
             Rule::CountedRunes => "is only counted",
+            Rule::MakeBuffer => "does not escape, but a size that isn't constant uses the heap past 32 bytes",
+            Rule::SmallMap => "does not escape, but uses the heap past 8 entries",
             Rule::UnbufferedAppend => "does not escape, but append grows it on the heap",
             Rule::MovedSlice { .. } => "built on the stack, then copied to the heap to be handed on",
             Rule::SteppedBuffer { .. } | Rule::MergedVariable { .. } => return None,

@@ -71,9 +71,10 @@ impl Rules<'_> {
         }
     }
 
-    /// Turns `s += a + b` into `s = s + a + b`, which makes one string.
+    /// Notes that `s += x` is on the heap, and turns `s += a + b` into `s = s + a + b`, which makes one string.
     pub(super) fn join_appended_strings(&mut self, stmt: &mut Stmt) {
         let StmtKind::Update { target, op: BinaryOp::Add, value, site: Some(site) } = &mut stmt.kind else { return };
+        self.decide(*site, Placement::Heap, Rule::ExtendedString);
         let ExprKind::Concat { parts, .. } = &mut value.kind else { return };
         if !same_value(target, target) {
             return;

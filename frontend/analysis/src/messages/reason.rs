@@ -49,9 +49,7 @@ pub fn reason_for_staying(kind: SiteKind) -> &'static str {
         SiteKind::MakeChan => "channels are always on the heap",
         SiteKind::MapInsert => "the map grows",
         SiteKind::Append => "does not escape, but append grows it on the heap past 32 bytes",
-        SiteKind::MakeSlice => "does not escape; a size that isn't constant uses the heap past 32 bytes",
-        SiteKind::MakeMap => "does not escape, but uses the heap past 8 entries",
-        SiteKind::Concat | SiteKind::StringConversion => "does not escape, but uses the heap past 32 bytes",
+        SiteKind::Concat | SiteKind::StringConversion => "does not escape, but uses the heap past a length of 32",
         _ => "does not escape",
     }
 }

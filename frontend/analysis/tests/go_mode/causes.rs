@@ -34,6 +34,9 @@ func main() {
 		large[0]++
 		buffer := make([]int, 0, 2)
 		buffer = append(buffer, 1)
+		_ = make([]int, inner)
+		text := ""
+		text += "a"
 	}
 }
 "#;
@@ -55,6 +58,9 @@ fn each_site_has_its_reason() {
             ("printed", "passed to fmt.Println"),
             ("local", "does not escape"),
             ("inner", "assigned to p, which outlives it"),
+            ("text += \"a\"", "+= makes each new string on the heap"),
+            ("make([]int, 0, 2)", "does not escape"),
+            ("make([]int, inner)", "does not escape, but a size that isn't constant uses the heap past 32 bytes"),
             ("large", "too large for the stack"),
             ("make(chan *int, 1)", "channels are always on the heap"),
         ] {

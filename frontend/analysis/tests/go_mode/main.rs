@@ -45,7 +45,7 @@ fn analyse<T>(source: &str, options: Options, inspect: impl FnOnce(&mut Program)
     let parser = Parser::new(&arena, &sources);
     let files = vec![sources.add("main.go", source.as_bytes().to_vec())];
     let root = PackageSource { path: Symbol::new("main"), files, origin: Origin::User, version: LATEST_VERSION };
-    let prepared = Program::new(&parser, Box::new(BuiltIns(&sources)), root, options)
+    let prepared = Program::new(parser, Box::new(BuiltIns(&sources)), root, options)
         .and_then(|mut program| program.prepare_user_code().map(|_| program));
     inspect(&mut prepared.unwrap_or_else(|errors| panic!("{}", errors[0].to_text(&sources))))
 }
