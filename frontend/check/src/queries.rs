@@ -1,6 +1,5 @@
 //! What the rest of goesc asks of the checker, before a run or in the middle of one.
 
-use std::mem;
 use std::rc::Rc;
 
 use goesc_syntax::ast::{Block, Directive, File};
@@ -160,10 +159,10 @@ impl<'a> Checker<'a> {
         result
     }
 
+    /// Errors stay, so that a caller who passes over one can't be handed a faulty tree by the next query.
     fn answer<T>(&mut self, result: T) -> Checked<T> {
         self.complete();
-        let late_errors = mem::take(&mut self.late_errors);
-        let mut errors = if self.errors.is_empty() { late_errors } else { mem::take(&mut self.errors) };
+        let mut errors = if self.errors.is_empty() { &self.late_errors } else { &self.errors }.clone();
         errors.sort_by_key(|error| error.span.start);
         errors.dedup_by(|a, b| a.span.start == b.span.start && a.message == b.message);
         if errors.is_empty() { Ok(result) } else { Err(errors) }
