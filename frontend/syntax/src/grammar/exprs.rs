@@ -52,7 +52,9 @@ fn binary<'a>(operand: Rule<'a, Expr<'a>>) -> Rule<'a, Expr<'a>> {
 fn unary<'a>(operand: Rule<'a, Expr<'a>>) -> Rule<'a, Expr<'a>> {
     classified(Token::unary)
         .repeated()
+        .at_most(TOO_MANY_LINKS)
         .collect::<Vec<_>>()
+        .map_with(check_chain)
         .then(operand)
         .map_with(|(ops, operand), m| {
             let s = m.state();

@@ -36,11 +36,12 @@ pub fn expr_of<'a>(matched: &mut Matched<'a, '_>, kind: impl FnOnce(&State<'a>) 
     matched.state().expr(span.start, span, kind)
 }
 
-/// One token for which `classify` has a value, and its position.
+/// One token for which `classify` has a value, and its position. After a halt, no token matches.
 pub fn classified<'a, T: 'a>(classify: impl Fn(Token) -> Option<T> + Clone + 'a) -> impl Part<'a, (T, Pos)> {
     custom(move |input: &mut Reader<'a, '_>| {
         let index = here(input);
-        let value = classify(input.state().token(index)).ok_or(EmptyErr::default())?;
+        let state = input.state();
+        let value = classify(state.token(index)).filter(|_| !state.halted).ok_or(EmptyErr::default())?;
         input.skip();
         Ok((value, input.state().span(index).start))
     })
@@ -125,15 +126,24 @@ pub fn list<'a, T: Copy + 'a>(
         .boxed()
 }
 
-/// Guards a recursive rule: it bounds the depth, and fails at once after a halt, so that unwinding takes linear time.
+/// For a chain that is collected before its nodes are made: reading this many links shows that it is too long.
+pub const TOO_MANY_LINKS: usize = limits::MAX_HEIGHT as usize + 1;
+
+pub fn check_chain<T>(links: Vec<T>, matched: &mut Matched) -> Vec<T> {
+    if links.len() == TOO_MANY_LINKS {
+        let start = span_of(matched).start;
+        matched.state().refuse_chain(start);
+    }
+    links
+}
+
+/// Guards a recursive rule: it bounds the depth.
 pub fn nested<'a, O: 'a>(rule: Rule<'a, O>) -> impl Part<'a, O> {
     custom(move |input: &mut Reader<'a, '_>| {
         let index = here(input);
         let state = input.state();
         if state.nesting == limits::MAX_NESTING {
-            state.halt(state.span(index), format!("nested too deeply: the limit is {} levels", limits::MAX_NESTING));
-        }
-        if state.halted {
+            state.refuse_nesting(state.span(index));
             return Err(EmptyErr::default());
         }
         state.nesting += 1;

@@ -18,7 +18,7 @@ pub struct State<'a> {
     pub directives: &'a [Directive<'a>],
     pub next_id: u32,
     pub errors: Vec<Diagnostic>,
-    /// Set by an error that ends the current declaration. Recursive rules then fail at once.
+    /// Set by an error that ends the current declaration. Every rule then fails at once.
     pub halted: bool,
     pub nesting: u32,
     /// The start and height of each finished node that has no parent yet.
@@ -30,11 +30,18 @@ pub struct State<'a> {
 impl<'a> State<'a> {
     /// Reads all the tokens, which start at `base`.
     pub fn new(arena: &'a Bump, lexer: &mut Lexer<'a, '_>, base: Pos, next_id: u32) -> Self {
-        let estimate = lexer.text().len() / 4 + 2;
+        let estimate = (lexer.text().len() / 4 + 2).min(1 << 16);
         let (mut tokens, mut spans) = (Vec::with_capacity(estimate), Vec::with_capacity(estimate));
+        let mut open_brackets = 0u32;
         while tokens.last() != Some(&Token::End) {
             let (token, span) = lexer.next_token();
-            tokens.push(token);
+            match token {
+                Token::LParen | Token::LBracket | Token::LBrace => open_brackets += 1,
+                Token::RParen | Token::RBracket | Token::RBrace => open_brackets = open_brackets.saturating_sub(1),
+                _ => {}
+            }
+            // The rules will have refused the text well before this point, so the rest needn't be read.
+            tokens.push(if open_brackets > 4 * limits::MAX_NESTING { Token::End } else { token });
             spans.push(span);
         }
         Self {
@@ -111,8 +118,16 @@ impl<'a> State<'a> {
         }
         self.orphans.push((span.start, height));
         if height == limits::MAX_HEIGHT + 1 {
-            self.halt(span.start, format!("chain too long: the limit is {} terms", limits::MAX_HEIGHT));
+            self.refuse_chain(span.start);
         }
+    }
+
+    pub fn refuse_chain(&mut self, start: Pos) {
+        self.halt(start, format!("chain too long: the limit is {} terms", limits::MAX_HEIGHT));
+    }
+
+    pub fn refuse_nesting(&mut self, span: Span) {
+        self.halt(span, format!("nested too deeply: the limit is {} levels", limits::MAX_NESTING));
     }
 
     /// Records a syntax error after which parsing can go on.

@@ -190,7 +190,9 @@ fn maybe_if<'a>(core: &Core<'a>, maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, 
     branch
         .separated_by(token(Else))
         .at_least(1)
+        .at_most(TOO_MANY_LINKS)
         .collect::<Vec<_>>()
+        .map_with(check_chain)
         .then(token(Else).ignore_then(last.or(refuse("else must be followed by if or statement block"))).or_not())
         .map_with(|(branches, last), m| {
             let end = span_of(m).end;

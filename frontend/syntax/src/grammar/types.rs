@@ -168,7 +168,8 @@ fn maybe_term<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
 
 /// The terms of a union after its first, each with its `|`.
 pub(super) fn more_terms<'a>(core: &Core<'a>) -> Rule<'a, Vec<(Pos, Expr<'a>)>> {
-    token(Token::BAR).then(maybe_term(core).or(unexpected("expected ~ term or type"))).repeated().collect().boxed()
+    let link = token(Token::BAR).then(maybe_term(core).or(unexpected("expected ~ term or type")));
+    link.repeated().at_most(TOO_MANY_LINKS).collect().map_with(check_chain).boxed()
 }
 
 pub(super) fn union<'a>(s: &mut State<'a>, first: Expr<'a>, more: Vec<(Pos, Expr<'a>)>) -> Expr<'a> {
