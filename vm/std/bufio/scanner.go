@@ -5,6 +5,7 @@ import (
 	"internal/text"
 	"io"
 	"unicode/utf8"
+	"unsafe"
 )
 
 const MaxScanTokenSize = 64 << 10
@@ -30,6 +31,7 @@ type Scanner struct {
 	stalls     int   // Tokens in a row, after the ending, that consumed nothing.
 	started    bool
 	finished   bool // By ErrFinalToken.
+	byWords    bool // The split function is ScanWords.
 }
 
 func NewScanner(r io.Reader) *Scanner {
@@ -47,7 +49,8 @@ func (s *Scanner) Split(split SplitFunc) {
 	if s.started {
 		panic("Split called after Scan")
 	}
-	s.split = split
+	words := SplitFunc(ScanWords)
+	s.split, s.byWords = split, *(*uintptr)(unsafe.Pointer(&split)) == *(*uintptr)(unsafe.Pointer(&words))
 }
 
 func (s *Scanner) Bytes() []byte { return s.token }
@@ -62,6 +65,15 @@ func (s *Scanner) Err() error {
 }
 
 func (s *Scanner) Scan() bool {
+	// Words are so short that calling the split function and checking its answer would cost more than finding them.
+	if s.byWords {
+		data := s.buf[s.start:s.end]
+		if start, end, next := text.NextWord(data); end < next {
+			s.token = data[start:end]
+			s.start += next
+			return true
+		}
+	}
 	for !s.finished {
 		if data, ended := s.buf[s.start:s.end], s.ending != nil; len(data) > 0 || ended {
 			advance, token, err := s.split(data, ended)
