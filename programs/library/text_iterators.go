@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	text   = "one two,three\nfour, five\n"
+	text   = "one two,three\nfour,"
 	data   = []byte(text)
 	comma  = []byte(",")
 	words  = strings.Fields(text)
@@ -28,88 +28,88 @@ func count(name string, f func()) {
 
 func main() {
 	count("strings.SplitSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range strings.SplitSeq(text, ",") {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("strings.SplitAfterSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range strings.SplitAfterSeq(text, ",") {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("strings.Lines", func() {
-		sum := 0
+		var sizes []int
 		for part := range strings.Lines(text) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("strings.FieldsSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range strings.FieldsSeq(text) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("strings.FieldsFuncSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range strings.FieldsFuncSeq(text, unicode.IsPunct) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("bytes.SplitSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range bytes.SplitSeq(data, comma) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("bytes.SplitAfterSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range bytes.SplitAfterSeq(data, comma) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("bytes.Lines", func() {
-		sum := 0
+		var sizes []int
 		for part := range bytes.Lines(data) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("bytes.FieldsSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range bytes.FieldsSeq(data) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("bytes.FieldsFuncSeq", func() {
-		sum := 0
+		var sizes []int
 		for part := range bytes.FieldsFuncSeq(data, unicode.IsPunct) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("slices.Values", func() {
-		sum := 0
+		var sizes []int
 		for part := range slices.Values(words) {
-			sum += len(part)
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("slices.Chunk", func() {
-		sum := 0
-		for part := range slices.Chunk(words, 3) {
-			sum += len(part)
+		var sizes []int
+		for part := range slices.Chunk(words, 2) {
+			sizes = append(sizes, len(part))
 		}
-		total += sum
+		total += 100*len(sizes) + sizes[1]
 	})
 	count("slices.Collect", func() { total += len(slices.Collect(strings.SplitSeq(text, ","))) })
 	count("slices.Sorted", func() { total += slices.Sorted(maps.Keys(counts))[1] })

@@ -8,16 +8,16 @@ import (
 // Parts have no spare capacity, so that appending to one cannot overwrite the next.
 
 func Fields(s []byte) [][]byte {
-	fields := make([][]byte, 0, text.CountFields(text.View(s)))
-	text.Fields(text.View(s), func(field string) bool {
-		fields = append(fields, text.Bytes(field))
-		return true
-	})
+	fields := make([][]byte, text.CountFields(text.View(s)))
+	for i := range fields {
+		start, end, next := text.NextWord(s)
+		fields[i], s = s[start:end:end], s[next:]
+	}
 	return fields
 }
 
 func FieldsFunc(s []byte, f func(rune) bool) [][]byte {
-	return text.CollectFields(text.View(s), f, text.Bytes)
+	return text.FieldsFunc(text.View(s), f, text.Bytes)
 }
 
 func Split(s, sep []byte) [][]byte { return split(s, sep, 0, -1) }
@@ -37,44 +37,27 @@ func split(s, sep []byte, kept, n int) [][]byte {
 	if len(parts) == 0 {
 		return parts
 	}
-	done := 0
-	rest := text.Split(text.View(s), text.View(sep), kept, func(part string) bool {
-		parts[done] = text.Bytes(part)
-		done++
-		return done < len(parts)
-	})
-	parts[done-1] = s[len(s)-len(rest):]
+	last := len(parts) - 1
+	for i := range last {
+		end, next := text.NextPart(text.View(s), text.View(sep), kept)
+		parts[i], s = s[:end:end], s[next:]
+	}
+	parts[last] = s
 	return parts
 }
 
-func FieldsSeq(s []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		text.Fields(text.View(s), func(field string) bool { return yield(text.Bytes(field)) })
-	}
-}
+func FieldsSeq(s []byte) iter.Seq[[]byte] { return text.FieldsSeq(text.View(s), text.Bytes) }
 
 func FieldsFuncSeq(s []byte, f func(rune) bool) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		text.FieldsFunc(text.View(s), f, func(field string) bool { return yield(text.Bytes(field)) })
-	}
+	return text.FieldsFuncSeq(text.View(s), f, text.Bytes)
 }
 
 func SplitSeq(s, sep []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) { s = s[yieldParts(s, sep, 0, yield):] }
+	return text.SplitSeq(text.View(s), text.View(sep), 0, text.Bytes)
 }
 
 func SplitAfterSeq(s, sep []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) { s = s[yieldParts(s, sep, len(sep), yield):] }
+	return text.SplitSeq(text.View(s), text.View(sep), len(sep), text.Bytes)
 }
 
-func yieldParts(s, sep []byte, kept int, yield func([]byte) bool) (consumed int) {
-	rest := text.Split(text.View(s), text.View(sep), kept, func(part string) bool { return yield(text.Bytes(part)) })
-	return len(s) - len(rest)
-}
-
-func Lines(s []byte) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		rest := text.Lines(text.View(s), func(line string) bool { return yield(text.Bytes(line)) })
-		s = s[len(s)-len(rest):]
-	}
-}
+func Lines(s []byte) iter.Seq[[]byte] { return text.Lines(text.View(s), text.Bytes) }

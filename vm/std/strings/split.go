@@ -7,9 +7,7 @@ import (
 
 func Fields(s string) []string
 
-func FieldsFunc(s string, f func(rune) bool) []string {
-	return text.CollectFields(s, f, func(field string) string { return field })
-}
+func FieldsFunc(s string, f func(rune) bool) []string { return text.FieldsFunc(s, f, text.Same) }
 
 func Split(s, sep string) []string { return split(s, sep, 0, -1) }
 
@@ -37,22 +35,18 @@ func split(s, sep string, kept, n int) []string {
 //go:noescape
 func splitFirst(parts []string, sep string, kept int)
 
-func FieldsSeq(s string) iter.Seq[string] {
-	return func(yield func(string) bool) { text.Fields(s, yield) }
-}
+func FieldsSeq(s string) iter.Seq[string] { return text.FieldsSeq(s, text.Same) }
 
 func FieldsFuncSeq(s string, f func(rune) bool) iter.Seq[string] {
-	return func(yield func(string) bool) { text.FieldsFunc(s, f, yield) }
+	return text.FieldsFuncSeq(s, f, text.Same)
 }
 
 func SplitSeq(s, sep string) iter.Seq[string] {
-	return func(yield func(string) bool) { s = text.Split(s, sep, 0, yield) }
+	return text.SplitSeq(s, sep, 0, text.Same)
 }
 
 func SplitAfterSeq(s, sep string) iter.Seq[string] {
-	return func(yield func(string) bool) { s = text.Split(s, sep, len(sep), yield) }
+	return text.SplitSeq(s, sep, len(sep), text.Same)
 }
 
-func Lines(s string) iter.Seq[string] {
-	return func(yield func(string) bool) { s = text.Lines(s, yield) }
-}
+func Lines(s string) iter.Seq[string] { return text.Lines(s, text.Same) }
