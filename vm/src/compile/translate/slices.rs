@@ -8,6 +8,7 @@ use goesc_runtime::WORD;
 use super::Translator;
 use super::allocation::site_arg;
 use super::constants::{integer_constant, is_static};
+use super::place::Place;
 use super::shape::Scalar;
 use super::value::{Location, Value};
 use crate::bytecode::Op;
@@ -133,6 +134,12 @@ impl Translator<'_, '_> {
     pub(super) fn append_in_place(&mut self, slice: &Expr, exprs: &[Expr], site: SiteId) {
         exprs.iter().for_each(|expr| self.make_calls(expr));
         let place = self.place(slice);
+        if !matches!(place, Place::Memory(_)) {
+            // The slice is a part of a small variable that lives in registers.
+            let old = self.read(place.clone(), slice.ty);
+            let new = self.append_values(&old, self.elem(slice.ty), exprs, site, None);
+            return self.write(place, slice.ty, &new);
+        }
         let home = self.locate(place);
         let old = self.load(home, slice.ty);
         let new = self.append_values(&old, self.elem(slice.ty), exprs, site, Some(home));
