@@ -28,8 +28,30 @@ struct Scope {
 }
 
 impl Pass<'_, '_> {
-    /// Returns the parameters, and the call without its arguments. `at` is the position of the outermost call.
-    pub(super) fn copy(&mut self, callee: FuncId, template: &Func, caller: FuncId, at: Pos) -> (Vec<VarId>, Inlined) {
+    /// Takes `call` apart, and returns what replaces it. `at` is the position of the outermost call.
+    pub(super) fn expand(
+        &mut self,
+        call: &mut Expr,
+        callee: FuncId,
+        template: &Func,
+        caller: FuncId,
+        at: Pos,
+    ) -> Inlined {
+        let ExprKind::Call { callee: called, args } = call.take().kind else { unreachable!("only calls are inlined") };
+        let (params, mut inlined) = self.copy(callee, template, caller, at);
+        if let Callee::Value(value) = called
+            && !matches!(value.kind, ExprKind::Var(_) | ExprKind::Closure { .. })
+        {
+            inlined.arguments.push(Stmt::discard(*value));
+        }
+        if !params.is_empty() {
+            self.lowerer.ir.define(&params, args, call.pos, &mut inlined.arguments);
+        }
+        inlined
+    }
+
+    /// Returns the parameters, and the call without its arguments.
+    fn copy(&mut self, callee: FuncId, template: &Func, caller: FuncId, at: Pos) -> (Vec<VarId>, Inlined) {
         let home = &mut self.lowerer.ir.funcs[caller];
         let scope = Scope { original: callee, copy: caller, first_label: home.label_count, inlined_at: Some(at) };
         home.label_count += template.label_count;
@@ -80,6 +102,7 @@ impl Copier<'_, '_, '_> {
         let mut body = std::mem::replace(&mut func.body, Body::Pending);
         let (params, results) = (std::mem::take(&mut func.params), std::mem::take(&mut func.results));
         let copy = self.pass.lowerer.ir.funcs.push(func);
+        self.pass.inliner.copied_closures.insert(copy);
         self.scopes.push(Scope { original, copy, first_label: 0, inlined_at: None });
         let (params, results) = (self.copies(&params), self.copies(&results));
         if let Body::Go(stmts) = &mut body {

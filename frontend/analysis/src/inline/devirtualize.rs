@@ -11,6 +11,10 @@ impl Editor<'_, '_, '_> {
         let ExprKind::Call { callee, args } = &mut call.kind else { return };
         let Callee::Interface { receiver, method } = callee else { return };
         let lowerer = &mut *self.pass.lowerer;
+        // Go knows only the shape of an interface that is written with type parameters.
+        if lowerer.ir.generic_types.contains_key(&receiver.pos) {
+            return;
+        }
         let Some(content) = self.census.content(&lowerer.ir, receiver) else {
             self.outcome.undecided |= matches!(
                 receiver.kind,

@@ -31,10 +31,9 @@ pub(super) struct Editor<'e, 'p, 'a> {
 impl Pass<'_, '_> {
     pub(super) fn edit(&mut self, func: FuncId, census: &mut Census, outcome: &mut Outcome) {
         let (inlines, big) = (self.inlines_in(func), self.is_big(func));
-        let Body::Go(body) = &mut self.lowerer.ir.funcs[func].body else { return };
-        let mut body = std::mem::take(body);
-        Editor { pass: self, census, outcome, func, inlines, big, stack: Vec::new() }.block(&mut body);
-        self.lowerer.ir.funcs[func].body = Body::Go(body);
+        self.rewrite(func, |pass, body| {
+            Editor { pass, census, outcome, func, inlines, big, stack: Vec::new() }.block(body)
+        });
     }
 
     pub(super) fn known_callee(&self, value: &Expr, caller: FuncId) -> Option<FuncId> {
@@ -83,6 +82,10 @@ impl Editor<'_, '_, '_> {
         let (callee, by_name) = match &call.kind {
             ExprKind::Call { callee: Callee::Interface { .. }, .. } => return self.devirtualize(call),
             ExprKind::Call { callee: Callee::Static(func), .. } => (*func, true),
+            ExprKind::Call { callee: Callee::Dictionary(_), .. } => {
+                self.pass.inliner.have_dictionary_calls.insert(self.func);
+                return;
+            }
             ExprKind::Call { callee: Callee::Value(value), .. } if self.inlines => {
                 let Some(func) = self.pass.known_callee(value, self.func) else { return };
                 (func, false)
@@ -140,18 +143,8 @@ impl Editor<'_, '_, '_> {
     }
 
     pub fn inline(&mut self, call: &mut Expr, callee: FuncId, template: &Func) {
-        let ExprKind::Call { callee: called, args } = call.take().kind else { unreachable!("only calls are inlined") };
-        let at = self.reported(call.pos);
-        let (params, mut inlined) = self.pass.copy(callee, template, self.func, at);
-        if let Callee::Value(value) = called
-            && !matches!(value.kind, ExprKind::Var(_) | ExprKind::Closure { .. })
-        {
-            inlined.arguments.push(Stmt::discard(*value));
-        }
-        if !params.is_empty() {
-            self.pass.lowerer.ir.define(&params, args, call.pos, &mut inlined.arguments);
-            self.pass.learn(inlined.arguments.last().expect("the parameters are assigned"));
-        }
+        let mut inlined = self.pass.expand(call, callee, template, self.func, self.reported(call.pos));
+        inlined.arguments.last().into_iter().for_each(|stmt| self.pass.learn(stmt));
         if template.parent.is_some() {
             self.census.note_inlined(callee);
         }

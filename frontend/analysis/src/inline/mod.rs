@@ -15,14 +15,15 @@ mod cycles;
 mod dead;
 mod devirtualize;
 mod edit;
+mod late;
 mod policy;
 mod report;
 
 use std::rc::Rc;
 
 use goesc_check::PackageId;
-use goesc_ir::{Body, ExprKind, Func, FuncId, Ir, Lowerer, for_each_expr};
-use hashbrown::HashMap;
+use goesc_ir::{Body, ExprKind, Func, FuncId, Ir, Lowerer, Stmt, for_each_expr};
+use hashbrown::{HashMap, HashSet};
 
 use crate::Message;
 use crate::known::Known;
@@ -41,6 +42,9 @@ pub struct Inliner {
     /// The bodies, as written, of the closures, the wrappers, and the functions that can be inlined.
     templates: HashMap<FuncId, Rc<Func>>,
     known: Known,
+    /// The functions in which [`Self::finish`] may find something to do.
+    copied_closures: HashSet<FuncId>,
+    have_dictionary_calls: HashSet<FuncId>,
     messages: Vec<Message>,
 }
 
@@ -52,14 +56,29 @@ struct Pass<'p, 'a> {
 
 impl Inliner {
     pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
-        let (verdicts, templates, known, messages) = Default::default();
-        Self { subjects: vec![root], enabled, verbosity, verdicts, templates, known, messages }
+        let (verdicts, templates, known, copied_closures, have_dictionary_calls, messages) = Default::default();
+        Self {
+            subjects: vec![root],
+            enabled,
+            verbosity,
+            verdicts,
+            templates,
+            known,
+            copied_closures,
+            have_dictionary_calls,
+            messages,
+        }
     }
 
     /// Transforms a top-level function and its closures. Returns the closures that are gone but capture nothing,
     /// which Go still compiles and reports on.
     pub fn run(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Vec<FuncId> {
         Pass { inliner: self, lowerer }.run(func)
+    }
+
+    /// Inlines a little more than Go does, into one function or closure that has been analysed.
+    pub fn finish(&mut self, lowerer: &mut Lowerer, func: FuncId) {
+        Pass { inliner: self, lowerer }.inline_late(func);
     }
 
     /// The `-m` lines since the last call.
@@ -92,6 +111,14 @@ impl Pass<'_, '_> {
             census.take(self, func);
         }
         if changed { dead::sweep(&mut self.lowerer.ir, func, &members) } else { Vec::new() }
+    }
+
+    /// Holds a body apart while `change` works on it, since that adds to the IR.
+    fn rewrite(&mut self, func: FuncId, change: impl FnOnce(&mut Self, &mut Vec<Stmt>)) {
+        let Body::Go(body) = &mut self.lowerer.ir.funcs[func].body else { return };
+        let mut body = std::mem::take(body);
+        change(self, &mut body);
+        self.lowerer.ir.funcs[func].body = Body::Go(body);
     }
 
     /// A copy of a generic function is compiled with the package that asks for it.

@@ -63,6 +63,8 @@ impl Pass<'_, '_> {
         if let Some(recorded) = self.recorded(callee) {
             return recorded.cost.map(|cost| cost as i32);
         }
+        // Go writes the wrappers of methods after it has inlined.
+        self.lowerer.ir.funcs[callee].pos.is_known().then_some(())?;
         if let Verdict::Inlinable { cost } = self.verdict(callee) { Some(cost) } else { None }
     }
 

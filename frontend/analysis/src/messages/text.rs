@@ -70,7 +70,8 @@ impl Printer<'_> {
     fn write(&self, out: &mut String, expr: &Expr, needed: Binding) {
         let expr = visible(expr);
         let is_dynamic = matches!(expr.kind, ExprKind::Assert(_)) && self.derived(expr.ty, expr.pos).is_some();
-        let enclosed = if is_dynamic { ANYWHERE } else { binding(expr) } < needed;
+        let is_call = matches!(expr.kind, ExprKind::Inlined(_)) && !self.verbatim;
+        let enclosed = !is_call && if is_dynamic { ANYWHERE } else { binding(expr) } < needed;
         out.extend(enclosed.then_some('('));
         self.write_bare(out, expr);
         out.extend(enclosed.then_some(')'));
@@ -153,6 +154,7 @@ impl Printer<'_> {
             }
             ExprKind::AppendSlice { slice, tail, .. } => format!("append({}...)", self.list([&**slice, tail])),
             ExprKind::Builtin(builtin, args) => format!("{}({})", builtin_name(*builtin), self.list(args)),
+            ExprKind::Inlined(inlined) if !self.verbatim => format!("{}(...)", self.func_value(inlined.callee, false)),
             ExprKind::Inlined(inlined) => match inlined.results[..] {
                 [result] => self.var(result),
                 _ => "<node INLCALL>".to_owned(),

@@ -31,11 +31,12 @@ impl Lowerer<'_> {
         if self.derived.get(&instance) == Some(&true) && !self.ir.funcs[instance].has_receiver {
             return;
         }
-        let Func { name, package, pos, type_args, params, results, .. } = &self.ir.funcs[instance];
+        let Func { name, package, pos, type_args, params, results, no_inline, .. } = &self.ir.funcs[instance];
         let types = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let (params, results) = (types(params), types(results));
         let entry = Func::new(name.clone(), *package, *pos, FuncKind::Wrapper);
-        let entry = self.ir.funcs.push(Func { instance: true, type_args: type_args.clone(), ..entry });
+        let entry =
+            self.ir.funcs.push(Func { instance: true, type_args: type_args.clone(), no_inline: *no_inline, ..entry });
         self.invent_signature(entry, &params, &results);
         self.recipes.insert(entry, Recipe::Enter(instance));
     }
