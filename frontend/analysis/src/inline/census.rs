@@ -7,10 +7,11 @@ use smallvec::SmallVec;
 
 use super::Pass;
 
+/// How many variables are followed back from one, which keeps the time linear.
+const MOST_FOLLOWED: usize = 100;
+
 #[derive(Default)]
 pub(super) struct Census {
-    /// How many calls have been inlined.
-    pub copies: u32,
     /// The calls of each closure when the census was taken, and those inlined before.
     calls: HashMap<FuncId, u32>,
     inlined: HashMap<FuncId, u32>,
@@ -64,7 +65,7 @@ fn content_of(ir: &Ir, sources: &HashMap<VarId, SmallVec<[Source; 1]>>, var: Var
     let (mut ty, mut may_be_nil) = (None, false);
     let (mut pending, mut seen) = (vec![var], HashSet::<_>::from([var]));
     while let Some(var) = pending.pop() {
-        let assigned = sources.get(&var).filter(|_| !ir.vars[var].address_taken)?;
+        let assigned = sources.get(&var).filter(|_| !ir.vars[var].address_taken && seen.len() <= MOST_FOLLOWED)?;
         may_be_nil |= ir.vars[var].reassigned || assigned.is_empty();
         for &source in assigned {
             match source {

@@ -145,6 +145,7 @@ impl Copier<'_, '_, '_> {
 
 impl VisitMut for Copier<'_, '_, '_> {
     fn block(&mut self, block: &mut Vec<Stmt>) {
+        self.pass.inliner.allowance -= block.len() as isize;
         block.iter_mut().for_each(|stmt| self.stmt(stmt));
         if self.scopes.len() == 1 && block.iter().any(|stmt| matches!(stmt.kind, StmtKind::Return(_))) {
             for stmt in std::mem::take(block) {
@@ -157,6 +158,7 @@ impl VisitMut for Copier<'_, '_, '_> {
     }
 
     fn expr(&mut self, expr: &mut Expr) {
+        self.pass.inliner.allowance -= 1;
         expr.walk_mut(self);
         match &mut expr.kind {
             ExprKind::Closure { func, .. } => *func = self.closure(*func),

@@ -7,9 +7,6 @@ use super::Pass;
 use super::census::Census;
 use super::policy::{call_budget, known_callee};
 
-/// A closure costs its maker the same whatever is in it, so closures that make closures can grow exponentially.
-const MOST_COPIES: u32 = 50_000;
-
 #[derive(Default)]
 pub(super) struct Outcome {
     pub inlined: bool,
@@ -107,7 +104,7 @@ impl Editor<'_, '_, '_> {
     pub fn try_inline(&mut self, call: &mut Expr, callee: FuncId, by_name: bool) {
         // Each copy of a closure is a new function, so a cycle through closures shows only in the place of the call.
         let recurs = self.stack.iter().any(|&(outer, at)| outer == callee || (at == call.pos && at.is_known()));
-        if !self.inlines || recurs || self.census.copies >= MOST_COPIES || !self.can_afford(callee) {
+        if !self.inlines || recurs || self.pass.inliner.allowance <= 0 || !self.can_afford(callee) {
             return;
         }
         if let Some(template) = self.pass.template(callee) {
@@ -148,7 +145,6 @@ impl Editor<'_, '_, '_> {
         if template.parent.is_some() {
             self.census.note_inlined(callee);
         }
-        self.census.copies += 1;
         self.outcome.inlined = true;
         self.inside(&mut inlined, call.pos);
         call.kind = ExprKind::Inlined(Box::new(inlined));

@@ -33,6 +33,11 @@ use policy::Verdict;
 /// A function is gone over at most this often. Each round but the last inlines a call that the one before revealed.
 const MOST_ROUNDS: usize = 64;
 
+/// A closure costs its maker the same whatever is in it, so closures that make closures can grow exponentially. The
+/// whole program may copy this many nodes, and so many more for each that was written.
+const FIRST_ALLOWANCE: isize = 100_000;
+const ALLOWANCE_PER_NODE: isize = 40;
+
 pub struct Inliner {
     /// The packages that the flags apply to. As in Go, the others are compiled with inlining and in silence.
     pub subjects: Vec<PackageId>,
@@ -42,6 +47,8 @@ pub struct Inliner {
     /// The bodies, as written, of the closures, the wrappers, and the functions that can be inlined.
     templates: HashMap<FuncId, Rc<Func>>,
     known: Known,
+    /// How many more nodes may be copied.
+    allowance: isize,
     /// The functions in which [`Self::finish`] may find something to do.
     copied_closures: HashSet<FuncId>,
     have_dictionary_calls: HashSet<FuncId>,
@@ -59,6 +66,7 @@ impl Inliner {
         let (verdicts, templates, known, copied_closures, have_dictionary_calls, messages) = Default::default();
         Self {
             subjects: vec![root],
+            allowance: FIRST_ALLOWANCE,
             enabled,
             verbosity,
             verdicts,
@@ -95,7 +103,10 @@ impl Pass<'_, '_> {
         // Closures that arrive later, inside copies, stay as they are.
         let members = family(&self.lowerer.ir, func);
         if self.inlines_in(func) {
-            members.iter().for_each(|&member| _ = self.verdict(member));
+            for &member in &members {
+                self.verdict(member);
+                for_each_expr(self.lowerer.ir.funcs[member].stmts(), |_| self.inliner.allowance += ALLOWANCE_PER_NODE);
+            }
         }
         let mut census = Census::default();
         let mut changed = false;

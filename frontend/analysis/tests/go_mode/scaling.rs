@@ -27,3 +27,14 @@ fn past_the_limit_on_work_results_count_as_the_heap() {
     };
     std::thread::Builder::new().stack_size(256 << 20).spawn(check).unwrap().join().unwrap();
 }
+
+/// Each level makes a closure that calls the level below twice, so inlining it all would take 2^30 copies.
+#[test]
+fn inlining_stops_before_it_grows_exponentially() {
+    let mut source = String::from("package main\nfunc main() { f30()() }\nfunc f0() func() { return func() {} }\n");
+    for (below, level) in (0..30).zip(1..) {
+        writeln!(source, "func f{level}() func() {{ return func() {{ f{below}()(); f{below}()() }} }}").unwrap();
+    }
+    let funcs = analyse(&source, goesc_analysis::Options::default(), |program| program.ir().funcs.len());
+    assert!((1_000..100_000).contains(&funcs), "{funcs}");
+}
