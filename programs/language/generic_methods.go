@@ -43,6 +43,8 @@ func (version) caller() string {
 
 func named[T interface{ caller() string }](x T) string { return x.caller() }
 
+func bound[T interface{ key() int }](x T) func() int { return x.key }
+
 func square(n int) int { return n * n }
 
 func scaler(by int) func(int) int { return func(n int) int { return square(n) * by } }
@@ -53,6 +55,9 @@ func main() {
 	versions := []version{{2, 1}, {1, 9}, {1, 10}}
 	bumpAll(versions)
 	fmt.Println(least(versions[0], versions[1:]...), least(&chain{&chain{}}, &chain{}).next)
+	byValue, byPointer := bound(versions[0]), bound(&versions[0])
+	versions[0].major = 7
+	fmt.Println(byValue(), byPointer(), bound[*version](nil) != nil)
 	kept = scaler(3)
 	fmt.Println(kept(4), named(version{}), named(&version{}))
 	defer func() { fmt.Println(recover() != nil) }()

@@ -68,11 +68,11 @@ impl Builder<'_, '_> {
         )
     }
 
-    fn is_type_param(&self, ty: TypeId) -> bool {
+    pub(super) fn is_type_param(&self, ty: TypeId) -> bool {
         matches!(self.types().kind(ty), TypeKind::Param(_))
     }
 
-    fn dictionary_method(&mut self, receiver: TypeId, name: Name) -> Callee {
+    pub(super) fn dictionary_method(&mut self, receiver: TypeId, name: Name) -> Callee {
         self.charge(DICTIONARY_METHOD);
         Callee::Dictionary(self.method_of(receiver, name))
     }
@@ -87,14 +87,6 @@ impl Builder<'_, '_> {
 
     pub(super) fn method_of(&mut self, receiver: TypeId, name: Name) -> FuncId {
         self.lowerer.method_expression(receiver, name.into()).expect("the checker found this method")
-    }
-
-    /// Replaces a method of a type parameter by that of its argument `receiver`.
-    pub(super) fn resolved(&mut self, method: Method, receiver: TypeId) -> Method {
-        match self.is_type_param(method.owner) {
-            true => self.lowerer.checker.find_method(receiver, method.name).expect("it satisfies its constraint"),
-            false => method,
-        }
     }
 
     /// The value on which `base.method` is declared: an embedded field of `base`, its address, or what it points to.

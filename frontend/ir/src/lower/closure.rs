@@ -1,10 +1,17 @@
-//! Function literals, and the closures that carry the operands of `go` and `defer`.
+//! Function literals, and the closures that carry the operands of `go`, `defer` and generic method values.
 
-use goesc_check::TypeId;
+use goesc_check::{Name, TypeId};
 use goesc_syntax::{Pos, ast};
 
 use super::builder::{Builder, Frame};
 use crate::*;
+
+/// The operands of the `go` or `defer` at `pos`, and the temporaries that take them.
+struct Saved {
+    pos: Pos,
+    vars: Vec<VarId>,
+    values: Vec<Expr>,
+}
 
 impl Builder<'_, '_> {
     pub(super) fn func_literal(&mut self, signature: &ast::Signature, body: &ast::Block, ty: TypeId, pos: Pos) -> Expr {
@@ -18,7 +25,7 @@ impl Builder<'_, '_> {
     pub(super) fn open_closure(&mut self, kind: FuncKind, word: &str, pos: Pos) -> FuncId {
         let frame = self.frames.iter_mut().rfind(|frame| frame.range_body.is_none()).expect("it is in a function");
         let counter = match kind {
-            FuncKind::Literal => &mut self.lowerer.ir.funcs[frame.func].literal_count,
+            _ if word == "func" => &mut self.lowerer.ir.funcs[frame.func].literal_count,
             FuncKind::RangeBody => &mut frame.range_bodies,
             _ => &mut frame.wrappers,
         };
@@ -54,6 +61,25 @@ impl Builder<'_, '_> {
         (Expr::new(ExprKind::Closure { func, site: self.site(SiteKind::Closure, ty, pos) }, ty, pos), frame)
     }
 
+    /// `x.M`, where the type of `x` is a type parameter. As in Go, the closure holds `x` itself, and follows a pointer
+    /// only when it is called.
+    pub(super) fn generic_method_value(&mut self, base: &ast::Expr, name: Name, ty: TypeId, pos: Pos) -> ExprKind {
+        let (value, signature, mut stmts) = (self.expr(base), self.signature(ty), Vec::new());
+        let receiver = self.temporary(value.ty, pos);
+        self.lowerer.ir.define(&[receiver], vec![value], pos, &mut stmts);
+        let receiver = self.var(receiver, pos);
+        if self.types().is_interface(receiver.ty) {
+            stmts.push(Stmt::nil_check(receiver.clone(), &mut self.lowerer.checker.types));
+        }
+        let func = self.open_closure(FuncKind::Wrapper, "func", pos);
+        self.lowerer.invent_signature(func, &signature.params, &signature.results);
+        let callee = self.dictionary_method(receiver.ty, name);
+        let args =
+            std::iter::once(receiver).chain(self.func().params.iter().map(|&param| self.var(param, pos))).collect();
+        let body = vec![self.final_call(callee, args, pos)];
+        ExprKind::Sequence(stmts, Box::new(self.close_closure(body, ty).0))
+    }
+
     pub(super) fn go(&mut self, call: &ast::Expr, pos: Pos, out: &mut Vec<Stmt>) {
         let func = self.postponed(call, "gowrap", pos, out);
         out.push(Stmt::new(StmtKind::Go(func), pos));
@@ -72,7 +98,7 @@ impl Builder<'_, '_> {
     fn postponed(&mut self, call: &ast::Expr, word: &str, pos: Pos, out: &mut Vec<Stmt>) -> Expr {
         let ty = self.lowerer.checker.types.func(&[], &[], false);
         let mut call = self.expr(call);
-        let mut saved = (Vec::new(), Vec::new());
+        let mut saved = Saved { pos, vars: Vec::new(), values: Vec::new() };
         let is_plain = call.ty == TypeId::VOID;
         let mut interface = None;
         match &mut call.kind {
@@ -94,8 +120,8 @@ impl Builder<'_, '_> {
             ExprKind::Builtin(_, args) => args.iter_mut().for_each(|arg| self.save(arg, &mut saved)),
             _ => unreachable!("the checker saw a call"),
         }
-        if !saved.0.is_empty() {
-            self.lowerer.ir.define(&saved.0, saved.1, pos, out);
+        if !saved.vars.is_empty() {
+            self.lowerer.ir.define(&saved.vars, saved.values, pos, out);
         }
         if let Some(interface) = interface {
             // Finding the method is part of evaluating the operands, so a nil interface panics now.
@@ -107,7 +133,7 @@ impl Builder<'_, '_> {
     }
 
     /// Replaces an operand by a temporary, unless it is the same whenever it is evaluated.
-    fn save(&mut self, operand: &mut Expr, saved: &mut (Vec<VarId>, Vec<Expr>)) {
+    fn save(&mut self, operand: &mut Expr, saved: &mut Saved) {
         match &mut operand.kind {
             ExprKind::Constant(_) | ExprKind::Zero | ExprKind::Func(_) | ExprKind::New { value: None, .. } => {}
             ExprKind::SliceLiteral { elements, .. } => {
@@ -118,9 +144,9 @@ impl Builder<'_, '_> {
                 self.save(pointer, saved);
             }
             _ => {
-                let var = self.temporary(operand.ty, operand.pos);
-                saved.0.push(var);
-                saved.1.push(std::mem::replace(operand, self.var(var, operand.pos)));
+                let var = self.temporary(operand.ty, saved.pos);
+                saved.vars.push(var);
+                saved.values.push(std::mem::replace(operand, self.var(var, operand.pos)));
             }
         }
     }

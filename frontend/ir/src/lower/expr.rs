@@ -121,9 +121,11 @@ impl Builder<'_, '_> {
                 let base = self.expr(base);
                 return Expr { implicit: false, ..self.fields(base, &path, pos) };
             }
+            Some(Selection::Method(method)) if self.is_type_param(method.owner) => {
+                self.generic_method_value(base, method.name, ty, pos)
+            }
             Some(Selection::Method(method)) => {
                 let base = self.expr(base);
-                let method = self.resolved(method, base.ty);
                 let receiver = Box::new(self.receiver(base, &method, pos));
                 let wrapper = self.lowerer.method_value(receiver.ty, method.name);
                 let site = self.site(SiteKind::Closure, ty, pos);
