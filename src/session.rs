@@ -58,6 +58,7 @@ impl Session {
         let options = Options {
             escape: match self.flags.escape {
                 Escape::Go => EscapeMode::Go,
+                Escape::Precise => EscapeMode::Precise,
                 Escape::Off => EscapeMode::Off,
             },
             inlining: !self.flags.gcflags.no_inlining,

@@ -17,7 +17,7 @@ use std::time::Duration;
 use libtest_mimic::{Arguments, Failed, Trial};
 use serde_json::Value;
 
-const MODES: [&str; 2] = ["--escape=go", "--escape=off"];
+const MODES: [&str; 3] = ["--escape=go", "--escape=precise", "--escape=off"];
 
 /// A stressed run collects once for each object.
 const MOST_STRESSED_OBJECTS: u64 = 3_000;
@@ -62,12 +62,15 @@ impl Case {
         if is_benchmark || ["AllocsPerRun", "ReadMemStats"].iter().any(|word| source.contains(word)) {
             return self.run(&[], out).map(drop);
         }
+        let mut objects = None;
         for mode in MODES {
             let stats = self.run(&[mode, "--verify"], out)?;
             if ["heap", "stack"].iter().any(|part| stats[part]["peak_bytes"].as_u64() > Some(MOST_REPEATED_BYTES)) {
                 break;
             }
-            if stats["heap"]["objects"].as_u64() <= Some(MOST_STRESSED_OBJECTS) {
+            // An object in a region causes a collection too. It is one that `go` mode has in the heap.
+            objects = objects.max(stats["heap"]["objects"].as_u64());
+            if objects <= Some(MOST_STRESSED_OBJECTS) {
                 self.run(&[mode, "--verify", "--gc-stress"], out)?;
             }
         }

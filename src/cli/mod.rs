@@ -89,6 +89,8 @@ pub enum Escape {
     Go,
     /// On the heap, whatever the analysis finds
     Off,
+    /// By a whole-program analysis that keeps more on the stack
+    Precise,
 }
 
 impl fmt::Display for Escape {

@@ -22,6 +22,11 @@ impl Count {
         self.objects += 1;
         self.bytes += bytes as u64;
     }
+
+    pub fn merge(&mut self, other: Count) {
+        self.objects += other.objects;
+        self.bytes += other.bytes;
+    }
 }
 
 /// The objects of one row and type that are still in the heap. An array counts under its element type.

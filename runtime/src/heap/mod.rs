@@ -11,6 +11,7 @@ mod collect;
 mod counters;
 mod mark;
 mod objects;
+mod regions;
 mod starts;
 mod watch;
 
@@ -24,6 +25,7 @@ pub use collect::POISON;
 pub use counters::{Count, Counters, Cycle, Survivors};
 pub use mark::{Marker, Roots};
 use objects::Objects;
+pub use regions::{RegionId, RegionObject, Regions};
 pub use watch::{Notice, Watches};
 
 use crate::types::Type;
@@ -64,6 +66,11 @@ pub struct Heap {
     goal: usize,
     settings: Settings,
     pub watches: Watches,
+    pub regions: Regions,
+    /// Where objects go first, if anywhere.
+    diverted: RegionId,
+    /// The classes up to this leave the fast path: all while objects are diverted, and else those without a cell.
+    slow_classes: u8,
     /// The source of all that `--seed` fixes.
     pub random: fastrand::Rng,
 }
@@ -83,6 +90,9 @@ impl Heap {
             goal: 0,
             settings,
             watches: Watches::default(),
+            regions: Regions::default(),
+            diverted: RegionId::NONE,
+            slow_classes: 0,
             random: fastrand::Rng::with_seed(settings.seed),
         };
         heap.pace();
@@ -135,9 +145,45 @@ impl Heap {
 
     #[inline(always)]
     pub(crate) fn allocate(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
-        if fit.class == 0 {
-            return self.allocate_without_cell(ty, fit, row);
+        if fit.class <= self.slow_classes {
+            self.allocate_slowly(ty, fit, row)
+        } else {
+            self.allocate_cell(ty, fit, row)
         }
+    }
+
+    /// Sends all allocations to `region`, as far as it has room, until this is called with none.
+    #[inline(always)]
+    pub fn divert(&mut self, region: RegionId) {
+        (self.diverted, self.slow_classes) = (region, if region == RegionId::NONE { 0 } else { u8::MAX });
+    }
+
+    /// Allocates a zeroed `ty`, in `region` if there is one and it has room.
+    #[inline]
+    pub fn new_object_in(&mut self, region: RegionId, ty: Type, row: Row) -> Result<Address, OutOfMemory> {
+        self.try_region(region, ty, ty.fit, row).map_or_else(|| self.new_object(ty, row), Ok)
+    }
+
+    #[inline]
+    fn try_region(&mut self, region: RegionId, ty: Type, fit: Fit, row: Row) -> Option<Address> {
+        let object = self.regions.allocate(region, ty, fit.bytes, row)?;
+        if self.settings.stress {
+            self.goal = 0;
+        }
+        Some(object)
+    }
+
+    #[inline(never)]
+    fn allocate_slowly(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
+        match self.try_region(self.diverted, ty, fit, row) {
+            Some(object) => Ok(object),
+            None if fit.class == 0 => self.allocate_without_cell(ty, fit, row),
+            None => self.allocate_cell(ty, fit, row),
+        }
+    }
+
+    #[inline(always)]
+    fn allocate_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
         let tag = Tag::new(row, ty, fit.class);
         let object = self.arena.mutate(|mutation, _| cell::new_cell(mutation, fit.class, tag));
         self.objects.add_cell(object);
@@ -145,7 +191,6 @@ impl Heap {
         Ok(object)
     }
 
-    #[inline(never)]
     fn allocate_without_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
         if fit.bytes == 0 {
             return Ok(zero_base());

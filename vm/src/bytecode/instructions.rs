@@ -11,7 +11,7 @@ use crate::interpret::arithmetic::*;
 use crate::interpret::fault::Check;
 use crate::interpret::operands::*;
 use crate::interpret::{
-    Cpu, Exit, Flow, Handler, Instruction, Variant, calls, goroutines, interfaces, maps, memory, strings,
+    Cpu, Exit, Flow, Handler, Instruction, Variant, calls, goroutines, interfaces, maps, memory, regions, strings,
 };
 use crate::machine::Stop;
 use crate::natives::Native;
@@ -232,6 +232,14 @@ instructions! {
     Allocates New(ty: Type, site: Site) -> Address = memory::new(cpu, ty, site)?;
     Allocates MakeSlice(len: SlotK, cap: SlotK, elem: Type, site: Site) -> Address =
         memory::make_slice(cpu, len, cap, elem, site)?;
+    /// A region for the running frame, unless `region` already is one. It may still be zero, which means the heap.
+    Queries OpenRegion(region: Slot) -> u64 = regions::open(cpu, region);
+    Runtime ResetRegion(region: Slot) = regions::reset(cpu, region);
+    /// Releases the regions of the running frame.
+    Runtime CloseRegions() = cpu.machine.close_regions(Some(cpu.fp));
+    /// Has the instructions that follow allocate in `region`, as far as it has room.
+    Queries Divert(region: IntK) = regions::divert(cpu, region);
+    Allocates NewInRegion(region: IntK, ty: Type, site: Site) -> Address = regions::new(cpu, region, ty, site)?;
     Queries CheckMake(len: Slot, cap: SlotK, elem: Type) =
         cpu.check(goesc_runtime::slices::check_make(elem, len as usize, cap as usize))?;
     /// A larger array for `append`, as its data and capacity.

@@ -56,6 +56,7 @@ impl Machine<'_> {
         if function.compiled.get().is_none() {
             let compiled = self.compile(&function.source, |_| {})?;
             self.code.install(function, compiled);
+            self.verify_foreseen(&function.source)?;
         }
         let Compiler { waits_for, reached, .. } = &mut self.compiler;
         let unreached = waits_for.get(&function.source).and_then(|all| all.iter().find(|&func| !reached[func]));

@@ -17,6 +17,7 @@ pub(crate) mod maps;
 pub(crate) mod memory;
 pub(crate) mod operands;
 pub(crate) mod profile;
+pub(crate) mod regions;
 pub(crate) mod strings;
 
 use std::marker::PhantomData;

@@ -38,11 +38,13 @@ impl Machine<'_> {
             self.save_place();
         }
         let mut roots = MachineRoots::new(&self.scheduler, &self.code, &mut self.places, self.options.verify);
+        roots.add_regions(&self.env.heap.regions);
         // SAFETY: between instructions, the roots lead to all that the program can still use.
         let survived = unsafe { self.env.heap.collect(&mut roots) };
         let Some(pointer) = roots.dangling else { return Ok(survived) };
         self.options.verify = false;
-        Err(self.fatal(&format!("verify: the reachable pointer {pointer:p} leads into a frame that has ended")))
+        Err(self
+            .fatal(&format!("verify: the reachable pointer {pointer:p} leads into a frame or region that has ended")))
     }
 
     /// Writes a line in the form of Go's `GODEBUG=gctrace=1`. A cycle is one pause: its marking is shown as the

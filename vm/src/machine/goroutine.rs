@@ -1,6 +1,7 @@
 //! What the machine keeps for each goroutine.
 
 use goesc_runtime::channel::Waiter;
+use goesc_runtime::heap::RegionId;
 use goesc_runtime::stack::Stack;
 use goesc_runtime::{Address, Any, Str};
 use goesc_syntax::index_type;
@@ -40,6 +41,8 @@ pub(crate) struct Goroutine {
     /// The trap that `runtime.raise` is about to fetch.
     pub raising: Option<Box<Trap>>,
     pub stack: Stack,
+    /// The latest of the regions that its frames have open.
+    pub regions: RegionId,
     pub wait: Wait,
     /// Ordered as their frames are, and within a frame from old to new.
     pub defers: Vec<Defer>,
@@ -92,6 +95,7 @@ impl Goroutine {
             trap: None,
             raising: None,
             stack: Stack::default(),
+            regions: RegionId::NONE,
             wait: Wait { reason: Str::EMPTY, waiters: Vec::new(), chosen: nil, ok: nil, alarm: None, polls: false },
             defers: Vec::new(),
             panics: Vec::new(),

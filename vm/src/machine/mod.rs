@@ -9,6 +9,7 @@ mod descriptors;
 mod frame;
 mod goroutine;
 mod places;
+mod regions;
 mod roots;
 mod rows;
 mod scheduler;
@@ -25,7 +26,7 @@ use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_ir::FuncId;
 use goesc_natives::{Env, Output, Stream};
-use goesc_runtime::heap::POISON;
+use goesc_runtime::heap::{POISON, RegionId};
 use goesc_runtime::stack::StackError;
 use goesc_runtime::{Address, Heap, Type};
 use goesc_syntax::Diagnostic;
@@ -136,9 +137,12 @@ impl<'a> Machine<'a> {
     }
 
     fn run(&mut self) -> Outcome {
+        self.env.heap.regions.verifies = self.options.verify;
         let mut next = self.start();
         while next != Err(Stop::Exited) {
             let stop = next.err().unwrap_or_else(|| interpret::run(self));
+            // The instruction that would have ended a diversion may never run.
+            self.env.heap.divert(RegionId::NONE);
             next = self.handle(stop);
         }
         self.env.output.flush();
@@ -196,6 +200,8 @@ impl<'a> Machine<'a> {
                 Ok(())
             }
             Stop::Finished => {
+                // SAFETY: the goroutine is ending. After `Goexit`, its frames haven't returned.
+                unsafe { self.close_regions(None) };
                 self.scheduler.finish();
                 self.resume_next()
             }
@@ -280,9 +286,10 @@ impl<'a> Machine<'a> {
         self.fatal("stack overflow")
     }
 
-    /// Whether `address` is in the running goroutine's stack.
+    /// Whether `address` is in the running goroutine's stack, or in one of its regions.
     pub fn is_on_stack(&self, address: Address) -> bool {
-        self.scheduler.running().stack.contains(address)
+        let goroutine = self.scheduler.running();
+        goroutine.stack.contains(address) || self.env.heap.regions.contains(goroutine.regions, address)
     }
 
     /// Overwrites a frame that has ended, so that a pointer into it cannot go unnoticed.

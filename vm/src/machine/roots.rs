@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use goesc_runtime::channel::Direction;
-use goesc_runtime::heap::{Marker, POISON, Roots};
+use goesc_runtime::heap::{Marker, POISON, RegionObject, Regions, Roots};
 use goesc_runtime::{Address, Type};
 
 use super::goroutine::{Goroutine, Status};
@@ -21,7 +21,7 @@ pub(super) struct MachineRoots<'m> {
     places: &'m mut Places,
     /// Sorted by address once the stacks have been scanned.
     objects: Vec<StackObject>,
-    /// When verifying: the parts of the stacks that hold no frame, sorted.
+    /// When verifying: the parts of the stacks that hold no frame, and released regions, sorted.
     vacant: Option<Vec<Range<usize>>>,
     /// A reachable pointer that leads into, or was read from, memory that has ended.
     pub dangling: Option<Address>,
@@ -48,6 +48,13 @@ unsafe fn mark_values(marker: &mut Marker, start: Address, size: usize, element:
 impl<'m> MachineRoots<'m> {
     pub fn new(scheduler: &'m Scheduler, code: &'m Code, places: &'m mut Places, verify: bool) -> Self {
         MachineRoots { scheduler, code, places, objects: Vec::new(), vacant: verify.then(Vec::new), dangling: None }
+    }
+
+    /// The objects in regions are treated as those in frames are.
+    pub fn add_regions(&mut self, regions: &Regions) {
+        let unscanned = |RegionObject { start, size, element }| StackObject { start, size, scanned: false, element };
+        self.objects.extend(regions.objects().map(unscanned));
+        self.vacant.iter_mut().for_each(|vacant| vacant.extend(regions.vacant()));
     }
 
     /// Returns the bytes that the frames take.
@@ -117,9 +124,8 @@ impl Roots for MachineRoots<'_> {
             scan_records(goroutine, marker);
         }
         self.objects.sort_unstable_by_key(|object| object.start);
-        if self.vacant.is_some() {
-            let mut vacant: Vec<_> =
-                self.scheduler.all().flat_map(|(_, goroutine)| self.vacant_ranges(goroutine)).collect();
+        if let Some(mut vacant) = self.vacant.take() {
+            vacant.extend(self.scheduler.all().flat_map(|(_, goroutine)| self.vacant_ranges(goroutine)));
             vacant.sort_unstable_by_key(|range| (range.start, range.end));
             self.vacant = Some(vacant);
         }

@@ -117,6 +117,7 @@ impl Machine<'_> {
     }
 
     pub(super) fn final_statistics(&mut self) -> Statistics {
+        self.count_regions();
         let mut statistics = self.totals();
         // This last cycle is the machine's own, and is not in the totals.
         if (self.options.statistics || self.options.verify) && !matches!(self.ending, Some(Ending::Refused(_))) {
@@ -129,6 +130,15 @@ impl Machine<'_> {
             statistics.freed_objects = statistics.heap.objects - statistics.live_objects;
         }
         statistics
+    }
+
+    /// What went in a region counts as on the stack.
+    fn count_regions(&mut self) {
+        for (row, &count) in (0..).zip(&self.env.heap.regions.counts) {
+            let by_row = self.rows.get(row).map(|row| &mut row.stack);
+            by_row.into_iter().for_each(|stack| stack.merge(count));
+            self.rows.stack.merge(count);
+        }
     }
 
     fn totals(&self) -> Statistics {
@@ -147,7 +157,7 @@ impl Machine<'_> {
             live_objects: heap.objects - freed_objects,
             peak_heap_bytes: counters.peak_bytes() as u64,
             stack: self.rows.stack,
-            peak_stack_bytes: self.scheduler.peak_stack_bytes as u64,
+            peak_stack_bytes: (self.scheduler.peak_stack_bytes + self.env.heap.regions.peak_bytes) as u64,
             cycles: counters.cycles(),
             pause: counters.total_pause,
             max_pause: counters.max_pause,

@@ -87,7 +87,10 @@ impl Machine<'_> {
                 let point = self.code.function_at(ip).compiled().recover_point();
                 (self.ip, self.fp) = (point.expect("a function that defers can recover"), frame);
                 return;
-            } else if self.options.verify {
+            }
+            // SAFETY: the frame is being dropped.
+            unsafe { self.close_regions(Some(frame)) };
+            if self.options.verify {
                 // SAFETY: the frame is being dropped, and the walk has already read its header.
                 unsafe { self.poison_frame(frame, self.code.function_at(ip).compiled().frame_size) };
             }

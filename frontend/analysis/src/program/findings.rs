@@ -39,7 +39,10 @@ impl Program<'_> {
     pub fn site_reason(&self, site: SiteId) -> String {
         let placed = &self.ir().sites[site];
         if placed.placement != self.go_placement(site) {
-            return "escape analysis is off".to_owned();
+            return match self.limit(site).filter(|_| placed.placement != Placement::Heap) {
+                Some(limit) => format!("escapes only by a limit of Go's analysis: {}", limit.name()),
+                None => "escape analysis is off".to_owned(),
+            };
         }
         match (self.go_rule(site).and_then(Rule::words), self.escapes.site_way(site)) {
             (Some(words), _) => words.to_owned(),

@@ -3,6 +3,7 @@
 mod findings;
 mod order;
 mod place;
+mod whole;
 
 use std::cell::RefCell;
 
@@ -25,6 +26,8 @@ pub enum EscapeMode {
     /// The placements of the Go compiler.
     #[default]
     Go,
+    /// Those, and what a whole-program analysis keeps off the heap besides.
+    Precise,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,6 +58,7 @@ pub struct Program<'a> {
     /// The summary that each function's own body has, which a recorded one may differ from.
     actual: IdVec<FuncId, Box<[crate::Leaks]>>,
     messages: Vec<Message>,
+    precise: Option<crate::precise::Findings>,
     /// Filled a function at a time, when asked.
     site_texts: RefCell<HashMap<SiteId, String>>,
 }
@@ -69,10 +73,23 @@ impl<'a> Program<'a> {
     ) -> Checked<Self> {
         let mut checker = Checker::new(parser, loader, goesc_check::Options { compile_only: options.compile_only });
         let root = checker.check_package(root)?;
-        let (order, facts, escapes, decisions, actual, messages, site_texts) = Default::default();
+        let (order, facts, escapes, decisions, actual, messages, precise, site_texts) = Default::default();
         let lowerer = Lowerer::new(checker);
         let inliner = Inliner::new(root, options.inlining, options.verbosity);
-        Ok(Self { lowerer, options, root, inliner, order, facts, escapes, decisions, actual, messages, site_texts })
+        Ok(Self {
+            lowerer,
+            options,
+            root,
+            inliner,
+            order,
+            facts,
+            escapes,
+            decisions,
+            actual,
+            messages,
+            precise,
+            site_texts,
+        })
     }
 
     /// Chooses, by path, the user's packages that `-m` and `-l` apply to. Otherwise that is the root package alone.
@@ -128,12 +145,15 @@ impl<'a> Program<'a> {
             }
             next += 1;
         }
+        self.place_for_mode()?;
         Ok(self.ir().funcs.ids().filter(|&func| self.is_reported(func) && self.is_prepared(func)).collect())
     }
 
     /// What a run calls, in order: the initialisers, then `main`.
     pub fn entry(&mut self) -> Checked<Vec<FuncId>> {
-        self.lowerer.entry(self.root)
+        let entry = self.lowerer.entry(self.root)?;
+        self.place_for_mode()?;
+        Ok(entry)
     }
 
     /// A package-level function that isn't generic, exported or not.

@@ -101,7 +101,7 @@ impl Program<'_> {
     }
 
     /// Looks for a summary that doesn't take the body. Returns whether the function now has one.
-    fn assume_summary(&mut self, id: FuncId) -> bool {
+    pub(super) fn assume_summary(&mut self, id: FuncId) -> bool {
         if self.escapes.summary(id).is_some() {
             return true;
         }

@@ -56,7 +56,7 @@ impl Program<'_> {
         for site in go_rules::apply(ir, types, &self.escapes, &self.facts, &mut self.decisions, func) {
             let decision = self.decisions.get(site).expect("the rules decided it");
             ir.sites[site].placement = match self.options.escape {
-                EscapeMode::Go => decision.placement,
+                EscapeMode::Go | EscapeMode::Precise => decision.placement,
                 EscapeMode::Off if decision.holds_without_analysis() => decision.placement,
                 EscapeMode::Off => Placement::Heap,
             };

@@ -127,7 +127,8 @@ impl<'a> Lowerer<'a> {
             Origin::BuiltIn => self.lazy_initializer(object, package),
             Origin::User | Origin::Library => None,
         };
-        let global = self.ir.globals.push(Global { name: self.qualified(package, name), ty, lazy_initializer });
+        let global =
+            self.ir.globals.push(Global { name: self.qualified(package, name), package, ty, lazy_initializer });
         self.globals.insert(object, global);
         global
     }

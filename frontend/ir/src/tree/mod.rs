@@ -125,6 +125,7 @@ pub struct Var {
 
 pub struct Global {
     pub name: String,
+    pub package: PackageId,
     pub ty: TypeId,
     /// In a built-in package: gives the variable its value, and must run once before any code that mentions it.
     pub lazy_initializer: Option<FuncId>,
@@ -173,4 +174,8 @@ pub enum Placement {
     Frame,
     /// Needs no storage: a boxed constant, or a string conversion that shares its operand's bytes.
     Free,
+    /// In bounded storage that ends with the frame, or with an iteration of a loop. What doesn't fit goes to the heap.
+    Region,
+    /// In such storage of a caller's, if the caller has found that it outlasts the object. Otherwise in the heap.
+    Caller,
 }

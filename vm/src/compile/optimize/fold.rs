@@ -53,7 +53,10 @@ impl Definitions {
     }
 
     fn is_never_nil(&self, arg: Arg) -> bool {
-        let fresh = matches!(self.of(arg), Some((Op::New | Op::FrameNew | Op::FrameObject | Op::Element, ..)));
+        let fresh = matches!(
+            self.of(arg),
+            Some((Op::New | Op::NewInRegion | Op::FrameNew | Op::FrameObject | Op::Element, ..))
+        );
         fresh || matches!(arg, Const(1..))
     }
 

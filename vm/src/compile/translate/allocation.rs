@@ -21,8 +21,12 @@ pub fn site_arg(site: impl Into<Option<SiteId>>) -> Arg {
 }
 
 impl Translator<'_, '_> {
+    /// A region takes the place of the heap only afterwards.
     pub(super) fn placement(&self, site: SiteId) -> Placement {
-        self.ir.sites[site].placement
+        match self.ir.sites[site].placement {
+            Placement::Region | Placement::Caller => Placement::Heap,
+            placement => placement,
+        }
     }
 
     /// Sets aside room in the frame, and returns its offset.
@@ -74,14 +78,15 @@ impl Translator<'_, '_> {
                 self.frame_object(element, count)
             }
             Placement::Free => self.static_memory(|code| code.variable(element, count as usize)),
-            Placement::Heap => self.heap_object(element, count, Some(site)),
+            _ => self.heap_object(element, count, Some(site)),
         }
     }
 
     /// Zeroed room for a variable. Of those that share an object, the first to be declared makes it.
     pub(super) fn variable_object(&mut self, element: Type, site: SiteId) -> Arg {
         let program = self.context.program;
-        let rule = program.go_rule(site).filter(|_| program.options().escape != EscapeMode::Off);
+        let shares = program.options().escape != EscapeMode::Off && self.placement(site) != Placement::Frame;
+        let rule = program.go_rule(site).filter(|_| shares);
         let Some(Rule::MergedVariable { host, offset, size }) = rule else { return self.allocate(element, 1, site) };
         let (object, left) = self.merged.remove(&host).unwrap_or_else(|| {
             let whole = TypeDesc::structure(TypeDesc::NO_ID, size.into(), 1, &[]);

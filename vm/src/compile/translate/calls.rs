@@ -35,15 +35,21 @@ impl Translator<'_, '_> {
             let value = self.value(operand);
             self.pass(&mut args, value, operand.ty);
         }
+        let region = self.region_for_call(callee);
         match *callee {
             Callee::Static(func) | Callee::Dictionary(func) => {
-                let results = self.call_static(func, args);
+                let results = self.call_static(func, args, region);
                 if self.ir.funcs[func].uintptr_escapes {
                     self.converted_pointers.drain(..).for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
                 }
                 results
             }
-            _ => self.emit_call(op, args, &self.result_types(ty)),
+            _ => {
+                let receiver = (op == Op::CallMethod).then_some(TypeId::UNSAFE_POINTER);
+                let results = self.result_types(ty);
+                let signature = operands.iter().map(|operand| operand.ty).chain(receiver).chain(results.clone());
+                self.emit_call(op, args, &results, self.region_word(region, signature))
+            }
         }
     }
 
@@ -56,29 +62,30 @@ impl Translator<'_, '_> {
 
     /// Calls a function of package `runtime`.
     pub(super) fn call_helper(&mut self, name: &str, args: &[Arg]) -> Values {
-        self.call_static(self.survey.helpers[name], args.into())
+        self.call_static(self.survey.helpers[name], args.into(), Arg::ZERO)
     }
 
     fn declared_results(&self, func: FuncId) -> Vec<TypeId> {
         self.ir.funcs[func].results.iter().map(|&var| self.ir.vars[var].ty).collect()
     }
 
-    fn call_static(&mut self, func: FuncId, mut args: Args) -> Values {
+    fn call_static(&mut self, func: FuncId, mut args: Args, region: Arg) -> Values {
         let declared = &self.ir.funcs[func];
         if matches!(declared.body, Body::External)
             && self.context.program.checker().origin(declared.package) == goesc_check::Origin::BuiltIn
         {
-            return self.call_native(func, &args);
+            return self.diverted(region, |this| this.call_native(func, &args));
         }
         args.insert(0, Arg::address(self.context.code.function(Source::Go(func))));
-        let results = self.emit_call(Op::Call, args, &self.declared_results(func));
+        let signature = declared.params.iter().chain(&declared.results).map(|&var| self.ir.vars[var].ty);
+        let results = self.emit_call(Op::Call, args, &self.declared_results(func), self.region_word(region, signature));
         if NEVER_RETURN.contains(&declared.name.as_str()) {
             self.builder.unreachable();
         }
         results
     }
 
-    pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId]) -> Values {
+    pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId], region: Option<Arg>) -> Values {
         let mut outs = Regs::new();
         let result = |&ty| match self.registers(ty) {
             Some(registers) => {
@@ -92,6 +99,7 @@ impl Translator<'_, '_> {
             }
         };
         let values = results.iter().map(result).collect();
+        args.extend(region);
         self.builder.emit(op, &args, &outs);
         values
     }
@@ -112,7 +120,7 @@ impl Translator<'_, '_> {
             return results.into_iter().map(|ty| self.zero(ty)).collect();
         };
         let head = [Arg::address(native), Arg::Const(result_words as u64)];
-        self.emit_call(Op::CallNative, head.iter().chain(args).copied().collect(), &results)
+        self.emit_call(Op::CallNative, head.iter().chain(args).copied().collect(), &results, None)
     }
 
     fn intrinsic(&mut self, name: &str, args: &[Arg]) -> Option<Values> {

@@ -1,7 +1,8 @@
 //! A function's entry and exit, and its variables.
 //!
 //! The calling convention: a parameter is its words, or a pointer to a copy that the callee may change. Then comes a
-//! pointer to zeroed memory for each large result, and then the closure. The other results are returned as words.
+//! pointer to zeroed memory for each large result, in `precise` mode a region, and then the closure. The other results
+//! are returned as words.
 
 use goesc_check::TypeId;
 use goesc_ir::{Body, Expr, Func, FuncId, Placement, VarId};
@@ -28,6 +29,7 @@ impl Translator<'_, '_> {
         self.is_hot = self.may_be_hot(id);
         let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let entry = self.enter(&types_of(&func.params), &types_of(&func.results));
+        self.plan_regions(id);
         let Body::Go(body) = &func.body else {
             let args: Args = entry.params.iter().flat_map(Value::words).copied().collect();
             let results = self.call_native(id, &args);
@@ -58,12 +60,12 @@ impl Translator<'_, '_> {
             }
             None => Value::Memory(Arg::from(self.builder.parameter(true)).into()),
         };
-        let params = params.iter().map(param).collect();
-        let results =
-            results.iter().map(|&ty| self.shape(ty).is_none().then(|| self.builder.parameter(true))).collect();
+        let values = params.iter().map(param).collect();
+        let rooms = results.iter().map(|&ty| self.shape(ty).is_none().then(|| self.builder.parameter(true))).collect();
+        self.receive_region(params, results);
         let closure = Arg::from(self.builder.parameter(true)).into();
         self.builder.graph.objects_end = Frame::parameter(self.builder.graph.params.len()).into();
-        Entry { params, results, closure }
+        Entry { params: values, results: rooms, closure }
     }
 
     pub(super) fn bind(&mut self, id: FuncId, func: &Func, entry: Entry) {

@@ -37,7 +37,7 @@ impl Translator<'_, '_> {
                 self.count_on_stack(site, self.size_of(ty));
                 self.temporary_copy(&value, ty)
             }
-            Placement::Heap | Placement::Free => self.box_in_heap(&value, ty, site),
+            _ => self.box_in_heap(&value, ty, site),
         };
         [Arg::address(descriptor), data].into()
     }

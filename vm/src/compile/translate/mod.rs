@@ -22,6 +22,7 @@ mod loops;
 mod maps;
 mod operators;
 mod place;
+mod regions;
 mod shape;
 mod slices;
 mod statement;
@@ -88,6 +89,7 @@ pub fn translate(
         entry_flags: Vec::new(),
         buffers: HashMap::new(),
         merged: HashMap::new(),
+        regions: regions::Regions::default(),
         exits: Vec::new(),
         loop_depth: 0,
         is_hot: false,
@@ -101,6 +103,7 @@ pub fn translate(
         Source::ReflectCaller(signature) => translator.reflect_caller(signature),
         Source::ReflectCallee(signature) => translator.reflect_callee(signature),
     }
+    translator.divert_allocations();
     let Translator { mut builder, entry_flags, initializers, failure, .. } = translator;
     builder.zero_at_start(builder.graph.entry(), &entry_flags);
     failure.map_or_else(|| Ok(Translation { graph: builder.graph, initializers }), Err)
@@ -127,6 +130,7 @@ struct Translator<'t, 'a> {
     buffers: HashMap<SiteId, Reg>,
     /// Each object that variables share, with the bytes of it that are still to be declared.
     merged: HashMap<SiteId, (Arg, u64)>,
+    regions: regions::Regions<'t>,
     /// Where `return` goes in each of the expanded calls that are being translated.
     exits: Vec<BlockId>,
     loop_depth: usize,

@@ -81,7 +81,11 @@ impl Findings {
     /// `None` if it can't be expanded. A body that hasn't been read is read only if Go's is known to be small.
     fn of_callee(program: &mut Program, id: FuncId) -> Checked<Option<Findings>> {
         let func = &program.ir().funcs[id];
-        if !program.options().inlining || func.no_inline || matches!(func.body, Body::External) {
+        if !program.options().inlining
+            || func.no_inline
+            || program.region_plan(id).is_some()
+            || matches!(func.body, Body::External)
+        {
             return Ok(None);
         }
         let is_built_in = program.checker().origin(func.package) == Origin::BuiltIn;
@@ -154,9 +158,7 @@ impl Visit<'_> for Surveyor<'_, '_> {
     }
 
     fn site(&mut self, &site: &SiteId) {
-        let placement = self.program.ir().sites[site].placement;
-        self.found.has_objects |= placement == Placement::Frame;
-        self.found.needs_own_frame |= ![Placement::Heap, Placement::Frame, Placement::Free].contains(&placement);
+        self.found.has_objects |= self.program.ir().sites[site].placement == Placement::Frame;
     }
 
     fn expr(&mut self, expr: &Expr) {

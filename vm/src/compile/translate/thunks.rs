@@ -27,7 +27,8 @@ impl Translator<'_, '_> {
             let value = self.load(at, ty);
             self.pass(&mut args, value, ty);
         }
-        for (index, value) in self.emit_call(Op::CallValue, args, results).iter().enumerate() {
+        let region = self.region_word(Arg::ZERO, params.iter().chain(results.iter()).copied());
+        for (index, value) in self.emit_call(Op::CallValue, args, results, region).iter().enumerate() {
             let at = self.listed(rooms, index);
             self.store(at, results[index], value);
         }
@@ -43,7 +44,8 @@ impl Translator<'_, '_> {
         let rooms: Args = entry.results.iter().zip(results.iter()).map(room).collect();
         let handler = self.load_scalar(entry.closure.plus(WORD as u64), Scalar::Pointer);
         let lists = [self.list(&arguments), self.list(&rooms)];
-        self.builder.run(Op::CallValue, &[handler, lists[0], lists[1]]);
+        let region = self.region_word(Arg::ZERO, [TypeId::UNSAFE_POINTER]);
+        self.emit_call(Op::CallValue, Args::from_slice(&[handler, lists[0], lists[1]]), &[], region);
         let mut words = Args::new();
         for (&room, &ty) in rooms.iter().zip(results.iter()) {
             if let Value::Words(result) = self.load(room.into(), ty) {

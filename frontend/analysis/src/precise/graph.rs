@@ -1,0 +1,343 @@
+//! The points-to graph: what each variable and field may point to.
+//!
+//! A *node* holds one pointer. An object is a row of nodes, and a pointer is the node that it points at, so the address
+//! of a field is an addition. A *rule* on a node says what follows for each of its targets, and meets each target once.
+//! What needs knowledge of the program is handed out as an [`Event`].
+
+use std::collections::VecDeque;
+
+use goesc_check::TypeId;
+use goesc_ir::FuncId;
+use goesc_syntax::{IdVec, index_type};
+use smallvec::SmallVec;
+
+index_type!(Node);
+index_type!(ObjectId);
+index_type!(CallId);
+
+/// A node with more targets than this lets them all escape.
+const MOST_TARGETS: usize = 48;
+/// After this many steps for each node, the limit falls to `FEWEST_TARGETS`, which keeps the time linear.
+const STEPS_PER_NODE: usize = 24;
+const FREE_STEPS: usize = 200_000;
+const FEWEST_TARGETS: usize = 4;
+
+impl Node {
+    /// Never points anywhere, and forgets what is copied to it.
+    pub const NOTHING: Node = Node(0);
+    /// All memory that has escaped. It points to itself, and what is copied to it escapes.
+    pub const WORLD: Node = Node(1);
+    /// Holds what must last, but is still followed: package variables, and the operands of `go`.
+    pub const SHARED: Node = Node(2);
+    pub const FIRST_FREE: u32 = 3;
+
+    pub fn plus(self, offset: u32) -> Node {
+        Node(self.0 + offset)
+    }
+
+    /// A node of one function's body, as it is in the copy whose own nodes are `shift` further on.
+    pub fn shifted(self, shift: u32) -> Node {
+        if self.0 < Self::FIRST_FREE { self } else { self.plus(shift) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Plain,
+    /// What an interface points to. There is one even where the machine needs no memory for it.
+    Box(TypeId),
+    /// What a func value points to. Its nodes are the captures.
+    Closure(FuncId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Object {
+    pub first: Node,
+    /// At least one, so that there is something to point at.
+    pub width: u32,
+    pub kind: Kind,
+}
+
+impl Object {
+    pub fn nodes(self) -> impl Iterator<Item = Node> {
+        (0..self.width).map(move |offset| self.first.plus(offset))
+    }
+}
+
+/// With `p` for the node that has the rule.
+#[derive(Clone, Copy)]
+pub enum Rule {
+    /// `to = p`
+    Copy {
+        to: Node,
+    },
+    /// `to = &p.field`
+    Offset {
+        to: Node,
+        offset: u32,
+    },
+    /// `to = p.field`, into `width` nodes in a row.
+    Load {
+        to: Node,
+        offset: u32,
+        width: u32,
+    },
+    /// `p.field = from`
+    Store {
+        from: Node,
+        offset: u32,
+    },
+    /// `to = p.(ty)`, for a concrete type.
+    Unbox {
+        to: Node,
+        ty: TypeId,
+        width: u32,
+    },
+    Notify(Hook),
+}
+
+#[derive(Clone, Copy)]
+pub enum Hook {
+    /// The node is the func value or the receiver of a call.
+    Call(CallId),
+    /// `to = p.(interface)`
+    Narrow { to: Node, interface: TypeId },
+    /// The world sees the target for a while, but doesn't keep it.
+    Show,
+    /// fmt prints the value of this type that the node points to.
+    Print(TypeId),
+    /// fmt prints the entries of a map of this type.
+    PrintEntries(TypeId),
+    /// fmt prints what is in the interface.
+    PrintBox,
+    /// fmt scans into what is in the interface.
+    ScanBox,
+}
+
+impl Rule {
+    /// The nodes that it names, as the first and a count.
+    pub fn others(&mut self) -> Option<(&mut Node, u32)> {
+        match self {
+            Rule::Load { to, width, .. } | Rule::Unbox { to, width, .. } => Some((to, *width)),
+            Rule::Copy { to: node }
+            | Rule::Offset { to: node, .. }
+            | Rule::Store { from: node, .. }
+            | Rule::Notify(Hook::Narrow { to: node, .. }) => Some((node, 1)),
+            Rule::Notify(_) => None,
+        }
+    }
+}
+
+pub enum Event {
+    /// A node with the hook has a new target.
+    Reached(Hook, Node),
+    /// A box or a closure has escaped.
+    Escaped(Object),
+}
+
+#[derive(Default)]
+struct Slot {
+    targets: SmallVec<[Node; 4]>,
+    rules: Vec<Rule>,
+    owner: Option<ObjectId>,
+    /// How many of the targets have met the rules.
+    met: u8,
+    is_queued: bool,
+    is_full: bool,
+    /// All its targets escape.
+    leaks: bool,
+}
+
+pub struct Graph {
+    slots: IdVec<Node, Slot>,
+    pub objects: IdVec<ObjectId, Object>,
+    pub escaped: IdVec<ObjectId, bool>,
+    /// What has been copied to `Node::SHARED`, with repeats.
+    pub shared: Vec<ObjectId>,
+    changed: VecDeque<Node>,
+    escaping: Vec<Object>,
+    events: VecDeque<Event>,
+    steps: usize,
+}
+
+impl Graph {
+    pub fn new() -> Graph {
+        let (slots, objects, escaped, shared, changed, escaping, events) = Default::default();
+        let mut graph = Graph { slots, objects, escaped, shared, changed, escaping, events, steps: 0 };
+        graph.add_nodes(Node::FIRST_FREE);
+        graph
+    }
+
+    /// Returns the first.
+    pub fn add_nodes(&mut self, count: u32) -> Node {
+        let first = self.slots.next_id();
+        (0..count).for_each(|_| _ = self.slots.push(Slot::default()));
+        first
+    }
+
+    /// Makes an object of nodes that exist.
+    pub fn add_object(&mut self, object: Object) -> ObjectId {
+        let id = self.objects.push(object);
+        self.escaped.push(false);
+        object.nodes().for_each(|node| self.slots[node].owner = Some(id));
+        id
+    }
+
+    pub fn new_object(&mut self, width: u32) -> ObjectId {
+        let (first, width) = (self.add_nodes(width.max(1)), width.max(1));
+        self.add_object(Object { first, width, kind: Kind::Plain })
+    }
+
+    /// `None` for the world.
+    pub fn owner(&self, target: Node) -> Option<ObjectId> {
+        self.slots[target].owner
+    }
+
+    pub fn object_at(&self, target: Node) -> Option<Object> {
+        self.owner(target).map(|id| self.objects[id])
+    }
+
+    /// The objects that the node points into.
+    pub fn pointees(&self, node: Node) -> impl Iterator<Item = ObjectId> {
+        self.slots[node].targets.iter().filter_map(|&target| self.owner(target))
+    }
+
+    /// `node = &target`
+    pub fn point(&mut self, node: Node, mut target: Node) {
+        self.steps += 1;
+        if node == Node::SHARED {
+            return self.shared.extend(self.owner(target));
+        }
+        if self.owner(target).is_some_and(|id| self.escaped[id] && self.objects[id].kind == Kind::Plain) {
+            target = Node::WORLD;
+        }
+        let is_slow = self.steps > FREE_STEPS + STEPS_PER_NODE * self.slots.len();
+        let slot = &mut self.slots[node];
+        if node == Node::WORLD || slot.is_full {
+            return self.escape(target);
+        } else if node == Node::NOTHING || slot.targets.contains(&target) {
+            return;
+        } else if slot.targets.len() >= if is_slow { FEWEST_TARGETS } else { MOST_TARGETS } {
+            return self.fill(node, target);
+        }
+        slot.targets.push(target);
+        self.enqueue(node);
+    }
+
+    fn fill(&mut self, node: Node, last: Node) {
+        let slot = &mut self.slots[node];
+        slot.is_full = true;
+        let targets = slot.targets.clone();
+        if !targets.contains(&Node::WORLD) {
+            slot.targets.push(Node::WORLD);
+            self.enqueue(node);
+        }
+        targets.into_iter().chain([last]).for_each(|target| self.escape(target));
+    }
+
+    fn enqueue(&mut self, node: Node) {
+        if !std::mem::replace(&mut self.slots[node].is_queued, true) {
+            self.changed.push_back(node);
+        }
+    }
+
+    pub fn escape(&mut self, target: Node) {
+        if let Some(id) = self.owner(target)
+            && !std::mem::replace(&mut self.escaped[id], true)
+        {
+            self.escaping.push(self.objects[id]);
+        }
+    }
+
+    /// The world may load from the object, and store into it.
+    pub fn open_to_world(&mut self, object: Object) {
+        for node in object.nodes() {
+            self.copy(Node::WORLD, node);
+            self.point(node, Node::WORLD);
+        }
+    }
+
+    /// `to = from`
+    pub fn copy(&mut self, to: Node, from: Node) {
+        let is_known = to == Node::WORLD && std::mem::replace(&mut self.slots[from].leaks, true);
+        if to != from && to != Node::NOTHING && !is_known {
+            self.add_rule(from, Rule::Copy { to });
+        }
+    }
+
+    pub fn add_rule(&mut self, node: Node, rule: Rule) {
+        match node {
+            Node::NOTHING => {}
+            Node::WORLD => self.apply(rule, Node::WORLD),
+            _ => {
+                self.slots[node].rules.push(rule);
+                for index in 0..self.slots[node].met.into() {
+                    self.apply(rule, self.slots[node].targets[index]);
+                }
+            }
+        }
+    }
+
+    /// The node at an offset from a target. Only a flow that can't happen leads out of an object.
+    pub fn field(&mut self, target: Node, offset: u32) -> Node {
+        match self.object_at(target) {
+            Some(object) if target.0 + offset < object.first.0 + object.width => target.plus(offset),
+            _ => {
+                self.escape(target);
+                Node::WORLD
+            }
+        }
+    }
+
+    fn apply(&mut self, rule: Rule, target: Node) {
+        match rule {
+            Rule::Copy { to } => self.point(to, target),
+            Rule::Offset { to, offset } => {
+                let field = self.field(target, offset);
+                self.point(to, field);
+            }
+            Rule::Load { to, offset, width } => {
+                for index in 0..width {
+                    let field = self.field(target, offset + index);
+                    self.copy(to.plus(index), field);
+                }
+            }
+            Rule::Store { from, offset } => {
+                let field = self.field(target, offset);
+                self.copy(field, from);
+            }
+            Rule::Unbox { to, ty, width } => {
+                if self.object_at(target).is_none_or(|object| object.kind == Kind::Box(ty)) {
+                    self.apply(Rule::Load { to, offset: 0, width }, target);
+                }
+            }
+            Rule::Notify(hook) => self.events.push_back(Event::Reached(hook, target)),
+        }
+    }
+
+    /// Propagates as far as it can. `None` means that the graph is complete.
+    pub fn next_event(&mut self) -> Option<Event> {
+        loop {
+            if let Some(object) = self.escaping.pop() {
+                self.open_to_world(object);
+                self.events.extend((object.kind != Kind::Plain).then_some(Event::Escaped(object)));
+            } else if let Some(node) = self.changed.pop_front() {
+                self.meet_rules(node);
+            } else {
+                return self.events.pop_front();
+            }
+        }
+    }
+
+    fn meet_rules(&mut self, node: Node) {
+        let slot = &mut self.slots[node];
+        let (fresh, rules) = (usize::from(slot.met)..slot.targets.len(), slot.rules.len());
+        (slot.met, slot.is_queued) = (fresh.end as u8, false);
+        for rule in 0..rules {
+            for index in fresh.clone() {
+                let slot = &self.slots[node];
+                self.apply(slot.rules[rule], slot.targets[index]);
+            }
+        }
+    }
+}
