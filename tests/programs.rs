@@ -32,8 +32,10 @@ fn main() {
     let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let trials = paths.filter_map(Case::new).map(|case| {
         let name = case.path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
-        let (needs_go, is_benchmark) =
-            (name.starts_with("goroot/"), name.starts_with("bench/") || name.starts_with("workloads/"));
+        let (needs_go, is_benchmark) = (
+            name.starts_with("goroot/"),
+            ["bench/", "workloads/", "pressure/"].iter().any(|folder| name.starts_with(folder)),
+        );
         Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go || is_benchmark)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();

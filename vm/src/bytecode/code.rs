@@ -24,7 +24,7 @@ pub struct Code {
     /// Like the descriptors that point to them, functions live as long as the process.
     functions: HashMap<Source, &'static Function>,
     by_entry: BTreeMap<Ip, &'static Function>,
-    func_values: HashMap<Source, Box<&'static Function>>,
+    func_values: HashMap<Source, Box<Closure>>,
     globals: HashMap<GlobalId, Address>,
     roots: Vec<(Address, Type, usize)>,
     memory: Vec<StaticMemory>,
@@ -34,6 +34,10 @@ pub struct Code {
     selectors: Vec<Selector>,
     selector_numbers: HashMap<Selector, u32>,
 }
+
+/// The memory of a func value that captures nothing.
+#[repr(transparent)]
+struct Closure(&'static Function);
 
 /// Invariant: `start` came from the allocator with this layout.
 struct StaticMemory {
@@ -57,7 +61,7 @@ impl Code {
     /// A closure that captures nothing.
     pub fn func_value(&mut self, source: Source) -> Address {
         let function = self.function(source.clone());
-        let closure = self.func_values.entry(source).or_insert_with(|| Box::new(function));
+        let closure = self.func_values.entry(source).or_insert_with(|| Box::new(Closure(function)));
         (&raw mut **closure).cast()
     }
 

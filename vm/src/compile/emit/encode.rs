@@ -50,7 +50,7 @@ pub fn encode(
     let mut preemption_points: Vec<u32> = heads.map(|head| offsets[linear.starts[head]]).collect();
     preemption_points.sort_unstable();
     preemption_points.dedup();
-    Compiled {
+    let compiled = Compiled {
         code,
         frame_size: linear.frame_size,
         recover_offset: graph.recover.map(|block| offsets[linear.starts[block]]),
@@ -59,7 +59,9 @@ pub fn encode(
         locations,
         objects: graph.objects,
         inlined_calls: graph.inlined_calls,
-    }
+    };
+    debug_assert_eq!(super::verify::verify(linear, &compiled, &offsets, graph.params.len()), Ok(()));
+    compiled
 }
 
 fn shape(linear: &Linear, index: usize) -> Shape {
@@ -72,12 +74,10 @@ fn shape(linear: &Linear, index: usize) -> Shape {
     Shape { op: inst.op, mode: *mode, ends_run }
 }
 
-/// Leaves room for the targets, which come last. A debug build checks what the handlers take on trust.
+/// Leaves room for the targets, which come last.
 fn write_operands(code: &mut Vec<u8>, line: &Line, frame_size: u32) {
     let register = |code: &mut Vec<u8>, arg: Arg| {
-        let slot = arg.reg().expect("constants were moved to registers").0;
-        debug_assert!((crate::machine::Frame::HEADER..frame_size).contains(&slot) && slot % 8 == 0);
-        code.extend(slot.to_ne_bytes());
+        code.extend(arg.reg().expect("constants were moved to registers").0.to_ne_bytes())
     };
     let mut args = line.inst.args.iter().copied();
     for &kind in line.inst.op.info().inputs {
@@ -98,7 +98,6 @@ fn write_operands(code: &mut Vec<u8>, line: &Line, frame_size: u32) {
             },
         }
     }
-    debug_assert!(args.next().is_none(), "{:?} has too many arguments", line.inst.op);
     line.inst.outs.iter().for_each(|&out| register(code, out.into()));
     code.resize(code.len() + line.targets.len() * size_of::<i32>(), 0);
 }

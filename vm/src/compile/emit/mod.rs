@@ -5,6 +5,7 @@ mod layout;
 mod linear;
 mod liveness;
 mod slots;
+mod verify;
 
 pub use linear::{Line, Linear};
 

@@ -1,0 +1,106 @@
+//! Each stage of the pipeline, on a generated package of two sizes. A stage's time leaves out those before it.
+
+mod support;
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use criterion::{BenchmarkId, SamplingMode, Throughput};
+use goesc_analysis::EscapeMode;
+use goesc_check::Checker;
+use goesc_ir::Lowerer;
+use support::Workspace;
+
+/// `#` becomes a number.
+const UNIT: &str = r#"
+type shape# interface{ area() float64 }
+
+type box# struct {
+	width, height float64
+	tags          map[string]int
+}
+
+func (b *box#) area() float64 { return b.width * b.height }
+
+func survey#(names []string, limit int) (total float64, kept []shape#) {
+	note := func(s shape#) { total += s.area() }
+	for i, name := range names {
+		b := &box#{width: float64(i), height: 2, tags: map[string]int{name + "!": i}}
+		switch {
+		case i > limit:
+			kept = append(kept, b)
+		case len(name) > 3:
+			note(b)
+		}
+	}
+	return total, kept
+}
+"#;
+
+type Stage = fn(&Workspace, &str) -> Duration;
+
+const STAGES: [(&str, Stage); 5] = [
+    ("parse", parse),
+    ("parse_and_check", check),
+    ("lower", lower),
+    ("lower_inline_and_place", place),
+    ("bytecode", bytecode),
+];
+
+fn main() {
+    let mut criterion = support::criterion();
+    for (name, stage) in STAGES {
+        let mut group = criterion.benchmark_group(name);
+        for lines in [2_000, 20_000] {
+            let units = (0..lines / UNIT.lines().count()).map(|number| UNIT.replace('#', &number.to_string()));
+            let source: String = ["package main\nfunc main() {}\n".to_owned()].into_iter().chain(units).collect();
+            group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(lines as u64));
+            group.bench_function(BenchmarkId::new("lines", lines), |bencher| {
+                bencher.iter_custom(|count| (0..count).map(|_| stage(&Workspace::default(), &source)).sum());
+            });
+        }
+    }
+    criterion.bench_function("hello_world", |bencher| bencher.iter(hello_world));
+}
+
+fn time<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _kept = black_box(work());
+    start.elapsed()
+}
+
+fn parse(workspace: &Workspace, source: &str) -> Duration {
+    let file = workspace.main_package(source).files[0];
+    time(|| workspace.parser().parse_file(file))
+}
+
+fn check(workspace: &Workspace, source: &str) -> Duration {
+    time(|| workspace.check(source, EscapeMode::Go))
+}
+
+fn lower(workspace: &Workspace, source: &str) -> Duration {
+    let mut checker = Checker::new(workspace.parser(), workspace.loader(), goesc_check::Options::default());
+    let package = checker.check_package(workspace.main_package(source)).expect("the source is valid");
+    let mut lowerer = Lowerer::new(checker);
+    time(|| lowerer.package_funcs(package).and_then(|funcs| funcs.into_iter().try_for_each(|func| lowerer.lower(func))))
+}
+
+fn place(workspace: &Workspace, source: &str) -> Duration {
+    let mut program = workspace.check(source, EscapeMode::Go);
+    time(|| program.prepare_user_code())
+}
+
+/// With the text of `-S`, which is the only way to compile without running.
+fn bytecode(workspace: &Workspace, source: &str) -> Duration {
+    let mut program = workspace.check(source, EscapeMode::Go);
+    let funcs = program.prepare_user_code().expect("the source is valid");
+    time(|| goesc_vm::listing(program, &funcs))
+}
+
+/// The whole pipeline, with the parts of the library that one call of `fmt` needs.
+fn hello_world() {
+    let workspace = Workspace::default();
+    let program =
+        workspace.check("package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"hello\") }\n", EscapeMode::Go);
+    black_box(goesc_vm::run(program, goesc_vm::Options { capture: true, ..Default::default() }));
+}

@@ -1,0 +1,55 @@
+//! Takes Go source through the pipeline without the command line, so that one stage can be timed alone.
+
+use std::time::Duration;
+
+use bumpalo::Bump;
+use criterion::Criterion;
+use goesc_analysis::{EscapeMode, Options, Program};
+use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_syntax::{Parser, SourceMap, Symbol};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Few samples, since each is long.
+pub fn criterion() -> Criterion {
+    let brief = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
+    brief.measurement_time(Duration::from_secs(1)).configure_from_args()
+}
+
+/// Owns what a [`Program`] borrows.
+#[derive(Default)]
+pub struct Workspace {
+    arena: Bump,
+    sources: SourceMap,
+}
+
+impl Workspace {
+    pub fn parser(&self) -> &Parser<'_> {
+        Parser::new(&self.arena, &self.sources)
+    }
+
+    pub fn loader(&self) -> Box<dyn Loader + '_> {
+        Box::new(BuiltIns(&self.sources))
+    }
+
+    pub fn main_package(&self, source: &str) -> PackageSource {
+        let files = vec![self.sources.add("main.go", source.as_bytes().to_vec())];
+        PackageSource { path: Symbol::new("main"), files, origin: Origin::User, version: LATEST_VERSION }
+    }
+
+    pub fn check(&self, source: &str, escape: EscapeMode) -> Program<'_> {
+        let options = Options { escape, inlining: true, verbosity: 0, compile_only: false };
+        Program::new(self.parser(), self.loader(), self.main_package(source), options).expect("the source is valid")
+    }
+}
+
+struct BuiltIns<'a>(&'a SourceMap);
+
+impl Loader for BuiltIns<'_> {
+    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
+        let files = goesc_vm::library::files(path.as_str()).ok_or_else(|| format!("{path} is not built in"))?;
+        let files = files.iter().map(|&(name, text)| self.0.add(name, text.as_bytes())).collect();
+        Ok(PackageSource { path, files, origin: Origin::BuiltIn, version: LATEST_VERSION })
+    }
+}

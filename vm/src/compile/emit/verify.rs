@@ -1,0 +1,144 @@
+//! Checks what the handlers take on trust. A debug build does this for every function.
+
+use hashbrown::{HashMap, HashSet};
+
+use super::linear::{Line, Linear};
+use crate::bytecode::{Compiled, Operand, Outcome};
+use crate::compile::graph::Arg;
+use crate::machine::Frame;
+
+/// `offsets` has the place of each line in the code, and `params` the number of words that a caller sets.
+pub fn verify(linear: &Linear, compiled: &Compiled, offsets: &[u32], params: usize) -> Result<(), String> {
+    for (number, line) in linear.lines.iter().enumerate() {
+        check_operands(line, linear, compiled)
+            .map_err(|fault| format!("line {number}, {:?}: {fault}", line.inst.op))?;
+    }
+    check_flow(linear, compiled, offsets, params)
+}
+
+fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    holds.then_some(()).ok_or(fault)
+}
+
+fn check_operands(line: &Line, linear: &Linear, compiled: &Compiled) -> Result<(), &'static str> {
+    let (inst, info) = (&line.inst, line.inst.op.info());
+    let named = info.arguments().take_while(|&kind| kind != Operand::List).count();
+    require(inst.args.len() == named || inst.args.len() > named && info.has_list(), "wrong number of inputs")?;
+    require(info.allows(line.mode), "no such variant")?;
+    let mut mode = line.mode;
+    for (kind, arg) in info.arguments().zip(&inst.args) {
+        let is_constant = match kind {
+            Operand::Register { accumulator, constant } => mode.step(accumulator.is_some(), constant).1,
+            kind => kind != Operand::List,
+        };
+        require(is_constant == matches!(arg, Arg::Const(_)), "an input isn't encoded as its variant reads it")?;
+    }
+    let outputs_fit = match info.outcome {
+        Outcome::Value(_) => inst.outs.len() == 1 && line.targets.is_empty(),
+        Outcome::Values => line.targets.is_empty(),
+        Outcome::Branch => inst.outs.is_empty() && line.targets.len() == 1,
+        Outcome::Jump => {
+            line.targets.len() as u64 == 1 + inst.args.get(1).and_then(|count| count.constant()).unwrap_or(0)
+        }
+        Outcome::Leave => inst.outs.is_empty() && line.targets.is_empty(),
+    };
+    require(outputs_fit, "wrong number of outputs or targets")?;
+    require(line.targets.iter().all(|&target| linear.starts[target] < linear.lines.len()), "a jump leaves the code")?;
+    inst.reads().chain(inst.outs.iter().copied()).try_for_each(|slot| {
+        let before = compiled.objects.partition_point(|object| object.offset <= slot.0);
+        let in_object = compiled.objects[..before].last().is_some_and(|object| slot.0 < object.offset + object.size);
+        let in_frame = (Frame::HEADER..compiled.frame_size).contains(&slot.0) && slot.0 % 8 == 0;
+        require(in_frame && !in_object, "a register lies outside the frame's registers")
+    })
+}
+
+/// On every path, a register is written before it is read and before the collector is told that it holds a pointer;
+/// and control doesn't run off the end.
+fn check_flow(linear: &Linear, compiled: &Compiled, offsets: &[u32], params: usize) -> Result<(), String> {
+    let mut becoming_live: HashMap<u32, Vec<u32>> = HashMap::new();
+    compiled.pointers.iter().for_each(|live| becoming_live.entry(live.start).or_default().push(live.slot));
+    let targets: HashSet<usize> =
+        linear.lines.iter().flat_map(|line| &line.targets).map(|&to| linear.starts[to]).collect();
+    let mut written_at: HashMap<usize, HashSet<u32>> = HashMap::new();
+    let mut pending = vec![(0, (0..params).map(Frame::parameter).collect::<HashSet<u32>>())];
+    while let Some((start, mut written)) = pending.pop() {
+        for (number, offset) in offsets.iter().enumerate().skip(start) {
+            if targets.contains(&number) && !narrows(&mut written_at, number, &mut written) {
+                break;
+            }
+            let line = linear.lines.get(number).ok_or("control runs off the end")?;
+            let roots = becoming_live.get(offset).into_iter().flatten().copied();
+            if let Some(slot) = line.inst.reads().map(|reg| reg.0).chain(roots).find(|slot| !written.contains(slot)) {
+                return Err(format!("line {number}, {:?}: r{slot} may not have been written", line.inst.op));
+            }
+            written.extend(line.inst.outs.iter().map(|out| out.0));
+            pending.extend(line.targets.iter().map(|&target| (linear.starts[target], written.clone())));
+            if matches!(line.inst.op.info().outcome, Outcome::Jump | Outcome::Leave) {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Keeps what is written on this path and on all the earlier ones. Says whether that is news.
+fn narrows(written_at: &mut HashMap<usize, HashSet<u32>>, line: usize, written: &mut HashSet<u32>) -> bool {
+    if let Some(known) = written_at.get(&line) {
+        written.retain(|slot| known.contains(slot));
+        if written.len() == known.len() {
+            return false;
+        }
+    }
+    written_at.insert(line, written.clone());
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bytecode::{LivePointer, Location, Mode, Op};
+    use crate::compile::graph::{BlockId, Inst, Reg};
+
+    /// Each line has its inputs and outputs, and is its own block. A branch goes to the last line.
+    fn verdict(lines: &[(Op, &[u32], &[u32])], pointers: Vec<LivePointer>) -> Result<(), String> {
+        let at = Location { pos: goesc_syntax::Pos::NONE, inside: None };
+        let line = |&(op, inputs, outputs): &(Op, &[u32], &[u32])| {
+            let (args, outs) = (inputs.iter().map(|&slot| Arg::Reg(Reg(slot))), outputs.iter().copied().map(Reg));
+            let target = (op.info().outcome == Outcome::Branch).then_some(BlockId(lines.len() as u32 - 1));
+            let inst = Inst { op, args: args.collect(), outs: outs.collect(), at };
+            Line { inst, mode: Mode::default(), targets: target.into_iter().collect() }
+        };
+        let (frame_size, starts) = (32, (0..lines.len()).collect());
+        let linear =
+            Linear { lines: lines.iter().map(line).collect(), starts, steps: vec![], frame_size, loop_heads: vec![] };
+        let (code, objects, preemption_points, locations, inlined_calls) = Default::default();
+        let compiled = Compiled {
+            code,
+            frame_size,
+            recover_offset: None,
+            objects,
+            pointers,
+            preemption_points,
+            locations,
+            inlined_calls,
+        };
+        verify(&linear, &compiled, &[0, 1, 2, 3], 1)
+    }
+
+    #[test]
+    fn refuses_what_a_handler_would_trust() {
+        let (copy, test) = ((Op::Move, &[16][..], &[24][..]), (Op::JumpEq, &[16, 16][..], &[][..]));
+        let leave = (Op::Return1, &[24][..], &[][..]);
+        assert_eq!(verdict(&[copy, test, leave], vec![]), Ok(()));
+        let fault = |lines: &[_], pointers| verdict(lines, pointers).unwrap_err();
+        assert_eq!(fault(&[test, copy, leave], vec![]), "line 2, Return1: r24 may not have been written");
+        let early_root = vec![LivePointer { start: 0, end: 2, slot: 24 }];
+        assert_eq!(fault(&[copy, leave], early_root), "line 0, Move: r24 may not have been written");
+        assert_eq!(fault(&[copy], vec![]), "control runs off the end");
+        assert_eq!(
+            fault(&[(Op::Move, &[16], &[32])], vec![]),
+            "line 0, Move: a register lies outside the frame's registers"
+        );
+        assert_eq!(fault(&[(Op::Add, &[16], &[24])], vec![]), "line 0, Add: wrong number of inputs");
+    }
+}
