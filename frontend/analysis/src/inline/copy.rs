@@ -102,7 +102,6 @@ impl Copier<'_, '_, '_> {
         let mut body = std::mem::replace(&mut func.body, Body::Pending);
         let (params, results) = (std::mem::take(&mut func.params), std::mem::take(&mut func.results));
         let copy = self.pass.lowerer.ir.funcs.push(func);
-        self.pass.inliner.copied_closures.insert(copy);
         self.scopes.push(Scope { original, copy, first_label: 0, inlined_at: None });
         let (params, results) = (self.copies(&params), self.copies(&results));
         if let Body::Go(stmts) = &mut body {

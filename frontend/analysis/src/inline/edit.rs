@@ -79,10 +79,6 @@ impl Editor<'_, '_, '_> {
         let (callee, by_name) = match &call.kind {
             ExprKind::Call { callee: Callee::Interface { .. }, .. } => return self.devirtualize(call),
             ExprKind::Call { callee: Callee::Static(func), .. } => (*func, true),
-            ExprKind::Call { callee: Callee::Dictionary(_), .. } => {
-                self.pass.inliner.have_dictionary_calls.insert(self.func);
-                return;
-            }
             ExprKind::Call { callee: Callee::Value(value), .. } if self.inlines => {
                 let Some(func) = self.pass.known_callee(value, self.func) else { return };
                 (func, false)

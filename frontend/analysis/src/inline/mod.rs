@@ -15,7 +15,6 @@ mod cycles;
 mod dead;
 mod devirtualize;
 mod edit;
-mod late;
 mod policy;
 mod report;
 
@@ -23,7 +22,7 @@ use std::rc::Rc;
 
 use goesc_check::PackageId;
 use goesc_ir::{Body, ExprKind, Func, FuncId, Ir, Lowerer, Stmt, for_each_expr};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 
 use crate::Message;
 use crate::known::Known;
@@ -49,9 +48,6 @@ pub struct Inliner {
     known: Known,
     /// How many more nodes may be copied.
     allowance: isize,
-    /// The functions in which [`Self::finish`] may find something to do.
-    copied_closures: HashSet<FuncId>,
-    have_dictionary_calls: HashSet<FuncId>,
     messages: Vec<Message>,
 }
 
@@ -63,7 +59,7 @@ struct Pass<'p, 'a> {
 
 impl Inliner {
     pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
-        let (verdicts, templates, known, copied_closures, have_dictionary_calls, messages) = Default::default();
+        let (verdicts, templates, known, messages) = Default::default();
         Self {
             subjects: vec![root],
             allowance: FIRST_ALLOWANCE,
@@ -72,8 +68,6 @@ impl Inliner {
             verdicts,
             templates,
             known,
-            copied_closures,
-            have_dictionary_calls,
             messages,
         }
     }
@@ -82,11 +76,6 @@ impl Inliner {
     /// which Go still compiles and reports on.
     pub fn run(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Vec<FuncId> {
         Pass { inliner: self, lowerer }.run(func)
-    }
-
-    /// Inlines a little more than Go does, into one function or closure that has been analysed.
-    pub fn finish(&mut self, lowerer: &mut Lowerer, func: FuncId) {
-        Pass { inliner: self, lowerer }.inline_late(func);
     }
 
     /// The `-m` lines since the last call.

@@ -29,7 +29,6 @@ impl Program<'_> {
         for &func in funcs {
             self.place_sites(func);
         }
-        funcs.iter().for_each(|&func| self.inliner.finish(&mut self.lowerer, func));
     }
 
     fn settle_captures(&mut self, captures: &[Capture]) {

@@ -5,7 +5,6 @@ use goesc_ir::{BinaryOp, Expr, ExprKind, SiteId};
 use super::Translator;
 use super::place::{Place, memory};
 use super::value::{Value, Values};
-use crate::bytecode::Op;
 
 /// Whether both name one place, by operands that have no effects.
 fn is_same_place(a: &Expr, b: &Expr) -> bool {
@@ -71,12 +70,10 @@ impl Translator<'_, '_> {
         targets.iter().chain(exprs).for_each(|expr| self.make_calls(expr));
         let several = targets.len() > 1;
         let places = self.targets(targets, several);
-        if let ([target], [Expr { kind: ExprKind::Zero, .. }], [Place::Memory(_)]) = (targets, exprs, &places[..])
-            && self.shape(target.ty).is_none()
+        if let ([literal], [place @ Place::Memory(_)]) = (exprs, &places[..])
+            && self.is_built_in_place(literal)
         {
-            let at = self.locate(places[0].clone());
-            let start = self.address(at);
-            return self.builder.run(Op::Zero, &[start, self.size_of(target.ty).into(), 1.into()]);
+            return self.overwrite(place.clone(), literal);
         }
         let values = self.operand_values(exprs, several);
         for ((place, target), value) in places.into_iter().zip(targets).zip(&values) {

@@ -9,9 +9,7 @@ use goesc_syntax::Pos;
 use smallvec::smallvec;
 
 use super::Translator;
-use super::constants::{given_parts, is_static};
-use super::shape::{leaves_within, part};
-use super::value::{Location, Value, Values};
+use super::value::{Value, Values};
 use crate::bytecode::Op;
 use crate::compile::graph::{Arg, BlockId};
 
@@ -231,48 +229,6 @@ impl Translator<'_, '_> {
             }
         }
         self.builder.at.pos = outer;
-    }
-
-    fn literal(&mut self, expr: &Expr) -> Value {
-        let Some(leaves) = self.shape(expr.ty) else {
-            if given_parts(expr).next().is_none() {
-                return self.zero(expr.ty);
-            } else if is_static(expr) && self.is_dense(expr) {
-                return Value::Memory(self.static_data(self.size_of(expr.ty), [(0, expr)]).into());
-            }
-            let object = self.temporary(expr.ty).into();
-            self.initialize_parts(object, expr);
-            return Value::Memory(object);
-        };
-        let mut words = smallvec![Arg::ZERO; leaves.len()];
-        for (index, given) in given_parts(expr) {
-            let (value, offset) = (self.value(given), part(self.types, expr.ty, index).0);
-            if self.size_of(given.ty) > 0 {
-                words[leaves_within(&leaves, offset, self.size_of(given.ty))].copy_from_slice(value.words());
-            }
-        }
-        Value::Words(words)
-    }
-
-    /// Whether a literal gives enough of its value for a copy to beat a few stores.
-    fn is_dense(&self, literal: &Expr) -> bool {
-        given_parts(literal).map(|(_, value)| self.size_of(value.ty)).sum::<u64>() >= self.size_of(literal.ty) / 16
-    }
-
-    /// Evaluates `expr` into zeroed memory that nothing else can see yet.
-    pub(super) fn initialize(&mut self, at: Location, expr: &Expr) {
-        let is_literal = matches!(expr.kind, ExprKind::Zero | ExprKind::StructLiteral(_) | ExprKind::ArrayLiteral(_));
-        if is_literal && self.shape(expr.ty).is_none() && !(is_static(expr) && self.is_dense(expr)) {
-            return self.initialize_parts(at, expr);
-        }
-        let value = self.value(expr);
-        self.fill(at, expr.ty, &value);
-    }
-
-    fn initialize_parts(&mut self, at: Location, literal: &Expr) {
-        for (index, given) in given_parts(literal) {
-            self.initialize(at.plus(part(self.types, literal.ty, index).0), given);
-        }
     }
 
     /// The types of the values of an expression of type `ty`.

@@ -18,6 +18,7 @@ mod expansion;
 mod expression;
 mod function;
 mod interfaces;
+mod literals;
 mod loops;
 mod maps;
 mod operators;

@@ -78,7 +78,7 @@ impl Findings {
         surveyor.found
     }
 
-    /// `None` if it can't be expanded. A body that hasn't been read is read only if Go's is known to be small.
+    /// `None` if it can't be expanded. A library's body is read for this only if Go's is known to be small.
     fn of_callee(program: &mut Program, id: FuncId) -> Checked<Option<Findings>> {
         let func = &program.ir().funcs[id];
         if !program.options().inlining
@@ -89,7 +89,8 @@ impl Findings {
             return Ok(None);
         }
         let is_built_in = program.checker().origin(func.package) == Origin::BuiltIn;
-        if is_built_in && !program.is_prepared(id) && recorded::lookup(&func.name).is_some_and(|go| go.cost.is_some()) {
+        let is_small = || is_built_in && recorded::lookup(&func.name).is_some_and(|go| go.cost.is_some());
+        if !program.is_prepared(id) && (program.is_user_code(id) || is_small()) {
             program.prepare(id)?;
         }
         let func = &program.ir().funcs[id];
