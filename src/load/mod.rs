@@ -30,14 +30,15 @@ use crate::failure::describe;
 /// The import path of files that are named on the command line, or are in no module.
 pub const COMMAND_LINE_PATH: &str = "command-line-arguments";
 
-/// Standard packages that can't work on one thread without cgo, with the reason. Each stands for those below it too.
-const UNSUPPORTED: [(&str, &str); 12] = [
+/// Packages that can't work on one thread without cgo, with the reason. Each stands for those below it too.
+const UNSUPPORTED: [(&str, &str); 13] = [
     ("C", "goesc has no cgo"),
     ("runtime/cgo", "goesc has no cgo"),
     ("plugin", "goesc has no cgo"),
     ("net/http", "goesc has no networking"),
     ("crypto/tls", "goesc has no networking"),
     ("log/syslog", "goesc has no networking"),
+    ("golang.org/x/sys/unix", "goesc makes no raw system calls"),
     ("os/exec", "goesc starts no child processes"),
     ("os/signal", "goesc handles no signals"),
     ("runtime/pprof", "use -memprofile or --stats"),

@@ -177,6 +177,13 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
 }
 
 #[test]
+fn a_missing_package_causes_no_further_errors() {
+    let scratch = Scratch::new(&[("a.go", "package main\nimport \"x.io/go-yaml.v3\"\nfunc main() { yaml.F() }\n")]);
+    let wanted = "./a.go:2:8: no required module provides package x.io/go-yaml.v3: go.mod file not found\n";
+    assert_eq!(scratch.goesc(&["a.go"]).stderr, wanted);
+}
+
+#[test]
 fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
     let library = "package p\nimport \"net\"\nimport \"os/exec\"\nvar V = net.IPv4len\nvar last *exec.Cmd\n\
                    func Dial() { net.Dial(\"\", \"\") }\nfunc Run() { exec.Command(\"\") }\n";

@@ -84,7 +84,9 @@ fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
         code => {
             print(&output);
             let cause = match code {
-                Some(code) if arguments.targets.is_empty() => format!("exit status {code}\n"),
+                Some(code) if arguments.targets.is_empty() || testing.bench.is_some() => {
+                    format!("exit status {code}\n")
+                }
                 Some(_) => String::new(),
                 None => format!("{status}\n"),
             };

@@ -160,8 +160,9 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The last element of a path, or the one before a major version such as `v2`.
+/// The last element of a path, or the one before a major version such as `v2`, without the extras in `go-yaml.v3`.
 fn likely_name(path: &str) -> &str {
     let is_version = |element: &str| element.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok());
-    path.rsplit('/').find(|element| !is_version(element)).unwrap_or(path)
+    let last = path.rsplit('/').find(|element| !is_version(element)).unwrap_or(path);
+    last.trim_start_matches("go-").split('.').next().unwrap_or(last)
 }
