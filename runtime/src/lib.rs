@@ -6,6 +6,7 @@
 pub mod channel;
 pub mod compare;
 pub mod heap;
+pub mod hints;
 pub mod map;
 pub mod slices;
 pub mod stack;

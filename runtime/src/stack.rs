@@ -3,6 +3,7 @@
 use std::alloc::{self, Layout};
 use std::ops::Range;
 
+use crate::hints;
 use crate::value::Address;
 
 const GROWTH: usize = 4;
@@ -82,6 +83,7 @@ impl Stack {
     fn enter(&mut self, index: usize, size: usize, wanted: usize) -> Result<Address, StackError> {
         if self.chunks.get(index).is_none_or(|chunk| chunk.size < size) {
             self.truncate(index);
+            hints::grown_to(self.bytes + wanted);
             self.chunks.push(Chunk::new(wanted)?);
             self.bytes += self.chunks[index].size;
         }

@@ -10,6 +10,7 @@ mod options;
 mod outcome;
 
 pub use compile::listing;
+pub use goesc_runtime::hints::hold_back_huge_pages;
 pub use machine::run;
 pub use options::Options;
 pub use outcome::*;

@@ -12,6 +12,7 @@ use gc_arena::{Collect, Gc, Mutation};
 
 use super::Row;
 use super::classes::{CELL_CLASSES, SIZES};
+use crate::hints;
 use crate::types::Type;
 use crate::value::{Address, WORD};
 
@@ -98,14 +99,8 @@ pub(super) unsafe fn tag_of(object: Address) -> Tag {
 /// is in the word before the tag.
 #[inline(always)]
 pub(super) fn prefetch(address: Address) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in [2 * WORD, 0] {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: a prefetch is only a hint, whatever the address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.wrapping_sub(offset).cast()) };
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    hints::prefetch(address.wrapping_sub(2 * WORD));
+    hints::prefetch(address);
 }
 
 /// A `Gc` whose type and lifetime are forgotten. Invariant: it has not been swept; keeping it in each cycle sees to

@@ -7,6 +7,7 @@ use hashbrown::HashMap;
 use super::counters::{Count, Survivors};
 use super::mark::{Marking, Roots};
 use super::{Heap, OutOfMemory, Row, Settings};
+use crate::hints;
 use crate::types::with_registry;
 
 /// The goal of a small heap at GOGC=100.
@@ -42,6 +43,7 @@ impl Heap {
     /// An object that `roots` does not lead to is never used again.
     pub unsafe fn collect(&mut self, roots: &mut dyn Roots) -> Result<(), OutOfMemory> {
         let started = Instant::now();
+        hints::grown_to(self.counters.bytes_in_use);
         self.objects.sort();
         let (live, root_bytes) = with_registry(|types| {
             let mut marking = Marking::new(&mut self.objects, &mut self.watches, roots, types);

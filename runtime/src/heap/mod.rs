@@ -28,6 +28,7 @@ use objects::Objects;
 pub use regions::{RegionId, RegionObject, Regions};
 pub use watch::{Notice, Watches};
 
+use crate::hints;
 use crate::types::Type;
 use crate::value::{Address, Element, Slice, Str, zero_base};
 
@@ -197,6 +198,7 @@ impl Heap {
         } else if fit.bytes > self.settings.max_bytes.min(MAX_ALLOCATION) {
             return Err(OutOfMemory);
         }
+        hints::grown_to(self.counters.bytes_in_use + fit.bytes);
         let (object, handle) =
             self.arena.mutate(|mutation, _| cell::new_buffer(mutation, fit.bytes)).ok_or(OutOfMemory)?;
         self.objects.add_large(object, fit.bytes, Tag::new(row, ty, 0), handle);

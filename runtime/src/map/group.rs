@@ -6,9 +6,12 @@
 
 use super::key::Key;
 use super::layout::MapType;
+use crate::hints;
 use crate::value::{Address, WORD};
 
 pub(super) const SLOTS: usize = 8;
+
+const CACHE_LINE: usize = 64;
 
 /// Zero, so that new memory is an empty table.
 const EMPTY: u8 = 0;
@@ -180,6 +183,9 @@ impl Groups {
     pub unsafe fn find<K: Key>(self, ty: &MapType, hash: u64, key: K) -> Option<Slot> {
         for index in self.path(hash) {
             let group = self.group(ty, index);
+            // In a large map, the slot would otherwise be a second cache miss after the control bytes.
+            hints::prefetch(group.0.wrapping_add(CACHE_LINE));
+            hints::prefetch(group.0.wrapping_add(2 * CACHE_LINE));
             for slot in group.candidates(hash) {
                 // SAFETY: the caller's promise; a candidate is in use.
                 if unsafe { key.is_in(ty, slot.address(ty)) } {

@@ -19,6 +19,8 @@ mod turns;
 mod unwind;
 mod waiting;
 
+use std::fs::File;
+use std::io::Write;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
@@ -90,6 +92,11 @@ pub struct Machine<'a> {
     pub(crate) finalizing: bool,
     /// GOTRACEBACK, as `debug.SetTraceback` sets it.
     pub(crate) traceback: Detail,
+    /// A crash is being reported. Nothing else runs, and the report also goes to `crash_output`.
+    pub(crate) crashing: bool,
+    pub(crate) crash_output: Option<File>,
+    /// The func value of `runtime.raise`, once it has been needed.
+    raiser: Option<Address>,
     /// What the main goroutine has yet to call: the initialisers, and then `main`.
     startup: std::vec::IntoIter<FuncId>,
     places: Places,
@@ -128,6 +135,9 @@ impl<'a> Machine<'a> {
             diversion: Stop::Blocked,
             finalizing: false,
             traceback: Detail::from_environment(),
+            crashing: false,
+            crash_output: None,
+            raiser: None,
             startup: Default::default(),
             places: Places::default(),
             rows: Rows::default(),
@@ -282,6 +292,7 @@ impl<'a> Machine<'a> {
         if error == StackError::OutOfMemory {
             return self.out_of_memory();
         }
+        self.crashing = true;
         self.report(&format!("runtime: goroutine stack exceeds {}-byte limit\n", self.stack_limit));
         self.fatal("stack overflow")
     }
@@ -342,5 +353,8 @@ impl<'a> Machine<'a> {
     /// Writes to the program's stderr. There is nowhere to report a failure.
     pub(crate) fn report(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) {
         let _ = self.env.output.write(Stream::Stderr, text.as_ref());
+        if let Some(file) = self.crash_output.as_mut().filter(|_| self.crashing) {
+            let _ = file.write_all(text.as_ref());
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::ops::{Index, IndexMut, Range};
 
 use goesc_runtime::stack::StackError;
-use goesc_runtime::{Address, Str};
+use goesc_runtime::{Address, Str, hints};
 use goesc_syntax::IdVec;
 
 use super::goroutine::{Goroutine, GoroutineId, Role, Status};
@@ -100,6 +100,7 @@ impl Scheduler {
     pub fn spawn(&mut self, role: Role, created_at: Ip, stack_bytes: usize) -> Result<GoroutineId, StackError> {
         let id = self.dead.pop().unwrap_or_else(|| self.goroutines.push(Goroutine::dead()));
         let base = self.resizing_stack(id, |goroutine| goroutine.stack.begin(stack_bytes))?;
+        hints::grown_to(self.stack_bytes);
         self.started += 1;
         self.daemons += usize::from(role == Role::Daemon);
         let (number, parent) = (self.started, self.running().number);

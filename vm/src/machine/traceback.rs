@@ -69,7 +69,9 @@ impl Pc {
     /// A package's initialiser has code from all its files.
     fn is_inside(self, ir: &Ir) -> bool {
         let func = &ir.funcs[self.func];
-        func.kind == FuncKind::Initializer || (func.pos..=func.end.max(func.pos)).contains(&self.pos)
+        // Deferred calls and a return without a statement are all that can happen at the closing brace.
+        let end = func.end.plus(usize::from(func.has_defer || func.results.is_empty()));
+        func.kind == FuncKind::Initializer || self.pos == func.pos || (func.pos..end).contains(&self.pos)
     }
 }
 
@@ -155,12 +157,14 @@ impl Machine<'_> {
 
     fn write_place(&self, text: &mut String, heading: &str, pc: Pc) {
         let (file, line) = self.file_and_line(pc);
-        let _ = writeln!(text, "{heading}\n\t{file}:{line}");
+        let offset = pc.word(self.program.ir()) - Pc::entry_word(pc.func);
+        let _ = writeln!(text, "{heading}\n\t{file}:{line} +{offset:#x}");
     }
 
     /// Ends the program with a fatal error.
     #[cold]
     pub fn fatal(&mut self, message: &str) -> Stop {
+        self.crashing = true;
         self.report(&format!("fatal error: {message}\n"));
         self.crash()
     }

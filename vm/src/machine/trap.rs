@@ -130,7 +130,8 @@ impl Machine<'_> {
         if let Some(Trap::OutOfMemory) = self.scheduler.running().trap.as_deref() {
             return Err(self.out_of_memory());
         }
-        let raise = self.runtime_func_value("raise")?;
+        let raise = self.raiser.map_or_else(|| self.runtime_func_value("raise"), Ok)?;
+        self.raiser = Some(raise);
         let launcher = self.launcher().compiled();
         let caller_size = self.code.function_at(self.ip).compiled().frame_size;
         let frame = self.frame_for_call(self.fp, caller_size, launcher.frame_size as usize)?;

@@ -25,7 +25,7 @@ pub(super) struct Turn {
 impl Machine<'_> {
     /// Deals with `Stop::OutOfFuel`.
     pub(super) fn refuel(&mut self) -> Result<(), Stop> {
-        if self.turn.spent < TURN_FUEL || !self.scheduler.has_runnable() || self.initializing > 0 {
+        if self.turn.spent < TURN_FUEL || !self.scheduler.has_runnable() || self.initializing > 0 || self.crashing {
             return self.begin_round();
         } else if !self.code.function_at(self.ip).compiled().may_preempt_at(self.ip) {
             self.fuel = 1;

@@ -1,5 +1,7 @@
 //! The natives of `internal/rt`: the scheduler's primitives, and the state of the collector.
 
+use std::fs::File;
+use std::os::fd::BorrowedFd;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use goesc_natives::{Fault, Native, natives};
@@ -38,6 +40,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "SetGCPercent" => set_gc_percent,
         "SetMemoryLimit" => set_memory_limit,
         "SetMaxStack" => |machine: &mut Machine, bytes: usize| std::mem::replace(&mut machine.stack_limit, bytes),
+        "SetCrashOutput" => set_crash_output,
         "SetTraceback" => set_traceback,
     )
 }
@@ -141,6 +144,13 @@ fn set_memory_limit(machine: &mut Machine, limit: i64) -> i64 {
     let old = machine.env.heap.settings().soft_limit;
     machine.env.heap.configure(|settings| settings.soft_limit = limit.try_into().unwrap_or(old));
     old.try_into().unwrap_or(i64::MAX)
+}
+
+fn set_crash_output(machine: &mut Machine, fd: i32) -> bool {
+    // SAFETY: the caller keeps the file open during the call.
+    let copy = (fd >= 0).then(|| unsafe { BorrowedFd::borrow_raw(fd) }.try_clone_to_owned().ok()).flatten();
+    machine.crash_output = copy.map(File::from);
+    machine.crash_output.is_some()
 }
 
 fn set_traceback(machine: &mut Machine, level: Str) {

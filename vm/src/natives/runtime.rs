@@ -15,6 +15,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "panicAt" => panic_at,
         "takeTrap" => take_trap,
         "endGoroutine" => end_goroutine,
+        "beginCrash" => |machine: &mut Machine| machine.crashing = true,
         "crash" => crash,
         "inspect" => inspect,
 

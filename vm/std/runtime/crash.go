@@ -11,6 +11,9 @@ func panicAt(index int) (value any, recovered bool)
 // inspect returns the kind and name of a value's type, whether it is predeclared or a literal, and the data word.
 func inspect(value any) (kind uint8, unnamed bool, name string, data unsafe.Pointer)
 
+// beginCrash says that what is printed from now on is the report of a crash.
+func beginCrash()
+
 // crash prints stack traces and ends the program.
 func crash()
 
@@ -87,6 +90,7 @@ func textOrValue(value any) any {
 }
 
 func printPanics(panics []reportedPanic) {
+	beginCrash()
 	for i, p := range panics {
 		if i > 0 {
 			print("\t")

@@ -1,7 +1,10 @@
 // Package runtime controls goroutines and the collector, and holds what compiled code calls to panic and to print.
 package runtime
 
-import "internal/rt"
+import (
+	"internal/rt"
+	"syscall"
+)
 
 // Programs see Go's own compiler on amd64, whose sizes and layouts they get.
 const (
@@ -12,6 +15,12 @@ const (
 
 // Version returns the release of Go whose behaviour is followed.
 func Version() string { return "go1.26" }
+
+// GOROOT returns the environment variable of that name. As in a binary built with -trimpath, there is no other source.
+func GOROOT() string {
+	root, _ := syscall.Getenv("GOROOT")
+	return root
+}
 
 // Gosched lets the other runnable goroutines go first.
 func Gosched() { rt.Yield() }

@@ -108,3 +108,7 @@ func SetMaxStack(bytes int) int
 //
 //go:noescape
 func SetTraceback(level string)
+
+// SetCrashOutput has crashes reported to a duplicate of fd as well, or to none if fd is negative. It says whether the
+// duplicate was made.
+func SetCrashOutput(fd int) bool

@@ -35,6 +35,23 @@ func SetMaxThreads(threads int) int {
 // SetTraceback chooses which goroutines a crash shows, as GOTRACEBACK does: "none", "single" or "all".
 func SetTraceback(level string) { rt.SetTraceback(level) }
 
+// CrashOptions has no options yet.
+type CrashOptions struct{}
+
+// SetCrashOutput has an unrecovered panic or a fatal error reported to f too, even if f is closed meanwhile.
+// A nil f undoes that.
+func SetCrashOutput(f *os.File, opts CrashOptions) error {
+	if f == nil {
+		rt.SetCrashOutput(-1)
+		return nil
+	}
+	defer runtime.KeepAlive(f)
+	if fd := int(f.Fd()); fd < 0 || !rt.SetCrashOutput(fd) {
+		return os.ErrClosed
+	}
+	return nil
+}
+
 // FreeOSMemory runs a collection. The allocator returns unused pages at its own pace.
 func FreeOSMemory() { runtime.GC() }
 
