@@ -1,6 +1,7 @@
 //! The `goesc` command, as a user meets it. Each test has a folder of its own, and sees no Go installation.
 
 mod arguments;
+mod machine;
 mod packages;
 mod pipelines;
 mod reports;
