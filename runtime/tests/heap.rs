@@ -118,6 +118,18 @@ fn paces_by_the_live_bytes() {
 }
 
 #[test]
+fn a_small_heap_of_tiny_objects_is_bounded_by_its_real_size() {
+    let bytes_when_due = |words| {
+        let mut heap = Heap::default();
+        while !heap.wants_collection() {
+            heap.new_array(pointer(), words, 0).unwrap();
+        }
+        heap.counters().bytes_in_use
+    };
+    assert_eq!([1, 2, 4, 8].map(|words| bytes_when_due(words) >> 10), [1638, 2730, 4096, 4096]);
+}
+
+#[test]
 fn a_limit_applies_to_what_survives() {
     let mut heap = Heap::new(Settings { max_bytes: 1 << 20, ..Settings::default() });
     let byte = TypeDesc::shape(Kind::Uint8);

@@ -1,17 +1,15 @@
-//! A collection cycle, and the pace at which cycles come.
+//! A collection cycle.
 
 use std::time::Instant;
 
 use hashbrown::HashMap;
 
-use super::counters::{Count, Survivors};
+use super::counters::{Count, Cycle, Survivors};
 use super::mark::{Marking, Roots};
+use super::pace::Pace;
 use super::{Heap, OutOfMemory, Row, Settings};
 use crate::hints;
 use crate::types::with_registry;
-
-/// The goal of a small heap at GOGC=100.
-const MINIMUM_GOAL: usize = 4 << 20;
 
 /// The byte that fills dead memory when it is poisoned. Eight of them are not a valid address.
 pub const POISON: u8 = 0xdb;
@@ -19,12 +17,12 @@ pub const POISON: u8 = 0xdb;
 impl Heap {
     #[inline(always)]
     pub fn wants_collection(&self) -> bool {
-        self.counters.bytes_in_use >= self.goal
+        self.pace.is_due(&self.counters)
     }
 
     /// The size of the heap at which the next collection is due.
     pub fn goal(&self) -> usize {
-        self.goal
+        self.pace.goal
     }
 
     pub fn settings(&self) -> Settings {
@@ -34,7 +32,7 @@ impl Heap {
     /// Changes the settings, and with them the current goal.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
-        self.pace();
+        self.pace = Pace::new(&self.settings, &self.counters);
     }
 
     /// Runs a whole cycle. It fails if more survives than the settings allow.
@@ -60,22 +58,19 @@ impl Heap {
         self.objects.retain_marked();
         self.arena.finish_cycle();
         debug_assert_eq!(self.arena.metrics().total_gc_count() as u64, live.objects);
-        self.counters.end_cycle(started, marked, self.goal, live, root_bytes);
-        self.pace();
-        if live.bytes as usize > self.settings.max_bytes { Err(OutOfMemory) } else { Ok(()) }
-    }
-
-    pub(super) fn pace(&mut self) {
-        let Settings { gc_percent, soft_limit, max_bytes, stress, .. } = self.settings;
-        let (live, roots) =
-            self.counters.last_cycle().map_or((0, 0), |cycle| (cycle.live.bytes as usize, cycle.root_bytes));
-        let by_growth = gc_percent.map_or(usize::MAX, |percent| {
-            let share = |bytes: usize| bytes.saturating_mul(percent as usize) / 100;
-            live.saturating_add(share(live + roots)).max(share(MINIMUM_GOAL))
+        self.counters.end_cycle(Cycle {
+            number: self.counters.cycles() + 1,
+            forced: !self.wants_collection(),
+            started,
+            mark_time: marked - started,
+            pause: started.elapsed(),
+            goal: self.pace.goal,
+            bytes_before: self.counters.bytes_in_use,
+            live,
+            root_bytes,
         });
-        // Some room is always left, or a heap close to a limit would do nothing but collect.
-        let least = live + (live + roots) / 16 + 1;
-        self.goal = if stress { live + 1 } else { by_growth.min(soft_limit).min(max_bytes).max(least) };
+        self.pace = Pace::new(&self.settings, &self.counters);
+        if live.bytes as usize > self.settings.max_bytes { Err(OutOfMemory) } else { Ok(()) }
     }
 
     /// The objects that have not been freed, by row and type. Just after a collection, those are the live ones.

@@ -41,6 +41,8 @@ pub struct Survivors {
 pub struct Cycle {
     /// Counts from 1.
     pub number: u64,
+    /// It came before it was due, which is at the program's request.
+    pub forced: bool,
     pub started: Instant,
     pub mark_time: Duration,
     /// The time of the whole cycle.
@@ -52,17 +54,11 @@ pub struct Cycle {
     pub root_bytes: usize,
 }
 
-impl Cycle {
-    /// Whether the cycle came before it was due, which is at the program's request.
-    pub fn was_forced(&self) -> bool {
-        self.bytes_before < self.goal
-    }
-}
-
 #[derive(Default)]
 pub struct Counters {
     /// The bytes of the objects that have not been freed.
     pub bytes_in_use: usize,
+    pub objects_in_use: usize,
     rows: Vec<Count>,
     pub freed_objects: u64,
     pub forced_cycles: u64,
@@ -77,6 +73,7 @@ impl Counters {
     #[inline(always)]
     pub(super) fn count(&mut self, row: Row, bytes: usize) {
         self.bytes_in_use += bytes;
+        self.objects_in_use += 1;
         match self.rows.get_mut(row as usize) {
             Some(count) => count.add(bytes),
             None => self.count_in_new_row(row, bytes),
@@ -89,19 +86,16 @@ impl Counters {
         self.rows[row as usize].add(bytes);
     }
 
-    pub(super) fn end_cycle(&mut self, started: Instant, marked: Instant, goal: usize, live: Count, root_bytes: usize) {
-        let (number, pause, bytes_before) = (self.cycles() + 1, started.elapsed(), self.bytes_in_use);
+    pub(super) fn end_cycle(&mut self, cycle: Cycle) {
         self.peak_before = self.peak_bytes();
-        self.bytes_in_use = live.bytes as usize;
-        self.freed_objects = self.allocated().objects - live.objects;
-        self.total_pause += pause;
-        self.max_pause = self.max_pause.max(pause);
+        self.freed_objects += self.objects_in_use as u64 - cycle.live.objects;
+        (self.bytes_in_use, self.objects_in_use) = (cycle.live.bytes as usize, cycle.live.objects as usize);
+        self.forced_cycles += u64::from(cycle.forced);
+        self.total_pause += cycle.pause;
+        self.max_pause = self.max_pause.max(cycle.pause);
         if self.log.len() == LOGGED_CYCLES {
             self.log.pop_front();
         }
-        let mark_time = marked - started;
-        let cycle = Cycle { number, started, mark_time, pause, goal, bytes_before, live, root_bytes };
-        self.forced_cycles += u64::from(cycle.was_forced());
         self.log.push_back(cycle);
     }
 

@@ -11,6 +11,7 @@ mod collect;
 mod counters;
 mod mark;
 mod objects;
+mod pace;
 mod regions;
 mod starts;
 mod watch;
@@ -25,6 +26,7 @@ pub use collect::POISON;
 pub use counters::{Count, Counters, Cycle, Survivors};
 pub use mark::{Marker, Roots};
 use objects::Objects;
+use pace::Pace;
 pub use regions::{RegionId, RegionObject, Regions};
 pub use watch::{Notice, Watches};
 
@@ -63,8 +65,7 @@ pub struct Heap {
     arena: Arena<Rootable![mark::Root]>,
     objects: Objects,
     counters: Counters,
-    /// The size of the heap at which the next collection is due.
-    goal: usize,
+    pace: Pace,
     settings: Settings,
     pub watches: Watches,
     pub regions: Regions,
@@ -84,20 +85,18 @@ impl Default for Heap {
 
 impl Heap {
     pub fn new(settings: Settings) -> Heap {
-        let mut heap = Heap {
+        Heap {
             arena: Arena::new(|_| mark::Root::default()),
             objects: Objects::default(),
             counters: Counters::default(),
-            goal: 0,
+            pace: Pace::new(&settings, &Counters::default()),
             settings,
             watches: Watches::default(),
             regions: Regions::default(),
             diverted: RegionId::NONE,
             slow_classes: 0,
             random: fastrand::Rng::with_seed(settings.seed),
-        };
-        heap.pace();
-        heap
+        }
     }
 
     pub fn counters(&self) -> &Counters {
@@ -169,7 +168,7 @@ impl Heap {
     fn try_region(&mut self, region: RegionId, ty: Type, fit: Fit, row: Row) -> Option<Address> {
         let object = self.regions.allocate(region, ty, fit.bytes, row)?;
         if self.settings.stress {
-            self.goal = 0;
+            self.pace = Pace::NOW;
         }
         Some(object)
     }

@@ -30,6 +30,8 @@ use crate::value::Address;
 pub enum MapError {
     NilMap,
     Unhashable(crate::Type),
+    /// Go has other words for it when an empty map is searched.
+    UnhashableInEmpty(crate::Type),
     OutOfMemory,
 }
 
@@ -102,19 +104,19 @@ pub unsafe fn make(
 /// # Safety
 /// See the module; and `K` suits the type's `KeyClass`.
 #[inline(always)]
-pub unsafe fn get<K: Key>(ty: &MapType, map: *const Map, key: K) -> Result<Address, Uncomparable> {
+pub unsafe fn get<K: Key>(ty: &MapType, map: *const Map, key: K) -> Result<Address, MapError> {
     // SAFETY: the caller's promise.
     unsafe { Ok(locate(ty, map, key)?.map_or(ptr::null_mut(), |(_, slot)| ty.elem_in(slot.address(ty)))) }
 }
 
 #[inline(always)]
-unsafe fn locate<K: Key>(ty: &MapType, map: *const Map, key: K) -> Result<Option<(u64, group::Slot)>, Uncomparable> {
+unsafe fn locate<K: Key>(ty: &MapType, map: *const Map, key: K) -> Result<Option<(u64, group::Slot)>, MapError> {
     // SAFETY: the promise of this module's callers.
     unsafe {
         // A NaN is never found, wherever it hashes to.
         let random = &mut fastrand::Rng::with_seed(0);
         let Some(map) = map.as_ref().filter(|map| map.len > 0) else {
-            return key.hash(ty, 0, random).map(|_| None);
+            return key.hash(ty, 0, random).map(|_| None).map_err(|Uncomparable(ty)| MapError::UnhashableInEmpty(ty));
         };
         let hash = key.hash(ty, map.seed, random)?;
         Ok(map.groups_for(hash).find(ty, hash, key).map(|slot| (hash, slot)))
@@ -154,7 +156,7 @@ pub unsafe fn entry<K: Key>(
 /// # Safety
 /// As for `get`.
 #[inline]
-pub unsafe fn delete<K: Key>(ty: &MapType, map: *mut Map, key: K) -> Result<(), Uncomparable> {
+pub unsafe fn delete<K: Key>(ty: &MapType, map: *mut Map, key: K) -> Result<(), MapError> {
     // SAFETY: the caller's promise.
     unsafe {
         let Some((hash, slot)) = locate(ty, map, key)? else { return Ok(()) };

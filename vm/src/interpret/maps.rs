@@ -1,7 +1,7 @@
 //! The work of the instructions on maps. In each, `map` is nil or a map of type `ty`, and the key has its key type.
 
 use goesc_runtime::Address;
-use goesc_runtime::map::{self, Iterator, Key, MapError, MapType};
+use goesc_runtime::map::{self, Iterator, Key, MapType};
 
 use super::operands::Site;
 use super::{Cpu, Exit};
@@ -24,7 +24,7 @@ pub(crate) unsafe fn make(
 #[inline(always)]
 pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, zero: u64) -> Result<[u64; 2], Exit> {
     // SAFETY: see the module.
-    let element = cpu.check(unsafe { map::get(ty, map as _, key) }.map_err(MapError::from))?;
+    let element = cpu.check(unsafe { map::get(ty, map as _, key) })?;
     Ok(if element.is_null() { [zero, 0] } else { [element as u64, 1] })
 }
 
@@ -39,7 +39,7 @@ pub(crate) unsafe fn entry(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key,
 #[inline(always)]
 pub(crate) unsafe fn delete(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key) -> Result<(), Exit> {
     // SAFETY: see the module.
-    cpu.check(unsafe { map::delete(ty, map as _, key) }.map_err(MapError::from))
+    cpu.check(unsafe { map::delete(ty, map as _, key) })
 }
 
 #[inline(always)]

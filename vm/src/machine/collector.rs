@@ -60,7 +60,7 @@ impl Machine<'_> {
         let [before, after, goal, stacks, globals] =
             [cycle.bytes_before, cycle.live.bytes as usize, cycle.goal, self.scheduler.stack_bytes, globals]
                 .map(|bytes| bytes >> 20);
-        let forced = if cycle.was_forced() { " (forced)" } else { "" };
+        let forced = if cycle.forced { " (forced)" } else { "" };
         let line = format!(
             "gc {} @{:.3}s {share}%: 0+{mark}+{sweep} ms clock, 0+0/{mark}/0+{sweep} ms cpu, \
              {before}->{before}->{after} MB, {goal} MB goal, {stacks} MB stacks, {globals} MB globals, 1 P{forced}\n",

@@ -3,6 +3,7 @@
 
 use goesc_analysis::Program;
 use goesc_ir::FuncId;
+use goesc_runtime::Row;
 use goesc_syntax::{Pos, Symbol};
 use hashbrown::HashMap;
 
@@ -22,12 +23,13 @@ pub(super) struct FrameRoots {
 }
 
 /// The calls that one frame stands for, seen from the innermost outward.
-#[derive(Clone, Copy)]
 pub(super) struct Calls {
     /// The first that is in the user's code.
     pub user: Option<(FuncId, Pos)>,
     /// The last library function before it.
     pub library: Option<Symbol>,
+    /// The row that `user` was last charged in, and the library function that the row is for.
+    pub last_row: Option<(Option<Symbol>, Row)>,
 }
 
 impl Places {
@@ -40,17 +42,17 @@ impl Places {
     }
 
     #[inline]
-    pub fn calls(&mut self, code: &Code, program: &Program, ip: Ip) -> Calls {
-        *self.calls.entry(ip).or_insert_with(|| {
+    pub fn calls(&mut self, code: &Code, program: &Program, ip: Ip) -> &mut Calls {
+        self.calls.entry(ip).or_insert_with(|| {
             let mut library = None;
             for (func, pos) in code.function_at(ip).calls_at(ip) {
                 if !program.is_user_code(func) {
                     library = Some(Symbol::new(&program.ir().funcs[func].name));
                 } else if pos.is_known() {
-                    return Calls { user: Some((func, pos)), library };
+                    return Calls { user: Some((func, pos)), library, last_row: None };
                 }
             }
-            Calls { user: None, library }
+            Calls { user: None, library, last_row: None }
         })
     }
 }

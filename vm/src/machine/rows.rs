@@ -91,7 +91,11 @@ impl Machine<'_> {
             let calls = self.places.calls(&self.code, &self.program, ip);
             inside = calls.library.or(inside);
             if let Some((function, pos)) = calls.user {
-                return self.rows.of(Charge::Call { function, pos, inside });
+                calls.last_row.take_if(|&mut (last, _)| last != inside);
+                return calls
+                    .last_row
+                    .get_or_insert_with(|| (inside, self.rows.of(Charge::Call { function, pos, inside })))
+                    .1;
             }
         }
         self.rows.of(Charge::Library { inside })

@@ -36,6 +36,7 @@ pub enum Trap {
     MakeChanSize,
     NilMap,
     Unhashable(Type),
+    UnhashableInEmpty(Type),
     Uncomparable(Type),
     SendOnClosed,
     CloseOfClosed,
@@ -102,6 +103,7 @@ impl From<MapError> for Trap {
         match error {
             MapError::NilMap => Trap::NilMap,
             MapError::Unhashable(ty) => Trap::Unhashable(ty),
+            MapError::UnhashableInEmpty(ty) => Trap::UnhashableInEmpty(ty),
             MapError::OutOfMemory => Trap::OutOfMemory,
         }
     }
@@ -164,6 +166,9 @@ impl Machine<'_> {
             Trap::MakeChanSize => plain("makechan: size out of range"),
             Trap::NilMap => plain("assignment to entry in nil map"),
             Trap::Unhashable(ty) => prefixed(&format!("hash of unhashable type {}", self.type_name(TypeId(ty.id)))),
+            Trap::UnhashableInEmpty(ty) => {
+                plain(&format!("hash of unhashable type: {}", self.type_name(TypeId(ty.id))))
+            }
             Trap::Uncomparable(ty) => {
                 prefixed(&format!("comparing uncomparable type {}", self.type_name(TypeId(ty.id))))
             }
