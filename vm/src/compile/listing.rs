@@ -86,6 +86,7 @@ fn allocator(program: &Program, line: &Line) -> Option<&'static str> {
         (Op::New, Some(SiteKind::Variable(_) | SiteKind::New)) => "newobject",
         (Op::New, Some(SiteKind::Box)) => "convT",
         (Op::New, _) => "mallocgc",
+        (Op::NewInRegion, _) => return None,
         (Op::MakeSlice, _) => "makeslice",
         (Op::GrowSlice, _) => "growslice",
         (Op::Concat, _) => "concatstrings",

@@ -109,7 +109,8 @@ func (p *printer) release() {
 	idleCount++
 }
 
-// writeTo, text and appendTo each deliver the output and release the printer.
+// writeTo, text and appendTo each deliver the output and release the printer. The precise analysis lets them allocate
+// in their caller's region, so they must make nothing but their result.
 
 func (p *printer) writeTo(w io.Writer) (int, error) {
 	n, err := w.Write(p.buf)

@@ -305,6 +305,8 @@ func (v Value) Clear() {
 func swap(a, b unsafe.Pointer, size uintptr)
 
 // Swapper returns a function that swaps two elements of slice.
+//
+// The precise analysis counts on all that it allocates dying with that function.
 func Swapper(slice any) func(i, j int) {
 	v := ValueOf(slice)
 	v.needSliceFor("Swapper")

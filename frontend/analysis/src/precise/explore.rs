@@ -45,6 +45,8 @@ pub struct Context {
 pub struct Call {
     /// `None` for one that fmt makes.
     pub context: Option<ContextId>,
+    /// The call whose region it passes on. That is itself, unless a modelled function makes it.
+    pub lender: CallId,
     target: Target,
     pub args: Leaves,
     pub results: Leaves,
@@ -140,12 +142,20 @@ impl<'e, 'a> Explorer<'e, 'a> {
             Hook::PrintEntries(ty) => self.print_entries(target, ty),
             Hook::PrintBox => boxed.into_iter().for_each(|ty| self.print(target, ty)),
             Hook::ScanBox => boxed.into_iter().for_each(|ty| self.scan(target, ty)),
+            Hook::AsTarget { tree } => self.aim_search(tree, target, boxed),
+            Hook::AsMatch { pointer, ty } => self.store_match(pointer, ty, target, boxed),
         }
     }
 
-    pub fn add_call(&mut self, context: Option<ContextId>, target: Target, args: Leaves, results: Leaves) {
+    pub fn add_call(&mut self, context: Option<ContextId>, target: Target, args: Leaves, results: Leaves) -> CallId {
         let (links, callees, made) = Default::default();
-        self.calls.push(Call { context, target, args, results, links, callees, is_blind: false, made });
+        let lender = self.calls.next_id();
+        self.calls.push(Call { context, lender, target, args, results, links, callees, is_blind: false, made })
+    }
+
+    pub fn lender(&mut self, call: CallId) -> &mut Call {
+        let lender = self.calls[call].lender;
+        &mut self.calls[lender]
     }
 
     fn start(&mut self, call: CallId) {
@@ -214,7 +224,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
         match self.knowledge_of(func) {
             Knowledge::Read(body) => {
                 let callee = self.context_for(&body, caller);
-                self.calls[call].callees.push(callee);
+                self.lender(call).callees.push(callee);
                 let shift = self.contexts[callee].node_shift;
                 body.params.iter().zip(args).for_each(|(param, arg)| self.graph.copy(param.shifted(shift), arg));
                 body.results.iter().zip(results).for_each(|(result, to)| self.graph.copy(to, result.shifted(shift)));

@@ -15,12 +15,13 @@ index_type!(Node);
 index_type!(ObjectId);
 index_type!(CallId);
 
-/// A node with more targets than this lets them all escape.
-const MOST_TARGETS: usize = 48;
-/// After this many steps for each node, the limit falls to `FEWEST_TARGETS`, which keeps the time linear.
+/// A node with too many targets lets them all escape. The limit falls as the work grows, which keeps the time linear:
+/// it is the first of these until `FREE_STEPS` are spent, and the last after `STEPS_PER_NODE` more for each node.
+const MOST_TARGETS: [usize; 3] = [1000, 48, 4];
+const FREE_STEPS: usize = 100_000;
 const STEPS_PER_NODE: usize = 24;
-const FREE_STEPS: usize = 200_000;
-const FEWEST_TARGETS: usize = 4;
+/// How many targets can be searched in the time of one step.
+const TARGETS_PER_STEP: usize = 32;
 
 impl Node {
     /// Never points anywhere, and forgets what is copied to it.
@@ -112,10 +113,14 @@ pub enum Hook {
     PrintBox,
     /// fmt scans into what is in the interface.
     ScanBox,
+    /// The interface is the target of `errors.As`, which searches the errors in `tree`.
+    AsTarget { tree: Node },
+    /// The error is stored through `pointer` if it can be assigned to a `ty`.
+    AsMatch { pointer: Node, ty: TypeId },
 }
 
 impl Rule {
-    /// The nodes that it names, as the first and a count.
+    /// The nodes that a rule of a function's body names, as the first and a count.
     pub fn others(&mut self) -> Option<(&mut Node, u32)> {
         match self {
             Rule::Load { to, width, .. } | Rule::Unbox { to, width, .. } => Some((to, *width)),
@@ -141,7 +146,7 @@ struct Slot {
     rules: Vec<Rule>,
     owner: Option<ObjectId>,
     /// How many of the targets have met the rules.
-    met: u8,
+    met: u16,
     is_queued: bool,
     is_full: bool,
     /// All its targets escape.
@@ -204,20 +209,21 @@ impl Graph {
 
     /// `node = &target`
     pub fn point(&mut self, node: Node, mut target: Node) {
-        self.steps += 1;
+        self.steps += 1 + self.slots[node].targets.len() / TARGETS_PER_STEP;
         if node == Node::SHARED {
             return self.shared.extend(self.owner(target));
         }
         if self.owner(target).is_some_and(|id| self.escaped[id] && self.objects[id].kind == Kind::Plain) {
             target = Node::WORLD;
         }
-        let is_slow = self.steps > FREE_STEPS + STEPS_PER_NODE * self.slots.len();
+        let passed = |steps| usize::from(self.steps > steps);
+        let limit = MOST_TARGETS[passed(FREE_STEPS) + passed(FREE_STEPS + STEPS_PER_NODE * self.slots.len())];
         let slot = &mut self.slots[node];
         if node == Node::WORLD || slot.is_full {
             return self.escape(target);
         } else if node == Node::NOTHING || slot.targets.contains(&target) {
             return;
-        } else if slot.targets.len() >= if is_slow { FEWEST_TARGETS } else { MOST_TARGETS } {
+        } else if slot.targets.len() >= limit {
             return self.fill(node, target);
         }
         slot.targets.push(target);
@@ -332,7 +338,7 @@ impl Graph {
     fn meet_rules(&mut self, node: Node) {
         let slot = &mut self.slots[node];
         let (fresh, rules) = (usize::from(slot.met)..slot.targets.len(), slot.rules.len());
-        (slot.met, slot.is_queued) = (fresh.end as u8, false);
+        (slot.met, slot.is_queued) = (fresh.end as u16, false);
         for rule in 0..rules {
             for index in fresh.clone() {
                 let slot = &self.slots[node];

@@ -53,7 +53,7 @@ impl Explorer<'_, '_> {
 
     /// The call may run any function that the world has.
     pub fn call_unknown(&mut self, call: CallId) {
-        self.calls[call].is_blind = true;
+        self.lender(call).is_blind = true;
         self.calls[call].args.iter().for_each(|&arg| self.graph.copy(Node::WORLD, arg));
         self.calls[call].results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));
     }
@@ -61,7 +61,7 @@ impl Explorer<'_, '_> {
     /// Go's summary counts dereferences and knows no fields. So it is believed only of the arguments themselves, and
     /// all that lies beyond them escapes.
     pub fn call_summary(&mut self, call: CallId, func: FuncId, args: &[Node], closure: Node) {
-        self.calls[call].is_blind = true;
+        self.lender(call).is_blind = true;
         let results = self.calls[call].results.clone();
         results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));
         if !self.program.ir().funcs[func].captures.is_empty() {

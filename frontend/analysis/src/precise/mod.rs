@@ -46,6 +46,7 @@ mod library;
 mod lifetimes;
 mod limit;
 mod models;
+mod reflective;
 
 use goesc_check::{TypeId, Types};
 use goesc_ir::{Callee, FuncId, Placement, SiteId, Stmt};
@@ -106,7 +107,8 @@ impl RegionPlan {
     }
 }
 
-/// Whether calls with this signature pass a region. It depends on types alone, so an indirect call knows it too.
+/// Whether a call of a function or method with this signature passes a region. It depends on types alone, so an
+/// interface call knows it too. A call of a func value always passes one, since captures hold pointers as well.
 pub fn passes_region(types: &Types, signature: impl IntoIterator<Item = TypeId>) -> bool {
     signature.into_iter().any(|ty| types.has_pointers(ty.defaulted()))
 }

@@ -3,14 +3,14 @@
 //! Each says what is done with every parameter, such as "keeps nothing; calls String, Error or Format on what it
 //! reaches". Their Go code must stay true to it.
 
-use goesc_check::{Name, Origin, TypeId, TypeKind};
+use goesc_check::{Origin, TypeId};
 use goesc_ir::{Callee, ExprKind, FuncId, Placement, for_each_expr};
-use goesc_syntax::Symbol;
 use smallvec::smallvec;
 
 use super::body::{Leaves, Target};
 use super::explore::{Explorer, Knowledge};
 use super::graph::{CallId, Hook, Node, Rule};
+use super::reflective::exported;
 use super::{Findings, Key, Region};
 use crate::Program;
 use crate::shape::site_of;
@@ -18,12 +18,12 @@ use crate::shape::site_of;
 pub struct Model {
     names: &'static [&'static str],
     params: &'static [Use],
-    /// The functions under it whose allocations all end up in its string result or die with the call, so that they may
-    /// go in the caller's region. None of them is ever read.
+    /// The functions under it that may use the caller's region: what they allocate is the result or dies with the call.
+    /// None of them is ever read.
     makers: &'static [&'static str],
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Use {
     /// It isn't kept, nothing is called on it, and no pointer moves in it but from one element to another.
     Inert,
@@ -32,39 +32,50 @@ enum Use {
     Printed,
     /// A `[]any` whose values are stored through.
     Scanned,
-    /// An `io.Writer` that is given the world's bytes. Its error is the result.
+    /// An `io.Writer` that is given the world's bytes, and the region. Its error is the result.
     Written,
     /// It may come back as the result.
     Extended,
+    /// A string whose pieces are the elements of the result.
+    Split,
+    /// An error whose tree is searched for one to store through the next parameter.
+    Searched,
     /// A func value that is called with no pointers.
     Called,
 }
 
 const TEXT: &str = "fmt.(*printer).text";
-const PRINT_METHODS: [&str; 4] = ["Format", "Error", "String", "GoString"];
+const WRITE: &str = "fmt.(*printer).writeTo";
+const APPEND: &str = "fmt.(*printer).appendTo";
 
 const fn model(names: &'static [&'static str], params: &'static [Use], makers: &'static [&'static str]) -> Model {
     Model { names, params, makers }
 }
 
-static MODELS: [Model; 17] = {
+static MODELS: &[Model] = {
     use Use::*;
-    [
+    &[
         model(&["fmt.Print", "fmt.Println"], &[Printed], &[]),
         model(&["fmt.Printf"], &[Inert, Printed], &[]),
-        model(&["fmt.Fprint", "fmt.Fprintln"], &[Written, Printed], &[]),
-        model(&["fmt.Fprintf"], &[Written, Inert, Printed], &[]),
+        model(&["fmt.Fprint", "fmt.Fprintln"], &[Written, Printed], &[WRITE]),
+        model(&["fmt.Fprintf"], &[Written, Inert, Printed], &[WRITE]),
         model(&["fmt.Sprint", "fmt.Sprintln"], &[Printed], &[TEXT]),
         model(&["fmt.Sprintf"], &[Inert, Printed], &[TEXT]),
-        model(&["fmt.Append", "fmt.Appendln"], &[Extended, Printed], &[]),
-        model(&["fmt.Appendf"], &[Extended, Inert, Printed], &[]),
+        model(&["fmt.Append", "fmt.Appendln"], &[Extended, Printed], &[APPEND]),
+        model(&["fmt.Appendf"], &[Extended, Inert, Printed], &[APPEND]),
         model(&["fmt.(*printer).format"], &[Kept, Inert, Printed], &[]),
         model(&[TEXT], &[Kept], &[TEXT]),
+        model(&[WRITE], &[Kept, Written], &[WRITE]),
+        model(&[APPEND], &[Kept, Extended], &[APPEND]),
         model(&["fmt.newPrinter"], &[], &[]),
         model(&["fmt.Fscan", "fmt.Fscanln"], &[Kept, Scanned], &[]),
         model(&["fmt.Fscanf"], &[Kept, Kept, Scanned], &[]),
         model(&["sort.Slice", "sort.SliceStable"], &[Inert, Called], &["reflect.Swapper", "reflect.newObject"]),
         model(&["sort.SliceIsSorted"], &[Inert, Called], &[]),
+        model(&["errors.As"], &[Searched, Inert], &[]),
+        model(&["strings.Fields"], &[Split], &["strings.Fields"]),
+        model(&["strings.splitFirst"], &[Inert; 3], &[]),
+        model(&["strconv.quotedString"], &[Inert; 2], &["strconv.quotedString"]),
         model(&["strconv.integerString"], &[Inert; 3], &["strconv.integerString"]),
         model(&["strconv.floatString"], &[Inert; 4], &["strconv.floatString"]),
     ]
@@ -82,13 +93,15 @@ impl Model {
 impl Explorer<'_, '_> {
     pub fn call_model(&mut self, call: CallId, model: &Model, func: FuncId, args: &[Node]) {
         let (context, results) = (self.calls[call].context, self.calls[call].results.clone());
+        let mut made = Node::WORLD;
         if model.makers.is_empty() {
-            self.calls[call].is_blind = true;
+            self.lender(call).is_blind = true;
             results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));
-        } else {
-            let made = self.graph.new_object(0);
-            self.calls[call].made.push(made);
-            results.iter().for_each(|&result| self.graph.point(result, self.graph.objects[made].first));
+        } else if !model.params.contains(&Use::Written) {
+            let object = self.graph.new_object(1);
+            self.lender(call).made.push(object);
+            made = self.graph.objects[object].first;
+            results.iter().for_each(|&result| self.graph.point(result, made));
         }
         let params = self.program.ir().funcs[func].params.clone();
         for ((_, nodes), usage) in self.split(&params, args).into_iter().zip(model.params) {
@@ -103,70 +116,15 @@ impl Explorer<'_, '_> {
                     self.graph.add_rule(operand, Rule::Notify(Hook::ScanBox));
                 }
                 Use::Written => {
-                    let write = Target::Method(arg, Name::exported(Symbol::new("Write")).into());
-                    self.add_call(context, write, smallvec![Node::WORLD], results.clone());
+                    let write = Target::Method(arg, exported("Write"));
+                    let write = self.add_call(context, write, smallvec![Node::WORLD], results.clone());
+                    self.calls[write].lender = self.calls[call].lender;
                 }
                 Use::Extended => results.iter().for_each(|&result| self.graph.copy(result, arg)),
-                Use::Called => self.add_call(context, Target::Value(arg), Leaves::new(), Leaves::new()),
+                Use::Split => self.graph.copy(made, arg),
+                Use::Searched => self.search_errors(context, arg, args[args.len() - 1]),
+                Use::Called => _ = self.add_call(context, Target::Value(arg), Leaves::new(), Leaves::new()),
             }
-        }
-    }
-
-    /// fmt prints the `ty` at `value`. Which verb it does so with isn't known.
-    pub fn print(&mut self, value: Node, ty: TypeId) {
-        let types = self.program.types();
-        let (kind, is_followed) = (types.underlying_kind(ty).clone(), value != Node::WORLD && types.has_pointers(ty));
-        let is_plain = matches!(types.kind(ty), TypeKind::Basic(_)) || !is_followed && self.is_foreign(ty);
-        if is_plain || !self.printed.insert((value, ty)) {
-            return;
-        }
-        if !matches!(kind, TypeKind::Interface(_)) {
-            for name in PRINT_METHODS {
-                self.call_method_on(value, ty, Name::exported(Symbol::new(name)).into());
-            }
-        }
-        match kind {
-            TypeKind::Struct(fields) => {
-                // No method is called on anything under a field that isn't exported.
-                for (field, index) in
-                    fields.iter().zip(0..).filter(|(field, _)| field.name.is_exported() || field.embedded)
-                {
-                    let offset = self.layouts.field(self.program.types(), ty, index);
-                    let part = offset.map_or(Node::WORLD, |offset| self.graph.field(value, offset));
-                    if offset.is_none() {
-                        // A method would get an address in it.
-                        self.graph.escape(value);
-                    }
-                    self.print(part, field.ty);
-                }
-            }
-            TypeKind::Array { elem, len: 1.. } => self.print(value, elem),
-            TypeKind::Pointer(elem) | TypeKind::Slice(elem) => {
-                self.graph.add_rule(value, Rule::Notify(Hook::Print(elem)))
-            }
-            TypeKind::Map { .. } => self.graph.add_rule(value, Rule::Notify(Hook::PrintEntries(ty))),
-            TypeKind::Interface(_) => self.graph.add_rule(value, Rule::Notify(Hook::PrintBox)),
-            _ => {}
-        }
-    }
-
-    pub fn print_entries(&mut self, map: Node, ty: TypeId) {
-        let &TypeKind::Map { key, value } = self.program.types().underlying_kind(ty) else { panic!("it is a map") };
-        for (offset, part) in self.layouts.map(self.program.types(), ty).into_iter().zip([key, value]) {
-            let node = self.graph.field(map, if self.program.types().has_pointers(part) { offset } else { 0 });
-            self.print(node, part);
-        }
-    }
-
-    /// fmt scans into the `ty` that is in a box. A pointer to a predeclared type has no `Scan` method.
-    pub fn scan(&mut self, boxed: Node, ty: TypeId) {
-        let types = self.program.types();
-        match *types.kind(ty) {
-            TypeKind::Pointer(TypeId::STRING) => {
-                self.graph.add_rule(boxed, Rule::Store { from: Node::WORLD, offset: 0 })
-            }
-            TypeKind::Pointer(elem) if matches!(types.kind(elem), TypeKind::Basic(_)) => {}
-            _ => self.graph.escape(boxed),
         }
     }
 
@@ -190,6 +148,11 @@ impl Explorer<'_, '_> {
                 {
                     plan.calls.insert(Key::of(callee), Region::Callers);
                     pending.push((*func, makers));
+                } else if let ExprKind::Call { callee: callee @ Callee::Interface { method, .. }, .. } = &expr.kind
+                    && makers.contains(&WRITE)
+                    && *method == exported("Write")
+                {
+                    plan.calls.insert(Key::of(callee), Region::Callers);
                 } else if let Some(site) = site_of(expr)
                     && is_maker(ir.sites[site].written_in)
                     && self.program.go_placement(site) == Placement::Heap

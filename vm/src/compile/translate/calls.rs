@@ -44,11 +44,9 @@ impl Translator<'_, '_> {
                 }
                 results
             }
-            _ => {
-                let receiver = (op == Op::CallMethod).then_some(TypeId::UNSAFE_POINTER);
-                let results = self.result_types(ty);
-                let signature = operands.iter().map(|operand| operand.ty).chain(receiver).chain(results.clone());
-                self.emit_call(op, args, &results, self.region_word(region, signature))
+            Callee::Value(_) => self.call_value(args, &self.result_types(ty), region),
+            Callee::Interface { .. } => {
+                self.emit_call(op, args, &self.result_types(ty), self.region_word(region, [TypeId::UNSAFE_POINTER]))
             }
         }
     }

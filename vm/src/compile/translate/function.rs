@@ -62,7 +62,7 @@ impl Translator<'_, '_> {
         };
         let values = params.iter().map(param).collect();
         let rooms = results.iter().map(|&ty| self.shape(ty).is_none().then(|| self.builder.parameter(true))).collect();
-        self.receive_region(params, results);
+        self.receive_region();
         let closure = Arg::from(self.builder.parameter(true)).into();
         self.builder.graph.objects_end = Frame::parameter(self.builder.graph.params.len()).into();
         Entry { params: values, results: rooms, closure }
@@ -191,7 +191,7 @@ impl Translator<'_, '_> {
             self.builder.branch(Op::JumpNe, found.into(), Arg::ZERO, call, done);
             self.builder.start(next);
             if next == call {
-                self.builder.run(Op::CallValue, &[closure.into()]);
+                self.call_value(Args::from_slice(&[closure.into()]), &[], Arg::ZERO);
             }
         }
     }

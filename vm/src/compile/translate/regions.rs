@@ -11,8 +11,9 @@ use goesc_check::TypeId;
 use goesc_ir::{Callee, FuncId, SiteId, Stmt};
 
 use super::Translator;
+use super::value::Values;
 use crate::bytecode::{Effect, Op, Operand, Outcome};
-use crate::compile::graph::{Arg, Inst, Reg};
+use crate::compile::graph::{Arg, Args, Inst, Reg};
 
 #[derive(Default)]
 pub struct Regions<'t> {
@@ -63,16 +64,13 @@ impl Regions<'_> {
 }
 
 impl Translator<'_, '_> {
-    /// Whether calls with these parameters and results have the hidden word.
-    fn has_region_word(&self, signature: impl IntoIterator<Item = TypeId>) -> bool {
-        self.context.program.options().escape == EscapeMode::Precise && passes_region(self.types, signature)
+    fn has_regions(&self) -> bool {
+        self.context.program.options().escape == EscapeMode::Precise
     }
 
-    /// Takes the hidden word as the next parameter.
-    pub(super) fn receive_region(&mut self, params: &[TypeId], results: &[TypeId]) {
-        if self.has_region_word(params.iter().chain(results).copied()) {
-            self.regions.callers = Some(self.builder.parameter(false));
-        }
+    /// Takes the hidden word as the next parameter. A caller leaves it unset only if there can be no use for it.
+    pub(super) fn receive_region(&mut self) {
+        self.regions.callers = self.has_regions().then(|| self.builder.parameter(false));
     }
 
     pub(super) fn plan_regions(&mut self, func: FuncId) {
@@ -91,9 +89,14 @@ impl Translator<'_, '_> {
         region.map_or(Arg::ZERO, |region| self.regions.register(region, &mut emit))
     }
 
-    /// The hidden word of a call, if it has one. `signature` is the types of its parameters and results.
+    /// The hidden word of a call of a function or method, if it has one. `signature` is its parameters and results.
     pub(super) fn region_word(&self, region: Arg, signature: impl IntoIterator<Item = TypeId>) -> Option<Arg> {
-        self.has_region_word(signature).then_some(region)
+        (self.has_regions() && passes_region(self.types, signature)).then_some(region)
+    }
+
+    /// `args` start with the func value. The closure goes after the hidden word, so that is never left out.
+    pub(super) fn call_value(&mut self, args: Args, results: &[TypeId], region: Arg) -> Values {
+        self.emit_call(Op::CallValue, args, results, self.has_regions().then_some(region))
     }
 
     /// Has all that `translate` allocates go to `region`, unless that is zero. It must make no call of Go code.

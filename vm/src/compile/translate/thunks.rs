@@ -12,7 +12,7 @@ use crate::compile::graph::{Arg, Args};
 impl Translator<'_, '_> {
     pub(super) fn launcher(&mut self) {
         let [closure] = self.enter(&[TypeId::UNSAFE_POINTER], &[]).params[0].split();
-        self.builder.run(Op::CallValue, &[closure]);
+        self.call_value(Args::from_slice(&[closure]), &[], Arg::ZERO);
         self.builder.run(Op::Finish, &[]);
         self.builder.unreachable();
     }
@@ -27,8 +27,7 @@ impl Translator<'_, '_> {
             let value = self.load(at, ty);
             self.pass(&mut args, value, ty);
         }
-        let region = self.region_word(Arg::ZERO, params.iter().chain(results.iter()).copied());
-        for (index, value) in self.emit_call(Op::CallValue, args, results, region).iter().enumerate() {
+        for (index, value) in self.call_value(args, results, Arg::ZERO).iter().enumerate() {
             let at = self.listed(rooms, index);
             self.store(at, results[index], value);
         }
@@ -44,8 +43,7 @@ impl Translator<'_, '_> {
         let rooms: Args = entry.results.iter().zip(results.iter()).map(room).collect();
         let handler = self.load_scalar(entry.closure.plus(WORD as u64), Scalar::Pointer);
         let lists = [self.list(&arguments), self.list(&rooms)];
-        let region = self.region_word(Arg::ZERO, [TypeId::UNSAFE_POINTER]);
-        self.emit_call(Op::CallValue, Args::from_slice(&[handler, lists[0], lists[1]]), &[], region);
+        self.call_value(Args::from_slice(&[handler, lists[0], lists[1]]), &[], Arg::ZERO);
         let mut words = Args::new();
         for (&room, &ty) in rooms.iter().zip(results.iter()) {
             if let Value::Words(result) = self.load(room.into(), ty) {

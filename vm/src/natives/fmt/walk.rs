@@ -176,12 +176,13 @@ impl Walk<'_, '_> {
         if is_interface {
             return self.contents(value, top);
         }
-        // Go makes this copy whether a method needs it or not, and goesc's counts are to be Go's.
-        let receiver = value.boxed(self.machine)?;
-        match printing.method(&self.printer.directive, self.printer.progress.method_verb()) {
-            Some(method) => Err(Pause::Call(receiver, method)),
-            None => self.contents(value, top),
+        if let Some(method) = printing.method(&self.printer.directive, self.printer.progress.method_verb()) {
+            return Err(Pause::Call(value.boxed(self.machine)?, method));
+        } else if self.machine.program.options().escape != goesc_analysis::EscapeMode::Precise {
+            // Go makes the copy whether a method needs it or not, and the counts are to be Go's.
+            value.boxed(self.machine)?;
         }
+        self.contents(value, top)
     }
 
     /// Starts on a value by its kind. Only a pointer at the top is followed, so that cycles of them end.
