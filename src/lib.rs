@@ -5,6 +5,7 @@
 mod cli;
 mod commands;
 mod failure;
+mod hunt;
 mod load;
 mod report;
 mod session;

@@ -1,6 +1,6 @@
 //! Takes packages through the front end, and prints what it has to say about them.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::io::Write;
 
 use bumpalo::Bump;
@@ -24,12 +24,21 @@ pub struct Session {
     arena: Bump,
     /// Packages that share a broken dependency would each report its errors.
     reported: RefCell<HashSet<String>>,
+    is_quiet: Cell<bool>,
 }
 
 impl Session {
     pub fn new(targets: &[String], flags: BuildFlags) -> Result<Self, Failure> {
-        let (sources, arena, reported) = Default::default();
-        Ok(Self { finder: Finder::new(targets, &flags.tags)?, flags, compile_only: false, sources, arena, reported })
+        let (sources, arena, reported, is_quiet) = Default::default();
+        Ok(Self {
+            finder: Finder::new(targets, &flags.tags)?,
+            flags,
+            compile_only: false,
+            sources,
+            arena,
+            reported,
+            is_quiet,
+        })
     }
 
     pub fn parser(&self) -> &Parser<'_> {
@@ -96,9 +105,17 @@ impl Session {
         Ok(program)
     }
 
+    /// Tries something without printing the errors that it finds.
+    pub fn quietly<T>(&self, attempt: impl FnOnce() -> T) -> T {
+        self.is_quiet.set(true);
+        let result = attempt();
+        self.is_quiet.set(false);
+        result
+    }
+
     /// Prints errors in Go source.
     pub fn refuse(&self, mut errors: Vec<Diagnostic>) -> Failure {
-        errors.retain(|error| self.reported.borrow_mut().insert(error.to_text(&self.sources)));
+        errors.retain(|error| !self.is_quiet.get() && self.reported.borrow_mut().insert(error.to_text(&self.sources)));
         diagnostics::print(&errors, &self.sources, self.flags.gcflags.all_errors);
         Failure::Reported
     }

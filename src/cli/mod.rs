@@ -1,6 +1,8 @@
 //! The commands and their flags. Where Go has a flag for a job, it is spelt as in Go.
 
 mod compiler_flags;
+mod examples;
+mod hunting;
 mod spelling;
 mod test_flags;
 
@@ -10,6 +12,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 pub use compiler_flags::CompilerFlags;
+pub use hunting::{Check, Compare, Completions, Diff, Explain};
 use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
 
@@ -17,14 +20,32 @@ pub use test_flags::Test;
 ///
 /// `goesc FILE.go` is short for `goesc run FILE.go`. Flags take one dash or two, and `=` or a space.
 #[derive(Parser)]
-#[command(name = "goesc", version, args_override_self = true)]
+#[command(name = "goesc", version, args_override_self = true, after_help = examples::GOESC)]
 pub enum Command {
     /// Run a program
+    #[command(after_help = examples::RUN)]
     Run(Run),
     /// Check and analyse packages, without writing a file
+    #[command(after_help = examples::BUILD)]
     Build(Build),
     /// Run packages' tests, examples and benchmarks, as `go test` does
+    #[command(after_help = examples::TEST)]
     Test(Box<Test>),
+    /// Show why a line allocates, as a path through the source, and what to change
+    #[command(after_help = examples::EXPLAIN)]
+    Explain(Explain),
+    /// Run a program in each --escape mode, and show the results side by side
+    #[command(after_help = examples::COMPARE)]
+    Compare(Compare),
+    /// Fail where a //goesc:stack or //goesc:noalloc comment no longer holds
+    #[command(after_help = examples::CHECK)]
+    Check(Check),
+    /// Show which sites allocate more or less in one --stats-json file than in another
+    #[command(after_help = examples::DIFF)]
+    Diff(Diff),
+    /// Print a script that completes goesc's commands in a shell
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(Completions),
     /// Do the job of one of Go's tools
     #[command(subcommand)]
     Tool(Tool),
@@ -108,6 +129,15 @@ pub struct RunFlags {
     /// Write all statistics as JSON
     #[arg(long, value_name = "PATH")]
     pub stats_json: Option<PathBuf>,
+    /// Write a web page with the source, the sites and the heap's size over time
+    #[arg(long, value_name = "PATH")]
+    pub html: Option<PathBuf>,
+    /// Write a heap profile for `go tool pprof`
+    #[arg(long, value_name = "PATH")]
+    pub memprofile: Option<PathBuf>,
+    /// Set by `goesc compare` for each of its runs
+    #[arg(long, hide = true)]
+    pub page_data: Option<PathBuf>,
     /// Fix map order, `select` and random numbers
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -127,7 +157,7 @@ pub struct RunFlags {
 pub struct ProgramWords {
     /// Go files or one package, and then the program's own arguments
     #[arg(required = true, value_name = "FILE.go... | DIR")]
-    words: Vec<OsString>,
+    pub words: Vec<OsString>,
 }
 
 impl ProgramWords {
@@ -144,6 +174,12 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
     let command = Command::command();
     let arguments = spelling::for_clap(&command, arguments);
     Command::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+}
+
+pub fn completions(Completions { shell }: &Completions) -> Vec<u8> {
+    let mut script = Vec::new();
+    clap_complete::generate(*shell, &mut Command::command(), "goesc", &mut script);
+    script
 }
 
 /// Units are powers of 1024, whether written `M`, `MB` or `MiB`.

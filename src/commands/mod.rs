@@ -1,17 +1,31 @@
 //! One file for each command. Each returns the process's exit status.
 
 mod build;
+mod check;
+mod compare;
+mod diff;
+mod explain;
 mod run;
+mod subject;
 mod test;
 
-use crate::cli::{Command, Tool};
+use crate::cli::{self, Command, Tool};
 use crate::failure::Failure;
+use crate::report;
 
 pub fn execute(command: Command) -> Result<i32, Failure> {
     match command {
         Command::Run(arguments) => run::run(arguments),
         Command::Build(arguments) => build::build(arguments),
         Command::Test(arguments) => test::test(&arguments),
+        Command::Explain(arguments) => explain::explain(arguments),
+        Command::Compare(arguments) => compare::compare(&arguments),
+        Command::Check(arguments) => check::check(arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Completions(arguments) => {
+            report::to_stdout(cli::completions(&arguments));
+            Ok(0)
+        }
         Command::Tool(Tool::Compile(arguments)) => build::compile(arguments),
     }
 }

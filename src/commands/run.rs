@@ -59,11 +59,11 @@ pub fn execute(session: &Session, program: Program, options: Options, reports: R
     let interrupts = Interrupts::catch();
     let interrupt = Some(interrupts.requested);
     let options = Options { statistics: reports.are_wanted(), interrupt, last_run: true, ..options };
-    let (program, outcome) = goesc_vm::run(program, options);
+    let (mut program, outcome) = goesc_vm::run(program, options);
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));
     }
-    let written = reports.write(&program, &session.flags, &outcome.statistics);
+    let written = reports.write(&mut program, &session.flags, &outcome);
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     written?;

@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 use crate::failure::describe;
 use crate::load::{GoFile, Header};
 
+#[derive(PartialEq, Eq)]
 pub struct Destination {
     /// Absolute, since the program may change the working folder.
     path: PathBuf,

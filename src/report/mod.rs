@@ -1,63 +1,104 @@
 //! What goesc itself prints and writes.
 
+pub mod comparison;
 mod destination;
 pub mod diagnostics;
-mod stats;
+pub mod difference;
+pub mod drawing;
+pub mod html;
+mod pprof;
+pub mod stats;
 mod summary;
+pub mod text;
 
 use std::io::{self, Write};
 
-use destination::Destination;
+pub use destination::Destination;
 use goesc_analysis::Program;
-use goesc_vm::Statistics;
+use goesc_vm::Outcome;
+use html::Page;
 use stats::Stats;
+pub use text::printable;
 
 use crate::cli::{BuildFlags, RunFlags};
+use crate::hunt::Hunter;
 
 /// The reports that a run is to leave behind.
 pub struct Reports {
     summary: bool,
-    json: Option<Destination>,
+    files: Vec<(Format, Destination)>,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Profile,
+    Html,
+    PageData,
 }
 
 impl Reports {
     /// Refuses a path that can't or mustn't be written, before any time is spent on the run.
     pub fn prepare(flags: &RunFlags) -> Result<Self, String> {
-        Ok(Self { summary: flags.stats, json: flags.stats_json.as_deref().map(Destination::check).transpose()? })
+        let RunFlags { stats_json, memprofile, html, page_data, .. } = flags;
+        let wanted = [
+            (Format::Json, stats_json),
+            (Format::Profile, memprofile),
+            (Format::Html, html),
+            (Format::PageData, page_data),
+        ];
+        let mut files = Vec::new();
+        for (format, path) in wanted {
+            let Some(path) = path else { continue };
+            let destination = Destination::check(path)?;
+            if files.iter().any(|(_, earlier)| *earlier == destination) {
+                return Err(format!("two reports cannot both go to {}", path.display()));
+            }
+            files.push((format, destination));
+        }
+        Ok(Self { summary: flags.stats, files })
     }
 
     pub fn have_files(&self) -> bool {
-        self.json.is_some()
+        !self.files.is_empty()
     }
 
     pub fn are_wanted(&self) -> bool {
         self.summary || self.have_files()
     }
 
-    pub fn write(self, program: &Program, flags: &BuildFlags, statistics: &Statistics) -> Result<(), String> {
+    /// A report that can't be written doesn't hold up the others.
+    pub fn write(self, program: &mut Program, flags: &BuildFlags, outcome: &Outcome) -> Result<(), String> {
         if !self.are_wanted() {
             return Ok(());
         }
-        let stats = Stats::new(program, flags, statistics);
+        let mut hunter = Hunter::new(program);
+        let stats = Stats::new(&hunter, flags, outcome);
         if self.summary {
-            to_stderr(&summary::text(&stats));
+            to_stderr(&summary::text(&stats, &hunter, flags));
         }
-        if let Some(destination) = self.json {
-            destination
-                .write((serde_json::to_string_pretty(&stats).expect("statistics are plain data") + "\n").as_bytes())?;
+        if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
+            hunter.find_limits();
         }
-        Ok(())
+        let write = |(format, destination): (Format, Destination)| {
+            destination.write(&match format {
+                Format::Json => {
+                    (serde_json::to_string_pretty(&stats).expect("statistics are plain data") + "\n").into()
+                }
+                Format::Profile => pprof::profile(&stats),
+                Format::Html => Page::new(&hunter, &stats).html().into_bytes(),
+                Format::PageData => Page::new(&hunter, &stats).json().into_bytes(),
+            })
+        };
+        self.files.into_iter().map(write).collect::<Vec<_>>().into_iter().collect()
     }
 }
 
-/// Unlike `eprint!`, this doesn't panic when the reader has gone.
-pub fn to_stderr(text: &str) {
-    _ = io::stderr().write_all(text.as_bytes());
+/// Unlike `print!`, this doesn't panic when the reader has gone.
+pub fn to_stdout(bytes: impl AsRef<[u8]>) {
+    _ = io::stdout().write_all(bytes.as_ref());
 }
 
-/// Replaces the control characters that a terminal would obey, keeping every offset.
-pub fn printable(text: &str) -> String {
-    let is_obeyed = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
-    let spell = |c| if is_obeyed(c) { std::iter::repeat_n('?', c.len_utf8()) } else { std::iter::repeat_n(c, 1) };
-    text.chars().flat_map(spell).collect()
+pub fn to_stderr(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
 }

@@ -1,86 +1,90 @@
-//! What `--stats` prints.
+//! What `--stats` prints: at most 24 lines.
 
-use std::time::Duration;
+use std::path::Path;
 
-use super::printable;
-use super::stats::{Row, Stats};
+use super::stats::{Ending, Row, Site, Stats, file_name};
+use super::text::{WIDTH, clip, count, counted, page, shell_word, size, table, time};
+use crate::cli::{BuildFlags, Escape};
+use crate::hunt::Hunter;
 
-const TOP_SITES: usize = 10;
-const WIDEST_TEXT: usize = 40;
+const TOP_SITES: usize = 7;
+const WIDEST_TEXT: usize = 28;
 
-pub fn text(stats: &Stats) -> String {
-    let Stats { heap, stack, gc, .. } = stats;
-    let time = |nanoseconds| format!("{:.1?}", Duration::from_nanos(nanoseconds));
-    let mut lines = vec![
-        format!(
-            "goesc: --escape={}, inlining {}, {}",
-            stats.escape,
-            if stats.inlining { "on" } else { "off" },
-            time(stats.wall_ns)
-        ),
-        format!(
-            "heap   objects {}, bytes {}, peak {}, live objects at exit {}",
-            count(heap.objects),
-            size(heap.bytes),
-            size(heap.peak_bytes),
-            count(heap.live_objects),
-        ),
-        format!(
-            "stack  objects {}, bytes {}, peak {}",
-            count(stack.objects),
-            size(stack.bytes),
-            size(stack.peak_bytes)
-        ),
-        format!("gc     cycles {}, paused {}, longest {}", count(gc.cycles), time(gc.pause_ns), time(gc.max_pause_ns)),
-    ];
-    if !stats.sites.is_empty() {
-        let header = ["heap objects", "heap bytes", "stack objects", "site", "what", "why"].map(str::to_owned);
-        let rows: Vec<_> = [header].into_iter().chain(stats.sites.iter().take(TOP_SITES).map(cells)).collect();
+pub fn text(stats: &Stats, hunter: &Hunter, flags: &BuildFlags) -> String {
+    let mut lines = totals(stats);
+    let sites: Vec<_> = stats.sites.iter().take_while(|row| row.counts.heap_objects > 0).collect();
+    let (top, rest) = sites.split_at(sites.len().min(TOP_SITES));
+    if !top.is_empty() {
+        let header = ["objects", "bytes", "site"].map(str::to_owned).to_vec();
+        let rows = [header].into_iter().chain(top.iter().flat_map(|row| cells(row, stats))).collect::<Vec<_>>();
         lines.push(String::new());
-        lines.extend(table(&rows, 3));
+        lines.extend(table(&rows, |column| column < 2).iter().map(|line| clip(line, WIDTH)));
     }
-    if stats.sites.len() > TOP_SITES {
-        lines.push(format!("The top {TOP_SITES} of {} sites; --stats-json has them all.", stats.sites.len()));
+    if !rest.is_empty() {
+        let (sites, objects) = (rest.len() as u64, rest.iter().map(|row| row.counts.heap_objects).sum());
+        let (sites, objects) = (counted(sites, "more site"), counted(objects, "object"));
+        lines.push(format!("{sites} made {objects}. --html and --stats-json have them all."));
     }
-    printable(&(lines.join("\n") + "\n"))
+    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty()) {
+        lines.push(format!("Why, and what to change: {}", explain_command(&row.site, hunter, flags)));
+    }
+    page(&lines)
 }
 
-fn cells(Row { site, counts }: &Row) -> [String; 6] {
-    let mut text: String = site.text.chars().take_while(|&c| c != '\n').take(WIDEST_TEXT).collect();
-    if text.len() < site.text.len() {
-        text.push('…');
-    }
-    let place = format!("{}:{}:{}", site.file, site.line, site.column);
-    [count(counts.heap_objects), size(counts.heap_bytes), count(counts.stack_objects), place, text, site.reason.clone()]
-}
-
-/// Aligns the first `numeric` columns to the right, and the rest to the left.
-pub fn table<const N: usize>(rows: &[[String; N]], numeric: usize) -> Vec<String> {
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let pad = |(column, (cell, width)): (usize, (&String, usize))| match column < numeric {
-        true => format!("{cell:>width$}  "),
-        false => format!("{cell:<width$}  "),
+fn totals(stats: &Stats) -> Vec<String> {
+    let Stats { heap, stack, gc, .. } = stats;
+    let inlining = if stats.inlining { "on" } else { "off" };
+    let ending = match stats.ending {
+        Ending::Exited => "",
+        Ending::Crashed => ", then it crashed",
+        Ending::Interrupted => ", then it was interrupted",
     };
-    rows.iter()
-        .map(|row| row.iter().zip(widths).enumerate().map(pad).collect::<String>().trim_end().to_owned())
-        .collect()
+    let amount = |objects, bytes| format!("{}, {}", counted(objects, "object"), size(bytes));
+    let most_live = stats.live.first().map(|live| format!("; most are {} from {}", live.ty, live.place));
+    let pauses = (gc.cycles > 0).then(|| format!(", {} paused, {} at most", time(gc.pause_ns), time(gc.max_pause_ns)));
+    vec![
+        format!("goesc: --escape={}, inlining {inlining}, ran for {}{ending}", stats.escape, time(stats.wall_ns)),
+        format!("heap   {}; peak {}", amount(heap.objects, heap.bytes), size(heap.peak_bytes)),
+        format!("stack  {}; peak {}", amount(stack.objects, stack.bytes), size(stack.peak_bytes)),
+        format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()),
+        clip(
+            &format!("live   {} at exit{}", amount(heap.live_objects, heap.live_bytes), most_live.unwrap_or_default()),
+            WIDTH,
+        ),
+    ]
 }
 
-/// `1,234,567`
-pub fn count(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
+/// The site with its source, and below that what it makes and why.
+fn cells(Row { site, counts, .. }: &Row, stats: &Stats) -> [Vec<String>; 2] {
+    let share = format!("{:.1}%", 100.0 * counts.heap_objects as f64 / stats.heap.objects as f64);
+    let what = match site.inside {
+        Some(ref function) => format!("allocated inside {function}"),
+        None if site.reason.len() > WIDTH / 3 => format!("{}: {}", clip(&site.ty, WIDEST_TEXT), site.reason),
+        None => format!("{} ({}): {}", clip(&site.text, WIDEST_TEXT), clip(&site.ty, WIDEST_TEXT), site.reason),
+    };
+    let origin = site.inlined.as_ref().map(|inlined| match inlined.from.file == site.place.file {
+        true => format!(" (inlined from line {})", inlined.from.line),
+        false => format!(" (inlined from {}:{})", inlined.from.file, inlined.from.line),
+    });
+    [
+        vec![count(counts.heap_objects), size(counts.heap_bytes), format!("{}  {}", site.place, site.source)],
+        vec![share, String::new(), format!("  {what}{}", origin.unwrap_or_default())],
+    ]
 }
 
-/// `512 B` or `1.5 MiB`
-pub fn size(bytes: u64) -> String {
-    match (bytes.max(1).ilog2() / 10).min(4) {
-        0 => format!("{bytes} B"),
-        power => {
-            format!("{:.1} {}iB", bytes as f64 / (1u64 << (10 * power)) as f64, &"KMGT"[power as usize - 1..][..1])
-        }
+/// With the flags that make `explain` see the program that ran.
+fn explain_command(site: &Site, hunter: &Hunter, flags: &BuildFlags) -> String {
+    let mut words = vec!["goesc explain".to_owned()];
+    words.extend((flags.escape != Escape::Go).then(|| format!("--escape={}", flags.escape)));
+    words.extend(flags.gcflags.no_inlining.then(|| "-gcflags=-l".to_owned()));
+    words.extend((!flags.tags.is_empty()).then(|| format!("-tags {}", shell_word(&flags.tags.join(",")))));
+    let folder = |file: &str| Path::new(file).parent().map(Path::to_owned).unwrap_or_default();
+    let root = hunter.program.checker().files(hunter.program.root());
+    let root = folder(&file_name(hunter.sources().file(root[0].id).name));
+    if root != folder(&site.place.file) && root != Path::new("") {
+        words.push(format!("--in {}", shell_word(&Path::new(".").join(root).to_string_lossy())));
     }
+    let guard = if site.place.file.starts_with('-') { "./" } else { "" };
+    words.push(shell_word(&format!("{guard}{}:{}", site.place.file, site.place.line)));
+    words.join(" ")
 }

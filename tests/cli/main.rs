@@ -1,15 +1,27 @@
 //! The `goesc` command, as a user meets it. Each test has a folder of its own, and sees no Go installation.
 
 mod arguments;
+mod check;
+mod compare;
+mod diff;
+mod explain;
+mod guide;
+mod html;
 mod machine;
 mod packages;
 mod pipelines;
 mod reports;
+mod terminal;
 mod test_command;
 
 use std::fs;
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
+use std::process::Child;
 use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
 const HELLO: &str = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(\"hello\") }\n";
 
@@ -59,17 +71,47 @@ impl Scratch {
     }
 
     fn goesc(&self, arguments: &[&str]) -> Ran {
-        let mut command = assert_cmd::Command::from_std(self.command(arguments));
-        let output = command.timeout(Duration::from_secs(120)).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap_or(-1), stdout, stderr }
+        Ran::of(self.command(arguments), "")
+    }
+
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
     }
 }
 
+/// With single spaces, and without the frame of a drawing.
+fn words(text: &str) -> String {
+    text.replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Sends SIGINT once `wait` has returned, and returns the signal that the process died of.
+fn interrupt(child: &mut Child, wait: impl FnOnce(&mut Child)) -> Option<i32> {
+    wait(child);
+    kill_process(Pid::from_child(child), Signal::INT).unwrap();
+    child.wait().unwrap().signal()
+}
+
 impl Ran {
+    fn of(command: std::process::Command, stdin: &str) -> Self {
+        let mut command = assert_cmd::Command::from_std(command);
+        let output = command.write_stdin(stdin).timeout(Duration::from_secs(120)).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+
     #[track_caller]
     fn prints(&self, stdout: &str) {
         assert_eq!((self.status, self.stdout.as_str(), self.stderr.as_str()), (0, stdout, ""));
+    }
+
+    /// The command ended with `status`, and printed all of `parts` in this order, however it broke its lines.
+    #[track_caller]
+    fn says(&self, status: i32, parts: &[&str]) -> &Self {
+        let all = words(&format!("{} {}", self.stdout, self.stderr));
+        let rest = parts.iter().try_fold(all.as_str(), |rest, part| Some(rest.split_once(part)?.1));
+        let Self { stdout, stderr, .. } = self;
+        assert!(self.status == status && rest.is_some(), "wanted {parts:#?}, got {}:\n{stdout}{stderr}", self.status);
+        self
     }
 
     /// The command failed before any program ran, and said all of `parts`.

@@ -12,5 +12,6 @@ mod outcome;
 pub use compile::listing;
 pub use goesc_runtime::hints::hold_back_huge_pages;
 pub use machine::run;
+pub use natives::native_has_heap;
 pub use options::Options;
 pub use outcome::*;

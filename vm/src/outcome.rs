@@ -35,6 +35,8 @@ pub struct Statistics {
     /// With `Options::statistics`, the objects that were reachable at the end; otherwise those not yet freed.
     pub live_objects: u64,
     pub peak_heap_bytes: u64,
+    /// The size of the heap at the end, with what was not yet collected.
+    pub final_heap_bytes: u64,
     /// The objects that sites placed in frames. Counted only with `Options::statistics`.
     pub stack: Count,
     /// The most memory that all goroutines' stacks held at once.

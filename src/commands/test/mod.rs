@@ -1,10 +1,10 @@
 //! `goesc test`. As in Go, each package's tests run in a process of their own, in the package's folder.
 
-mod harness;
+pub mod harness;
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 
@@ -24,13 +24,13 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     let session = Session::new(&arguments.targets, arguments.build.clone())?;
     let reports = Reports::prepare(&arguments.run_flags)?;
     if let Some(only) = &arguments.only {
-        let (place, folder) = packages(&session, arguments, std::slice::from_ref(only))?.remove(0);
+        let (place, folder) = packages(&session, &arguments.targets, std::slice::from_ref(only), true)?.remove(0);
         return Ok(run_package(&session, arguments, place, folder, reports).unwrap_or_else(|failure| {
             failure.report();
             BUILD_FAILED
         }));
     }
-    let packages = packages(&session, arguments, &arguments.targets)?;
+    let packages = packages(&session, &arguments.targets, &arguments.targets, true)?;
     if reports.have_files() && packages.iter().filter(|(_, folder)| folder.has_tests()).count() > 1 {
         return Err("a report file holds one package's run; name one package".to_owned().into());
     }
@@ -39,26 +39,32 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
         all_passed &= match folder.has_tests() {
             true => supervise(arguments, place)?,
             false => {
-                print(format!("?   \t{}\t[no test files]\n", place.import_path).as_bytes());
+                report::to_stdout(format!("?   \t{}\t[no test files]\n", place.import_path));
                 true
             }
         };
     }
     if !all_passed && !arguments.targets.is_empty() {
-        print(b"FAIL\n");
+        report::to_stdout("FAIL\n");
     }
     Ok(i32::from(!all_passed))
 }
 
-fn packages(session: &Session, arguments: &Test, patterns: &[String]) -> Result<Vec<(Place, Folder)>, String> {
-    if arguments.targets.iter().any(|target| is_source_file(target)) {
-        let Package { place, files } = session.finder.package_of_files(&arguments.targets)?;
+/// The files among `targets` as one package, or else the packages that `patterns` match.
+pub fn packages(
+    session: &Session,
+    targets: &[String],
+    patterns: &[String],
+    with_tests: bool,
+) -> Result<Vec<(Place, Folder)>, String> {
+    if targets.iter().any(|target| is_source_file(target)) {
+        let Package { place, files } = session.finder.package_of_files(targets)?;
         let mut folder = Folder::default();
         files.into_iter().for_each(|file| folder.add(file));
         return Ok(vec![(place, folder)]);
     }
-    let read = |place| session.finder.read(&place, true).map(|folder| (place, folder));
-    session.finder.places(patterns, true)?.into_iter().map(read).collect()
+    let read = |place| session.finder.read(&place, with_tests).map(|folder| (place, folder));
+    session.finder.places(patterns, with_tests)?.into_iter().map(read).collect()
 }
 
 /// Has another process test one package, prints the verdict, and says whether it passed.
@@ -82,7 +88,7 @@ fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
             format!("FAIL\t{path} [build failed]\n")
         }
         code => {
-            print(&output);
+            report::to_stdout(&output);
             let cause = match code {
                 Some(code) if arguments.targets.is_empty() || testing.bench.is_some() => {
                     format!("exit status {code}\n")
@@ -93,7 +99,7 @@ fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
             format!("{cause}FAIL\t{path}\t{seconds:.3}s\n")
         }
     };
-    print(verdict.as_bytes());
+    report::to_stdout(verdict);
     Ok(status.success())
 }
 
@@ -113,10 +119,6 @@ fn spawn(place: &Place, streams: bool) -> io::Result<(ExitStatus, Vec<u8>)> {
     drop(command);
     reader.read_to_end(&mut output)?;
     Ok((child.wait()?, output))
-}
-
-fn print(bytes: &[u8]) {
-    _ = io::stdout().write_all(bytes);
 }
 
 fn run_package(

@@ -160,6 +160,7 @@ impl Machine<'_> {
             freed_objects,
             live_objects: heap.objects - freed_objects,
             peak_heap_bytes: counters.peak_bytes() as u64,
+            final_heap_bytes: counters.bytes_in_use as u64,
             stack: self.rows.stack,
             peak_stack_bytes: (self.scheduler.peak_stack_bytes + self.env.heap.regions.peak_bytes) as u64,
             cycles: counters.cycles(),

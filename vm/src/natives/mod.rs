@@ -44,6 +44,11 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
     Some(bind(body, native.parameter_words, native.result_words))
 }
 
+/// Whether the native is given the heap. One that isn't cannot allocate.
+pub fn native_has_heap(path_dot_name: &str) -> bool {
+    find(path_dot_name).is_some_and(|native| !matches!(native.body, Body::Pure(_)))
+}
+
 /// Generic over the lifetime, so that no native can depend on which it is.
 fn find_in_machine<'a>(package: &str, name: &str) -> Option<goesc_natives::Native<Machine<'a>>> {
     match package {

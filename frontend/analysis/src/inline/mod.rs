@@ -27,7 +27,7 @@ use hashbrown::HashMap;
 use crate::Message;
 use crate::known::Known;
 use census::Census;
-use policy::Verdict;
+use policy::{Refusal, Verdict};
 
 /// A function is gone over at most this often. Each round but the last inlines a call that the one before revealed.
 const MOST_ROUNDS: usize = 64;
@@ -76,6 +76,17 @@ impl Inliner {
     /// which Go still compiles and reports on.
     pub fn run(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Vec<FuncId> {
         Pass { inliner: self, lowerer }.run(func)
+    }
+
+    pub fn judgement(&self, func: FuncId) -> Option<Result<(), String>> {
+        Some(match *self.verdicts.get(&func).filter(|_| self.enabled)? {
+            Verdict::Undecided => return None,
+            Verdict::Inlinable { .. } => Ok(()),
+            Verdict::Refused { why: Refusal::Because(why), .. } => Err(why.to_owned()),
+            Verdict::Refused { why: Refusal::TooComplex { cost, budget }, .. } => {
+                Err(format!("it costs {cost}, and the limit is {budget}"))
+            }
+        })
     }
 
     /// The `-m` lines since the last call.

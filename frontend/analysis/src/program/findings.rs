@@ -69,6 +69,11 @@ impl Program<'_> {
         Some(self.escapes.graph.cause(*self.escapes.graph.leaks.get(&(var, sink))?))
     }
 
+    /// Whether calls of `func` can be inlined, and if not, why. `None` if the inliner hasn't judged it.
+    pub fn inlining_of(&self, func: FuncId) -> Option<Result<(), String>> {
+        self.inliner.judgement(func)
+    }
+
     /// What callers assume of each parameter. For an exported function of a built-in package, that is what Go found.
     pub fn summary(&self, func: FuncId) -> Option<&[Leaks]> {
         self.escapes.summary(func)

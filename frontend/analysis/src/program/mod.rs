@@ -95,6 +95,14 @@ impl<'a> Program<'a> {
     /// Chooses, by path, the user's packages that `-m` and `-l` apply to. Otherwise that is the root package alone.
     /// Call this before any function is prepared.
     pub fn apply_flags_to(&mut self, is_chosen: impl Fn(Symbol) -> bool) -> Checked<()> {
+        let mut packages = self.user_packages()?;
+        packages.retain(|&package| is_chosen(self.types().package(package).path));
+        self.inliner.subjects = packages;
+        Ok(())
+    }
+
+    /// The root package, and those of the user's that it imports.
+    pub fn user_packages(&mut self) -> Checked<Vec<PackageId>> {
         let checker = &mut self.lowerer.checker;
         let (mut packages, mut next) = (vec![self.root], 0);
         while let Some(&package) = packages.get(next) {
@@ -103,9 +111,7 @@ impl<'a> Program<'a> {
             packages.append(&mut imports);
             next += 1;
         }
-        packages.retain(|&package| is_chosen(checker.types.package(package).path));
-        self.inliner.subjects = packages;
-        Ok(())
+        Ok(packages)
     }
 
     /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.

@@ -1,0 +1,205 @@
+//! `goesc compare`. Each mode runs in a process of its own, so that none inherits another's folder or environment.
+
+mod input;
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use input::Recording;
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::run;
+use crate::cli::{BuildFlags, Compare, Escape};
+use crate::failure::{Failure, describe};
+use crate::report::html::Page;
+use crate::report::text::{WIDTH, clip, page, table};
+use crate::report::{self, Destination, comparison};
+use crate::session::Session;
+use crate::signals::{self, Interrupts};
+
+const POLL: Duration = Duration::from_millis(10);
+/// A comparison that is over sooner shows no progress.
+const PATIENCE: Duration = Duration::from_millis(300);
+/// Of a failed run's stderr.
+const SHOWN_LINES: usize = 20;
+
+struct Run {
+    mode: Escape,
+    status: ExitStatus,
+    stdout: PathBuf,
+    stderr: PathBuf,
+}
+
+struct Runner<'r> {
+    arguments: &'r Compare,
+    folder: &'r Path,
+    input: Arc<Recording>,
+    interrupts: &'r Interrupts,
+    start: Instant,
+}
+
+pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
+    let html = arguments.html.as_deref().map(Destination::check).transpose()?;
+    let (targets, _) = arguments.program.split();
+    let session = Session::new(&targets, BuildFlags { tags: arguments.tags.clone(), ..BuildFlags::default() })?;
+    session.check(run::main_package(&session, &targets)?)?;
+    let interrupts = Interrupts::catch();
+    let (report, lines, agree) =
+        run_all(arguments, &interrupts).map_err(|error| describe("compare".as_ref(), &error))?;
+    report::to_stdout(page(&lines));
+    if let Some(html) = html.filter(|_| !report.stats().is_empty()) {
+        html.write(report.html().as_bytes())?;
+    }
+    Ok(if interrupts.requested.load(Ordering::Relaxed) {
+        signals::die_of(interrupts.signal())
+    } else {
+        i32::from(!agree)
+    })
+}
+
+/// Returns the runs' statistics, what to print, and whether all runs behaved alike.
+fn run_all(arguments: &Compare, interrupts: &Interrupts) -> io::Result<(Page, Vec<String>, bool)> {
+    let folder = tempfile::tempdir()?;
+    let runner =
+        Runner { arguments, folder: folder.path(), input: Recording::new()?, interrupts, start: Instant::now() };
+    let mut modes = Escape::value_variants().to_vec();
+    modes.sort_by_key(|&mode| mode != Escape::Off);
+    let (mut runs, mut report) = (Vec::new(), Page::default());
+    for (index, &mode) in modes.iter().enumerate() {
+        let (run, data) = runner.run(mode, &format!("[{}/{}] --escape={mode}", index + 1, modes.len()))?;
+        let is_complete = data.is_some();
+        data.into_iter().for_each(|data| report.join(data));
+        if runner.is_interrupted() {
+            let mut lines = if report.stats().is_empty() { Vec::new() } else { totals(&report) };
+            lines.push(format!("Interrupted during --escape={mode}."));
+            return Ok((report, lines, false));
+        } else if !is_complete {
+            return Ok((report, failure(&run)?, false));
+        }
+        runs.push(run);
+    }
+    let mut lines = [totals(&report), comparison::differing_sites(&report.stats()), vec![String::new()]].concat();
+    let agree = judge(&runs, &mut lines)?;
+    Ok((report, lines, agree))
+}
+
+fn totals(report: &Page) -> Vec<String> {
+    [table(&comparison::totals(&report.stats()), |column| column > 0), vec![String::new()]].concat()
+}
+
+impl Runner<'_> {
+    /// There are no statistics if the run was killed, or needed code that can't be compiled.
+    fn run(&self, mode: Escape, label: &str) -> io::Result<(Run, Option<Page>)> {
+        let Compare { gcflags, tags, seed, max_heap, program, .. } = self.arguments;
+        let [data, stdout, stderr] =
+            ["json", "stdout", "stderr"].map(|kind| self.folder.join(format!("{mode}.{kind}")));
+        let mut command = Command::new(env::current_exe()?);
+        command.args(["run", &format!("--escape={mode}"), &format!("--seed={seed}"), "--page-data"]).arg(&data);
+        command.args(gcflags.iter().map(|flags| format!("--gcflags={flags}")));
+        command.args((!tags.is_empty()).then(|| format!("--tags={}", tags.join(","))));
+        command.args(max_heap.map(|bytes| format!("--max-heap={bytes}"))).arg("--").args(&program.words);
+        command.stdin(Stdio::piped()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        let mut child = command.spawn()?;
+        self.input.feed(child.stdin.take().expect("stdin is piped"));
+        let status = self.wait(&mut child, label)?;
+        let data = fs::read(data).ok().map(|bytes| serde_json::from_slice(&bytes)).transpose()?;
+        Ok((Run { mode, status, stdout, stderr }, data))
+    }
+
+    fn wait(&self, child: &mut Child, label: &str) -> io::Result<ExitStatus> {
+        let (start, mut shown, mut polls_since_signal) = (Instant::now(), String::new(), 0);
+        loop {
+            if let Some(status) = child.try_wait()? {
+                show_progress(&mut shown, String::new());
+                return Ok(status);
+            }
+            if self.start.elapsed() > PATIENCE {
+                show_progress(&mut shown, format!("{label}  {:.1}s", start.elapsed().as_secs_f64()));
+            }
+            // Ctrl-C reaches the run by itself, and a second signal would kill it before it has written its statistics.
+            polls_since_signal += u32::from(self.is_interrupted());
+            if POLL * polls_since_signal == Duration::from_secs(1) {
+                _ = kill_process(Pid::from_child(child), Signal::TERM);
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+
+    fn is_interrupted(&self) -> bool {
+        self.interrupts.requested.load(Ordering::Relaxed)
+    }
+}
+
+/// Rewrites one line of a terminal.
+fn show_progress(shown: &mut String, text: String) {
+    if *shown != text && io::stderr().is_terminal() {
+        report::to_stderr(&format!("\r{:1$}\r{text}", "", shown.len()));
+    }
+    *shown = text;
+}
+
+/// Says how the runs differ from that in `go` mode, and returns whether they agree. Stderr often has times and
+/// addresses in it, so a difference there is only mentioned.
+fn judge(runs: &[Run], lines: &mut Vec<String>) -> io::Result<bool> {
+    let go = runs.iter().find(|run| run.mode == Escape::Go).expect("every mode has run");
+    let (mut agree, mut stderr_differs) = (true, false);
+    for run in runs.iter().filter(|run| run.mode != go.mode) {
+        if run.status != go.status {
+            lines.push(format!("The ending differs: {} in go, {} in {}.", go.status, run.status, run.mode));
+        }
+        let difference = first_difference(&go.stdout, &run.stdout)?;
+        if let Some((number, texts)) = &difference {
+            lines.push(format!("Stdout differs at line {number}:"));
+            let rows =
+                [go.mode, run.mode].into_iter().zip(texts).map(|(mode, text)| vec![format!("  {mode}"), text.clone()]);
+            lines.extend(table(&rows.collect::<Vec<_>>(), |_| false));
+        }
+        agree &= run.status == go.status && difference.is_none();
+        stderr_differs |= first_difference(&go.stderr, &run.stderr)?.is_some();
+    }
+    if agree {
+        let stderr = if stderr_differs { " Stderr differs." } else { "" };
+        lines.push(format!("Stdout and the exit status are the same in every mode.{stderr}"));
+    }
+    if let Some(failed) = [go].into_iter().chain(runs).find(|run| !run.status.success()) {
+        lines.extend(failure(failed)?);
+    }
+    Ok(agree)
+}
+
+fn failure(run: &Run) -> io::Result<Vec<String>> {
+    let mut lines = vec![format!("The run with --escape={} ended with {}.", run.mode, run.status)];
+    let stderr = String::from_utf8_lossy(&fs::read(&run.stderr)?).into_owned();
+    let tail = stderr.lines().skip(stderr.lines().count().saturating_sub(SHOWN_LINES));
+    lines.extend(tail.map(|line| format!("  {}", clip(line, 2 * WIDTH))));
+    Ok(lines)
+}
+
+/// The number of the first line that differs, and that line in each file from shortly before the difference.
+fn first_difference(a: &Path, b: &Path) -> io::Result<Option<(u64, [String; 2])>> {
+    let mut readers = [BufReader::new(File::open(a)?), BufReader::new(File::open(b)?)];
+    let (mut lines, mut number) = ([Vec::new(), Vec::new()], 0);
+    while lines[0] == lines[1] {
+        number += 1;
+        for (reader, line) in readers.iter_mut().zip(&mut lines) {
+            line.clear();
+            reader.read_until(b'\n', line)?;
+        }
+        if lines.iter().all(Vec::is_empty) {
+            return Ok(None);
+        }
+    }
+    let from = lines[0].iter().zip(&lines[1]).take_while(|(a, b)| a == b).count().saturating_sub(WIDTH / 2);
+    let spell = |line: Vec<u8>| match line.is_empty() {
+        true => "(the end of the output)".to_owned(),
+        false => clip(&format!("{:?}", String::from_utf8_lossy(&line[from..])), WIDTH - 12),
+    };
+    Ok(Some((number, lines.map(spell))))
+}

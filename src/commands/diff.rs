@@ -1,0 +1,56 @@
+//! `goesc diff`.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::cli::Diff;
+use crate::failure::{Failure, describe};
+use crate::report::stats::{Ending, FORMAT, Stats};
+use crate::report::text::page;
+use crate::report::{self, difference};
+
+pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
+    let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
+    let mut lines = difference::text(&old, &new);
+    let settings =
+        |stats: &Stats| format!("--escape={}{}", stats.escape, if stats.inlining { "" } else { " -gcflags=-l" });
+    if settings(&old) != settings(&new) {
+        lines.push(format!("The old run had {}, and the new one {}.", settings(&old), settings(&new)));
+    }
+    let runs = [(&arguments.old, &old), (&arguments.new, &new)];
+    let cut_short = runs.into_iter().find(|(_, stats)| stats.ending != Ending::Exited);
+    let cut_short = cut_short.map(|(path, _)| format!("{} is of a run that was cut short", path.display()));
+    lines.extend(cut_short.as_ref().map(|words| format!("{words}.")));
+    report::to_stdout(page(&lines));
+    let Some(limit) = arguments.max_growth else { return Ok(0) };
+    if let Some(words) = cut_short {
+        return Err(format!("cannot judge growth: {words}").into());
+    }
+    for (name, old, new) in [("objects", old.heap.objects, new.heap.objects), ("bytes", old.heap.bytes, new.heap.bytes)]
+    {
+        if difference::growth(old, new) > limit {
+            let percentage = difference::percentage(old, new);
+            return Err(
+                format!("heap {name} grew from {old} to {new} ({percentage}), past the limit of {limit}%").into()
+            );
+        }
+    }
+    Ok(0)
+}
+
+fn read(path: &Path) -> Result<Stats, String> {
+    let text = fs::read_to_string(path).map_err(|error| describe(path, &error))?;
+    let not_statistics = |why: &dyn std::fmt::Display| format!("{} is not a --stats-json file: {why}", path.display());
+    let json: Value =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| not_statistics(&error))?;
+    match json.get("format") {
+        Some(format) if *format == FORMAT => Stats::deserialize(json).map_err(|error| not_statistics(&error)),
+        Some(format) => {
+            Err(format!("{} has format {format}, and this goesc reads only format {FORMAT}", path.display()))
+        }
+        None => Err(not_statistics(&"it has no \"format\" field")),
+    }
+}

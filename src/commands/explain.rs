@@ -1,0 +1,134 @@
+//! `goesc explain`.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use goesc_analysis::Program;
+use goesc_ir::FuncId;
+use goesc_syntax::ast::Decl;
+use goesc_syntax::{FileId, Span};
+
+use super::{subject, test};
+use crate::cli::Explain;
+use crate::failure::Failure;
+use crate::hunt::{Explanation, Hunter, Question};
+use crate::load::{Folder, GoFile, Header, Place, is_source_file};
+use crate::report::{self, drawing};
+use crate::session::Session;
+
+pub fn explain(arguments: Explain) -> Result<i32, Failure> {
+    let (target, numbers) = split_position(&arguments.target);
+    let is_file = is_source_file(target);
+    if !is_file && !numbers.is_empty() {
+        return Err(format!("{target} is not a Go file, so it has no line {}", numbers[0]).into());
+    }
+    let targets = [target.to_owned()];
+    let session = subject::session(arguments.within.as_ref().map_or(&targets, std::slice::from_ref), arguments.build)?;
+    let named = test::packages(&session, &targets, &targets, false)?;
+    let mut answers = Vec::new();
+    for (place, folder) in named {
+        let files: Vec<_> = subject::identities(&folder).collect();
+        let mut program = match &arguments.within {
+            Some(within) => named_program(&session, within)?,
+            None if is_file => program_around(&session, place, folder)?,
+            None => subject::check(&session, place, folder)?,
+        };
+        let funcs = subject::analyse(&session, &mut program)?;
+        answers.extend(answer(&mut Hunter::new(&mut program), &funcs, &files, &numbers, target)?);
+    }
+    let colour = drawing::has_colour(&io::stdout());
+    let draw = |explanation| drawing::explanation(explanation, &session.sources, colour);
+    let nothing = || report::printable(&format!("{}: nothing here uses the heap\n", arguments.target));
+    report::to_stdout(if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() });
+    Ok(0)
+}
+
+/// Takes `:LINE` or `:LINE:COLUMN` off the end.
+fn split_position(mut target: &str) -> (&str, Vec<u32>) {
+    let mut numbers = Vec::new();
+    while numbers.len() < 2
+        && !Path::new(target).exists()
+        && let Some((front, last)) = target.trim_end_matches(':').rsplit_once(':')
+        && let Ok(number) = last.parse()
+    {
+        numbers.insert(0, number);
+        target = front;
+    }
+    (target, numbers)
+}
+
+fn named_program<'a>(session: &'a Session, name: &str) -> Result<Program<'a>, Failure> {
+    let targets = [name.to_owned()];
+    let [(place, mut folder)] = <[_; 1]>::try_from(test::packages(session, &targets, &targets, true)?)
+        .map_err(|_| format!("--in {name} matches more than one package"))?;
+    if folder.files.iter().any(|file| declares_main(session, file)) {
+        folder = Folder { files: folder.files, ..Folder::default() };
+    }
+    subject::check(session, place, folder)
+}
+
+/// The program that one file is part of: the working folder's if that uses it, or else its own package.
+fn program_around<'a>(session: &'a Session, place: Place, alone: Folder) -> Result<Program<'a>, Failure> {
+    let file = subject::identities(&alone).next().expect("one file was named");
+    let read = |folder: &Path, with_tests| {
+        let folder = [folder.to_string_lossy().into_owned()];
+        let (place, folder) = test::packages(session, &folder, &folder, with_tests).ok()?.pop()?;
+        let mains = folder.files.iter().filter(|file| declares_main(session, file)).count();
+        Some((place, folder, mains))
+    };
+    let is_its_package = |folder: &Folder| {
+        let names = || folder.files.iter().map(|file| Header::read(&file.bytes).package);
+        subject::identities(folder).any(|other| other == file) && names().min() == names().max()
+    };
+    let own = read(&place.folder, alone.has_tests()).filter(|(_, folder, mains)| *mains < 2 && is_its_package(folder));
+    // A script may share its folder with others.
+    let Some((place, folder, mains)) = own else { return subject::check(session, place, alone) };
+    if mains == 0
+        && !alone.has_tests()
+        && let Some((place, folder, 1)) = read(Path::new("."), false)
+        && let Ok(mut program) = session.quietly(|| subject::check(session, place, folder))
+        && !files_among(&Hunter::new(&mut program), std::slice::from_ref(&file)).is_empty()
+    {
+        return Ok(program);
+    }
+    subject::check(session, place, folder)
+}
+
+fn declares_main(session: &Session, file: &GoFile) -> bool {
+    let is_main = |decl: &Decl| matches!(decl, Decl::Func(func) if func.name.name == "main" && func.receiver.is_none());
+    let parse = || session.parser().parse_file(session.sources.add("", file.bytes.clone()));
+    // A file that can't be parsed may well be another script.
+    Header::read(&file.bytes).package == "main" && parse().map_or(true, |tree| tree.decls.iter().any(is_main))
+}
+
+fn files_among(hunter: &Hunter, wanted: &[PathBuf]) -> Vec<FileId> {
+    let is_wanted = |&file: &FileId| wanted.contains(&subject::identity(hunter.sources().file(file).name.as_str()));
+    hunter.files().iter().map(|file| file.id).filter(is_wanted).collect()
+}
+
+fn answer(
+    hunter: &mut Hunter,
+    funcs: &[FuncId],
+    files: &[PathBuf],
+    numbers: &[u32],
+    name: &str,
+) -> Result<Vec<Explanation>, String> {
+    let files: Vec<_> = files_among(hunter, files).into_iter().map(|file| hunter.sources().file(file)).collect();
+    let first = files.first().ok_or(format!("{name} is not part of that program"))?;
+    hunter.find_limits();
+    let Some(&line) = numbers.first() else {
+        return Ok(files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect());
+    };
+    let line: Span = first.line_span(line).ok_or(format!("{name} has no line {line}"))?;
+    let mut answers = hunter.answer(funcs, Question::Line(line));
+    let is_at_column = |answer: &Explanation| {
+        line.contains(answer.pos) && numbers.get(1) == Some(&first.physical_location(answer.pos).column)
+    };
+    if answers.iter().any(is_at_column) {
+        answers.retain(is_at_column);
+    }
+    if answers.is_empty() && hunter.is_uninstantiated(funcs, line.start) {
+        return Err(format!("{name}:{} is in generic code with no instance; name a program with --in", numbers[0]));
+    }
+    Ok(answers)
+}

@@ -1,0 +1,163 @@
+//! Puts a site's cause, path and advice together.
+
+use goesc_analysis::Ending;
+use goesc_ir::{Placement, SiteId, SiteKind};
+use goesc_syntax::{Note, Pos};
+
+use super::{Allocation, Demand, Entry, Hunter, advice, short_name};
+
+/// Of a longer path, the middle is left out.
+const MOST_STEPS: usize = 12;
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Explanation {
+    /// Where `-m` and the statistics report it.
+    pub pos: Pos,
+    /// The variable or expression, if it is about a site.
+    pub subject: String,
+    /// It is about an inlined copy, and its first step is the call.
+    pub is_copy: bool,
+    pub title: String,
+    /// In order. All are in the user's files.
+    pub steps: Vec<Note>,
+    pub remarks: Vec<String>,
+    pub advice: Vec<String>,
+}
+
+impl Hunter<'_, '_> {
+    /// Where the statistics count it: at the call, if it was inlined.
+    pub fn charged_at(&self, allocation: Allocation) -> Pos {
+        let site = &self.program.ir().sites[allocation.site];
+        allocation.context.library.map(|entry| entry.pos).or(site.inlined_at).unwrap_or(site.pos)
+    }
+
+    /// Why a site is where it is, with no warning about sizes if its own is known to fit.
+    pub fn reason(&self, site: SiteId) -> String {
+        let fits = self.allocation(site).is_some_and(|allocation| allocation.demand == Demand::Never)
+            && self.program.go_placement(site) == Placement::Frame
+            && self.program.ir().sites[site].placement == Placement::Frame;
+        if fits { "does not escape".to_owned() } else { self.program.site_reason(site) }
+    }
+
+    pub fn explain(&self, allocation: Allocation) -> Explanation {
+        let Allocation { site: id, demand, context, .. } = allocation;
+        let (site, reason) = (&self.program.ir().sites[id], self.reason(id));
+        let text = match context.library {
+            Some(entry) => format!("the object that {} makes", self.name(entry.callee)),
+            None => self.site_text(id),
+        };
+        let mut explanation =
+            Explanation { pos: self.charged_at(allocation), subject: text.clone(), ..Explanation::default() };
+        if demand == Demand::Never {
+            let copy = site.inlined_at.map(|_| format!(", inlined from {},", self.name(site.written_in)));
+            let fate = if site.placement == Placement::Heap { "allocates nothing" } else { "stays on the stack" };
+            let title = format!("{text}{} {fate}", copy.unwrap_or_default());
+            return Explanation { title, ..explanation };
+        }
+        let in_go = self.program.go_placement(id);
+        let path = self.path(id).filter(|_| in_go == Placement::Heap);
+        explanation.title = match path {
+            Some(_) if site.placement == Placement::Heap => format!("{text} escapes to the heap: {reason}"),
+            _ => format!("{text}: {reason}"),
+        };
+        if let (Some(at), None) = (site.inlined_at, context.library) {
+            explanation.is_copy = true;
+            self.add_step(&mut explanation, at, format!("{} is inlined here", self.name(site.written_in)));
+        }
+        self.add_step(&mut explanation, context.library.map_or(site.pos, |entry| entry.pos), self.origin(allocation));
+        if let Some(path) = &path {
+            explanation.steps.extend(path.steps.iter().cloned());
+            explanation.remarks.extend(self.about_inlining(allocation, path.ending));
+        }
+        explanation.remarks.extend(self.about_limit(id));
+        let is_only_because_off = site.placement == Placement::Heap && in_go != Placement::Heap;
+        if !is_only_because_off {
+            explanation.advice = self.advice(allocation, path.as_ref());
+        }
+        explanation.tidy()
+    }
+
+    /// For what a library function allocates on behalf of the call at `pos`. `name` is as a stack trace shows it.
+    pub fn explain_library(&self, name: &str, pos: Pos) -> Explanation {
+        let title = format!("{} can allocate, inside the library", short_name(name));
+        let mut explanation =
+            Explanation { pos, title, advice: Vec::from_iter(advice::for_library(name)), ..Default::default() };
+        self.add_step(&mut explanation, pos, format!("what {} allocates is counted at this call", short_name(name)));
+        explanation
+    }
+
+    pub fn explain_entry(&self, entry: Entry) -> Explanation {
+        self.explain_library(&self.program.ir().funcs[entry.callee].name, entry.pos)
+    }
+
+    pub(super) fn add_step(&self, explanation: &mut Explanation, pos: Pos, message: String) {
+        explanation.steps.extend(self.head(pos).map(|span| Note { message, span }));
+    }
+
+    /// The first step.
+    fn origin(&self, Allocation { site, demand, ty, context, .. }: Allocation) -> String {
+        let (site, types) = (&self.program.ir().sites[site], self.program.types());
+        let sized = |ty| format!("`{}` ({} bytes)", self.type_name(ty, site.written_in), types.size_of(ty));
+        match (site.kind, demand) {
+            _ if context.library.is_some() => "the object is made here".to_owned(),
+            (SiteKind::Variable(_), _) => format!("this {} is declared", sized(ty)),
+            (SiteKind::New, _) => format!("this {} is made", sized(types.elem(ty).unwrap_or(ty))),
+            (SiteKind::Box, _) => format!("this {} is copied, to be put in an interface", sized(ty)),
+            (SiteKind::Append, Demand::Growth) => "a new array is made whenever the slice is full".to_owned(),
+            (SiteKind::MapInsert, _) => "the map grows whenever it is full".to_owned(),
+            (SiteKind::MakeMap, _) => "this map is made".to_owned(),
+            (SiteKind::MakeChan, _) => "this channel is made".to_owned(),
+            (SiteKind::Closure, _) => "this closure is made".to_owned(),
+            (SiteKind::Concat, _) => "a new string is made".to_owned(),
+            (SiteKind::StringConversion, _) => "the text is copied".to_owned(),
+            (_, Demand::BySize) => "this array's size is not known until run time".to_owned(),
+            _ => "this slice's array is made".to_owned(),
+        }
+    }
+
+    /// Present once the precise analysis has run, if it does better than Go's.
+    fn about_limit(&self, site: SiteId) -> Option<String> {
+        let limit = self.program.limit(site)?;
+        let condition = match self.program.precise_placement(site) {
+            Placement::Caller => ", for the callers that don't let it escape",
+            _ => "",
+        };
+        Some(format!(
+            "This is a limit of Go's analysis: {}. {} --escape=precise keeps it off the heap{condition}.",
+            limit.name(),
+            limit.explanation()
+        ))
+    }
+
+    fn about_inlining(&self, allocation: Allocation, ending: Ending) -> Option<String> {
+        let Ending::Returned(func) = ending else { return None };
+        let name = self.name(func);
+        match self.program.inlining_of(func).filter(|_| allocation.demand == Demand::Always)? {
+            Ok(()) => Some(format!(
+                "{name} can be inlined. Where it is, the call has a copy of this site, which may stay on the stack."
+            )),
+            Err(why) => Some(format!(
+                "{name} is not inlined: {why}. If it were, each caller could keep the result on its own stack."
+            )),
+        }
+    }
+}
+
+impl Explanation {
+    /// Joins the steps that are at one place, and shortens a long path.
+    fn tidy(mut self) -> Self {
+        self.steps.dedup_by(|step, earlier| {
+            let is_same_place = step.span == earlier.span;
+            if is_same_place {
+                earlier.message += &format!("; {}", step.message);
+            }
+            is_same_place
+        });
+        if self.steps.len() > MOST_STEPS {
+            let left_out = self.steps.drain(MOST_STEPS / 2..self.steps.len() - MOST_STEPS / 2).count();
+            let next = &mut self.steps[MOST_STEPS / 2].message;
+            *next = format!("after {left_out} more steps: {next}");
+        }
+        self
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds what allocates in an analysed program, and says why and what to change.
+//!
+//! Nothing is decided here: the analysis recorded each cause, and these modules put it in the user's terms. Only the
+//! user's own source is ever shown, since goesc's body of a built-in function is not the one that Go compiles.
+
+mod advice;
+pub mod directives;
+mod explanation;
+mod inventory;
+mod outline;
+mod path;
+mod question;
+mod reach;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use explanation::Explanation;
+use goesc_analysis::Program;
+use goesc_check::{Origin, TypeId, TypeStyle};
+use goesc_ir::{FuncId, SiteId, Var};
+use goesc_syntax::ast::File;
+use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
+use hashbrown::HashMap;
+use inventory::{Allocation, Demand, Entry, Inventory, Target};
+use outline::Outline;
+pub use question::Question;
+use reach::{Danger, Scope};
+
+/// Reports quote this many bytes of a line. Generated code has longer ones.
+const LONGEST_LINE: usize = 1000;
+
+pub struct Hunter<'p, 'a> {
+    pub program: &'p mut Program<'a>,
+    /// The user's files, in every package.
+    files: HashMap<FileId, &'a File<'a>>,
+    outlines: RefCell<HashMap<FileId, Rc<Outline>>>,
+    inventories: RefCell<HashMap<FuncId, Rc<Inventory>>>,
+}
+
+impl<'p, 'a> Hunter<'p, 'a> {
+    pub fn new(program: &'p mut Program<'a>) -> Self {
+        let packages = program.user_packages().expect("the user's packages have been checked");
+        let files = packages.into_iter().flat_map(|package| program.checker().files(package));
+        let files = files.map(|file| (file.id, file)).collect();
+        Self { program, files, outlines: RefCell::default(), inventories: RefCell::default() }
+    }
+
+    /// Lets explanations name the limits of Go's analysis. They are whole without that, so a failure is no matter.
+    pub fn find_limits(&mut self) {
+        _ = self.program.analyse_precisely();
+    }
+
+    pub fn sources(&self) -> &'a SourceMap {
+        self.program.sources()
+    }
+
+    /// The user's files, in the order in which they were read.
+    pub fn files(&self) -> Vec<&'a File<'a>> {
+        let mut files: Vec<_> = self.files.values().copied().collect();
+        files.sort_by_key(|file| file.id);
+        files
+    }
+
+    /// What a prepared function holds.
+    pub fn inventory(&self, func: FuncId) -> Rc<Inventory> {
+        self.inventories.borrow_mut().entry(func).or_insert_with(|| Rc::new(Inventory::of(self.program, func))).clone()
+    }
+
+    /// `None` for a site that no body holds any longer.
+    pub fn allocation(&self, site: SiteId) -> Option<Allocation> {
+        self.inventory(self.program.site_func(site)?).allocations.get(&site).copied()
+    }
+
+    /// The variable or expression, as `-m` shows it, or else as it is written.
+    pub fn site_text(&self, site: SiteId) -> String {
+        let text = self.program.site_text(site);
+        let written = || self.extent(self.program.ir().sites[site].pos).map(|span| self.sources().text(span));
+        if text.is_empty() || text.starts_with(".autotmp") || text.starts_with('~') {
+            written().unwrap_or(text)
+        } else {
+            text
+        }
+    }
+
+    /// The expression, statement or name that the compiler reports at `pos`, as far as it is on that line.
+    /// `None` outside the user's files.
+    pub fn extent(&self, pos: Pos) -> Option<Span> {
+        Some(self.outline(pos)?.extent(&self.sources().file(self.sources().file_at(pos)?), pos, true))
+    }
+
+    /// The part of that to point at, so that the labels of nested expressions stay apart.
+    fn head(&self, pos: Pos) -> Option<Span> {
+        Some(self.outline(pos)?.extent(&self.sources().file(self.sources().file_at(pos)?), pos, false))
+    }
+
+    /// Where `pos` really is, whatever `//line` comments say. `None` outside the user's files.
+    pub fn place(&self, pos: Pos) -> Option<Location> {
+        let file = self.sources().file_at(pos).filter(|file| self.files.contains_key(file))?;
+        Some(self.sources().file(file).physical_location(pos))
+    }
+
+    /// The line that `pos` is on. `None` outside the user's files.
+    pub fn line_text(&self, pos: Pos) -> Option<String> {
+        let line = self.sources().file(self.sources().file_at(pos)?).line_span(self.place(pos)?.line)?;
+        Some(self.sources().text(Self::shown_part(line)).trim_end().to_owned())
+    }
+
+    pub fn shown_part(line: Span) -> Span {
+        Span::new(line.start, line.end.min(line.start.plus(LONGEST_LINE)))
+    }
+
+    /// Without the folders of its package, and without `main.`.
+    pub fn name(&self, func: FuncId) -> String {
+        short_name(&self.program.ir().funcs[func].name).to_owned()
+    }
+
+    fn outline(&self, pos: Pos) -> Option<Rc<Outline>> {
+        let file = self.files.get(&self.sources().file_at(pos)?)?;
+        Some(self.outlines.borrow_mut().entry(file.id).or_insert_with(|| Rc::new(Outline::of(file))).clone())
+    }
+
+    /// As it is written in `func`.
+    fn type_name(&self, ty: TypeId, func: FuncId) -> String {
+        self.program.types().display(ty, TypeStyle::Error(self.program.ir().funcs[func].package))
+    }
+}
+
+fn is_library(program: &Program, func: FuncId) -> bool {
+    program.checker().origin(program.ir().funcs[func].package) != Origin::User
+}
+
+/// Whether the user named it, and not the compiler.
+fn is_named(var: &Var) -> bool {
+    !var.name.as_str().starts_with(['~', '.', '#']) && var.name != "_"
+}
+
+fn short_name(name: &str) -> &str {
+    let last = name.rsplit('/').next().unwrap_or(name);
+    last.strip_prefix("main.").unwrap_or(last)
+}
