@@ -7,8 +7,8 @@ use crate::{Env, Native, natives};
 
 pub(crate) fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "DecodeRune" => |text: Slice| as_rune(decode(&text)),
-        "DecodeRuneInString" => |text: Str| as_rune(decode(&text)),
+        "decodeBytes" => |text: Slice| as_rune(decode(&text)),
+        "decodeString" => |text: Str| as_rune(decode(&text)),
         "DecodeLastRune" => |text: Slice| as_rune(decode_last(&text)),
         "DecodeLastRuneInString" => |text: Str| as_rune(decode_last(&text)),
         "FullRune" => |text: Slice| starts_with_full_rune(&text),

@@ -105,6 +105,9 @@ instructions! {
     Checks Rem(a: IntK, b: Int) -> i64 = (a as i64).wrapping_rem(Check::DIVISOR.nonzero(b)? as i64);
     Checks DivU(a: IntK, b: Int) -> u64 = a / Check::DIVISOR.nonzero(b)?;
     Checks RemU(a: IntK, b: Int) -> u64 = a % Check::DIVISOR.nonzero(b)?;
+    /// Signed division by `1 << shift`, and the remainder by `mask + 1`.
+    Pure DivShift(a: Int, shift: u32) -> u64 = shift_right(a.wrapping_add(rounding(a, (1 << shift) - 1)), shift.into());
+    Pure RemMask(a: Int, mask: u64) -> u64 = (a.wrapping_add(rounding(a, mask)) & mask).wrapping_sub(rounding(a, mask));
     Pure DivConst(a: Int, factor: u64, shift: u32) -> u64 = Reciprocal { factor, shift }.divide(a);
     Pure DivConstU(a: Int, factor: u64, shift: u32) -> u64 = Reciprocal { factor, shift }.divide_unsigned(a);
     Pure RemConst(a: Int, factor: u64, shift: u32, divisor: u64) -> u64 =
@@ -131,6 +134,9 @@ instructions! {
     Pure FDiv(a: FloatK, b: FloatK) -> f64 = a / b;
     Pure FNeg(a: Float) -> f64 = -a;
     Pure FAbs(a: Float) -> f64 = a.abs();
+    Pure FFloor(a: Float) -> f64 = a.floor();
+    Pure FCeil(a: Float) -> f64 = a.ceil();
+    Pure FTrunc(a: Float) -> f64 = a.trunc();
     Pure FSqrt(a: Float) -> f64 = a.sqrt();
     Pure FMin(a: Float, b: FloatSlotK) -> f64 = float_min(a, b);
     Pure FMax(a: Float, b: FloatSlotK) -> f64 = -float_min(-a, -b);
@@ -164,6 +170,8 @@ instructions! {
     Control JumpTable(index: Int, count: u32) -> Targets = index.min(count.into()) as usize;
     Control JumpEq(a: Int, b: SlotK) -> Branch = a == b;
     Control JumpNe(a: Int, b: SlotK) -> Branch = a != b;
+    Control JumpAny(a: Int, bits: u64) -> Branch = a & bits != 0;
+    Control JumpNone(a: Int, bits: u64) -> Branch = a & bits == 0;
     Control JumpLt(a: IntK, b: IntK) -> Branch = (a as i64) < b as i64;
     Control JumpLe(a: IntK, b: IntK) -> Branch = a as i64 <= b as i64;
     Control JumpLtU(a: IntK, b: IntK) -> Branch = a < b;
@@ -245,10 +253,10 @@ instructions! {
     /// A larger array for `append`, as its data and capacity.
     Allocates GrowSlice(data: Slot, len: Slot, cap: Slot, needed: SlotK, elem: Type, site: Site) -> [u64; 2] =
         memory::grow_slice(cpu, [data, len, cap], needed, elem, site)?;
-    Runtime Zero(to: Int, count: SlotK, stride: u64) = memory::zero(to, count * stride);
-    Runtime Copy(to: Int, from: IntK, size: u64) = memory::copy(to, from, size);
+    Stores Zero(to: Int, count: SlotK, stride: u64) = memory::zero(to, count * stride);
+    Stores Copy(to: Int, from: IntK, size: u64) = memory::copy(to, from, size);
     /// Copies `count` elements to those from `start` on.
-    Runtime CopyElements(to: Slot, start: SlotK, from: Slot, count: Int, stride: u64) =
+    Stores CopyElements(to: Slot, start: SlotK, from: Slot, count: Int, stride: u64) =
         memory::copy(to + start * stride, from, count * stride);
     Queries Equal(a: Slot, b: SlotK, ty: Type) -> bool =
         cpu.check(goesc_runtime::compare::equal(ty, a as Address, b as Address))?;
@@ -256,13 +264,13 @@ instructions! {
     Queries CheckUnsafe(data: Slot, len: SlotK, stride: u64, is_string: u32) =
         memory::check_unsafe(cpu, data, len, stride, is_string == 1)?;
 
-    Queries BytesEqual(a: Slot, b: SlotK, len: SlotK) -> bool =
+    Loads BytesEqual(a: Slot, b: SlotK, len: SlotK) -> bool =
         goesc_runtime::compare::equal_bytes(&strings::text(a, len), &strings::text(b, len));
     /// -1, 0 or 1.
     Queries StringCompare(a: Slot, a_len: Slot, b: Slot, b_len: SlotK) -> i8 =
         strings::text(a, a_len).as_bytes().cmp(&strings::text(b, b_len)) as i8;
     /// The rune at `index`, and the index after it.
-    Queries DecodeRune(data: Slot, len: SlotK, index: Slot) -> [u64; 2] = strings::decode_rune(data, len, index);
+    Loads DecodeRune(data: Slot, len: SlotK, index: Slot) -> [u64; 2] = strings::decode_rune(data, len, index);
     Queries CountRunes(data: Slot, len: SlotK) -> u64 = goesc_runtime::strings::runes(&strings::text(data, len)).count() as u64;
     /// In this and the conversions, `buffer` is the offset of frame memory for a short result, or 0.
     Allocates Concat(buffer: u32, site: Site, parts: List) -> [u64; 2] = strings::concat(cpu, parts, buffer, site)?;

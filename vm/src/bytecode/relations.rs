@@ -17,8 +17,9 @@ const BRANCHES: [(Op, Op); 10] = [
 ];
 
 /// Branches that are each other's opposite, and whether their operands are swapped.
-const OPPOSITES: [(Op, Op, bool); 6] = [
+const OPPOSITES: [(Op, Op, bool); 7] = [
     (JumpEq, JumpNe, false),
+    (JumpAny, JumpNone, false),
     (JumpLt, JumpLe, true),
     (JumpLtU, JumpLeU, true),
     (JumpFEq, JumpFNe, false),

@@ -20,6 +20,12 @@ pub(crate) fn multiply_high(a: u64, b: u64) -> u64 {
     ((u128::from(a) * u128::from(b)) >> 64) as u64
 }
 
+/// What to add to a signed value so that dropping the bits of `mask` rounds it toward zero.
+#[inline(always)]
+pub(crate) fn rounding(value: u64, mask: u64) -> u64 {
+    shift_right(value, 63) & mask
+}
+
 /// Division by a constant of at least 2, as a multiplication by its reciprocal (Granlund and Montgomery).
 #[derive(Clone, Copy)]
 pub(crate) struct Reciprocal {

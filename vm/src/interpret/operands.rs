@@ -252,7 +252,7 @@ impl Output for Results {
     }
 }
 
-/// A target, which is taken if the body is true. Targets are relative to the start of the instruction.
+/// A target, which is taken if the body is true.
 pub(crate) struct Branch;
 
 impl Output for Branch {
@@ -265,12 +265,12 @@ impl Output for Branch {
             // SAFETY: the encoder wrote one target.
             return unsafe { Targets::write(cpu, 0) };
         }
-        cpu.ip = cpu.ip.offset(size_of::<i32>() as isize);
+        cpu.ip = cpu.ip.offset(size_of::<Ip>() as isize);
         Flow::Next
     }
 }
 
-/// Targets, of which the body picks one.
+/// Targets, of which the body picks one. They are whole addresses, since all that follows a jump waits for its target.
 pub(crate) struct Targets;
 
 impl Output for Targets {
@@ -280,8 +280,7 @@ impl Output for Targets {
     #[inline(always)]
     unsafe fn write(cpu: &mut Cpu, index: usize) -> Flow {
         // SAFETY: the encoder wrote more than `index` targets.
-        let distance: i32 = unsafe { cpu.ip.offset((index * size_of::<i32>()) as isize).take() };
-        cpu.ip = cpu.start.offset(distance as isize);
+        cpu.ip = unsafe { cpu.ip.offset((index * size_of::<Ip>()) as isize).take() };
         Flow::Jump
     }
 }

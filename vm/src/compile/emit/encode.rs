@@ -30,15 +30,15 @@ pub fn encode(
         write_operands(&mut code, line, linear.frame_size);
     }
     offsets.push(code.len() as u32);
+    let mut code: Box<[u8]> = code.into();
+    let entry = code.as_ptr() as usize;
     for (index, line) in linear.lines.iter().enumerate() {
         let end = offsets[index + 1] as usize;
-        let room = code[end - line.targets.len() * size_of::<i32>()..end].chunks_exact_mut(size_of::<i32>());
+        let room = code[end - line.targets.len() * size_of::<Ip>()..end].chunks_exact_mut(size_of::<Ip>());
         for (bytes, &target) in room.zip(&line.targets) {
-            let offset = offsets[linear.starts[target]];
-            bytes.copy_from_slice(&offset.wrapping_sub(offsets[index]).to_ne_bytes());
+            bytes.copy_from_slice(&(entry + offsets[linear.starts[target]] as usize).to_ne_bytes());
         }
     }
-    let mut code: Box<[u8]> = code.into();
     if let Some(profile) = profile {
         for (&shape, &offset) in shapes.iter().zip(&offsets) {
             let handler = profile.watch(Ip::at(&code[offset as usize]), shape) as usize;
@@ -99,7 +99,7 @@ fn write_operands(code: &mut Vec<u8>, line: &Line, frame_size: u32) {
         }
     }
     line.inst.outs.iter().for_each(|&out| register(code, out.into()));
-    code.resize(code.len() + line.targets.len() * size_of::<i32>(), 0);
+    code.resize(code.len() + line.targets.len() * size_of::<Ip>(), 0);
 }
 
 /// `offset_of` gives the offset at which a step of [`Liveness`] starts.

@@ -193,6 +193,10 @@ fn divide(inst: &mut Inst, divisor: u64, definitions: &Definitions) -> Folded {
         let (op, operand) = if remainder { (Op::And, divisor - 1) } else { (Op::ShrU, divisor.ilog2().into()) };
         return rewrite(inst, op, &[value, Const(operand)], definitions);
     }
+    if divisor.is_power_of_two() {
+        let (op, operand) = if remainder { (Op::RemMask, divisor - 1) } else { (Op::DivShift, divisor.ilog2().into()) };
+        return rewrite(inst, op, &[value, Const(operand)], definitions);
+    }
     let Reciprocal { factor, shift } = Reciprocal::new(divisor, signed);
     inst.args = smallvec![value, Const(factor), Const(shift.into())];
     inst.args.extend(remainder.then_some(Const(divisor)));
@@ -241,6 +245,7 @@ fn branch(inst: &mut Inst, definitions: &Definitions) -> Folded {
 fn branch_on_truth(inst: &mut Inst, value: Arg, definitions: &Definitions) -> Folded {
     match definitions.of(value) {
         _ if definitions.is_never_nil(value) => Folded::Takes(0),
+        Some((Op::RemMask | Op::And, a, mask @ Const(_))) => rewrite(inst, Op::JumpAny, &[a, mask], definitions),
         Some((Op::Xor, a, b)) => rewrite(inst, Op::JumpNe, &[a, b], definitions),
         Some((test, a, b)) => match test.as_branch() {
             Some(jump) => rewrite(inst, jump, &[a, b], definitions),

@@ -124,6 +124,9 @@ impl Translator<'_, '_> {
     fn intrinsic(&mut self, name: &str, args: &[Arg]) -> Option<Values> {
         let op = match name {
             "math.Sqrt" => Op::FSqrt,
+            "math.Floor" => Op::FFloor,
+            "math.Ceil" => Op::FCeil,
+            "math.Trunc" => Op::FTrunc,
             "math.Abs" => Op::FAbs,
             "math.Float64bits" | "math.Float64frombits" | "math.Float32bits" | "math.Float32frombits" => Op::Move,
             "internal/rt.NoEscape" => return Some(smallvec![args[0].into()]),

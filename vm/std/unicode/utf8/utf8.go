@@ -8,11 +8,25 @@ const (
 	UTFMax    = 4
 )
 
-//go:noescape
-func DecodeRune(p []byte) (r rune, size int)
+func DecodeRune(p []byte) (r rune, size int) {
+	if len(p) == 0 || p[0] >= RuneSelf {
+		return decodeBytes(p)
+	}
+	return rune(p[0]), 1
+}
+
+func DecodeRuneInString(s string) (r rune, size int) {
+	if len(s) == 0 || s[0] >= RuneSelf {
+		return decodeString(s)
+	}
+	return rune(s[0]), 1
+}
 
 //go:noescape
-func DecodeRuneInString(s string) (r rune, size int)
+func decodeBytes(p []byte) (r rune, size int)
+
+//go:noescape
+func decodeString(s string) (r rune, size int)
 
 //go:noescape
 func DecodeLastRune(p []byte) (r rune, size int)
