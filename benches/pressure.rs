@@ -18,7 +18,8 @@ const PAIRS: [[&str; 2]; 6] = [
     ["size_under_limit", "size_over_limit"],
 ];
 
-const MODES: [(&str, EscapeMode); 3] = [("go", EscapeMode::Go), ("off", EscapeMode::Off), ("precise", EscapeMode::Precise)];
+const MODES: [(&str, EscapeMode); 3] =
+    [("go", EscapeMode::Go), ("off", EscapeMode::Off), ("precise", EscapeMode::Precise)];
 
 fn main() {
     let mut criterion = support::criterion();

@@ -4,6 +4,7 @@
 //! typed IR → translate → graph → optimize → graph → emit → bytecode
 //! ```
 
+mod dominators;
 mod emit;
 mod graph;
 mod listing;

@@ -89,7 +89,9 @@ impl Explorer<'_, '_> {
     /// The target of a search may be the box at `target`, or else may come from the world.
     pub fn aim_search(&mut self, tree: Node, target: Node, boxed: Option<TypeId>) {
         match boxed.map(|ty| self.program.types().underlying_kind(ty)) {
-            Some(&TypeKind::Pointer(ty)) => self.graph.add_rule(tree, Rule::Notify(Hook::AsMatch { pointer: target, ty })),
+            Some(&TypeKind::Pointer(ty)) => {
+                self.graph.add_rule(tree, Rule::Notify(Hook::AsMatch { pointer: target, ty }))
+            }
             Some(_) => {}
             None => self.graph.copy(Node::WORLD, tree),
         }

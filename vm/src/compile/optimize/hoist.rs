@@ -4,8 +4,8 @@
 
 use goesc_syntax::IdVec;
 
-use super::dominators::Dominators;
 use crate::bytecode::Effect;
+use crate::compile::dominators::Dominators;
 use crate::compile::graph::{BlockId, Graph, Inst};
 
 pub fn hoist_invariants(graph: &mut Graph) {
@@ -51,7 +51,7 @@ fn has_backward_edge(graph: &Graph) -> bool {
 
 /// The blocks that dominate every jump back to `head`, from `head` down. None, if it starts no loop.
 fn blocks_of_every_iteration(head: BlockId, dominators: &Dominators) -> Vec<BlockId> {
-    let feet = || dominators.predecessors[head].iter().copied().filter(|&from| dominators.dominates(head, from));
+    let feet = || dominators.loop_feet(head);
     let upward = std::iter::successors(feet().next(), |&block| (block != head).then(|| dominators.parent[block]));
     let mut blocks: Vec<BlockId> =
         upward.skip_while(|&block| !feet().all(|foot| dominators.dominates(block, foot))).collect();

@@ -5,7 +5,6 @@
 //! call, store or panic is added, dropped or reordered, so the program's output and its counts don't change.
 
 mod dead_code;
-mod dominators;
 mod flow;
 mod fold;
 mod hoist;

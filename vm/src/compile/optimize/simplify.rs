@@ -4,10 +4,10 @@ use goesc_syntax::IdVec;
 use hashbrown::HashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::dominators::Dominators;
 use super::fold::{self, Definitions, Folded};
 use super::memory::KnownMemory;
 use crate::bytecode::{Effect, Op};
+use crate::compile::dominators::Dominators;
 use crate::compile::graph::{Arg, Args, BlockId, Graph, Inst, Reg, Regs};
 
 /// Returns whether it decided a branch, which may leave blocks unreachable.

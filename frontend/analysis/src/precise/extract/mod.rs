@@ -38,7 +38,8 @@ pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
         closure: Node::NOTHING,
         results,
         jumps_back: false,
-        takes_region: !func.captures.is_empty() || passes_region(types, func.params.iter().chain(&func.results).map(|&var| ir.vars[var].ty)),
+        takes_region: !func.captures.is_empty()
+            || passes_region(types, func.params.iter().chain(&func.results).map(|&var| ir.vars[var].ty)),
     };
     let (vars, by_site, labels) = Default::default();
     let mut extractor =

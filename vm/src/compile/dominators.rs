@@ -38,6 +38,11 @@ impl Dominators {
         Dominators { reverse_postorder, predecessors, parent, subtree }
     }
 
+    /// The blocks that jump back to `head`.
+    pub fn loop_feet(&self, head: BlockId) -> impl Iterator<Item = BlockId> {
+        self.predecessors[head].iter().copied().filter(move |&from| self.dominates(head, from))
+    }
+
     /// A block dominates itself.
     pub fn dominates(&self, upper: BlockId, lower: BlockId) -> bool {
         let (first, count) = self.subtree[upper];
