@@ -37,7 +37,9 @@ impl Machine<'_> {
     /// The latest call that `frame` deferred, which may be a nil func value.
     #[inline(always)]
     pub fn pop_defer(&mut self, frame: Frame) -> Option<Address> {
-        self.scheduler.running_mut().defers.pop_if(|defer| defer.frame == frame).map(|defer| defer.func)
+        // Not `pop_if`, which would keep the handler's last call from being a jump wherever it isn't inlined.
+        let defers = &mut self.scheduler.running_mut().defers;
+        if defers.last()?.frame == frame { Some(defers.pop()?.func) } else { None }
     }
 
     /// The running function starts to run the goroutine's deferred calls: for a panic, or for `Goexit` if `value` is nil.
