@@ -4,16 +4,18 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 use goesc_syntax::ast::{Decl, Directive, ExprKind, VarSpec};
+use goesc_syntax::limits::MAX_FILE_BYTES;
 use goesc_syntax::{Parser, SourceMap, literal};
 use walkdir::WalkDir;
 
 use super::folder::GoFile;
-use crate::failure::describe;
+
+/// A byte may take four in the generated file, which has to stay within the limit for source.
+const MAX_BYTES: usize = MAX_FILE_BYTES / 4 - (1 << 20);
 
 /// Expands the directives in `files`, which are one package.
 pub fn expand(files: &mut Vec<GoFile>) -> Result<(), String> {
@@ -74,11 +76,14 @@ fn contents(folder: &Path, directives: &[&Directive], is_tree: bool) -> Result<V
     }
     let mut data = Vec::new();
     for path in paths {
-        let bytes = fs::read(&path).map_err(|error| describe(&path, &error))?;
+        let bytes = GoFile::read(&path)?.bytes;
         if is_tree {
             data.extend(format!("{}\0{}\0", path.strip_prefix(folder).unwrap_or(&path).display(), bytes.len()).bytes());
         }
         data.extend(bytes);
+        if data.len() > MAX_BYTES {
+            return Err(format!("embedded files too large: the limit is {} MB for one variable", MAX_BYTES >> 20));
+        }
     }
     Ok(data)
 }

@@ -137,6 +137,9 @@ func main() {
         "5 \"é\\\"\\x00\\n\" x\n. true 0 read .: is a directory\na b.txt false 5 <nil>\n\
          static true 0 read static: is a directory\nstatic/x.txt false 1 <nil>\n",
     );
+    scratch.write("m/big.bin", &"\0".repeat(16 << 20));
+    scratch.write("m/a.go", &source.replace("static/x.txt", "big.bin"));
+    scratch.goesc(&["run", "m/a.go"]).refuses(&["a.go:15:2: embedded files too large"]);
     scratch.write("secret", "");
     std::os::unix::fs::symlink("../secret", scratch.path("m/link")).unwrap();
     for (pattern, problem) in
