@@ -32,10 +32,8 @@ fn main() {
     let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
     let trials = paths.filter_map(Case::new).map(|case| {
         let name = case.path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
-        let (needs_go, is_benchmark) = (
-            name.starts_with("goroot/"),
-            ["bench/", "workloads/", "pressure/"].iter().any(|folder| name.starts_with(folder)),
-        );
+        let (needs_go, is_benchmark) =
+            (case.needs_go, ["bench/", "workloads/", "pressure/"].iter().any(|folder| name.starts_with(folder)));
         Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go || is_benchmark)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
@@ -43,6 +41,7 @@ fn main() {
 
 struct Case {
     path: PathBuf,
+    needs_go: bool,
     out: Option<String>,
     err: Option<String>,
     inlined: Option<String>,
@@ -52,7 +51,8 @@ impl Case {
     fn new(path: PathBuf) -> Option<Case> {
         path.extension().filter(|&extension| extension == "go")?;
         let [out, err, inlined] = ["out", "err", "inlined"].map(|extension| read(&path.with_extension(extension)));
-        (out.is_some() || err.is_some()).then_some(Case { path, out, err, inlined })
+        let needs_go = path.parent()?.ends_with("goroot");
+        (out.is_some() || err.is_some()).then_some(Case { path, needs_go, out, err, inlined })
     }
 
     fn check(&self, is_benchmark: bool) -> Result<(), Failed> {
@@ -122,6 +122,10 @@ impl Case {
         let folder = tempfile::tempdir().unwrap();
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_goesc"));
         command.arg("run").args(flags).arg(&self.path).current_dir(&folder).timeout(TIME_LIMIT);
+        if !self.needs_go {
+            // The result mustn't depend on whether this machine has Go.
+            command.env("PATH", folder.path()).env_remove("GOROOT").env("GOENV", "off");
+        }
         let output = command.env_remove("GOGC").env_remove("GODEBUG").env_remove("GOMEMLIMIT").output().unwrap();
         let status = output.status.code().map_or(output.status.to_string(), |code| format!("exit {code}"));
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

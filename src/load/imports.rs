@@ -94,7 +94,12 @@ impl<'a> Imports<'a> {
     }
 
     fn read(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        match self.finder.find(path.as_str())? {
+        let with_guess =
+            |problem| match self.suggest_import(path.as_str()).or_else(|| self.suggest_import(&format!("{path}s"))) {
+                Some(guess) if path != guess.as_str() => format!("{problem}\n\thelp: did you mean \"{guess}\"?"),
+                _ => problem,
+            };
+        match self.finder.find(path.as_str()).map_err(with_guess)? {
             Found::BuiltIn(files) => {
                 let files =
                     files.iter().map(|(name, text)| self.sources.add(&format!("{path}/{name}"), text.as_bytes()));

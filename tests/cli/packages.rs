@@ -163,6 +163,8 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
         ("C", "goesc has no cgo"),
         ("x.io/gone", "go get x.io/gone"),
         ("encoding/json", "no Go installation was found"),
+        ("json", "did you mean \"encoding/json\"?"),
+        ("string", "did you mean \"strings\"?"),
         ("m/cmd", "is a program"),
         ("./q", "is not a package path"),
     ] {
