@@ -58,7 +58,13 @@ pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Re
 pub fn execute(session: &Session, program: Program, options: Options, reports: Reports) -> Result<i32, Failure> {
     let interrupts = Interrupts::catch();
     let interrupt = Some(interrupts.requested);
-    let options = Options { statistics: reports.are_wanted(), interrupt, last_run: true, ..options };
+    let options = Options {
+        statistics: reports.are_wanted(),
+        census: reports.have_files(),
+        interrupt,
+        last_run: true,
+        ..options
+    };
     let (mut program, outcome) = goesc_vm::run(program, options);
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));

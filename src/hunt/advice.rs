@@ -40,7 +40,8 @@ const FOR_LIBRARY: [(&[&str], &str); 7] = [
 /// For what a library function allocates, or lets escape. `name` is as a stack trace shows it.
 pub fn for_library(name: &str) -> Option<String> {
     let found = FOR_LIBRARY.iter().find(|(starts, _)| starts.iter().any(|start| name.starts_with(start)));
-    found.map(|&(_, advice)| advice.to_owned())
+    let is_constructor = [".New", ".Compile", ".MustCompile"].iter().any(|word| name.contains(word));
+    found.map(|&(_, advice)| advice).or(is_constructor.then_some(REUSE)).map(str::to_owned)
 }
 
 impl Hunter<'_, '_> {

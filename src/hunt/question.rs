@@ -1,6 +1,6 @@
 //! Chooses the sites and calls that answer a question about a line or a file.
 
-use goesc_ir::FuncId;
+use goesc_ir::{FuncId, Placement, SiteKind};
 use goesc_syntax::ast::Decl;
 use goesc_syntax::{Pos, Span};
 use hashbrown::HashSet;
@@ -35,6 +35,11 @@ impl Hunter<'_, '_> {
             let entries = unseen.filter_map(|allocation| allocation.context.library);
             answers.extend(entries.filter(|entry| line.contains(entry.pos)).map(|entry| self.explain_entry(entry)));
         }
+        if let Question::Line(line) = question
+            && answers.iter().all(|answer| answer.subject.is_empty() || answer.steps.is_empty())
+        {
+            answers.extend(self.escapes_through(funcs, line));
+        }
         answers.sort_by_cached_key(|answer| {
             (answer.pos, Vec::from_iter(answer.steps.iter().map(|step| step.span)), answer.title.clone())
         });
@@ -48,6 +53,17 @@ impl Hunter<'_, '_> {
         let has_copy = |span: Span| funcs.iter().any(|&func| span.contains(self.program.ir().funcs[func].pos));
         let mut decls = self.files().into_iter().flat_map(|file| file.decls);
         decls.any(|decl| matches!(decl, Decl::Func(func) if func.span.contains(pos) && !has_copy(func.span)))
+    }
+
+    /// A line that allocates nothing itself may be why another does.
+    fn escapes_through(&self, funcs: &[FuncId], line: Span) -> Vec<Explanation> {
+        let passes = |allocation: &Allocation| {
+            let path = (allocation.demand == Demand::Always).then(|| self.path(allocation.site)).flatten();
+            path.is_some_and(|path| path.steps.iter().any(|step| line.contains(step.span.start)))
+        };
+        let allocations =
+            funcs.iter().flat_map(|&func| Vec::from_iter(self.inventory(func).allocations.values().copied()));
+        allocations.filter(passes).map(|allocation| self.explain(allocation)).collect()
     }
 
     fn is_asked(&self, allocation: Allocation, question: Question) -> bool {
@@ -69,9 +85,11 @@ impl Hunter<'_, '_> {
         }
     }
 
-    /// Nobody wonders where a boxed constant or the slice of a variadic call is.
+    /// Nobody wonders where a boxed constant, the record of a `defer` or the slice of a variadic call is.
     fn is_worth_a_word(&self, allocation: Allocation) -> bool {
-        self.program.ir().sites[allocation.site].placement != goesc_ir::Placement::Free
+        let site = &self.program.ir().sites[allocation.site];
+        site.placement != Placement::Free
+            && site.kind != SiteKind::Defer
             && !self.program.site_text(allocation.site).starts_with("...")
     }
 

@@ -75,7 +75,7 @@ impl Reports {
         let mut hunter = Hunter::new(program);
         let stats = Stats::new(&hunter, flags, outcome);
         if self.summary {
-            to_stderr(&summary::text(&stats, &hunter, flags));
+            to_stderr(&summary::text(&stats, self.have_files(), &hunter, flags));
         }
         if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
             hunter.find_limits();

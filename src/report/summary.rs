@@ -2,16 +2,20 @@
 
 use std::path::Path;
 
-use super::stats::{Ending, Row, Site, Stats, file_name};
+use super::stats::{Ending, Live, Row, Site, Stats, file_name};
 use super::text::{WIDTH, clip, count, counted, page, shell_word, size, table, time};
 use crate::cli::{BuildFlags, Escape};
 use crate::hunt::Hunter;
 
 const TOP_SITES: usize = 7;
 const WIDEST_TEXT: usize = 28;
+/// What the columns of numbers leave of a line.
+const ROOM: usize = WIDTH - 28;
 
-pub fn text(stats: &Stats, hunter: &Hunter, flags: &BuildFlags) -> String {
+/// What is live at exit takes a collection to find, which only a report file is worth.
+pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags) -> String {
     let mut lines = totals(stats);
+    lines.extend(knows_live.then(|| live_at_exit(stats)));
     let sites: Vec<_> = stats.sites.iter().take_while(|row| row.counts.heap_objects > 0).collect();
     let (top, rest) = sites.split_at(sites.len().min(TOP_SITES));
     if !top.is_empty() {
@@ -39,36 +43,43 @@ fn totals(stats: &Stats) -> Vec<String> {
         Ending::Crashed => ", then it crashed",
         Ending::Interrupted => ", then it was interrupted",
     };
-    let amount = |objects, bytes| format!("{}, {}", counted(objects, "object"), size(bytes));
-    let most_live = stats.live.first().map(|live| format!("; most are {} from {}", live.ty, live.place));
     let pauses = (gc.cycles > 0).then(|| format!(", {} paused, {} at most", time(gc.pause_ns), time(gc.max_pause_ns)));
     vec![
         format!("goesc: --escape={}, inlining {inlining}, ran for {}{ending}", stats.escape, time(stats.wall_ns)),
         format!("heap   {}; peak {}", amount(heap.objects, heap.bytes), size(heap.peak_bytes)),
         format!("stack  {}; peak {}", amount(stack.objects, stack.bytes), size(stack.peak_bytes)),
         format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()),
-        clip(
-            &format!("live   {} at exit{}", amount(heap.live_objects, heap.live_bytes), most_live.unwrap_or_default()),
-            WIDTH,
-        ),
     ]
+}
+
+fn live_at_exit(Stats { heap, live, .. }: &Stats) -> String {
+    let origin = |live: &Live| if live.function.is_empty() { live.text.clone() } else { live.place.to_string() };
+    let most = live.first().map(|live| format!("; most are {} from {}", live.ty, origin(live))).unwrap_or_default();
+    clip(&format!("live   {} at exit{most}", amount(heap.live_objects, heap.live_bytes)), WIDTH)
+}
+
+fn amount(objects: u64, bytes: u64) -> String {
+    format!("{}, {}", counted(objects, "object"), size(bytes))
 }
 
 /// The site with its source, and below that what it makes and why.
 fn cells(Row { site, counts, .. }: &Row, stats: &Stats) -> [Vec<String>; 2] {
     let share = format!("{:.1}%", 100.0 * counts.heap_objects as f64 / stats.heap.objects as f64);
-    let what = match site.inside {
-        Some(ref function) => format!("allocated inside {function}"),
-        None if site.reason.len() > WIDTH / 3 => format!("{}: {}", clip(&site.ty, WIDEST_TEXT), site.reason),
-        None => format!("{} ({}): {}", clip(&site.text, WIDEST_TEXT), clip(&site.ty, WIDEST_TEXT), site.reason),
-    };
     let origin = site.inlined.as_ref().map(|inlined| match inlined.from.file == site.place.file {
         true => format!(" (inlined from line {})", inlined.from.line),
         false => format!(" (inlined from {}:{})", inlined.from.file, inlined.from.line),
     });
+    let why = format!("{}{}", site.reason, origin.unwrap_or_default());
+    let (text, ty) = (clip(&site.text, WIDEST_TEXT), clip(&site.ty, WIDEST_TEXT));
+    let what = match &site.inside {
+        Some(function) => format!("allocated inside {function}"),
+        // The source line shows an expression, and the reason needs the room.
+        None if text.contains(['(', '{']) && text.len() + ty.len() + why.len() > ROOM => format!("{ty}: {why}"),
+        None => format!("{text} ({ty}): {why}"),
+    };
     [
         vec![count(counts.heap_objects), size(counts.heap_bytes), format!("{}  {}", site.place, site.source)],
-        vec![share, String::new(), format!("  {what}{}", origin.unwrap_or_default())],
+        vec![share, String::new(), format!("  {what}")],
     ]
 }
 

@@ -69,6 +69,11 @@ fn a_line_that_stays_off_the_heap_says_so() {
 }
 
 #[test]
+fn a_line_that_only_lets_something_escape_shows_what() {
+    shop("main.go").goesc(&["explain", "main.go:11"]).says(0, &["./main.go:10:2: item escapes", "passed to store.Add"]);
+}
+
+#[test]
 fn a_call_of_the_library_is_explained_too() {
     shop("main.go").goesc(&["explain", "main.go:13:24"]).says(0, &["strings.Split can allocate", "Help:", "SplitSeq"]);
 }

@@ -22,6 +22,8 @@ pub struct Options {
     pub gc_trace: bool,
     /// Counts by site, for `Outcome::statistics`. The totals are always kept.
     pub statistics: bool,
+    /// With `statistics`, finds the objects that are live at the end, which takes one more collection.
+    pub census: bool,
     /// Keeps stdout and stderr for `Outcome::captured`, and does not write them.
     pub capture: bool,
     /// Once this is set, the run ends with `Ending::Interrupted`.
@@ -42,6 +44,7 @@ impl Default for Options {
             verify: false,
             gc_trace: false,
             statistics: false,
+            census: false,
             capture: false,
             interrupt: None,
             last_run: false,

@@ -32,7 +32,7 @@ pub struct Statistics {
     pub wall_time: Duration,
     pub heap: Count,
     pub freed_objects: u64,
-    /// With `Options::statistics`, the objects that were reachable at the end; otherwise those not yet freed.
+    /// With `Options::census`, the objects that were reachable at the end; otherwise those not yet freed.
     pub live_objects: u64,
     pub peak_heap_bytes: u64,
     /// The size of the heap at the end, with what was not yet collected.
@@ -76,7 +76,7 @@ pub struct SiteRow {
     pub charge: Charge,
     pub heap: Count,
     pub stack: Count,
-    /// What was reachable at the end, by type. An array counts under its element type, and the runtime's own
-    /// structures, such as the parts of a map, under `None`.
+    /// With `Options::census`: what was reachable at the end, by type.
+    /// An array counts under its element type, and the runtime's own structures, such as the parts of a map, under `None`.
     pub live: Vec<(Option<goesc_check::TypeId>, Count)>,
 }

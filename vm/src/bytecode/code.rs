@@ -1,11 +1,13 @@
 //! All that compiled code refers to by address or number: functions, package variables, constants and selectors.
 
 use std::alloc::{self, Layout};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use goesc_check::TypeId;
-use goesc_ir::{GlobalId, MethodName};
+use goesc_ir::{GlobalId, MethodName, SiteId};
+use goesc_runtime::heap::Count;
 use goesc_runtime::{Address, OutOfMemory, Type, WORD, zero_base};
 use hashbrown::{HashMap, HashSet};
 
@@ -31,6 +33,8 @@ pub struct Code {
     /// The largest block that is always zero, and its size.
     zeros: Option<(Address, usize)>,
     strings: HashSet<Rc<[u8]>>,
+    /// How often each site has put an object of so many bytes in a frame.
+    stack_counters: Vec<(SiteId, u64, Rc<Cell<u64>>)>,
     selectors: Vec<Selector>,
     selector_numbers: HashMap<Selector, u32>,
 }
@@ -73,6 +77,19 @@ impl Code {
 
     pub fn function_at(&self, ip: Ip) -> &'static Function {
         self.by_entry.range(..=ip).next_back().expect("the address is in compiled code").1
+    }
+
+    /// A word for code to count in. It stays where it is for as long as the code does.
+    pub(crate) fn stack_counter(&mut self, site: SiteId, bytes: u64) -> *mut u64 {
+        let counter = Rc::new(Cell::new(0));
+        let address = counter.as_ptr();
+        self.stack_counters.push((site, bytes, counter));
+        address
+    }
+
+    pub(crate) fn stack_counts(&self) -> Vec<(SiteId, Count)> {
+        let count = |objects, bytes| Count { objects, bytes: objects * bytes };
+        self.stack_counters.iter().map(|(site, bytes, counter)| (*site, count(counter.get(), *bytes))).collect()
     }
 
     /// The static memory that may point into the heap: where, and how many values of which type.

@@ -236,7 +236,8 @@ instructions! {
     Pinned FrameObject(offset: u32) -> Address = cpu.fp.address(offset);
     /// The same, after zeroing a few words of it.
     Pinned FrameNew(offset: u32, words: u32) -> Address = memory::zero_words(cpu.fp.address(offset), words);
-    Queries CountStack(site: Site, bytes: u64) = cpu.machine.count_stack(goesc_ir::SiteId(site.0), bytes as usize);
+    /// Adds one to a counter from `Code::stack_counter`, unless a built-in package is being initialised.
+    Stores CountStack(counter: u64) = *(counter as *mut u64) += u64::from(cpu.machine.initializing == 0);
     Allocates New(ty: Type, site: Site) -> Address = memory::new(cpu, ty, site)?;
     Allocates MakeSlice(len: SlotK, cap: SlotK, elem: Type, site: Site) -> Address =
         memory::make_slice(cpu, len, cap, elem, site)?;

@@ -86,8 +86,9 @@ impl Machine<'_> {
     /// The row of the nearest call in the user's code, or else of the `go` statement that started the goroutine.
     #[inline(never)]
     fn callers_row(&mut self, mut inside: Option<Symbol>) -> Row {
-        let creator = Some(self.scheduler.running().created_at).filter(|&ip| ip != Ip::NONE);
-        for ip in self.frames().map(|(ip, _)| ip).chain(creator) {
+        let (mut frames, mut has_creator) = (self.frames(), true);
+        let mut creator = || std::mem::take(&mut has_creator).then(|| self.scheduler.running().created_at);
+        while let Some(ip) = frames.next().map(|(ip, _)| ip).or_else(|| creator().filter(|&ip| ip != Ip::NONE)) {
             let calls = self.places.calls(&self.code, &self.program, ip);
             inside = calls.library.or(inside);
             if let Some((function, pos)) = calls.user {
@@ -101,13 +102,12 @@ impl Machine<'_> {
         self.rows.of(Charge::Library { inside })
     }
 
-    /// Counts an object that `site` placed in a frame.
-    #[inline]
-    pub fn count_stack(&mut self, site: SiteId, bytes: usize) {
-        if self.initializing == 0 {
-            self.rows.stack.add(bytes);
+    /// Takes in what the code has counted of the objects in frames.
+    fn count_frames(&mut self) {
+        for (site, count) in self.code.stack_counts() {
+            self.rows.stack.merge(count);
             if let Some(row) = self.user_row(site).and_then(|row| self.rows.get(row)) {
-                row.stack.add(bytes);
+                row.stack.merge(count);
             }
         }
     }
@@ -121,14 +121,17 @@ impl Machine<'_> {
     }
 
     pub(super) fn final_statistics(&mut self) -> Statistics {
+        self.count_frames();
         self.count_regions();
         let mut statistics = self.totals();
         // This last cycle is the machine's own, and is not in the totals.
-        if (self.options.statistics || self.options.verify) && !matches!(self.ending, Some(Ending::Refused(_))) {
+        if (self.options.census || self.options.verify) && !matches!(self.ending, Some(Ending::Refused(_))) {
             self.last_collection();
         }
         if self.options.statistics {
             statistics.rows = self.final_rows();
+        }
+        if self.options.census {
             statistics.live_objects =
                 statistics.rows.iter().flat_map(|row| &row.live).map(|(_, count)| count.objects).sum();
             statistics.freed_objects = statistics.heap.objects - statistics.live_objects;
@@ -172,7 +175,7 @@ impl Machine<'_> {
     }
 
     fn final_rows(&mut self) -> Vec<SiteRow> {
-        for survivors in self.env.heap.census() {
+        for survivors in if self.options.census { self.env.heap.census() } else { Vec::new() } {
             let ty = (survivors.ty.id != TypeDesc::NO_ID).then_some(TypeId(survivors.ty.id));
             if let Some(row) = self.rows.get(survivors.row) {
                 row.live.push((ty, survivors.count));

@@ -66,7 +66,8 @@ impl Translator<'_, '_> {
 
     pub(super) fn count_on_stack(&mut self, site: SiteId, bytes: u64) {
         if self.context.options.statistics {
-            self.builder.run(Op::CountStack, &[site_arg(site), bytes.into()]);
+            let counter = self.context.code.stack_counter(site, bytes);
+            self.builder.run(Op::CountStack, &[(counter as u64).into()]);
         }
     }
 
