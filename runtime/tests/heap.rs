@@ -126,7 +126,7 @@ fn a_small_heap_of_tiny_objects_is_bounded_by_its_real_size() {
         }
         heap.counters().bytes_in_use
     };
-    assert_eq!([1, 2, 4, 8].map(|words| bytes_when_due(words) >> 10), [1228, 2048, 3072, 4096]);
+    assert_eq!([1, 2, 4, 8].map(|words| bytes_when_due(words) >> 10), [1638, 2730, 4096, 4096]);
 }
 
 #[test]

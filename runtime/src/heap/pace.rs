@@ -2,7 +2,7 @@
 //!
 //! As in Go, the heap may grow by GOGC percent of what was live, and a small heap may always reach a minimum. Cells
 //! have headers that Go's objects lack, so a minimum's worth of the smallest ones would take four times its size; the
-//! minimum therefore also counts as reached when the real memory is half as large again.
+//! minimum therefore also counts as reached when the real memory is twice as large.
 
 use super::{Counters, Settings};
 
@@ -38,7 +38,7 @@ impl Pace {
         Pace {
             goal: bounded(grown.max(minimum)),
             earliest: bounded(grown.max(minimum / 4)),
-            footprint: minimum.saturating_add(minimum / 2),
+            footprint: minimum.saturating_mul(2),
         }
     }
 
