@@ -67,7 +67,7 @@ fn verify_finds_a_pointer_into_a_frame_that_has_ended() {
         }";
     let program = ["\"unsafe\"", "keep(3)", smuggle];
     run(&[], &[], program).1.prints("");
-    assert!(report(&run(&["--verify"], &[], program).1).contains("leads into a frame that has ended"));
+    assert!(report(&run(&["--verify"], &[], program).1).contains("leads into a frame or region that has ended"));
 }
 
 #[test]
