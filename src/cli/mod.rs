@@ -171,9 +171,21 @@ impl ProgramWords {
 
 /// Exits after printing help or a usage error.
 pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
+    let arguments = Vec::from_iter(arguments);
+    if let Some(run) = parse_run(&arguments) {
+        return run;
+    }
     let command = Command::command();
     let arguments = spelling::for_clap(&command, arguments);
     Command::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+}
+
+/// A script starts sooner if no other command is described to clap. Help and errors are left to the whole description.
+fn parse_run(arguments: &[OsString]) -> Option<Command> {
+    arguments.get(1).filter(|word| *word == "run" || word.as_encoded_bytes().ends_with(b".go"))?;
+    let command = clap::Command::new("goesc").subcommand(Run::augment_args(clap::Command::new("run")));
+    let arguments = spelling::for_clap(&command, arguments.iter().cloned());
+    Command::from_arg_matches(&command.try_get_matches_from(arguments).ok()?).ok()
 }
 
 pub fn completions(Completions { shell }: &Completions) -> Vec<u8> {

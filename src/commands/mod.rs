@@ -9,6 +9,8 @@ mod run;
 mod subject;
 mod test;
 
+pub use test::harness::HARNESS;
+
 use crate::cli::{self, Command, Tool};
 use crate::failure::Failure;
 use crate::report;

@@ -125,7 +125,7 @@ impl Hunter<'_, '_> {
         let advice = match path.ending {
             Ending::Returned(func) => self.for_result(func, path, site.kind, value),
             Ending::Outlived(_) => value.map(|name| {
-                format!("Keep the value and not a pointer to it: give the outer variable the type `{name}`, and copy into it.")
+                format!("Keep the value, not a pointer: give the outer variable the type `{name}`, and copy into it.")
             }),
             Ending::Heap { exit: Exit::Panic | Exit::Uintptr, .. } => return None,
             Ending::Heap { exit, .. } => for_exit(exit, path.is_receiver, value, boxed),

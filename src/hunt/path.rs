@@ -105,7 +105,7 @@ impl Tracer<'_, '_, '_> {
             Action::Argument { callee: Some(callee), index } => {
                 let func = &hunter.program.ir().funcs[callee];
                 let parameter = func.params.get(index as usize).copied();
-                let stays_inside = matches!(next, Some(Action::Leave(Exit::Callee { callee: same, .. })) if same == callee)
+                let stays_inside = next == Some(Action::Leave(Exit::Callee { callee, index }))
                     || parameter.is_some_and(|var| hop.to == Holder::Var(var));
                 self.passed(callee, parameter) + if stays_inside { "" } else { ", which returns it" }
             }

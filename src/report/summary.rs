@@ -5,6 +5,7 @@ use std::path::Path;
 use super::stats::{Ending, Live, Row, Site, Stats, file_name};
 use super::text::{WIDTH, clip, count, counted, page, shell_word, size, table, time};
 use crate::cli::{BuildFlags, Escape};
+use crate::commands::HARNESS;
 use crate::hunt::Hunter;
 
 const TOP_SITES: usize = 7;
@@ -29,7 +30,7 @@ pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags
         let (sites, objects) = (counted(sites, "more site"), counted(objects, "object"));
         lines.push(format!("{sites} made {objects}. --html and --stats-json have them all."));
     }
-    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty()) {
+    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty() && !row.site.place.file.ends_with(HARNESS)) {
         lines.push(format!("Why, and what to change: {}", explain_command(&row.site, hunter, flags)));
     }
     page(&lines)

@@ -153,7 +153,7 @@ fn a_wrong_target_is_named() {
     scratch.goesc(&["explain", "--in", "./store", "main.go"]).refuses(&["not part of that program"]);
 }
 
-/// Each file in `advice` has a `before` function, the advice that its top site must get, and an `after` that follows it.
+/// Each file in `advice` has a `before` function, the advice that its top site must get, and an `after` that takes it.
 #[test]
 fn following_each_kind_of_advice_at_least_halves_the_count() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/advice");

@@ -9,6 +9,9 @@ use crate::failure::Failure;
 use crate::load::{Folder, GoFile, Package, Place};
 use crate::session::Session;
 
+/// The name of the file that is written here, which is on no disk.
+pub const HARNESS: &str = "_testmain.go";
+
 /// A function's prefix, the type in `testing` that it takes, and the type that lists it for `testing.MainStart`.
 const KINDS: [(&str, &str, &str); 4] = [
     ("Test", "T", "InternalTest"),
@@ -49,7 +52,7 @@ pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<
     }
     let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&place.import_path));
     imports.replace_built_in("internal/testrun", "package.go", package_text);
-    let files = vec![GoFile { path: place.folder.join("_testmain.go"), bytes: harness.into_source().into_bytes() }];
+    let files = vec![GoFile { path: place.folder.join(HARNESS), bytes: harness.into_source().into_bytes() }];
     let place = Place { origin: Origin::User, version: LATEST_VERSION, ..place.clone() };
     let root = imports.add_root(Package { place, files })?;
     session.check_source(imports, root, Some(&subjects))

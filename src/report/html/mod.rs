@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::comparison;
 use super::stats::{Row, Stats, file_name};
+use crate::commands::HARNESS;
 use crate::hunt::{Explanation, Hunter};
 
 #[derive(Serialize, Deserialize, Default)]
@@ -52,7 +53,7 @@ impl Page {
         page.runs.push(Run { stats: stats.clone(), details });
         let root = hunter.program.checker().files(hunter.program.root());
         let first = hunter.sources().file(root[0].id);
-        page.title = file_name(first.name).replace("_testmain.go", "tests");
+        page.title = file_name(first.name).replace(HARNESS, "tests");
         if page.files.is_empty() {
             page.mark(hunter, first.base.into());
         }
