@@ -10,6 +10,7 @@ mod html;
 mod machine;
 mod packages;
 mod pipelines;
+mod precise;
 mod reports;
 mod terminal;
 mod test_command;

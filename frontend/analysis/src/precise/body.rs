@@ -34,6 +34,7 @@ pub struct Body {
     pub rules: Vec<(Node, Rule)>,
     pub calls: Vec<Call>,
     pub allocations: Vec<Allocation>,
+    /// `Node::NOTHING` for one that is only read through.
     pub params: Leaves,
     pub closure: Node,
     pub results: Leaves,
@@ -46,7 +47,9 @@ pub struct Body {
 impl Body {
     /// Whether any pointer passes between it and its caller.
     pub fn depends_on_caller(&self) -> bool {
-        !self.params.is_empty() || !self.results.is_empty() || self.closure != Node::NOTHING
+        self.params.iter().any(|&param| param != Node::NOTHING)
+            || !self.results.is_empty()
+            || self.closure != Node::NOTHING
     }
 }
 
@@ -72,8 +75,8 @@ pub struct Allocation {
     /// Indexes into the body's objects.
     pub objects: SmallVec<[u32; 1]>,
     pub scope: Scope,
-    /// It is small and of a fixed size, so a slot in the frame would do for one run of its scope.
-    pub fits_slot: bool,
+    /// The bytes of the frame that would do for one run of its scope, if its size is fixed.
+    pub slot_bytes: Option<u64>,
 }
 
 pub struct Scopes(IdVec<Scope, Nest>);

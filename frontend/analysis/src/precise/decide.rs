@@ -18,6 +18,10 @@ use super::{Findings, Region, RegionPlan};
 
 /// A call that would leave the objects of more sites than this in a region passes none.
 const MOST_LEFT: usize = 64;
+/// The largest new slot, and how much a frame may gain in all. A deep recursion pays for its slots even if they are
+/// never used, so the rest goes in a region.
+const LARGEST_SLOT: u64 = 1024;
+const MOST_SLOT_BYTES: u64 = 2048;
 
 /// The objects that a site or a call would put in a region.
 #[derive(Clone, Default)]
@@ -241,9 +245,13 @@ impl Function<'_> {
             }))
         };
         let mut homes = self.homes().map(|home| home.region(is_served));
+        let mut room = MOST_SLOT_BYTES;
         for (allocation, home) in body.allocations.iter().zip(homes.by_ref()) {
             let Some(home) = home else { continue };
-            let has_slot = home == Home::Own(allocation.scope) && allocation.fits_slot && !body.jumps_back;
+            let fits = |&bytes: &u64| home == Home::Own(allocation.scope) && bytes <= LARGEST_SLOT.min(room);
+            let slot = allocation.slot_bytes.filter(fits).filter(|_| !body.jumps_back);
+            let has_slot = slot.is_some();
+            room -= slot.unwrap_or(0);
             for &site in &allocation.sites {
                 let placement = match home {
                     _ if has_slot || explorer.program.go_placement(site) == Placement::Frame => Placement::Frame,

@@ -27,9 +27,10 @@ index_type!(
 const DEEPEST: u8 = 6;
 /// In nodes.
 const LARGEST_COPY: usize = 600;
-/// The nodes that copies may take, and how many more for each node of a function that is read.
+/// The nodes that copies may take, how many more for each node of a function that is read, and how many at most.
 const FIRST_BUDGET: usize = 8000;
-const BUDGET_PER_NODE: usize = 1;
+const BUDGET_PER_NODE: usize = 2;
+const MOST_COPIED: usize = 500_000;
 
 pub struct Context {
     pub body: Rc<Body>,
@@ -79,6 +80,7 @@ pub struct Explorer<'e, 'a> {
     pub exposed: HashSet<TypeId>,
     /// The values that fmt is known to print.
     pub printed: HashSet<(Node, TypeId)>,
+    open: HashSet<FuncId>,
     shared: HashMap<FuncId, ContextId>,
     called_by_world: HashMap<FuncId, ContextId>,
     globals: HashMap<GlobalId, Node>,
@@ -87,11 +89,12 @@ pub struct Explorer<'e, 'a> {
     /// The calls from this one on have yet to be started.
     next_call: u32,
     budget: usize,
+    copied: usize,
 }
 
 impl<'e, 'a> Explorer<'e, 'a> {
     pub fn new(program: &'e mut Program<'a>, is_closed: bool) -> Self {
-        let (layouts, contexts, calls, knowledge, exposed, printed, shared, called_by_world, globals) =
+        let (layouts, contexts, calls, knowledge, exposed, printed, open, shared, called_by_world, globals) =
             Default::default();
         Explorer {
             program,
@@ -102,12 +105,14 @@ impl<'e, 'a> Explorer<'e, 'a> {
             knowledge,
             exposed,
             printed,
+            open,
             shared,
             called_by_world,
             globals,
             is_closed,
             next_call: 0,
             budget: FIRST_BUDGET,
+            copied: 0,
         }
     }
 
@@ -241,8 +246,11 @@ impl<'e, 'a> Explorer<'e, 'a> {
             return recursive;
         }
         let (size, depth) = (body.nodes.len(), caller.map_or(DEEPEST / 2, |caller| self.contexts[caller].depth + 1));
-        if body.depends_on_caller() && depth <= DEEPEST && size <= LARGEST_COPY.min(self.budget) {
-            self.budget -= size;
+        if body.depends_on_caller()
+            && depth <= DEEPEST
+            && size <= LARGEST_COPY.min(self.budget.min(MOST_COPIED) - self.copied)
+        {
+            self.copied += size;
             return self.instantiate(body, caller, depth);
         }
         self.shared_context(body)
@@ -326,6 +334,11 @@ impl<'e, 'a> Explorer<'e, 'a> {
         })
     }
 
+    /// `None` for a function that is being read at this moment, in a recursion.
+    pub fn knowledge_unless_open(&mut self, func: FuncId) -> Option<Knowledge> {
+        (!self.open.contains(&func)).then(|| self.knowledge_of(func))
+    }
+
     fn knowledge_of(&mut self, func: FuncId) -> Knowledge {
         if let Some(known) = self.knowledge.get(&func) {
             return known.clone();
@@ -334,7 +347,10 @@ impl<'e, 'a> Explorer<'e, 'a> {
         let knowledge = match Model::of(self.program, func) {
             Some(model) => Knowledge::Model(model),
             None if self.is_worth_reading(func) && self.program.prepare(func).is_ok() => {
-                let body = extract(self.program, &mut self.layouts, func);
+                let mut body = extract(self.program, &mut self.layouts, func);
+                self.open.insert(func);
+                self.drop_read_only_params(&mut body);
+                self.open.remove(&func);
                 self.budget += BUDGET_PER_NODE * body.nodes.len();
                 Knowledge::Read(Rc::new(body))
             }

@@ -5,6 +5,7 @@
 //! What needs knowledge of the program is handed out as an [`Event`].
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 
 use goesc_check::TypeId;
 use goesc_ir::FuncId;
@@ -16,9 +17,9 @@ index_type!(ObjectId);
 index_type!(CallId);
 
 /// A node with too many targets lets them all escape. The limit falls as the work grows, which keeps the time linear:
-/// it is the first of these until `FREE_STEPS` are spent, and the last after `STEPS_PER_NODE` more for each node.
+/// it is the first of these while there are steps to spare, and the last after `STEPS_PER_NODE` more for each node.
 const MOST_TARGETS: [usize; 3] = [1000, 48, 4];
-const FREE_STEPS: usize = 100_000;
+const SPARE_STEPS: RangeInclusive<usize> = 100_000..=4_000_000;
 const STEPS_PER_NODE: usize = 24;
 /// How many targets can be searched in the time of one step.
 const TARGETS_PER_STEP: usize = 32;
@@ -216,8 +217,7 @@ impl Graph {
         if self.owner(target).is_some_and(|id| self.escaped[id] && self.objects[id].kind == Kind::Plain) {
             target = Node::WORLD;
         }
-        let passed = |steps| usize::from(self.steps > steps);
-        let limit = MOST_TARGETS[passed(FREE_STEPS) + passed(FREE_STEPS + STEPS_PER_NODE * self.slots.len())];
+        let limit = self.most_targets();
         let slot = &mut self.slots[node];
         if node == Node::WORLD || slot.is_full {
             return self.escape(target);
@@ -228,6 +228,12 @@ impl Graph {
         }
         slot.targets.push(target);
         self.enqueue(node);
+    }
+
+    fn most_targets(&self) -> usize {
+        let allowed = STEPS_PER_NODE * self.slots.len();
+        let spare = allowed.clamp(*SPARE_STEPS.start(), *SPARE_STEPS.end());
+        MOST_TARGETS[usize::from(self.steps > spare) + usize::from(self.steps > spare + allowed)]
     }
 
     fn fill(&mut self, node: Node, last: Node) {

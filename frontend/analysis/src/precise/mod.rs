@@ -21,7 +21,8 @@
 //!   `--verify` checks this claim for each function as it first runs.
 //! - *Every pointer is in the graph.* If a variable or field ever points to an object, its node points to the object's
 //!   site, or else the object has escaped and the node points to the world. The order of statements plays no part, so
-//!   this holds for any schedule of goroutines, panics and deferred calls.
+//!   this holds for any schedule of goroutines, panics and deferred calls. The one exception is an argument that its
+//!   callee only reads through (`readers`), which the caller's own nodes hold for as long.
 //! - *An object that outlives a scope is reachable from outside it.* Take an object made during one run of a function
 //!   body or of a loop iteration. To be used afterwards it must be held by an outer variable, by a result, or by an
 //!   older object that was written during the run. The run could get at that older object only from an outer variable,
@@ -46,6 +47,7 @@ mod library;
 mod lifetimes;
 mod limit;
 mod models;
+mod readers;
 mod reflective;
 
 use goesc_check::{TypeId, Types};

@@ -72,6 +72,7 @@ static MODELS: &[Model] = {
         model(&["fmt.Fscanf"], &[Kept, Kept, Scanned], &[]),
         model(&["sort.Slice", "sort.SliceStable"], &[Inert, Called], &["reflect.Swapper", "reflect.newObject"]),
         model(&["sort.SliceIsSorted"], &[Inert, Called], &[]),
+        model(&["internal/order.SortBasic"], &[Inert; 3], &[]),
         model(&["errors.As"], &[Searched, Inert], &[]),
         model(&["strings.Fields"], &[Split], &["strings.Fields"]),
         model(&["strings.splitFirst"], &[Inert; 3], &[]),

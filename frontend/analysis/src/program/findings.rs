@@ -39,10 +39,13 @@ impl Program<'_> {
     pub fn site_reason(&self, site: SiteId) -> String {
         let placed = &self.ir().sites[site];
         if placed.placement != self.go_placement(site) {
-            return match self.limit(site).filter(|_| placed.placement != Placement::Heap) {
-                Some(limit) => format!("escapes only by a limit of Go's analysis: {}", limit.name()),
-                None => "escape analysis is off".to_owned(),
+            let words = match placed.placement {
+                Placement::Heap | Placement::Free => "escape analysis is off",
+                Placement::Frame => "does not outlive its frame",
+                Placement::Region => "does not outlive its frame, whose region holds it while there is room",
+                Placement::Caller => "in a region of the caller's, if that outlasts it and has room",
             };
+            return words.to_owned();
         }
         match (self.go_rule(site).and_then(Rule::words), self.escapes.site_way(site)) {
             (Some(words), _) => words.to_owned(),

@@ -10,6 +10,7 @@ use crate::precise::Key;
 use crate::precise::body::{Call, Leaves, Scope, Target};
 use crate::precise::graph::{Hook, Kind, Node, Rule};
 use crate::precise::layout::{elem_of, is_flat};
+use crate::precise::models::Model;
 use crate::shape::integer;
 
 const WORD: u64 = 8;
@@ -307,19 +308,11 @@ impl Extractor<'_, '_> {
             Callee::Interface { receiver, method } => Target::Method(self.pointer(receiver), *method),
         };
         let width = self.width(ty);
-        let only_looks = width == 0 && matches!(target, Target::Static(func) if self.ir.funcs[func].no_escape);
+        // A model knows what becomes of an `unsafe.Pointer`.
+        let is_modelled = matches!(target, Target::Static(func) if Model::of(self.program, func).is_some());
         let mut args = Leaves::new();
         for operand in operands {
-            match self.disguised(operand).filter(|_| only_looks) {
-                Some(pointer) => {
-                    let node = self.pointer(pointer);
-                    if !is_flat(self.types, pointer.ty) {
-                        self.rule(node, Rule::Notify(Hook::Show));
-                    }
-                    args.push(Node::NOTHING);
-                }
-                None => args.extend(self.value(operand)),
-            }
+            args.extend(self.value(self.disguised(operand).filter(|_| is_modelled).unwrap_or(operand)));
         }
         let results: Leaves = row(self.fresh(width), width).collect();
         self.body.calls.push(Call {

@@ -17,9 +17,6 @@ use super::layout::Layouts;
 use super::passes_region;
 use crate::{Program, Rule as GoRule};
 
-/// A larger object goes in a region, so that frames stay small.
-const LARGEST_SLOT: u64 = 1024;
-
 pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
     let (ir, types) = (program.ir(), program.types());
     let func = &ir.funcs[id];
@@ -238,14 +235,16 @@ impl Extractor<'_, '_> {
                 sites: smallvec![],
                 objects: smallvec![],
                 scope: self.scope,
-                fits_slot: true,
+                slot_bytes: Some(0),
             });
             allocations.len() - 1
         });
         let allocation = &mut allocations[index];
-        allocation.fits_slot &= matches!(size, Size::Bytes(..=LARGEST_SLOT))
-            && allocation.scope == self.scope
-            && self.program.site_func(site) == Some(*func);
+        let is_local = allocation.scope == self.scope && self.program.site_func(site) == Some(*func);
+        allocation.slot_bytes = match (allocation.slot_bytes, size) {
+            (Some(others), Size::Bytes(bytes)) if is_local => Some(others.saturating_add(bytes)),
+            _ => None,
+        };
         allocation.scope = scopes.common(allocation.scope, self.scope);
         allocation.sites.push(site);
         allocation.objects.push(objects.len() as u32);

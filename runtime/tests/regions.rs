@@ -1,0 +1,57 @@
+//! Regions, through the heap that they stand in for.
+
+use goesc_runtime::heap::RegionId;
+use goesc_runtime::{Address, Element, Heap};
+
+const FRAMES: [Address; 2] = [8 as Address, 16 as Address];
+
+/// Whether an array of that many bytes went in the region.
+fn fits(heap: &mut Heap, region: RegionId, bytes: usize) -> bool {
+    let before = heap.counters().allocated().objects;
+    heap.divert(region);
+    let array = heap.new_array(u8::descriptor(), bytes, 0).unwrap();
+    heap.divert(RegionId::NONE);
+    let array = unsafe { std::slice::from_raw_parts_mut(array, bytes) };
+    assert!(array.iter().all(|&byte| byte == 0));
+    array.fill(1);
+    heap.counters().allocated().objects == before
+}
+
+#[test]
+fn a_full_region_overflows_until_it_is_reset() {
+    let (mut heap, mut top) = (Heap::default(), RegionId::NONE);
+    let region = heap.regions.open(&mut top, FRAMES[0]);
+    for _ in 0..3 {
+        assert_eq!((0..2000).take_while(|_| fits(&mut heap, region, 1024)).count(), 1024);
+        unsafe { heap.regions.reset(region) };
+    }
+    assert!(!fits(&mut heap, RegionId::NONE, 8));
+}
+
+#[test]
+fn closing_takes_only_the_regions_of_one_frame() {
+    let (mut heap, mut top) = (Heap::default(), RegionId::NONE);
+    let objects = [0, 1, 1].map(|frame| {
+        let region = heap.regions.open(&mut top, FRAMES[frame]);
+        heap.new_object_in(region, Address::descriptor(), 0).unwrap()
+    });
+    unsafe { heap.regions.close(&mut top, Some(FRAMES[1])) };
+    assert_eq!(objects.map(|object| heap.regions.contains(top, object)), [true, false, false]);
+    assert_eq!(heap.regions.objects().map(|object| object.start).collect::<Vec<_>>(), objects[..1]);
+    unsafe { heap.regions.close(&mut top, None) };
+    assert_eq!((top, heap.regions.objects().count()), (RegionId::NONE, 0));
+}
+
+#[test]
+fn all_regions_together_are_bounded_and_give_their_memory_back() {
+    let (mut heap, mut top) = (Heap::default(), RegionId::NONE);
+    for _ in 0..2 {
+        let regions: Vec<_> = (0..2000).map(|_| heap.regions.open(&mut top, FRAMES[0])).collect();
+        assert_eq!(regions.iter().filter(|&&region| region != RegionId::NONE).count(), 1024);
+        let large = regions[..100].iter().filter(|&&region| fits(&mut heap, region, 256 << 10)).count();
+        assert!((8..=16).contains(&large), "{large}");
+        assert!(regions[100..1024].iter().all(|&region| fits(&mut heap, region, 64)));
+        unsafe { heap.regions.close(&mut top, None) };
+    }
+    assert!(heap.regions.peak_bytes < 6 << 20);
+}

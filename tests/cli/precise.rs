@@ -1,0 +1,142 @@
+//! What `--escape=precise` keeps off the heap. That it keeps too much there is for the programs' own output to show.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::Scratch;
+
+/// The statistics of a program in `go` mode and in `precise` mode.
+struct Runs {
+    go: Value,
+    precise: Value,
+}
+
+impl Runs {
+    fn of(path: &Path) -> Runs {
+        let [go, precise] = ["--escape=go", "--escape=precise"].map(|mode| {
+            let scratch = Scratch::new(&[]);
+            scratch.goesc(&["run", mode, "--seed=1", "--stats-json=stats.json", path.to_str().unwrap()]);
+            serde_json::from_str(&scratch.read("stats.json")).unwrap()
+        });
+        Runs { go, precise }
+    }
+
+    fn heap_objects(&self) -> [u64; 2] {
+        [&self.go, &self.precise].map(|stats| stats["heap"]["objects"].as_u64().unwrap())
+    }
+
+    /// How many of the user's sites make heap objects in `go` mode, and how many of those make none in `precise`.
+    fn sites_removed(&self) -> [usize; 2] {
+        let [go, precise] = [&self.go, &self.precise].map(|stats| {
+            let name = |row: &Value| ["file", "line", "column", "text"].map(|field| row[field].to_string());
+            users_rows(stats).filter(|row| row["heap_objects"] != 0).map(name).collect::<BTreeSet<_>>()
+        });
+        [go.len(), go.difference(&precise).count()]
+    }
+}
+
+fn users_rows(stats: &Value) -> impl Iterator<Item = &Value> {
+    stats["sites"].as_array().unwrap().iter().filter(|row| row.get("inside").is_none())
+}
+
+fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("programs").join(name)
+}
+
+/// Those that run.
+fn programs_in(name: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder(name)).unwrap().map(|entry| entry.unwrap().path());
+    let outputs = paths.filter(|path| path.extension().is_some_and(|extension| extension == "out"));
+    outputs.map(|path| path.with_extension("go")).collect()
+}
+
+#[test]
+fn each_limit_is_overcome_and_named() {
+    let path = folder("precise/avoided.go");
+    let (source, runs) = (fs::read_to_string(&path).unwrap(), Runs::of(&path));
+    let marked = source.lines().zip(1..).filter_map(|(text, line)| Some((text.split_once("// limit: ")?.1, line)));
+    let mut limits = BTreeSet::new();
+    for (limit, line) in marked {
+        let [go, precise] = [&runs.go, &runs.precise]
+            .map(|stats| users_rows(stats).filter(|row| row["line"] == line).collect::<Vec<_>>());
+        assert!(go.iter().any(|row| row["heap_objects"] != 0), "line {line} in go mode: {go:#?}");
+        assert!(precise.iter().all(|row| row["heap_objects"] == 0), "line {line}: {precise:#?}");
+        assert!(precise.iter().any(|row| row["limit"] == limit), "line {line}: {precise:#?}");
+        limits.insert(limit);
+    }
+    assert_eq!(limits.len(), 10);
+    // Once for each round would be 50.
+    assert!(runs.heap_objects()[1] < 20, "{:#?}", runs.precise["sites"]);
+}
+
+#[test]
+fn the_favourable_cases_lose_nine_tenths_of_their_objects() {
+    for path in programs_in("precision") {
+        let [go, precise] = Runs::of(&path).heap_objects();
+        assert!(precise * 10 <= go, "{}: {precise} of {go}", path.display());
+    }
+}
+
+#[test]
+fn no_trap_makes_more_objects_than_in_go_mode() {
+    for path in programs_in("traps").into_iter().chain(programs_in("precise")) {
+        let [go, precise] = Runs::of(&path).heap_objects();
+        assert!(precise <= go, "{}: {precise}, against {go}", path.display());
+    }
+}
+
+#[test]
+fn a_long_loop_holds_bounded_storage() {
+    let source = "package main
+        func main() {
+            var last []int
+            for n := range 50_000 {
+                last = make([]int, 100+n%2)
+            }
+            println(len(last))
+        }";
+    let scratch = Scratch::new(&[("main.go", source)]);
+    let stats = Runs::of(&scratch.path("main.go")).precise;
+    let [on_stack, in_heap] = ["stack", "heap"].map(|part| stats[part]["objects"].as_u64().unwrap());
+    assert!(on_stack > 1000 && on_stack + in_heap == 50_000, "{stats:#}");
+    assert!(stats["stack"]["peak_bytes"].as_u64().unwrap() < 4 << 20, "{stats:#}");
+}
+
+#[test]
+fn verify_finds_a_pointer_into_a_released_region() {
+    // An address that goes by way of text is hidden from any analysis.
+    let source = r#"package main
+        import ("fmt"; "strconv"; "unsafe")
+        var hidden unsafe.Pointer
+        //go:noinline
+        func hide(n int) {
+            address, _ := strconv.ParseUint(fmt.Sprintf("%p", make([]int, n)), 0, 64)
+            hidden = unsafe.Pointer(uintptr(address))
+        }
+        func main() { hide(100) }"#;
+    let ran = Scratch::new(&[("main.go", source)]).goesc(&["run", "--escape=precise", "--verify", "main.go"]);
+    assert!(ran.status == 2 && ran.stderr.contains("leads into a frame or region that has ended"), "{ran:#?}");
+}
+
+/// With `--nocapture`, prints the figures of docs/precise.md.
+#[test]
+#[ignore = "runs every benchmark program twice"]
+fn a_quarter_of_ordinary_sites_leave_the_heap() {
+    let ordinary = ["bench", "workloads", "language", "library", "runtime", "gc", "tour"];
+    let mut total = [0, 0];
+    for name in ordinary.into_iter().chain(["precision"]) {
+        let (mut sites, mut objects, programs) = ([0, 0], [0, 0], programs_in(name));
+        for runs in programs.iter().map(|path| Runs::of(path)) {
+            sites = std::array::from_fn(|index| sites[index] + runs.sites_removed()[index]);
+            objects = std::array::from_fn(|index| objects[index] + runs.heap_objects()[index]);
+        }
+        println!("{name}: {} programs, [sites, removed] {sites:?}, objects [go, precise] {objects:?}", programs.len());
+        if ordinary.contains(&name) {
+            total = std::array::from_fn(|index| total[index] + sites[index]);
+        }
+    }
+    assert!(total[1] * 4 >= total[0], "{total:?}");
+}
