@@ -18,8 +18,9 @@ pub enum Value {
     Constant(Constant),
     /// A declared function, or a closure.
     Func(FuncId),
-    /// A struct or array literal of constants.
-    Literal(Rc<Expr>),
+    /// A struct or array literal of constants, and the function whose variable holds it. Unlike a constant, Go doesn't
+    /// follow it into a closure.
+    Literal(Rc<Expr>, Option<FuncId>),
 }
 
 impl Known {
@@ -30,8 +31,11 @@ impl Known {
             if let ExprKind::Var(var) = target.kind
                 && !vars[var].reassigned
                 && !vars[var].address_taken
-                && let Some(value) = self.value(types, value)
+                && let Some(mut value) = self.value(types, value)
             {
+                if let Value::Literal(_, holder) = &mut value {
+                    holder.get_or_insert(vars[var].owner);
+                }
                 *self.values.entry(var) = Some(value);
             }
         }
@@ -42,7 +46,7 @@ impl Known {
             ExprKind::Constant(constant) => Some(Value::Constant(constant.clone())),
             ExprKind::Func(func) | ExprKind::Closure { func, .. } => Some(Value::Func(*func)),
             ExprKind::StructLiteral(_) | ExprKind::ArrayLiteral(_) => {
-                boxing::is_static(expr).then(|| Value::Literal(Rc::new(expr.clone())))
+                boxing::is_static(expr).then(|| Value::Literal(Rc::new(expr.clone()), None))
             }
             ExprKind::Var(var) => self.values.get(*var)?.clone(),
             ExprKind::Convert(operand) if changes_nothing(types, operand.ty, expr.ty) => self.value(types, operand),

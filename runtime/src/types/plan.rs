@@ -23,6 +23,25 @@ pub(crate) enum Part {
     Values(Type, usize),
 }
 
+impl super::TypeDesc {
+    /// Where a comparable value holds strings, other than in interfaces and blank fields.
+    pub fn string_offsets(&self) -> Vec<usize> {
+        let mut offsets = Vec::new();
+        for &Step { offset, part } in &self.plan {
+            match part {
+                Part::String => offsets.push(offset),
+                Part::Values(ty, count) => {
+                    for inner in ty.string_offsets() {
+                        offsets.extend((0..count).map(|index| offset + index * ty.size + inner));
+                    }
+                }
+                _ => {}
+            }
+        }
+        offsets
+    }
+}
+
 pub(super) fn basic(kind: Kind, size: usize) -> Option<Vec<Step>> {
     let step = |offset, part| Step { offset, part };
     Some(match kind {

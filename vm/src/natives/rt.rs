@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use goesc_natives::{Fault, Native, natives};
 use goesc_runtime::channel::{Channel, Timer};
-use goesc_runtime::{Address, OutOfMemory, Slice, Str};
+use goesc_runtime::{Address, Any, OutOfMemory, Slice, Str};
 
 use crate::Ending;
 use crate::bytecode::{Function, Source};
@@ -30,6 +30,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Random" => |machine: &mut Machine| machine.env.heap.random.u64(..),
         "NoEscape" => |pointer: Address| pointer,
         "FuncPC" => func_pc,
+        "CloneStrings" => clone_strings,
         "MakeWeak" => make_weak,
         "WeakValue" => weak_value,
         "Collect" => |machine: &mut Machine| machine.divert::<()>(Stop::Collect),
@@ -105,6 +106,15 @@ pub(super) fn func_pc(closure: *const &'static Function) -> u64 {
         // Code that reflect made has no place in the source.
         Some(_) => 1,
     }
+}
+
+fn clone_strings(machine: &mut Machine, pointer: Any) -> Result<(), OutOfMemory> {
+    for offset in pointer.ty.expect("the argument is a pointer").elem().string_offsets() {
+        // SAFETY: the descriptor says that a string is there.
+        let string = unsafe { &mut *pointer.data.add(offset).cast::<Str>() };
+        *string = machine.allocator().string(&**string)?;
+    }
+    Ok(())
 }
 
 fn make_weak(machine: &mut Machine, target: Address) -> Result<Address, OutOfMemory> {

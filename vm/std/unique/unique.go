@@ -24,7 +24,8 @@ var (
 	sweepAt int
 )
 
-// Make returns the handle of value. It may be called from any goroutine.
+// Make returns the handle of value. It may be called from any goroutine. It keeps copies of the strings in value, and
+// escape analysis relies on that.
 func Make[T comparable](value T) Handle[T] {
 	lock.Lock()
 	defer lock.Unlock()
@@ -38,7 +39,8 @@ func Make[T comparable](value T) Handle[T] {
 	}
 	kept := new(T)
 	*kept = value
-	canonical[key[T]{value}] = rt.MakeWeak(unsafe.Pointer(kept))
+	rt.CloneStrings(kept)
+	canonical[key[T]{*kept}] = rt.MakeWeak(unsafe.Pointer(kept))
 	return Handle[T]{kept}
 }
 

@@ -13,7 +13,8 @@ const LARGEST_BOX_IN_FRAME: u64 = 1024;
 impl Rules<'_> {
     pub(super) fn boxing(&mut self, expr: &mut Expr) {
         let ExprKind::ToInterface { value, site } = &mut expr.kind else { return };
-        if let Some(Value::Literal(literal)) = self.facts.known.value(self.types, value)
+        if let Some(Value::Literal(literal, holder)) = self.facts.known.value(self.types, value)
+            && holder.is_none_or(|holder| holder == self.func)
             && (has_no_effects(value) || matches!(&value.kind, ExprKind::Convert(literal) if is_static(literal)))
         {
             value.kind = literal.kind.clone();

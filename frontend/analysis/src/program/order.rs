@@ -3,7 +3,7 @@
 //! This is Tarjan's search for strongly connected components, over a call graph that is found as it goes. It stops at a
 //! library function whose summary is known without its body.
 
-use goesc_check::{Checked, Origin};
+use goesc_check::{Basic, Checked, Origin, TypeId, TypeKind, Types};
 use goesc_ir::{Body, FuncId};
 use goesc_syntax::IdVec;
 
@@ -107,9 +107,12 @@ impl Program<'_> {
         }
         let (func, vars) = (&self.ir().funcs[id], &self.ir().vars);
         let inputs = || func.params.iter().chain(&func.captures);
+        let copies_strings = func.name == "unique.Make[...]";
+        let is_left_alone =
+            |ty| if copies_strings { points_only_to_text(self.types(), ty) } else { !self.types().has_pointers(ty) };
         let summary = if self.is_reported(id) || self.is_user_code(id) {
             None
-        } else if inputs().all(|&input| !self.types().has_pointers(vars[input].ty)) {
+        } else if inputs().all(|&input| is_left_alone(vars[input].ty)) {
             Some(inputs().map(|_| Leaks::default()).collect())
         } else if self.origin(id) == Origin::BuiltIn && !func.instance {
             let native = || inputs().map(|_| external_leaks(func, true)).collect();
@@ -121,5 +124,18 @@ impl Program<'_> {
         let found = summary.is_some();
         *self.escapes.summaries.entry(id) = summary;
         found
+    }
+}
+
+fn points_only_to_text(types: &Types, ty: TypeId) -> bool {
+    match types.underlying_kind(ty) {
+        _ if !types.has_pointers(ty) => true,
+        TypeKind::Basic(basic) => *basic == Basic::String,
+        TypeKind::Array { elem, .. } => points_only_to_text(types, *elem),
+        TypeKind::Struct(fields) => fields.iter().all(|field| match field.name.symbol.is_blank() {
+            true => !types.has_pointers(field.ty),
+            false => points_only_to_text(types, field.ty),
+        }),
+        _ => false,
     }
 }

@@ -76,6 +76,11 @@ func NoEscape(p unsafe.Pointer) unsafe.Pointer
 //go:noescape
 func FuncPC(fn unsafe.Pointer) uintptr
 
+// CloneStrings gives each string in the comparable value at pointer a copy of its bytes.
+//
+//go:noescape
+func CloneStrings(pointer any)
+
 // MakeWeak returns a handle that does not keep p alive. While p lives, it has one handle.
 func MakeWeak(p unsafe.Pointer) (handle unsafe.Pointer)
 
