@@ -87,7 +87,8 @@ impl Machine<'_> {
             translate::translate(context, source, survey, is_initializer).map_err(|failure| match failure {
                 Failure::OutOfMemory => self.out_of_memory(),
                 Failure::MissingBody(func) => {
-                    self.fatal(&format!("missing function body: {}", self.program.ir().funcs[func].name))
+                    let why = "goesc runs no assembly, and a //go:linkname must name a Go function of the same type";
+                    self.fatal(&format!("missing function body: {}\n\t{why}", self.program.ir().funcs[func].name))
                 }
             })?;
         translation.initializers.retain(|&func| Some(func) != own && !*self.compiler.reached.entry(func).or_default());

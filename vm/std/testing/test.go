@@ -120,6 +120,9 @@ func (t *T) execute(f func(*T)) {
 	t.ended = true
 }
 
+// checkParallel is what testing/cryptotest links to, since it changes the whole process as Setenv does.
+func checkParallel(t *T) { t.claimProcess() }
+
 func (t *T) awaitParallel() {
 	if t.paused == nil || !t.ended {
 		return

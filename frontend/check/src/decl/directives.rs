@@ -80,6 +80,22 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The function that a `//go:linkname` above a bodyless one names, if the program has it with the same type.
+    pub fn link_target(&mut self, func: ObjectId) -> Option<ObjectId> {
+        let own = self.objects[func].name;
+        let mut links = self.directives(func).iter().filter(|directive| directive.name == "go:linkname");
+        let (path, name) = links.find_map(|link| match link.arguments.split_whitespace().collect::<Vec<_>>()[..] {
+            [local, target] if own == local && !self.func(func).has_body => target.rsplit_once('.'),
+            _ => None,
+        })?;
+        // Every program has the runtime, though goesc loads it only when it is needed.
+        let package =
+            if path == "runtime" { self.import(path).ok()? } else { *self.packages_by_path.get(&Symbol::new(path))? };
+        let target = self.member(package, name).ok()??;
+        let found = &self.objects[target];
+        (matches!(found.kind, ObjectKind::Func) && found.ty == self.objects[func].ty).then_some(target)
+    }
+
     /// Whether a `//go:linkname` in this file gives the function a body from elsewhere.
     pub(super) fn is_linked(&self, name: Symbol) -> bool {
         let file = self.packages[self.context.package].trees.iter().find(|file| file.id == self.context.file);

@@ -104,6 +104,7 @@ impl Builder<'_, '_> {
     /// A declared function, with type arguments as the checker recorded them.
     pub(super) fn instance(&mut self, object: ObjectId, type_args: &[TypeId]) -> FuncId {
         if type_args.is_empty() {
+            let object = self.lowerer.checker.link_target(object).unwrap_or(object);
             return self.lowerer.declared(object, None);
         }
         let is_derived = type_args.iter().any(|&ty| self.types().has_params(ty));
