@@ -1,6 +1,7 @@
 //! How a program is to be run.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use goesc_runtime::heap::Settings;
@@ -9,6 +10,8 @@ use goesc_runtime::heap::Settings;
 pub struct Options {
     /// `os.Args`: the program's name, then its arguments.
     pub args: Vec<Vec<u8>>,
+    /// What the names of source files are relative to. The working folder may change, so it can't serve.
+    pub source_folder: PathBuf,
     /// Fixes map order, `select` and random numbers.
     pub seed: Option<u64>,
     /// GOGC. `None` turns the collector off.
@@ -36,6 +39,7 @@ impl Default for Options {
     fn default() -> Self {
         Options {
             args: Vec::new(),
+            source_folder: std::env::current_dir().unwrap_or_default(),
             seed: None,
             gc_percent: Settings::default().gc_percent,
             soft_limit: None,

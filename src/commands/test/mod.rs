@@ -25,8 +25,14 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     let reports = Reports::prepare(&arguments.run_flags)?;
     if let Some(only) = &arguments.only {
         let (place, folder) = packages(&session, &arguments.targets, std::slice::from_ref(only), true)?.remove(0);
+        let built_in = goesc_vm::library::files(&place.import_path).map(|_| place.import_path.clone());
         return Ok(run_package(&session, arguments, place, folder, reports).unwrap_or_else(|failure| {
             failure.report();
+            if let Some(path) = built_in {
+                report::to_stderr(&format!(
+                    "goesc: {path} is built in, and Go's own source for it needs Go's runtime\n"
+                ));
+            }
             BUILD_FAILED
         }));
     }
@@ -129,10 +135,10 @@ fn run_package(
     reports: Reports,
 ) -> Result<i32, Failure> {
     let program = run::print_decisions(session, harness::check(session, &place, folder)?)?;
-    env::set_current_dir(&place.folder).map_err(|error| describe(&place.folder, &error))?;
     let name = format!("{}.test", place.import_path.rsplit('/').next().unwrap_or_default());
     let defaults = [name, "-test.paniconexit0".to_owned(), "-test.timeout=10m".to_owned()];
     let flags = defaults.into_iter().chain(arguments.testing.arguments()).map(OsString::from);
     let options = run::options(&arguments.run_flags, flags.chain(arguments.arguments.iter().cloned()))?;
+    env::set_current_dir(&place.folder).map_err(|error| describe(&place.folder, &error))?;
     run::execute(session, program, options, reports)
 }

@@ -98,7 +98,7 @@ impl Machine<'_> {
         let on_disk = sources.file_at(pos).filter(|_| self.program.checker().origin(func.package) != Origin::BuiltIn);
         let path =
             on_disk.map(|file| Path::new(sources.file(file).name.as_str())).and_then(|read| match read == shown {
-                true => std::path::absolute(read).ok(),
+                true => std::path::absolute(self.options.source_folder.join(read)).ok(),
                 false => shown.strip_prefix(read.parent()?).ok().map(Path::to_owned),
             });
         (path.as_deref().unwrap_or(shown).display().to_string(), location.line)
