@@ -99,7 +99,11 @@ func appendTime(line []byte, flags int) []byte {
 	return now.AppendFormat(line, layout)
 }
 
-func (l *Logger) finish(line []byte) error {
+// Each exported function calls finish itself, since writers such as log/slog's count frames to find the user's call.
+func (l *Logger) finish(line []byte, wanted bool) error {
+	if !wanted {
+		return nil
+	}
 	if len(line) == 0 || line[len(line)-1] != '\n' {
 		line = append(line, '\n')
 	}
@@ -112,63 +116,94 @@ func (l *Logger) finish(line []byte) error {
 	return err
 }
 
-func (l *Logger) Output(calldepth int, s string) error {
-	if l.silent() {
-		return nil
-	}
-	return l.finish(append(l.start(calldepth), s...))
-}
-
 // The depth of the user's call, from the helpers below.
 const userDepth = 2
 
-func (l *Logger) print(v []any) {
-	if !l.silent() {
-		l.finish(fmt.Append(l.start(userDepth), v...))
+func (l *Logger) text(depth int, s string) (line []byte, wanted bool) {
+	if l.silent() {
+		return nil, false
 	}
+	return append(l.start(depth), s...), true
 }
 
-func (l *Logger) printf(format string, v []any) {
-	if !l.silent() {
-		l.finish(fmt.Appendf(l.start(userDepth), format, v...))
+func (l *Logger) print(v []any) (line []byte, wanted bool) {
+	if l.silent() {
+		return nil, false
 	}
+	return fmt.Append(l.start(userDepth), v...), true
 }
 
-func (l *Logger) println(v []any) {
-	if !l.silent() {
-		l.finish(fmt.Appendln(l.start(userDepth), v...))
+func (l *Logger) printf(format string, v []any) (line []byte, wanted bool) {
+	if l.silent() {
+		return nil, false
 	}
+	return fmt.Appendf(l.start(userDepth), format, v...), true
 }
 
-func (l *Logger) panic(message string) {
-	l.Output(userDepth+1, message)
+func (l *Logger) println(v []any) (line []byte, wanted bool) {
+	if l.silent() {
+		return nil, false
+	}
+	return fmt.Appendln(l.start(userDepth), v...), true
+}
+
+func (l *Logger) Output(calldepth int, s string) error { return l.finish(l.text(calldepth+1, s)) }
+
+func (l *Logger) Print(v ...any)                 { l.finish(l.print(v)) }
+func (l *Logger) Printf(format string, v ...any) { l.finish(l.printf(format, v)) }
+func (l *Logger) Println(v ...any)               { l.finish(l.println(v)) }
+func (l *Logger) Fatal(v ...any)                 { l.finish(l.print(v)); os.Exit(1) }
+func (l *Logger) Fatalf(format string, v ...any) { l.finish(l.printf(format, v)); os.Exit(1) }
+func (l *Logger) Fatalln(v ...any)               { l.finish(l.println(v)); os.Exit(1) }
+
+func (l *Logger) Panic(v ...any) {
+	message := fmt.Sprint(v...)
+	l.finish(l.text(userDepth, message))
 	panic(message)
 }
 
-func (l *Logger) Print(v ...any)                 { l.print(v) }
-func (l *Logger) Printf(format string, v ...any) { l.printf(format, v) }
-func (l *Logger) Println(v ...any)               { l.println(v) }
-func (l *Logger) Fatal(v ...any)                 { l.print(v); os.Exit(1) }
-func (l *Logger) Fatalf(format string, v ...any) { l.printf(format, v); os.Exit(1) }
-func (l *Logger) Fatalln(v ...any)               { l.println(v); os.Exit(1) }
-func (l *Logger) Panic(v ...any)                 { l.panic(fmt.Sprint(v...)) }
-func (l *Logger) Panicf(format string, v ...any) { l.panic(fmt.Sprintf(format, v...)) }
-func (l *Logger) Panicln(v ...any)               { l.panic(fmt.Sprintln(v...)) }
+func (l *Logger) Panicf(format string, v ...any) {
+	message := fmt.Sprintf(format, v...)
+	l.finish(l.text(userDepth, message))
+	panic(message)
+}
 
-func Print(v ...any)                 { standard.print(v) }
-func Printf(format string, v ...any) { standard.printf(format, v) }
-func Println(v ...any)               { standard.println(v) }
-func Fatal(v ...any)                 { standard.print(v); os.Exit(1) }
-func Fatalf(format string, v ...any) { standard.printf(format, v); os.Exit(1) }
-func Fatalln(v ...any)               { standard.println(v); os.Exit(1) }
-func Panic(v ...any)                 { standard.panic(fmt.Sprint(v...)) }
-func Panicf(format string, v ...any) { standard.panic(fmt.Sprintf(format, v...)) }
-func Panicln(v ...any)               { standard.panic(fmt.Sprintln(v...)) }
+func (l *Logger) Panicln(v ...any) {
+	message := fmt.Sprintln(v...)
+	l.finish(l.text(userDepth, message))
+	panic(message)
+}
 
-func Output(calldepth int, s string) error { return standard.Output(calldepth+1, s) }
-func Flags() int                           { return standard.Flags() }
-func SetFlags(flag int)                    { standard.SetFlags(flag) }
-func Prefix() string                       { return standard.Prefix() }
-func SetPrefix(prefix string)              { standard.SetPrefix(prefix) }
-func Writer() io.Writer                    { return standard.Writer() }
-func SetOutput(w io.Writer)                { standard.SetOutput(w) }
+func Print(v ...any)                 { standard.finish(standard.print(v)) }
+func Printf(format string, v ...any) { standard.finish(standard.printf(format, v)) }
+func Println(v ...any)               { standard.finish(standard.println(v)) }
+func Fatal(v ...any)                 { standard.finish(standard.print(v)); os.Exit(1) }
+func Fatalf(format string, v ...any) { standard.finish(standard.printf(format, v)); os.Exit(1) }
+func Fatalln(v ...any)               { standard.finish(standard.println(v)); os.Exit(1) }
+
+func Panic(v ...any) {
+	message := fmt.Sprint(v...)
+	standard.finish(standard.text(userDepth, message))
+	panic(message)
+}
+
+func Panicf(format string, v ...any) {
+	message := fmt.Sprintf(format, v...)
+	standard.finish(standard.text(userDepth, message))
+	panic(message)
+}
+
+func Panicln(v ...any) {
+	message := fmt.Sprintln(v...)
+	standard.finish(standard.text(userDepth, message))
+	panic(message)
+}
+
+func Output(calldepth int, s string) error { return standard.finish(standard.text(calldepth+1, s)) }
+
+func Flags() int              { return standard.Flags() }
+func SetFlags(flag int)       { standard.SetFlags(flag) }
+func Prefix() string          { return standard.Prefix() }
+func SetPrefix(prefix string) { standard.SetPrefix(prefix) }
+func Writer() io.Writer       { return standard.Writer() }
+func SetOutput(w io.Writer)   { standard.SetOutput(w) }

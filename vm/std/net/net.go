@@ -1,9 +1,8 @@
-// Package net has the addresses and interfaces of Go's package net, which much code uses without any network. It has
-// nothing that dials, listens or looks up a name.
+// Package net has the addresses, errors, interfaces and in-memory pipe of Go's package net, which much code uses without
+// any network. It has nothing that dials, listens or looks up a name.
 package net
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -29,36 +28,6 @@ type Listener interface {
 	Accept() (Conn, error)
 	Close() error
 	Addr() Addr
-}
-
-type Error interface {
-	error
-	Timeout() bool
-	Temporary() bool
-}
-
-var ErrClosed = errors.New("use of closed network connection")
-
-// A ParseError says that Text is not an address of the kind that Type names.
-type ParseError struct{ Type, Text string }
-
-func (e *ParseError) Error() string   { return "invalid " + e.Type + ": " + e.Text }
-func (e *ParseError) Timeout() bool   { return false }
-func (e *ParseError) Temporary() bool { return false }
-
-type AddrError struct{ Err, Addr string }
-
-func (e *AddrError) Timeout() bool   { return false }
-func (e *AddrError) Temporary() bool { return false }
-
-func (e *AddrError) Error() string {
-	switch {
-	case e == nil:
-		return "<nil>"
-	case e.Addr == "":
-		return e.Err
-	}
-	return "address " + e.Addr + ": " + e.Err
 }
 
 type TCPAddr struct {

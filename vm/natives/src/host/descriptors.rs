@@ -2,7 +2,7 @@
 
 use goesc_runtime::{OutOfMemory, Slice, Str};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{self, Dir, FileType, Gid, Mode, SeekFrom, Uid};
+use rustix::fs::{self, Dir, FileType, FlockOperation, Gid, Mode, SeekFrom, Uid};
 use rustix::io::{self, Errno};
 use rustix::pipe::{PipeFlags, pipe_with};
 
@@ -27,6 +27,7 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "SetNonblocking" => |env: &mut Env, fd, enable: bool| on(env, fd, |fd| io::ioctl_fionbio(fd, enable)),
         "Dup" => |env: &mut Env, fd| on(env, fd, |fd| io::dup(fd).map(give)),
         "Flags" => |env: &mut Env, fd| on(env, fd, |fd| Ok(fs::fcntl_getfl(fd)?.bits() as usize)),
+        "TryLock" => try_lock,
         "Pipe" => pipe,
         "StatOpen" => stat,
         "List" => list,
@@ -41,6 +42,16 @@ fn on<T: super::Success>(
 ) -> i64 {
     env.output.flush();
     attempt(|| call(borrow(fd)?))
+}
+
+fn try_lock(env: &mut Env, fd: i64, how: i32) -> i64 {
+    let operation = match how {
+        libc::LOCK_SH => FlockOperation::NonBlockingLockShared,
+        libc::LOCK_EX => FlockOperation::NonBlockingLockExclusive,
+        libc::LOCK_UN => FlockOperation::Unlock,
+        _ => return failure(Errno::INVAL),
+    };
+    on(env, fd, |fd| fs::flock(fd, operation))
 }
 
 fn standard_stream(fd: i64) -> Option<Stream> {

@@ -4,6 +4,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use goesc_runtime::{OutOfMemory, Slice, Str};
 use rustix::fs::Mode;
+use rustix::io::Errno;
 use rustix::process::{self, Pid};
 
 use super::failure;
@@ -19,6 +20,7 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "ParentPid" => || Pid::as_raw(process::getppid()),
         "User" => |effective: bool| if effective { process::geteuid() } else { process::getuid() }.as_raw(),
         "Group" => |effective: bool| if effective { process::getegid() } else { process::getgid() }.as_raw(),
+        "Usage" => usage,
         "Umask" => |mask: u32| process::umask(Mode::from_raw_mode(mask)).as_raw_mode(),
     )
 }
@@ -33,6 +35,14 @@ fn environ() -> Slice<Str> {
     let entries = Vec::from_iter(entries).leak();
     // SAFETY: so are the entries.
     unsafe { Slice::from_raw(entries.as_mut_ptr(), entries.len(), entries.len()) }
+}
+
+fn usage(who: i32, into: *mut libc::rusage) -> i64 {
+    // SAFETY: Go's `Rusage` has the layout of C's, and the system checks the pointer.
+    match unsafe { libc::getrusage(who, into) } {
+        0 => 0,
+        _ => failure(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL)),
+    }
 }
 
 fn groups(env: &mut Env) -> Result<(Slice<i64>, i64), OutOfMemory> {

@@ -172,7 +172,9 @@ impl Translator<'_, '_> {
         let (from, count) = if let ExprKind::MakeSlice { len, cap: None, .. } = &tail.kind {
             // As in Go, the zeros are never made as a slice of their own.
             let ([count], element) = (self.evaluate(len).split(), self.type_arg(elem));
-            self.builder.run(Op::CheckMake, &[count, count, element]);
+            // So only a negative count is `make`'s fault, and too large a one is `append`'s.
+            let negative = self.builder.word(Op::Min, &[count, Arg::Const(0)]);
+            self.builder.run(Op::CheckMake, &[negative, negative, element]);
             (None, count)
         } else {
             let tail = self.evaluate(tail);

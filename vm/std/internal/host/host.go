@@ -37,6 +37,7 @@ func ChownOpen(fd, uid, gid int) int
 func ChdirOpen(fd int) int
 func SetNonblocking(fd int, on bool) int
 func Dup(fd int) int
+func TryLock(fd, how int) int
 
 // Flags returns the O_ flags that fd was opened with.
 func Flags(fd int) int
@@ -104,3 +105,6 @@ func Groups() (ids []int, result int)
 
 // Environ returns the "key=value" strings that the process started with. They are not on the heap, and are read-only.
 func Environ() []string
+
+//go:noescape
+func Usage(who int, usage unsafe.Pointer) int

@@ -115,6 +115,9 @@ func Glob(fsys FS, pattern string) (matches []string, err error) {
 		}
 		return matches, nil
 	}
+	if strings.Count(pattern[wild:], "/") > maxGlobDepth {
+		return nil, path.ErrBadPattern
+	}
 	start := "."
 	if slash := strings.LastIndexByte(pattern[:wild], '/'); slash >= 0 {
 		start, pattern = pattern[:slash], pattern[slash+1:]
@@ -127,6 +130,9 @@ func Glob(fsys FS, pattern string) (matches []string, err error) {
 	}
 	return matches, err
 }
+
+// Go refuses a pattern with more folders than this after a wildcard.
+const maxGlobDepth = 10000
 
 func matchingChildren(fsys FS, dirs []string, pattern string) (matches []string, err error) {
 	for _, dir := range dirs {

@@ -6,6 +6,9 @@ import (
 	"runtime"
 )
 
+// IgnorePC has log/slog leave out the place of each call. Only its benchmarks set it.
+var IgnorePC bool
+
 // DefaultOutput writes a message for the call at pc, which is among this goroutine's callers unless it is zero.
 func DefaultOutput(pc uintptr, message []byte) error {
 	var callers [32]uintptr
