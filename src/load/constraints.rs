@@ -149,6 +149,8 @@ pub struct Header<'s> {
     go_build: Option<&'s str>,
     /// The older form, which counts only in the absence of `//go:build`.
     plus_build: Vec<&'s str>,
+    /// The `key=value` of each `//go:debug` line.
+    pub go_debug: Vec<&'s str>,
     /// Empty if there is no package clause.
     pub package: &'s str,
 }
@@ -172,6 +174,7 @@ impl<'s> Header<'s> {
                 (line, rest) = rest.split_once('\n').unwrap_or((rest, ""));
                 let after = |text: &'s str, word| text.strip_prefix(word).filter(|rest| rest.starts_with([' ', '\t']));
                 header.go_build = header.go_build.or(after(line, "go:build"));
+                header.go_debug.extend(after(line, "go:debug").map(str::trim));
                 header.plus_build.extend(after(line.trim_start(), "+build"));
             } else {
                 break;

@@ -37,6 +37,8 @@ pub struct GoMod {
     pub folder: PathBuf,
     pub module: String,
     pub go: Option<GoVersion>,
+    /// Each is `key=value`.
+    pub godebug: Vec<String>,
     pub requires: Vec<Release>,
     pub replacements: Vec<Replacement>,
     /// The module folders of a `go.work`.
@@ -72,6 +74,7 @@ impl GoMod {
         match (verb, arguments) {
             ("module", &[module]) => self.module = module.to_owned(),
             ("go", [version]) => self.go = Some(minor_version(version)?),
+            ("godebug", &[setting]) if setting.contains('=') => self.godebug.push(setting.to_owned()),
             ("require", [module, version]) => self.requires.push(release(module, version)),
             ("use", [folder]) => self.uses.push(self.folder.join(folder)),
             ("replace", [module, rest @ ..]) => {
@@ -87,7 +90,7 @@ impl GoMod {
                 };
                 self.replacements.push(Replacement { module: module.to_string(), version, with });
             }
-            ("toolchain" | "godebug" | "exclude" | "retract" | "tool" | "ignore", _) => {}
+            ("toolchain" | "exclude" | "retract" | "tool" | "ignore", _) => {}
             _ => return None,
         }
         Some(())

@@ -1,11 +1,13 @@
 //! Serves the checker's imports, and remembers who asked for what, so that an error can show the chain.
 
-use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
-use goesc_syntax::{SourceMap, Symbol};
+use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource, quote};
+use goesc_syntax::{FileId, SourceMap, Symbol};
 use goesc_vm::library;
 use hashbrown::HashMap;
 
-use super::{COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, below, embed, why_unsupported};
+use super::{
+    COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, Project, below, embed, godebug, why_unsupported,
+};
 
 /// Packages from the Go installation whose names are often used without an import.
 const WELL_KNOWN: [&str; 14] = [
@@ -25,6 +27,12 @@ const WELL_KNOWN: [&str; 14] = [
     "text/template",
 ];
 
+/// Built-in packages that have only a part of Go's, and what to say of the rest.
+const PARTIAL: [(&str, &str); 2] = [
+    ("net", "goesc has no networking, and only the parts of net that need none"),
+    ("syscall", "goesc has only syscall's errors, signal names and common calls on files and the process"),
+];
+
 /// All positions of a run share 32 bits.
 const MAX_TOTAL_BYTES: usize = 2 << 30;
 
@@ -36,24 +44,29 @@ pub struct Imports<'a> {
     first_importers: HashMap<Symbol, Symbol>,
     /// Stand-ins for what is on disk, such as a package together with its tests.
     supplied: HashMap<Symbol, PackageSource>,
+    /// The files of the program or the tests, whose `//go:debug` lines count.
+    own_files: Vec<FileId>,
     total_bytes: usize,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(finder: &'a Finder, sources: &'a SourceMap) -> Self {
-        let (places, first_importers, supplied) = Default::default();
-        Self { finder, sources, places, first_importers, supplied, total_bytes: 0 }
+        let (places, first_importers, supplied, own_files) = Default::default();
+        Self { finder, sources, places, first_importers, supplied, own_files, total_bytes: 0 }
     }
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
     pub fn add_root(&mut self, package: Package) -> Result<PackageSource, String> {
         let is_program = package.files.first().is_some_and(|file| Header::read(&file.bytes).package == "main");
-        self.add(Symbol::new(if is_program { "main" } else { &package.place.import_path }), package)
+        let source = self.add(Symbol::new(if is_program { "main" } else { &package.place.import_path }), package)?;
+        self.own_files.extend(&source.files);
+        Ok(source)
     }
 
     /// Makes `package` the meaning of its import path.
     pub fn supply(&mut self, package: Package) -> Result<PackageSource, String> {
         let source = self.add(Symbol::new(&package.place.import_path), package)?;
+        self.own_files.extend(&source.files);
         self.supplied.insert(source.path, source.clone());
         Ok(source)
     }
@@ -65,6 +78,25 @@ impl<'a> Imports<'a> {
         source.files.retain(|&file| self.sources.file(file).name != name.as_str());
         source.files.push(self.sources.add(&name, text.into_bytes()));
         self.supplied.insert(source.path, source);
+    }
+
+    /// The file, constant and value by which a built-in package learns of the program's surroundings. Only a program
+    /// that loads the package pays for the search.
+    fn surroundings(&self, path: Symbol) -> Option<(&'static str, &'static str, String)> {
+        match path.as_str() {
+            "internal/installation" => {
+                let root = self.finder.standard_library().ok()?.parent()?;
+                Some(("installation.go", "Root", quote(root.as_os_str().as_encoded_bytes())))
+            }
+            "internal/godebug" => {
+                let (version, in_module) = self.finder.project().map_or((None, &[][..]), Project::compatibility);
+                let files: Vec<_> = self.own_files.iter().map(|&file| self.sources.file(file)).collect();
+                let in_files = files.iter().flat_map(|file| Header::read(file.bytes()).go_debug);
+                let stated: Vec<_> = in_module.iter().map(String::as_str).chain(in_files).collect();
+                Some(("defaults.go", "defaults", quote(godebug::defaults(version, &stated).as_bytes())))
+            }
+            _ => None,
+        }
     }
 
     fn add(&mut self, path: Symbol, Package { place, mut files }: Package) -> Result<PackageSource, String> {
@@ -133,8 +165,11 @@ impl<'a> Imports<'a> {
 impl Loader for Imports<'_> {
     fn resolve(&mut self, path: &str, importer: Symbol) -> Result<Symbol, String> {
         let place = self.places.get(&importer);
-        let is_vendored = path.starts_with("golang.org/") && place.is_some_and(|place| self.finder.is_standard(place));
-        let resolved = if is_vendored { Symbol::new(&format!("vendor/{path}")) } else { Symbol::new(path) };
+        let resolved = match place.is_some_and(|place| self.finder.is_standard(place)) {
+            true if path.starts_with("golang.org/") => Symbol::new(&format!("vendor/{path}")),
+            true if path == "os/exec" => Symbol::new("internal/noexec"),
+            _ => Symbol::new(path),
+        };
         if place.is_some_and(|place| !self.may_import(place, resolved.as_str()))
             && !self.supplied.contains_key(&resolved)
         {
@@ -145,6 +180,10 @@ impl Loader for Imports<'_> {
     }
 
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
+        if let Some((file, constant, value)) = self.surroundings(path) {
+            let name = path.as_str().rsplit('/').next().unwrap_or_default();
+            self.replace_built_in(path.as_str(), file, format!("package {name}\n\nconst {constant} = {value}\n"));
+        }
         match self.supplied.get(&path) {
             Some(source) => Ok(source.clone()),
             None => self.read(path).map_err(|problem| self.with_chain(problem, path)),
@@ -157,8 +196,8 @@ impl Loader for Imports<'_> {
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {
-        let problem = || format!("net.{name} is not supported: goesc has no networking, and only net's address types");
-        (package == "net").then(|| self.with_chain(problem(), package))
+        let (_, reason) = PARTIAL.iter().find(|&&(path, _)| package == path)?;
+        Some(self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {

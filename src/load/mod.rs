@@ -7,6 +7,7 @@ mod constraints;
 mod embed;
 mod folder;
 mod go_mod;
+mod godebug;
 mod imports;
 mod installation;
 mod patterns;

@@ -68,7 +68,7 @@ impl Finder {
         let found = (!is_folder_pattern(pattern)).then(|| self.find(pattern));
         match found {
             Some(Ok(Found::OnDisk(place))) => Ok(place),
-            _ if folder.is_dir() => Ok(self.project()?.place_of(&folder)),
+            _ if folder.is_dir() => self.place_of(&folder),
             // goesc's own source for the package would say nothing about the one that Go compiles.
             Some(Ok(Found::BuiltIn(_))) => {
                 self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc"))
@@ -76,6 +76,13 @@ impl Finder {
             Some(Err(problem)) => Err(problem),
             None => Err(format!("{pattern}: no such file or directory")),
         }
+    }
+
+    /// Go's own source is a module called `std`, whose packages are imported without that name.
+    fn place_of(&self, folder: &Path) -> Result<Place, String> {
+        let place = self.project()?.place_of(folder);
+        let standard = place.import_path.strip_prefix("std/").and_then(|path| self.find_standard(path));
+        Ok(standard.filter(|standard| standard.folder == folder).unwrap_or(place))
     }
 
     fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<Place>, String> {
@@ -87,7 +94,7 @@ impl Finder {
         };
         let mut places = Vec::new();
         for entry in roots.iter().flat_map(|root| package_folders(root)) {
-            let place = project.place_of(entry.map_err(|error| error.to_string())?.path());
+            let place = self.place_of(entry.map_err(|error| error.to_string())?.path())?;
             let name = if by_folder { place.folder.to_string_lossy() } else { place.import_path.as_str().into() };
             let tags = Tags { extra: &self.tags, amd64: true };
             if matches(wanted, &name) && !Folder::read(&place.folder, tags, with_tests)?.is_empty() {

@@ -89,6 +89,17 @@ impl Project {
         Place { import_path, folder: folder.to_owned(), origin: Origin::User, version }
     }
 
+    /// The Go version whose behaviour the standard library keeps, and the `godebug` settings that override it.
+    pub fn compatibility(&self) -> (Option<GoVersion>, &[String]) {
+        match self {
+            Self::Loose => (None, &[]),
+            Self::Gopath { .. } => (Some(UNSTATED_VERSION), &[]),
+            Self::Modules(modules) => {
+                modules.files().next().map_or((None, &[]), |file| (file.go.or(Some(UNSTATED_VERSION)), &file.godebug))
+            }
+        }
+    }
+
     /// The folders of the user's own modules.
     pub fn roots(&self) -> Vec<&Path> {
         match self {

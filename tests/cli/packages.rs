@@ -210,6 +210,32 @@ fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
 }
 
 #[test]
+fn the_library_behaves_as_in_the_go_version_of_the_main_module() {
+    let program = "package main\nimport (\"fmt\"; \"math/rand\")\n\
+                   func main() { rand.Seed(1); fmt.Print(rand.Int63() == rand.NewSource(1).Int63()) }\n";
+    for (module, directive, seeds) in [
+        ("go 1.23", "", "true"),
+        ("go 1.24", "", "false"),
+        ("go 1.26\ngodebug randseednop=0", "", "true"),
+        ("go 1.26\ngodebug (\n\tdefault=go1.21\n)", "", "true"),
+        ("go 1.26", "//go:debug randseednop=0\r\n", "true"),
+        ("go 1.23\ngodebug randseednop=0", "//go:debug randseednop=1\n", "false"),
+    ] {
+        let (module, program) = (format!("module m\n{module}\n"), format!("{directive}{program}"));
+        Scratch::new(&[("go.mod", &module), ("a.go", &program)]).goesc(&["run", "a.go"]).prints(seeds);
+    }
+}
+
+#[test]
+fn source_paths_survive_a_change_of_folder() {
+    let test = "package p\nimport (\"os\"; \"runtime\"; \"testing\")\n\
+                func TestOwnFile(t *testing.T) {\nt.Chdir(\"/\")\n_, file, _, _ := runtime.Caller(0)\n\
+                if _, err := os.Stat(file); err != nil { t.Fatal(err) }\n}\n";
+    let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n"), ("p/p_test.go", test)]);
+    assert!(scratch.goesc(&["test", "-v", "./p"]).stdout.contains("--- PASS: TestOwnFile"));
+}
+
+#[test]
 fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() {
     let files =
         [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];
@@ -219,4 +245,11 @@ fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() 
     scratch.goesc(&["a.go"]).refuses(&["go1.19.8", "only Go 1.26"]);
     scratch.write("root/VERSION", "go1.26.3\n");
     scratch.goesc(&["a.go"]).prints("extra\n");
+    scratch.write("root/src/go.mod", "module std\ngo 1.26\n");
+    scratch.write("root/src/extra/q.go", "package p\nimport _ \"internal/cpu\"\n");
+    scratch.goesc(&["build", "./root/src/extra"]).prints("");
+    let version = "package main\nimport (\"os\"; \"runtime\")\n\
+                   func main() { text, _ := os.ReadFile(runtime.GOROOT() + \"/VERSION\"); os.Stdout.Write(text) }\n";
+    scratch.write("b.go", version);
+    scratch.goesc(&["b.go"]).prints("go1.26.3\n");
 }

@@ -2,8 +2,8 @@
 package runtime
 
 import (
+	"internal/installation"
 	"internal/rt"
-	"syscall"
 )
 
 // Programs see Go's own compiler on amd64, whose sizes and layouts they get.
@@ -16,11 +16,8 @@ const (
 // Version returns the release of Go whose behaviour is followed.
 func Version() string { return "go1.26" }
 
-// GOROOT returns the environment variable of that name. As in a binary built with -trimpath, there is no other source.
-func GOROOT() string {
-	root, _ := syscall.Getenv("GOROOT")
-	return root
-}
+// GOROOT returns the Go installation that goesc reads packages from, or "" if there is none.
+func GOROOT() string { return installation.Root }
 
 // Gosched lets the other runnable goroutines go first.
 func Gosched() { rt.Yield() }

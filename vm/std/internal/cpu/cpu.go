@@ -4,7 +4,10 @@ package cpu
 type features struct {
 	HasADX, HasAES, HasAESCBC, HasAESCTR, HasAESGCM, HasAVX, HasAVX2, HasAVX512VPCLMULQDQ, HasBMI2, HasECDSA bool
 	HasGHASH, HasLASX, HasLSX, HasPCLMULQDQ, HasPMULL, HasSHA, HasSHA2, HasSHA256, HasSHA3, HasSHA512        bool
-	HasSSE41, HasSSE42, HasSSSE3                                                                             bool
+	HasDIT, HasSSE41, HasSSE42, HasSSSE3                                                                     bool
 }
+
+// Name is empty, as it is in Go for a processor that it can't identify.
+func Name() string { return "" }
 
 var X86, ARM64, Loong64, S390X features

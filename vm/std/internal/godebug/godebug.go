@@ -1,4 +1,4 @@
-// Package godebug reads settings from the GODEBUG variable. One that is not there has its Go 1.26 default.
+// Package godebug reads settings from the GODEBUG variable. One that is not there has the default that go.mod gives it.
 package godebug
 
 import (
@@ -18,9 +18,11 @@ func (s *Setting) String() string     { return s.Name() + "=" + s.Value() }
 // IncNonDefault feeds runtime/metrics, which goesc does not have.
 func (s *Setting) IncNonDefault() {}
 
-// Value returns the last value that GODEBUG gives the setting, or "".
-func (s *Setting) Value() (value string) {
-	for rest := os.Getenv("GODEBUG"); rest != ""; {
+// Value returns the last value that the setting is given, or "".
+func (s *Setting) Value() string { return s.lastIn(os.Getenv("GODEBUG"), s.lastIn(defaults, "")) }
+
+func (s *Setting) lastIn(list, value string) string {
+	for rest := list; rest != ""; {
 		var pair string
 		pair, rest, _ = strings.Cut(rest, ",")
 		if name, given, _ := strings.Cut(pair, "="); name == s.Name() {

@@ -1,9 +1,8 @@
 package rand
 
 import (
+	"internal/godebug"
 	"internal/rt"
-	"os"
-	"strings"
 )
 
 const longLag, shortLag = 607, 273
@@ -52,9 +51,9 @@ func (sharedSource) Seed(seed int64) { shared.src = NewSource(seed) }
 
 var shared = Rand{src: sharedSource{}}
 
-// Seed does what Go documents: nothing, unless GODEBUG has randseednop=0.
+// Seed does what Go documents: nothing, unless randseednop=0, as it is in a module for Go 1.23 or earlier.
 func Seed(seed int64) {
-	if strings.Contains(","+os.Getenv("GODEBUG")+",", ",randseednop=0,") {
+	if godebug.New("randseednop").Value() == "0" {
 		shared.Seed(seed)
 	}
 }

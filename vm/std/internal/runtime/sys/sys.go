@@ -2,3 +2,5 @@
 package sys
 
 const DITSupported = false
+
+func DITEnabled() bool { return false }

@@ -1,0 +1,7 @@
+package main
+
+import "syscall"
+
+func main() {
+	syscall.Socket(0, 0, 0)
+}
