@@ -52,6 +52,8 @@ pub fn native_has_heap(path_dot_name: &str) -> bool {
 /// Generic over the lifetime, so that no native can depend on which it is.
 fn find_in_machine<'a>(package: &str, name: &str) -> Option<goesc_natives::Native<Machine<'a>>> {
     match package {
+        // Go's runtime gives this function its body.
+        "crypto/rand" if name == "fatal" => rt::find("Fatal"),
         "fmt" => fmt::find(name),
         "internal/rt" => rt::find(name),
         "reflect" => reflect::find(name),

@@ -2,6 +2,8 @@
 package godebug
 
 import (
+	"internal/host"
+	"internal/rt"
 	"os"
 	"strings"
 )
@@ -19,7 +21,28 @@ func (s *Setting) String() string     { return s.Name() + "=" + s.Value() }
 func (s *Setting) IncNonDefault() {}
 
 // Value returns the last value that the setting is given, or "".
-func (s *Setting) Value() string { return s.lastIn(os.Getenv("GODEBUG"), s.lastIn(defaults, "")) }
+func (s *Setting) Value() string {
+	if s.Name() == "fips140" {
+		return s.fipsMode()
+	}
+	return s.lastIn(os.Getenv("GODEBUG"), s.lastIn(defaults, ""))
+}
+
+var firstEnvironment = host.Environ()
+
+// fipsMode is fixed at the start, as in Go. A program that asks for the mode must not go on without it.
+func (s *Setting) fipsMode() string {
+	mode := s.lastIn(defaults, "")
+	for _, entry := range firstEnvironment {
+		if list, found := strings.CutPrefix(entry, "GODEBUG="); found {
+			mode = s.lastIn(list, mode)
+		}
+	}
+	if mode != "" && mode != "off" {
+		rt.Fatal("GODEBUG has fips140=" + mode + ", and goesc has no FIPS 140 mode")
+	}
+	return mode
+}
 
 func (s *Setting) lastIn(list, value string) string {
 	for rest := list; rest != ""; {
