@@ -497,4 +497,12 @@ func main() {
 	count("param", func(n int) []int { return param(nil, n) })
 	count("multi", func(n int) []int { s, _ := multi(n); return s })
 	count("inl", func(n int) []int { return inlinable(n) })
+	count("converted", func(n int) []int {
+		var s []int
+		for i := range n {
+			s = append(s, i)
+		}
+		var held ints = s
+		return held
+	})
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use goesc_check::{Basic, TypeId, Types};
-use goesc_ir::{Constant, Expr, ExprKind, FuncId, Stmt, StmtKind, Var, VarId};
+use goesc_ir::{Builtin, Constant, Expr, ExprKind, FuncId, Stmt, StmtKind, Var, VarId};
 use goesc_syntax::IdVec;
 
 use crate::go_rules::boxing;
@@ -21,6 +21,10 @@ pub enum Value {
     /// A struct or array literal of constants, and the function whose variable holds it. Unlike a constant, Go doesn't
     /// follow it into a closure.
     Literal(Rc<Expr>, Option<FuncId>),
+    /// A slice literal of this length.
+    Slice(u64),
+    /// The `len` of one. It counts as a constant only in `make`.
+    Length(u64),
 }
 
 impl Known {
@@ -48,6 +52,11 @@ impl Known {
             ExprKind::StructLiteral(_) | ExprKind::ArrayLiteral(_) => {
                 boxing::is_static(expr).then(|| Value::Literal(Rc::new(expr.clone()), None))
             }
+            ExprKind::SliceLiteral { len, .. } => Some(Value::Slice(*len)),
+            ExprKind::Builtin(Builtin::Len, args) => match self.value(types, &args[0])? {
+                Value::Slice(len) => Some(Value::Length(len)),
+                _ => None,
+            },
             ExprKind::Var(var) => self.values.get(*var)?.clone(),
             ExprKind::Convert(operand) if changes_nothing(types, operand.ty, expr.ty) => self.value(types, operand),
             ExprKind::Inlined(inlined) if inlined.results.len() == 1 => self.values.get(inlined.results[0])?.clone(),

@@ -2,7 +2,7 @@
 //! puts constants in place of the locals that stand for them.
 
 use goesc_check::Types;
-use goesc_ir::{Body, Callee, Expr, ExprKind, Func, FuncId, FuncKind, Ir, LabelId, Stmt, StmtKind, VarId, VisitMut};
+use goesc_ir::{Body, Callee, Expr, ExprKind, Func, FuncId, Ir, LabelId, Stmt, StmtKind, VarId, VisitMut};
 use goesc_syntax::{IdVec, Pos};
 use hashbrown::{HashMap, HashSet};
 
@@ -63,9 +63,8 @@ impl Facts {
 }
 
 /// Whether a closure is analysed apart from its parent, like a declared function: it captures nothing.
-/// In generic code Go's closures always capture the dictionary.
 pub fn stands_alone(closure: &Func) -> bool {
-    closure.captures.is_empty() && (!closure.instance || closure.kind == FuncKind::Wrapper)
+    closure.captures.is_empty() && !closure.holds_dictionary
 }
 
 struct Survey<'s> {

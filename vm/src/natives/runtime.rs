@@ -1,5 +1,8 @@
 //! The natives of package `runtime`: panics, printing, stack traces and memory statistics.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use goesc_check::TypeId;
 use goesc_natives::{Fault, Native, natives};
 use goesc_runtime::{Address, Any, OutOfMemory, Slice, Str};
@@ -14,6 +17,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "recoverValue" => |machine: &mut Machine| machine.recover(),
         "panicAt" => panic_at,
         "takeTrap" => take_trap,
+        "lastingText" => lasting_text,
         "endGoroutine" => end_goroutine,
         "beginCrash" => |machine: &mut Machine| machine.crashing = true,
         "crash" => crash,
@@ -51,10 +55,24 @@ fn panic_at(machine: &mut Machine, index: usize) -> (Any, bool) {
     panics.nth(index).map_or((Any::NIL, false), |panic| (panic.value, panic.recovered))
 }
 
-fn take_trap(machine: &mut Machine) -> (u8, Str) {
+fn take_trap(machine: &mut Machine) -> (u8, Slice) {
     let trap = machine.scheduler.running_mut().raising.take().expect("only the machine calls runtime.raise");
     let (error_type, text) = machine.describe(*trap);
-    (error_type as u8, machine.allocator().string(text).unwrap_or(Str::EMPTY))
+    (error_type as u8, goesc_natives::scratch::lend(|out| out.extend_from_slice(text.as_bytes())))
+}
+
+/// The texts of traps name nothing but types, so there are few.
+fn lasting_text(text: Slice) -> *mut Str {
+    thread_local!(static TEXTS: RefCell<BTreeMap<&'static [u8], *mut Str>> = const { RefCell::new(BTreeMap::new()) });
+    TEXTS.with_borrow_mut(|texts| {
+        texts.get(&text[..]).copied().unwrap_or_else(|| {
+            let bytes: &'static [u8] = text.to_vec().leak();
+            // SAFETY: the bytes are never freed or changed.
+            let string = Box::into_raw(Box::new(unsafe { Str::from_raw(bytes.as_ptr(), bytes.len()) }));
+            texts.insert(bytes, string);
+            string
+        })
+    })
 }
 
 fn end_goroutine(machine: &mut Machine) -> Result<(), Fault> {

@@ -8,6 +8,7 @@ import (
 type Reader struct {
 	_      [0][]byte // As in Go, readers cannot be compared.
 	cursor text.Cursor
+	_      uintptr // A reader is as large as Go's.
 }
 
 func NewReader(b []byte) *Reader { return &Reader{cursor: text.Cursor{Text: text.View(b)}} }

@@ -5,15 +5,15 @@ import "time"
 type CancelFunc func()
 type CancelCauseFunc func(cause error)
 
-// A cancelCtx is in a list of the contexts that its nearest cancelable ancestor must cancel. The //go:nosplit functions
+// A cancelCtx is in the set of the contexts that its nearest cancelable ancestor must cancel. The //go:nosplit functions
 // change that tree atomically.
 type cancelCtx struct {
 	Context
 	done       chan struct{} // made when first asked for
 	err, cause error
 	owner      *cancelCtx
-	next, prev *cancelCtx // among the owner's children
-	children   *cancelCtx
+	children   map[Context]struct{} // each is a *cancelCtx; with this key, the set costs what it does in Go
+	next       *cancelCtx           // among those that have just ended
 	timer      *time.Timer
 	unhook     func() bool // undoes a registration with a parent's own AfterFunc method
 	then       func()      // what AfterFunc starts
@@ -98,24 +98,11 @@ func (c *cancelCtx) adopt(child *cancelCtx) bool {
 	if c.err != nil {
 		return false
 	}
-	if child.owner, child.next = c, c.children; c.children != nil {
-		c.children.prev = child
+	if c.children == nil {
+		c.children = map[Context]struct{}{}
 	}
-	c.children = child
+	child.owner, c.children[child] = c, struct{}{}
 	return true
-}
-
-//go:nosplit
-func (c *cancelCtx) leaveOwner() {
-	if c.prev != nil {
-		c.prev.next = c.next
-	} else if c.owner != nil {
-		c.owner.children = c.next
-	}
-	if c.next != nil {
-		c.next.prev = c.prev
-	}
-	c.owner, c.next, c.prev = nil, nil, nil
 }
 
 // end marks c and all below it in one step, so that whoever sees one ended sees them all so. It returns those that it
@@ -126,14 +113,17 @@ func (c *cancelCtx) end(err, cause error, ended *cancelCtx) *cancelCtx {
 	if c.err != nil {
 		return ended
 	}
-	c.leaveOwner()
+	if c.owner != nil {
+		delete(c.owner.children, c)
+		c.owner = nil
+	}
 	if c.err, c.cause = err, cause; c.done != nil {
 		close(c.done)
 	}
-	for c.children != nil {
-		ended = c.children.end(err, cause, ended)
+	for child := range c.children {
+		ended = child.(*cancelCtx).end(err, cause, ended)
 	}
-	c.next = ended
+	c.children, c.next = nil, ended
 	return c
 }
 

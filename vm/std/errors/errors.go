@@ -1,6 +1,8 @@
 // Package errors makes errors, and inspects the trees that wrapping builds from them.
 package errors
 
+import "unsafe"
+
 // ErrUnsupported is matched by the errors of operations that cannot be performed at all.
 var ErrUnsupported = New("unsupported operation")
 
@@ -29,13 +31,13 @@ func Join(errs ...error) error {
 	if n == 0 {
 		return nil
 	}
-	kept := make([]error, 0, n)
+	joined := &joinError{make([]error, 0, n)}
 	for _, err := range errs {
 		if err != nil {
-			kept = append(kept, err)
+			joined.errs = append(joined.errs, err)
 		}
 	}
-	return &joinError{kept}
+	return joined
 }
 
 func (e *joinError) Error() string {
@@ -47,7 +49,7 @@ func (e *joinError) Error() string {
 	for _, err := range e.errs[1:] {
 		lines = append(append(lines, '\n'), err.Error()...)
 	}
-	return string(lines)
+	return unsafe.String(&lines[0], len(lines))
 }
 
 func (e *joinError) Unwrap() []error { return e.errs }

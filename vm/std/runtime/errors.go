@@ -1,5 +1,7 @@
 package runtime
 
+import "unsafe"
+
 // Error is the type of the panics that the language itself raises.
 type Error interface {
 	error
@@ -21,11 +23,13 @@ type plainError string
 func (e plainError) Error() string { return string(e) }
 func (plainError) RuntimeError()   {}
 
+// A boundsError holds its text in place, so that it is one object.
 type boundsError struct {
-	text string
+	length uint8
+	text   [127]byte
 }
 
-func (e boundsError) Error() string { return errorPrefix + e.text }
+func (e boundsError) Error() string { return errorPrefix + string(e.text[:e.length]) }
 func (boundsError) RuntimeError()   {}
 
 // A TypeAssertionError is the panic of a failed type assertion.
@@ -53,18 +57,34 @@ const (
 	trapAssertion
 )
 
-func takeTrap() (errorType uint8, text string)
+func takeTrap() (errorType uint8, lent []byte)
+
+// lastingText returns a copy of text that is outside the heap and is never freed. Equal texts share one.
+//
+//go:noescape
+func lastingText(text []byte) *string
 
 // raise is called by the machine, on top of an instruction that has failed.
-func raise() {
-	switch errorType, text := takeTrap(); errorType {
-	case trapPrefixed:
-		panic(errorString(text))
-	case trapPlain:
-		panic(plainError(text))
+func raise() { panic(trapError()) }
+
+// trapError makes as many objects as Go does: one if the error has operands, and none if not.
+//
+//go:nosplit
+func trapError() (err any) {
+	errorType, lent := takeTrap()
+	switch errorType {
 	case trapBounds:
-		panic(boundsError{text})
+		var bounds boundsError
+		bounds.length = uint8(copy(bounds.text[:], lent))
+		return bounds
 	case trapAssertion:
-		panic(&TypeAssertionError{text})
+		return &TypeAssertionError{*lastingText(lent)}
+	case trapPlain:
+		err = plainError("")
+	default:
+		err = errorString("")
 	}
+	// The lasting string serves as the box.
+	(*[2]*string)(unsafe.Pointer(&err))[1] = lastingText(lent)
+	return err
 }

@@ -31,3 +31,11 @@ func panicRangeState(state int) {
 func panicNilReceiver(message string) {
 	panic(plainError(message))
 }
+
+var sharedDefers *uintptr
+
+// shareDefers starts a loop over a function whose body has a defer. It makes the one object by which Go lets that body
+// reach the frame's deferred calls.
+//
+//go:noinline
+func shareDefers(frame uintptr) { sharedDefers = &frame }

@@ -1,6 +1,9 @@
 package strconv
 
-import "errors"
+import (
+	"errors"
+	"internal/text"
+)
 
 var (
 	ErrRange  = errors.New("value out of range")
@@ -34,7 +37,7 @@ const (
 //
 //go:noinline
 func failure(function, input string, why status, base, bitSize int) error {
-	err := &NumError{function, string([]byte(input)), ErrSyntax}
+	err := &NumError{function, text.View(append([]byte(nil), input...)), ErrSyntax}
 	switch why {
 	case outOfRange:
 		err.Err = ErrRange

@@ -10,13 +10,19 @@ const (
 )
 
 //go:noescape
-func quotedString(s string, keep unescaped) string
-
-//go:noescape
 func quotedText(s string, keep unescaped) []byte
 
-func quotedRuneString(r rune, keep unescaped) string
 func quotedRuneText(r rune, keep unescaped) []byte
+
+// A literal is built in a buffer and then copied, which costs what it does in Go: half as much again as the text fits.
+func quotedString(s string, keep unescaped) string {
+	buffer := make([]byte, 0, len(s)+len(s)/2)
+	return string(append(buffer, quotedText(s, keep)...))
+}
+
+func quotedRuneString(r rune, keep unescaped) string {
+	return string(append([]byte(nil), quotedRuneText(r, keep)...))
+}
 
 func Quote(s string) string { return quotedString(s, printable) }
 

@@ -84,7 +84,8 @@ func Title(s string) string { return changedOr(text.Title(s), s) }
 //go:noinline
 func toCase(s string, which int) string {
 	if lent, changed := text.ToCase(s, which); changed {
-		return string(lent)
+		// A conversion would make a result of one byte free, which in Go it is not.
+		return text.View(append([]byte(nil), lent...))
 	}
 	return s
 }
@@ -132,7 +133,8 @@ func (r *Replacer) Replace(s string) string {
 		r.links = indexPairs(r.oldnew)
 	}
 	if lent, changed := replacePairs(s, r.oldnew, r.links); changed {
-		return string(lent)
+		// Go's result passes through a buffer on the heap too.
+		return string(append([]byte(nil), lent...))
 	}
 	return s
 }

@@ -63,8 +63,8 @@ pub(crate) struct Component<'t> {
     pub captures: Vec<Capture>,
     /// The assignments that were left out because they move nothing out of an object.
     pub self_assignments: Vec<(FuncId, Pos, &'t Stmt)>,
-    /// If asked for, what each step stands for, from `first_trail` on.
-    subjects: Vec<Subject<'t>>,
+    /// If asked for, what each step stands for and where it is reported, from `first_trail` on.
+    subjects: Vec<(Subject<'t>, Pos)>,
     first_trail: usize,
     first_edge: usize,
     /// The component's first three nodes.
@@ -147,7 +147,7 @@ impl Scope {
 }
 
 impl<'t> Component<'t> {
-    pub fn subject(&self, trail: TrailId) -> Subject<'t> {
+    pub fn subject(&self, trail: TrailId) -> (Subject<'t>, Pos) {
         self.subjects[trail.index() - self.first_trail]
     }
 

@@ -1,6 +1,7 @@
 //! Propagated literals: a local that is never reassigned counts as its constant in `make` and in boxing.
 //!
 //! So after `n := 100`, `make([]int, n)` fits in a frame and `any(n)` is free, and `-m` shows `100` in both.
+//! In `make`, the `len` of a slice literal is such a constant too.
 
 use goesc_check::Types;
 use goesc_ir::{Constant, Expr, ExprKind, Stmt};
@@ -15,7 +16,11 @@ pub fn propagate(known: &Known, types: &Types, expr: &mut Expr) {
         ExprKind::MakeSlice { len, cap: Some(cap), .. } if has_no_effects(len) || has_no_effects(cap) => (cap, true),
         _ => return,
     };
-    let Some(Value::Constant(constant)) = known.value(types, operand) else { return };
+    let constant = match known.value(types, operand) {
+        Some(Value::Constant(constant)) => constant,
+        Some(Value::Length(len)) if is_size => Constant::Int(len as i64),
+        _ => return,
+    };
     if matches!(operand.kind, ExprKind::Constant(_)) || is_size && !matches!(constant, Constant::Int(0..)) {
         return;
     }

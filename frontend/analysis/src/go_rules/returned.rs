@@ -128,7 +128,8 @@ impl Uses<'_, '_> {
     fn assign(&mut self, target: &Expr, value: &Expr) {
         let Some(var) = self.tracked(target) else {
             self.expr(target);
-            return self.read(value, false);
+            // A conversion, even to a type of the same layout, is no hand-over.
+            return if target.ty == value.ty { self.read(value, false) } else { self.expr(value) };
         };
         let depth = self.depth;
         let is_itself = |operand: &Expr| matches!(operand.kind, ExprKind::Var(other) if other == var);

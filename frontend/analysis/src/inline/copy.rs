@@ -176,11 +176,20 @@ impl VisitMut for Copier<'_, '_, '_> {
 
     /// What an inlined closure captures stays itself. A copy forgets what escape analysis found for the original.
     fn var(&mut self, var: &mut VarId) {
-        let vars = &mut self.pass.lowerer.ir.vars;
+        let Ir { funcs, vars, .. } = &mut self.pass.lowerer.ir;
         let Some(scope) = self.scopes.iter().rfind(|scope| scope.original == vars[*var].owner) else { return };
         *var = *self.vars.entry(*var).or_insert_with(|| {
             let (owner, inlined_at, original) = (scope.copy, scope.inlined_at, vars[*var].clone());
-            vars.push(Var { owner, inlined_at, address_taken: false, captured_by_value: false, site: None, ..original })
+            let copied_from = original.copied_from.or(Some(funcs[scope.original].package));
+            vars.push(Var {
+                owner,
+                inlined_at,
+                copied_from,
+                address_taken: false,
+                captured_by_value: false,
+                site: None,
+                ..original
+            })
         });
     }
 

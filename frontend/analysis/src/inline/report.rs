@@ -46,10 +46,12 @@ impl Pass<'_, '_> {
         if !self.reports_on(id) || func.kind == FuncKind::Initializer {
             return;
         }
-        let name = self.name(id, id, func.kind != FuncKind::Wrapper || func.parent.is_some());
+        let name = self.printer(id).compiled_name(id);
         let text = match (verdict, self.explains(id)) {
             (Verdict::Inlinable { .. }, false) => format!("can inline {name}"),
-            (Verdict::Inlinable { cost }, true) => format!("can inline {name} with cost {cost}"),
+            (Verdict::Inlinable { cost }, true) => {
+                format!("can inline {name} with cost {cost} as: {}", self.printer(id).function(func))
+            }
             (Verdict::Refused { why: Refusal::Because(why), .. }, true) => format!("cannot inline {name}: {why}"),
             (Verdict::Refused { why: Refusal::TooComplex { cost, budget }, .. }, true) => {
                 format!("cannot inline {name}: function too complex: cost {cost} exceeds budget {budget}")

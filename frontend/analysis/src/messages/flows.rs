@@ -1,10 +1,10 @@
 //! The explanations that `-m=2` adds: how closures capture, and the edges by which each thing escapes or leaks.
 
-use goesc_ir::{FuncId, SiteId};
+use goesc_ir::{Expr, ExprKind, FuncId, SiteId};
 use goesc_syntax::Pos;
 use hashbrown::HashMap;
 
-use super::{Reporter, judged_allocations, shows_parameters};
+use super::{Printer, Reporter, judged_allocations, shows_parameters};
 use crate::escape::{Action, Edge, Exit, Holder, NodeId, Scope, Sink, Subject, Way};
 
 /// The text of each allocating expression.
@@ -22,9 +22,9 @@ impl Reporter<'_, '_> {
         }
         self.captures();
         for object in &component.objects {
-            let var = &self.ir.vars[object.var];
             if let Some(way) = escapes.var_way(object.var) {
-                self.escape(self.var_pos(object.var), var.name.as_str(), var.owner, way, &texts);
+                let owner = self.ir.vars[object.var].owner;
+                self.escape(self.var_pos(object.var), &self.var_name(object.var), owner, way, &texts);
             }
         }
         for (func, site) in sites {
@@ -33,7 +33,7 @@ impl Reporter<'_, '_> {
             }
         }
         for scope in component.scopes.values() {
-            if shows_parameters(&self.ir.funcs[scope.func]) {
+            if shows_parameters(self.ir, &self.ir.funcs[scope.func]) {
                 self.leaks(scope, &texts);
             }
         }
@@ -42,20 +42,23 @@ impl Reporter<'_, '_> {
     fn captures(&mut self) {
         for capture in &self.component.captures {
             let var = &self.ir.vars[capture.var];
-            let owner = self.printer(var.owner).func_name(var.owner);
+            let owner = self.func_name(var.owner);
             let (how, width) = (if capture.by_value { "value" } else { "ref" }, self.types.size_of(var.ty));
             let facts = format!("addr={} assign={} width={width}", var.address_taken, capture.reassigned);
-            self.say(self.var_pos(capture.var), format!("{owner} capturing by {how}: {} ({facts})", var.name));
+            self.say(
+                self.var_pos(capture.var),
+                format!("{owner} capturing by {how}: {} ({facts})", self.var_name(capture.var)),
+            );
         }
     }
 
     fn escape(&mut self, pos: Pos, text: &str, func: FuncId, way: Way, texts: &Texts) {
-        self.say(pos, format!("{text} escapes to heap in {}:", self.printer(func).func_name(func)));
+        self.say(pos, format!("{text} escapes to heap in {}:", self.func_name(func)));
         self.way(pos, func, way, texts);
     }
 
     fn leaks(&mut self, scope: &Scope, texts: &Texts) {
-        let (escapes, func) = (self.escapes, self.printer(scope.func).func_name(scope.func));
+        let (escapes, func) = (self.escapes, self.func_name(scope.func));
         for &(var, leaks) in scope.inputs.iter().filter(|(var, _)| escapes.var_way(*var).is_none()) {
             let pos = self.var_pos(var);
             for (sink, derefs) in leaks.iter().filter(|(sink, _)| matches!(sink, Sink::Heap | Sink::Result(_))) {
@@ -81,20 +84,25 @@ impl Reporter<'_, '_> {
     fn steps(&mut self, pos: Pos, func: FuncId, edge: &Edge) {
         let (printer, graph) = (self.printer(func), &self.escapes.graph);
         for (trail, step) in graph.trail(edge) {
-            let Some(label) = label(step.action) else { continue };
-            let subject = match self.component.subject(trail) {
-                Subject::Expr(expr) => printer.expr(expr),
-                Subject::Stmt(stmt) => printer.stmt(stmt),
-                Subject::Var(var) => printer.var(var),
+            let (subject, at) = self.component.subject(trail);
+            let (subject, label) = match (subject, label(step.action)) {
+                // Go's body of a library function passes the argument on, and goesc has only the record of that.
+                (Subject::Expr(call @ Expr { kind: ExprKind::Inlined(_), .. }), None) => {
+                    (Printer { verbatim: false, ..self.printer(func) }.expr(call), "call parameter")
+                }
+                (_, None) => continue,
+                (Subject::Expr(expr), Some(label)) => (printer.expr(expr), label),
+                (Subject::Stmt(stmt), Some(label)) => (printer.stmt(stmt), label),
+                (Subject::Var(var), Some(label)) => (printer.var(var), label),
             };
-            let at = self.sources.location(step.pos);
+            let at = self.sources.location(at);
             self.say(pos, format!("    from {subject} ({label}) at {at}"));
         }
     }
 
     fn holder(&self, node: NodeId, texts: &Texts) -> String {
         match self.escapes.graph.nodes[node].holder {
-            Holder::Var(var) => self.ir.vars[var].name.to_string(),
+            Holder::Var(var) => self.var_name(var),
             Holder::Storage(site) => format!("{{storage for {}}}", texts.get(&site).map_or("literal", String::as_str)),
             Holder::Junction => "{temp}".to_owned(),
             Holder::Heap => "{heap}".to_owned(),

@@ -1,7 +1,7 @@
 //! Generic code as Go's compiler prints it: compiled once for each shape of its type arguments, with a dictionary.
 
 use goesc_check::{TypeId, TypeKind, TypeStyle};
-use goesc_ir::FuncId;
+use goesc_ir::{FuncId, FuncKind};
 use goesc_syntax::Pos;
 
 use super::names::replace_word;
@@ -16,6 +16,12 @@ impl Printer<'_> {
         };
         let spell = |&ty: &TypeId| if shaped { self.shape(ty) } else { self.types.display(ty, TypeStyle::Reflect) };
         name.replace("...", &args.iter().map(spell).collect::<Vec<_>>().join(","))
+    }
+
+    /// The name of `func` in a line about it. Only the entry of an instance goes by its own type arguments.
+    pub fn compiled_name(&self, func: FuncId) -> String {
+        let is_entry = self.ir.funcs[func].kind == FuncKind::Wrapper && self.ir.funcs[func].parent.is_none();
+        self.with_type_args(&self.func_name(func), func, !is_entry)
     }
 
     fn shape(&self, ty: TypeId) -> String {

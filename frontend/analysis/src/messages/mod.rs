@@ -1,5 +1,6 @@
 //! The lines that `-m` prints, in Go's words and at Go's positions.
 
+mod body;
 mod bounds;
 mod flows;
 mod generics;
@@ -40,8 +41,8 @@ impl<'t> Reporter<'_, 't> {
     pub fn report(&mut self, flows: bool) {
         let component = self.component;
         for &(func, pos, stmt) in &component.self_assignments {
-            let printer = self.printer(func);
-            self.say(pos, format!("{} ignoring self-assignment in {}", printer.func_name(func), printer.stmt(stmt)));
+            let text = self.printer(func).stmt(stmt);
+            self.say(pos, format!("{} ignoring self-assignment in {text}", self.func_name(func)));
         }
         if flows {
             self.flows();
@@ -49,8 +50,7 @@ impl<'t> Reporter<'_, 't> {
         component.scopes.values().iter().for_each(|scope| self.parameters(scope));
         for object in &component.objects {
             if self.escapes.var_way(object.var).is_some() {
-                let var = &self.ir.vars[object.var];
-                self.say(self.var_pos(object.var), format!("moved to heap: {}", var.name));
+                self.say(self.var_pos(object.var), format!("moved to heap: {}", self.var_name(object.var)));
             }
         }
         for scope in component.scopes.values() {
@@ -67,6 +67,14 @@ impl<'t> Reporter<'_, 't> {
         Printer { ir: self.ir, types: self.types, sources: self.sources, func, verbatim: true }
     }
 
+    fn func_name(&self, func: FuncId) -> String {
+        self.printer(func).compiled_name(func)
+    }
+
+    fn var_name(&self, var: VarId) -> String {
+        self.printer(self.ir.vars[var].owner).var(var)
+    }
+
     fn say(&mut self, pos: Pos, text: String) {
         self.out.push(Message { pos, text });
     }
@@ -81,7 +89,7 @@ impl<'t> Reporter<'_, 't> {
 
     fn parameters(&mut self, scope: &Scope) {
         let func = &self.ir.funcs[scope.func];
-        for (index, &(var, leaks)) in scope.inputs.iter().enumerate().filter(|_| shows_parameters(func)) {
+        for (index, &(var, leaks)) in scope.inputs.iter().enumerate().filter(|_| shows_parameters(self.ir, func)) {
             let pos = self.var_pos(var);
             for text in self.parameter(func, index, var, leaks) {
                 self.say(pos, text);
@@ -138,8 +146,10 @@ impl<'t> Reporter<'_, 't> {
 }
 
 /// Go says nothing of the parameters of code that it generates, which includes the copies of generic functions.
-fn shows_parameters(func: &Func) -> bool {
-    func.kind != FuncKind::Wrapper && !func.instance
+/// A closure goes by the function that it has ended up in.
+fn shows_parameters(ir: &Ir, func: &Func) -> bool {
+    let outermost = std::iter::successors(Some(func), |func| Some(&ir.funcs[func.parent?])).last().unwrap_or(func);
+    func.kind != FuncKind::Wrapper && !outermost.instance
 }
 
 /// The expressions of a function that have a site, parents first.

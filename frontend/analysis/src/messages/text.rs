@@ -7,6 +7,8 @@ use goesc_check::{PackageId, TypeKind, Types};
 use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId};
 use goesc_syntax::SourceMap;
 
+use crate::shape::integer;
+
 /// How tightly an expression binds. One that binds less than its place asks for is put in parentheses.
 type Binding = u8;
 const ANYWHERE: Binding = 0;
@@ -32,7 +34,12 @@ impl Printer<'_> {
     }
 
     pub fn var(&self, var: VarId) -> String {
-        self.ir.vars[var].name.to_string()
+        let var = &self.ir.vars[var];
+        let is_declared = || !var.name.as_str().starts_with(['~', '.', '#']);
+        match var.copied_from.filter(|&package| self.verbatim && package != self.package() && is_declared()) {
+            Some(package) => format!("{}.{}", self.types.package(package).name, var.name),
+            None => var.name.to_string(),
+        }
     }
 
     pub fn expr(&self, expr: &Expr) -> String {
@@ -44,21 +51,31 @@ impl Printer<'_> {
     pub fn stmt(&self, stmt: &Stmt) -> String {
         match &stmt.kind {
             StmtKind::Assign { targets, values, defines } => {
-                format!("{} {} {}", self.list(targets), if *defines { ":=" } else { "=" }, self.list(values))
+                let defines = *defines && !targets.iter().any(|target| target.is_unnamed_var(self.ir));
+                format!("{} {} {}", self.list(targets), if defines { ":=" } else { "=" }, self.list(values))
             }
             StmtKind::AssignOk { value, ok, source } => {
                 format!("{}, {} = {}", self.expr(value), self.expr(ok), self.expr(source))
             }
+            StmtKind::Update { target, op, value, .. } if value.pos == stmt.pos && integer(value) == Some(1) => {
+                format!("{}{}", self.expr(target), binary(*op).0.repeat(2))
+            }
             StmtKind::Update { target, op, value, .. } => {
                 format!("{} {}= {}", self.expr(target), binary(*op).0, self.expr(value))
             }
-            StmtKind::Send { channel, value } => format!("{} <- {}", self.expr(channel), self.expr(value)),
+            StmtKind::Send { channel, value } => {
+                let mut out = self.expr(channel);
+                self.prefixed(&mut out, " <- ", value, COMPARISON);
+                out
+            }
             StmtKind::Return(values) => format!("return {}", self.list(values)),
             StmtKind::Go(func) => format!("go {}()", self.expr(func)),
             StmtKind::Defer { func, .. } => format!("defer {}()", self.expr(func)),
-            StmtKind::Range(_) => "for loop".to_owned(),
+            StmtKind::Expr(expr) => self.expr(expr),
+            StmtKind::For(_) | StmtKind::Range(_) => "for loop".to_owned(),
             StmtKind::Select(_) => "select statement".to_owned(),
-            StmtKind::TypeSwitch(_) => "switch statement".to_owned(),
+            StmtKind::Switch(_) | StmtKind::TypeSwitch(_) => "switch statement".to_owned(),
+            StmtKind::Goto(_) => "goto".to_owned(),
             _ => "statement".to_owned(),
         }
     }

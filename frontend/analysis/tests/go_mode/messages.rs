@@ -26,7 +26,9 @@ fn the_programs_get_the_lines_that_go_gave_them() {
 fn inlining_and_its_costs_are_as_in_go() {
     check_folder("programs/inlining", |source| {
         let [decisions, explained] = [1, 2].map(|verbosity| lines(source, Options { verbosity, ..Options::default() }));
-        decisions.into_iter().chain(explained.into_iter().filter(|line| line.contains(" cost "))).collect()
+        let costs = explained.iter().filter(|line| line.contains(" cost "));
+        let without_body = |line: &String| line.split(" as: ").next().unwrap().to_owned();
+        decisions.into_iter().chain(costs.map(without_body)).collect()
     });
 }
 
@@ -77,4 +79,32 @@ func main() {
 6:2: moved to heap: z
 7:7: &T{...} does not escape";
     assert_eq!(lines(source, without_inlining(2)).join("\n"), wanted);
+}
+
+#[test]
+fn the_second_level_shows_inlinable_bodies_and_reports_their_steps_at_the_call() {
+    let source = "package main
+type T struct{ p *int }
+var sink chan *T
+func (t *T) step(n int, more ...int) (int, bool) {
+	var total int
+	if m := len(more); m > n { total++ } else { total += 1 }
+	for range more {}
+	return total, t == nil
+}
+func wrap(p *int) *T { return &T{p} }
+//go:noinline
+func send(p *int) { sink <- wrap(p); sink <- &T{} }
+func main() {}
+";
+    let wanted = [
+        "4:6: can inline (*T).step with cost 30 as: method(*T) func(int, ...int) (int, bool) \
+         { total = <nil>; if m > n { total++ } else { total += 1 }; for loop; return total, t == nil }",
+        "10:6: can inline wrap with cost 5 as: func(*int) *T { return &T{...} }",
+        "12:11:     from p := p (assign-pair) at main.go:12:33",
+        "12:33:     from ~r0 = &T{...} (assign-pair) at main.go:12:33",
+        "12:46:     from sink <- (&T{}) (send) at main.go:12:43",
+    ];
+    let got = lines(source, Options { verbosity: 2, ..Options::default() });
+    assert!(wanted.iter().all(|line| got.iter().any(|got| got == line)), "{got:#?}");
 }

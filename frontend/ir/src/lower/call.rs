@@ -60,6 +60,9 @@ impl Builder<'_, '_> {
         }
         if let Some(type_args) = self.info().type_args(expr.id).cloned() {
             self.charge_dictionary(&type_args);
+            if let ExprKind::Func(func) = self.named(expr) {
+                return (Callee::Static(func), None);
+            }
         }
         let value = self.expr(expr);
         (
@@ -77,7 +80,7 @@ impl Builder<'_, '_> {
         Callee::Dictionary(self.method_of(receiver, name))
     }
 
-    fn charge_dictionary(&mut self, type_args: &[TypeId]) {
+    pub(super) fn charge_dictionary(&mut self, type_args: &[TypeId]) {
         if type_args.iter().any(|&ty| self.types().has_params(ty)) {
             self.charge(DERIVED_DICTIONARY);
         } else if !type_args.is_empty() {

@@ -1,6 +1,6 @@
-//! Function literals, and the closures that carry the operands of `go`, `defer` and generic method values.
+//! Function literals, and the closures that carry the operands of `go`, `defer` and generic func values.
 
-use goesc_check::{Name, TypeId};
+use goesc_check::{Name, Origin, TypeId};
 use goesc_syntax::{Pos, ast};
 
 use super::builder::{Builder, Frame};
@@ -40,6 +40,7 @@ impl Builder<'_, '_> {
         let func = Func {
             parent: Some(self.frame().func),
             instance: *instance,
+            holds_dictionary: *instance && kind != FuncKind::Wrapper,
             no_split: *no_split && kind != FuncKind::Literal,
             ..Func::new(name, *package, pos, kind)
         };
@@ -78,6 +79,29 @@ impl Builder<'_, '_> {
             std::iter::once(receiver).chain(self.func().params.iter().map(|&param| self.var(param, pos))).collect();
         let body = vec![self.final_call(callee, args, pos)];
         ExprKind::Sequence(stmts, Box::new(self.close_closure(body, ty).0))
+    }
+
+    /// An instance as a value. If its type arguments come from the caller's, Go binds its dictionary in a closure.
+    /// Built-in packages do without, since their counts don't follow from their code.
+    pub(super) fn generic_func_value(
+        &mut self,
+        instance: FuncId,
+        type_args: &[TypeId],
+        ty: TypeId,
+        pos: Pos,
+    ) -> ExprKind {
+        let is_built_in = self.lowerer.checker.origin(self.func().package) == Origin::BuiltIn;
+        if is_built_in || !type_args.iter().any(|&arg| self.types().has_params(arg)) {
+            return ExprKind::Func(instance);
+        }
+        let signature = self.signature(ty);
+        let func = self.open_closure(FuncKind::Wrapper, "func", pos);
+        self.lowerer.invent_signature(func, &signature.params, &signature.results);
+        self.func_mut().holds_dictionary = true;
+        self.charge_dictionary(type_args);
+        let args = self.func().params.iter().map(|&param| self.var(param, pos)).collect();
+        let body = vec![self.final_call(Callee::Static(instance), args, pos)];
+        self.close_closure(body, ty).0.kind
     }
 
     pub(super) fn go(&mut self, call: &ast::Expr, pos: Pos, out: &mut Vec<Stmt>) {

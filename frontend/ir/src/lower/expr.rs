@@ -20,11 +20,11 @@ impl Builder<'_, '_> {
             return self.constant(&value, ty, pos);
         }
         let kind = match expr.kind {
-            Name(_) => self.named(expr),
+            Name(_) => self.named_value(expr, ty),
             Composite { elements, .. } => return self.composite(elements, ty, pos),
             FuncLit { signature, body } => return self.func_literal(signature, body, ty, pos),
             Selector { base, .. } => return self.selector(expr, base, ty),
-            Index { .. } if self.info().type_args(expr.id).is_some() => self.named(expr),
+            Index { .. } if self.info().type_args(expr.id).is_some() => self.named_value(expr, ty),
             Index { base, indices } => self.index(base, &indices[0], pos),
             Slice { base, low, high, max } => self.slice(base, [low, high, max], pos),
             Assert { base, ty } => {
@@ -87,7 +87,14 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn named(&mut self, expr: &ast::Expr) -> ExprKind {
+    fn named_value(&mut self, expr: &ast::Expr, ty: TypeId) -> ExprKind {
+        match (self.named(expr), self.info().type_args(expr.id).cloned()) {
+            (ExprKind::Func(func), Some(type_args)) => self.generic_func_value(func, &type_args, ty, expr.pos),
+            (kind, _) => kind,
+        }
+    }
+
+    pub(super) fn named(&mut self, expr: &ast::Expr) -> ExprKind {
         let object = self.object_named(expr).expect("the checker resolves every name");
         match self.lowerer.checker.object(object).kind {
             ObjectKind::Local => ExprKind::Var(self.locals[&object]),
@@ -117,7 +124,7 @@ impl Builder<'_, '_> {
     fn selector(&mut self, expr: &ast::Expr, base: &ast::Expr, ty: TypeId) -> Expr {
         let pos = expr.pos;
         let kind = match self.info().selection(expr.id).cloned() {
-            None => self.named(expr),
+            None => self.named_value(expr, ty),
             Some(Selection::Field(path)) => {
                 let base = self.expr(base);
                 return Expr { implicit: false, ..self.fields(base, &path, pos) };

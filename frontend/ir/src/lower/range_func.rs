@@ -55,6 +55,7 @@ impl Builder<'_, '_> {
         if let Some(var) = self.frame_mut().defer_frame.take() {
             let frame = Expr::implicit(ExprKind::Builtin(Builtin::DeferFrame, Vec::new()), TypeId::UINTPTR, pos);
             self.lowerer.ir.define(&[var], vec![frame], pos, out);
+            out.push(self.call_runtime("shareDefers", self.var(var, pos)));
         }
         if !exits.is_empty() {
             out.push(Stmt::new(StmtKind::Declare(next), pos));

@@ -123,6 +123,7 @@ impl Func {
             kind,
             parent: None,
             instance: false,
+            holds_dictionary: false,
             type_args: None,
             params: Vec::new(),
             variadic: false,
@@ -162,6 +163,13 @@ impl Var {
     }
 }
 
+impl Expr {
+    /// Whether it is a variable such as `~r0`.
+    pub fn is_unnamed_var(&self, ir: &Ir) -> bool {
+        matches!(self.kind, ExprKind::Var(var) if ir.vars[var].is_unnamed())
+    }
+}
+
 impl Ir {
     pub fn new_var(&mut self, name: Symbol, ty: TypeId, pos: Pos, owner: FuncId) -> VarId {
         let (address_taken, reassigned, captured_by_value) = (false, false, false);
@@ -174,6 +182,7 @@ impl Ir {
             reassigned,
             captured_by_value,
             inlined_at: None,
+            copied_from: None,
             site: None,
         })
     }

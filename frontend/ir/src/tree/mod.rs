@@ -52,6 +52,8 @@ pub struct Func {
     pub parent: Option<FuncId>,
     /// It is a copy of a generic function for some type arguments, or a closure in one.
     pub instance: bool,
+    /// It is a closure that in Go holds the dictionary of the generic code around it, besides its captures.
+    pub holds_dictionary: bool,
     /// Those of a declared function's instance, or of its receiver.
     pub type_args: Option<TypeList>,
     /// The receiver, if any, comes first.
@@ -119,6 +121,8 @@ pub struct Var {
     pub captured_by_value: bool,
     /// In an inlined copy, the position of the outermost call.
     pub inlined_at: Option<Pos>,
+    /// In a copy that the inliner made, the package that it was written in.
+    pub copied_from: Option<PackageId>,
     /// Set by escape analysis if the address is taken or the variable is too large for a frame.
     pub site: Option<SiteId>,
 }

@@ -38,9 +38,7 @@ pub(crate) fn find(name: &str) -> Option<Native<Env>> {
             let (value, used, status) = float_parse::parse_prefix(&text, bits == 32);
             (value, used, status as u8)
         },
-        "quotedString" => |env: &mut Env, text: Str, keep: u8| env.string(&*quoted_text(text, keep)),
         "quotedText" => quoted_text,
-        "quotedRuneString" => |env: &mut Env, rune: i32, keep: u8| env.string(&*quoted_rune_text(rune, keep)),
         "quotedRuneText" => quoted_rune_text,
         "CanBackquote" => |text: Str| can_backquote(&text),
         "IsPrint" => unicode::is_print,

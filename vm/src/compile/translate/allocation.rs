@@ -152,6 +152,7 @@ impl Translator<'_, '_> {
             fields.push(Field { offset, ty, blank: false });
             size = offset + ty.size;
         }
+        size += WORD * usize::from(self.ir.funcs[func].holds_dictionary);
         let layout = TypeDesc::structure(TypeDesc::NO_ID, size.next_multiple_of(WORD), WORD as u8, &fields);
         (layout, fields[1..].iter().map(|field| field.offset as u64).collect())
     }

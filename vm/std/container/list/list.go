@@ -15,6 +15,7 @@ func (e *Element) Prev() *Element { return e.prev }
 type List struct {
 	front, back *Element
 	len         int
+	_           [3]uintptr // A list is as large as Go's.
 }
 
 func New() *List { return &List{} }

@@ -29,7 +29,12 @@ impl<'t> Builder<'_, 't> {
         for stmt in &inlined.arguments {
             // The parameters belong to the callee, and the arguments to the caller.
             self.here.inlined = if matches!(stmt.kind, StmtKind::Declare(_)) { inside } else { outside };
-            self.stmt(stmt);
+            match &stmt.kind {
+                StmtKind::Assign { targets, values, .. } => {
+                    self.assign(stmt, Action::AssignResults, targets, values, true)
+                }
+                _ => self.stmt(stmt),
+            }
         }
         if let Some(StmtKind::Assign { targets: params, .. }) = inlined.arguments.last().map(|stmt| &stmt.kind) {
             for (param, heap) in params.iter().zip(self.kept_in_go(call, inlined.callee)) {

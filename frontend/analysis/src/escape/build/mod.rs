@@ -76,7 +76,7 @@ struct Builder<'g, 't> {
     reassigned: HashSet<VarId>,
     captured: HashSet<VarId>,
     /// Each closure with its storage. How it captures is known only once all assignments have been seen.
-    closures: Vec<(&'t Expr, FuncId, Target)>,
+    closures: Vec<(&'t Expr, FuncId, Target, Place)>,
 }
 
 #[derive(Clone, Copy)]
@@ -219,7 +219,7 @@ impl<'t> Builder<'_, 't> {
             return target;
         }
         if self.narrate {
-            self.component.subjects.push(subject);
+            self.component.subjects.push((subject, self.inlined_at().unwrap_or(pos)));
         }
         Target { trail: Some(self.graph.trails.push((Step { action, pos }, target.trail))), ..target }
     }
@@ -262,7 +262,7 @@ impl<'t> Builder<'_, 't> {
         let scope = self.scope_of[&func];
         self.graph.nodes[storage].role = Role::Closure(scope);
         self.component.scopes[scope].closure = Some(storage);
-        self.closures.push((expr, func, Target::of(storage)));
+        self.closures.push((expr, func, Target::of(storage), self.here));
         for &var in &self.ir.funcs[func].captures {
             // Outside loops, the assignments so far are over before the first capture.
             if self.captured.insert(var) && self.graph.nodes[self.var_node(var)].depth == self.here.depth {
@@ -273,7 +273,8 @@ impl<'t> Builder<'_, 't> {
     }
 
     fn connect_captures(&mut self) {
-        for (expr, func, storage) in std::mem::take(&mut self.closures) {
+        for (expr, func, storage, place) in std::mem::take(&mut self.closures) {
+            self.here = place;
             for &var in &self.ir.funcs[func].captures {
                 let reassigned = self.reassigned.contains(&var);
                 let by_value = !reassigned && limits::can_be_captured_by_value(self.types, &self.ir.vars[var]);

@@ -1,5 +1,7 @@
 //! The flows of statements.
 
+use std::slice::from_ref;
+
 use goesc_ir::{Communication, Expr, ExprKind, Range, Stmt, StmtKind, TypeSwitch, VarId};
 use smallvec::SmallVec;
 
@@ -24,7 +26,11 @@ impl<'t> Builder<'_, 't> {
     pub(super) fn stmt(&mut self, stmt: &'t Stmt) {
         match &stmt.kind {
             StmtKind::Declare(var) => drop(self.declare(*var)),
-            StmtKind::Assign { targets, values, defines } => self.assign(stmt, targets, values, *defines),
+            StmtKind::Assign { targets, values, defines } => {
+                let is_single = matches!(&targets[..], [target] if !target.is_unnamed_var(self.ir));
+                let action = if is_single { Action::Assign } else { Action::AssignResults };
+                self.assign(stmt, action, targets, values, *defines);
+            }
             StmtKind::AssignOk { value, ok, source } => {
                 let (place, flag) = (self.place(value), self.place(ok));
                 let target = self.step_of(place, Action::AssignAssertion, stmt);
@@ -33,7 +39,7 @@ impl<'t> Builder<'_, 't> {
                 self.note_written(flag, true);
             }
             StmtKind::Update { target, value, .. } => {
-                self.assign(stmt, std::slice::from_ref(target), std::slice::from_ref(value), false);
+                self.assign(stmt, Action::Assign, from_ref(target), from_ref(value), false);
             }
             StmtKind::Expr(expr) => self.results(&[], expr),
             StmtKind::Send { channel, value } => self.send(stmt, channel, value),
@@ -89,14 +95,19 @@ impl<'t> Builder<'_, 't> {
         self.step_at(target, action, stmt.pos, Subject::Stmt(stmt))
     }
 
-    fn assign(&mut self, stmt: &'t Stmt, targets: &'t [Expr], values: &'t [Expr], defines: bool) {
+    pub(super) fn assign(
+        &mut self,
+        stmt: &'t Stmt,
+        action: Action,
+        targets: &'t [Expr],
+        values: &'t [Expr],
+        defines: bool,
+    ) {
         let places: Targets = targets.iter().map(|target| self.place(target)).collect();
         if targets.len() != values.len() {
-            let places: Targets =
-                places.iter().map(|&place| self.step_of(place, Action::AssignResults, stmt)).collect();
+            let places: Targets = places.iter().map(|&place| self.step_of(place, action, stmt)).collect();
             self.results(&places, &values[0]);
         } else {
-            let action = if targets.len() > 1 { Action::AssignResults } else { Action::Assign };
             for ((&place, target), value) in places.iter().zip(targets).zip(values) {
                 self.store(stmt, action, place, target, value);
             }
@@ -189,7 +200,8 @@ impl<'t> Builder<'_, 't> {
             Communication::Receive { channel, value, ok } => {
                 self.discard(channel);
                 for &var in value.iter().chain(ok) {
-                    self.declare(var);
+                    let place = self.declare(var);
+                    self.note_written(place, false);
                 }
             }
             Communication::Default => {}
@@ -221,6 +233,8 @@ impl<'t> Builder<'_, 't> {
         self.here.depth -= shared;
         let target = self.declare(var);
         self.here.depth += shared;
+        // Go takes the loop to assign it, so a closure in an inner loop captures it by reference.
+        self.note_written(target, false);
         target
     }
 
