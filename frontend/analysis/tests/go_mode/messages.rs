@@ -98,7 +98,7 @@ func send(p *int) { sink <- wrap(p); sink <- &T{} }
 func main() {}
 ";
     let wanted = [
-        "4:6: can inline (*T).step with cost 30 as: method(*T) func(int, ...int) (int, bool) \
+        "4:6: can inline (*T).step with cost 27 as: method(*T) func(int, ...int) (int, bool) \
          { total = <nil>; if m > n { total++ } else { total += 1 }; for loop; return total, t == nil }",
         "10:6: can inline wrap with cost 5 as: func(*int) *T { return &T{...} }",
         "12:11:     from p := p (assign-pair) at main.go:12:33",
