@@ -18,15 +18,18 @@ func BlockProfile(p []BlockProfileRecord) (n int, ok bool)
 func CPUProfile() []byte
 
 //goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
+//go:noescape
 func GoroutineProfile(p []StackRecord) (n int, ok bool)
 
 //goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
+//go:noescape
 func MemProfile(p []MemProfileRecord, inuseZero bool) (n int, ok bool)
 
 //goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
 func MutexProfile(p []BlockProfileRecord) (n int, ok bool)
 
 //goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
+//go:noescape
 func ThreadCreateProfile(p []StackRecord) (n int, ok bool)
 
 //goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
