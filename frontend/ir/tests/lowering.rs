@@ -6,7 +6,7 @@ use goesc_ir::{Body, Lowerer};
 use goesc_syntax::{Parser, SourceMap, Symbol};
 use insta::assert_snapshot;
 
-const RUNTIME: &str = "func panicRangeState(int); func panicNilReceiver(string)";
+const RUNTIME: &str = "func panicRangeState(int); func panicNilReceiver(string); func shareDefers(uintptr)";
 
 /// Packages by name, as text without the package clause. `runtime` and `lazy` are built in.
 struct Packages<'a> {
