@@ -31,5 +31,9 @@ func main() {
 	count("in a sum", func() { s := []int{1, 2, 3, 4, 5}; number = make([]int, len(s)+1)[one] })
 	count("reassigned", func() { s := []int{1, 2, 3, 4, 5}; s = append(s, 6); number = make([]int, len(s))[5] })
 	count("boxed", func() { s := []int{300: 1}; sink = len(s) })
+	count("in a closure", func() {
+		s := []int{1, 2, 3, 4, 5}
+		defer func() { number = make([]int, len(s))[one] }()
+	})
 	count("with effects", func() { number = 0; t := make([]int, len([]int{4: next()})); t[number+3] = 1; t[number-1] = 1 })
 }
