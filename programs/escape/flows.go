@@ -114,3 +114,12 @@ func main() {
 	println(returned().age, *fieldReturned(), copiedOut().age, containers(c), appended(1), boxed(1, nil))
 	println(loops(2), jumps(1), limits(), deadBranch())
 }
+
+func deadUnlessParenthesised(b bool) {
+	if b && b && false {
+		global = &user{age: 1}
+	}
+	if b && (b && false) {
+		global = &user{age: 2} // escape: 12: &user{...} escapes to heap
+	}
+}

@@ -110,9 +110,9 @@ impl Builder<'_, '_> {
         out.push(Stmt::new(StmtKind::Block(if known { then } else { otherwise }), pos));
     }
 
-    /// A condition without the operands that are never evaluated, and its value if that is known.
+    /// A condition without the operands that are never evaluated, and its value if that is known. Like Go's
+    /// compiler, this doesn't look inside parentheses.
     pub(super) fn condition(&mut self, expr: &ast::Expr) -> (Expr, Option<bool>) {
-        let expr = expr.unparen();
         if let Some(value) = self.info().constant(expr.id).and_then(goesc_check::Constant::as_bool) {
             return (self.expr(expr), Some(value));
         }
