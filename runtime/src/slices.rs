@@ -97,7 +97,7 @@ fn next_capacity(old: usize, needed: usize) -> usize {
     capacity
 }
 
-/// Go's `append(slice, items...)`. The two may overlap.
+/// Go's `append(slice, items...)`. The items don't lie in the slice's spare capacity, since they are borrowed.
 #[inline]
 pub fn append<T: Element>(heap: &mut Heap, slice: Slice<T>, items: &[T], row: Row) -> Result<Slice<T>, OutOfMemory> {
     let len = slice.len() + items.len();

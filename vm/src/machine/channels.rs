@@ -46,7 +46,7 @@ impl Machine<'_> {
     pub unsafe fn send(&mut self, chan: Address, value: *const u8) -> Result<(), Stop> {
         // SAFETY: the caller's promise.
         unsafe {
-            if !chan.is_null() && self.try_send(&mut *chan.cast(), value)? {
+            if !chan.is_null() && self.try_send(chan.cast(), value)? {
                 return Ok(());
             }
             let reason = if chan.is_null() { "chan send (nil chan)" } else { "chan send" };
@@ -61,7 +61,7 @@ impl Machine<'_> {
     pub unsafe fn receive(&mut self, chan: Address, into: Address, ok: *mut u64) -> Result<(), Stop> {
         // SAFETY: the caller's promise.
         unsafe {
-            if !chan.is_null() && self.try_receive(&mut *chan.cast(), into, ok) {
+            if !chan.is_null() && self.try_receive(chan.cast(), into, ok) {
                 return Ok(());
             }
             let reason = if chan.is_null() { "chan receive (nil chan)" } else { "chan receive" };
@@ -91,8 +91,8 @@ impl Machine<'_> {
             }
             if let Some(case) = index.map(|index| cases[index]) {
                 let done = match case.direction() {
-                    Direction::Send => self.try_send(&mut *case.chan.cast(), case.data)?,
-                    Direction::Receive => self.try_receive(&mut *case.chan.cast(), case.data, ok),
+                    Direction::Send => self.try_send(case.chan.cast(), case.data)?,
+                    Direction::Receive => self.try_receive(case.chan.cast(), case.data, ok),
                 };
                 debug_assert!(done, "a case that is ready does not block");
             }
@@ -137,10 +137,11 @@ impl Machine<'_> {
         choice
     }
 
+    /// Waking a partner withdraws its other cases, which may be on this channel, so no borrow of it is kept.
     #[inline(always)]
-    unsafe fn try_send(&mut self, channel: &mut Channel, value: *const u8) -> Result<bool, Stop> {
+    unsafe fn try_send(&mut self, channel: *mut Channel, value: *const u8) -> Result<bool, Stop> {
         // SAFETY: see the module.
-        match unsafe { channel.try_send(value) } {
+        match unsafe { (*channel).try_send(value) } {
             Transfer::Done(partner) => self.scheduler.wake_partner(partner),
             Transfer::Closed => return Err(self.trap(Trap::SendOnClosed)),
             Transfer::WouldBlock => return Ok(false),
@@ -149,15 +150,15 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    unsafe fn try_receive(&mut self, channel: &mut Channel, into: Address, ok: *mut u64) -> bool {
+    unsafe fn try_receive(&mut self, channel: *mut Channel, into: Address, ok: *mut u64) -> bool {
         // SAFETY: see the module.
         unsafe {
-            let transfer = channel.try_receive(into);
+            let transfer = (*channel).try_receive(into);
             match transfer {
                 Transfer::Done(partner) => self.scheduler.wake_partner(partner),
                 Transfer::Closed => {}
                 Transfer::WouldBlock
-                    if channel.timer.when != 0 && receive_time(channel, into, self.scheduler.now()) => {}
+                    if (*channel).timer.when != 0 && receive_time(&mut *channel, into, self.scheduler.now()) => {}
                 Transfer::WouldBlock => return false,
             }
             set(ok, (transfer != Transfer::Closed).into());
@@ -250,8 +251,12 @@ impl Scheduler {
     }
 
     /// Changes the setting of a timer's channel, and says whether it was set.
-    pub fn set_timer(&mut self, channel: &mut Channel, timer: Timer) -> bool {
-        let old = std::mem::replace(&mut channel.timer, timer);
+    ///
+    /// # Safety
+    /// The channel is alive.
+    pub unsafe fn set_timer(&mut self, channel: *mut Channel, timer: Timer) -> bool {
+        // SAFETY: the caller's promise. The waiters' pointers are read below, so the lasting borrow is a shared one.
+        let (old, channel) = unsafe { (std::mem::replace(&mut (*channel).timer, timer), &*channel) };
         for id in channel.receivers().map(|owner| GoroutineId(owner as u32)) {
             self.set_alarm(id, self.earliest_timer(id));
         }

@@ -78,7 +78,7 @@ fn park_for_io(machine: &mut Machine, fd: i32, write: bool, deadline: i64) -> Re
 
 fn set_timer(machine: &mut Machine, channel: *mut Channel, when: i64, period: i64, wall: u64, zone: u64) -> bool {
     // SAFETY: package time passes a channel that it made.
-    machine.scheduler.set_timer(unsafe { &mut *channel }, Timer { when, period, wall, zone })
+    unsafe { machine.scheduler.set_timer(channel, Timer { when, period, wall, zone }) }
 }
 
 fn exit(machine: &mut Machine, status: i32) -> Result<(), Fault> {
