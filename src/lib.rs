@@ -14,9 +14,7 @@ mod signals;
 use std::thread;
 
 use failure::Failure;
-
-/// The passes recurse over trees as tall as `goesc_syntax::limits` allows. Only the pages in use cost memory.
-const STACK_BYTES: usize = 1 << 30;
+use goesc_syntax::limits::STACK_BYTES;
 
 /// The status of a Rust panic, which is a fault in goesc.
 const CRASHED: i32 = 101;

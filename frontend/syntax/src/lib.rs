@@ -17,6 +17,7 @@ mod symbol;
 pub use ast::NodeId;
 pub use diagnostic::{Diagnostic, Note};
 pub use ids::{Id, IdVec};
+pub use lexer::{Lexer, Token};
 pub use parser::{Parsed, Parser};
 pub use skim::{DeclKind, SkimmedDecl, SkimmedFile};
 pub use source::{FileId, Location, Pos, SourceFile, SourceMap, Span};
