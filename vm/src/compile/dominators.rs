@@ -1,6 +1,7 @@
-//! Which blocks lie on every path to which, by the iteration of Cooper, Harvey and Kennedy.
+//! Which blocks lie on every path to which, by the method of Lengauer and Tarjan.
 
 use goesc_syntax::IdVec;
+use smallvec::SmallVec;
 
 use crate::compile::graph::{BlockId, Graph, Predecessors};
 
@@ -16,15 +17,8 @@ pub struct Dominators {
 impl Dominators {
     /// Every block of the graph is reachable.
     pub fn new(graph: &Graph) -> Dominators {
-        let reverse_postorder = graph.reverse_postorder();
-        let mut rank = graph.per_block(0);
-        reverse_postorder.iter().enumerate().for_each(|(index, &block)| rank[block] = index);
-        let mut predecessors = graph.predecessors();
-        for &block in &reverse_postorder {
-            // Deepest first, or the join of a long `else if` chain takes quadratic time.
-            predecessors[block].sort_unstable_by_key(|&from| std::cmp::Reverse(rank[from]));
-        }
-        let parent = find_parents(graph, &reverse_postorder, &predecessors, &rank);
+        let (reverse_postorder, predecessors) = (graph.reverse_postorder(), graph.predecessors());
+        let parent = find_parents(graph, &predecessors);
         let mut subtree = graph.per_block((0, 1));
         for &block in reverse_postorder[1..].iter().rev() {
             subtree[parent[block]].1 += subtree[block].1;
@@ -39,7 +33,7 @@ impl Dominators {
     }
 
     /// The blocks that jump back to `head`.
-    pub fn loop_feet(&self, head: BlockId) -> impl Iterator<Item = BlockId> {
+    pub fn loop_feet(&self, head: BlockId) -> impl Iterator<Item = BlockId> + Clone {
         self.predecessors[head].iter().copied().filter(move |&from| self.dominates(head, from))
     }
 
@@ -48,30 +42,152 @@ impl Dominators {
         let (first, count) = self.subtree[upper];
         self.subtree[lower].0.wrapping_sub(first) < count
     }
+
+    /// The numbers of the blocks that `block` dominates, its own first.
+    pub fn numbers(&self, block: BlockId) -> std::ops::Range<u32> {
+        let (first, count) = self.subtree[block];
+        first..first + count
+    }
+
+    /// The lowest block that dominates all of `blocks`, if there are any.
+    pub fn common(&self, blocks: impl Iterator<Item = BlockId> + Clone) -> Option<BlockId> {
+        let number = |&block: &BlockId| self.subtree[block].0;
+        let (mut top, last) = (blocks.clone().min_by_key(number)?, blocks.max_by_key(number)?);
+        while !self.dominates(top, last) {
+            top = self.parent[top];
+        }
+        Some(top)
+    }
+
+    /// For each block, the joins at which a path from it first meets one that avoids it.
+    pub fn frontiers(&self, graph: &Graph) -> IdVec<BlockId, SmallVec<[BlockId; 2]>> {
+        let mut frontiers: IdVec<BlockId, SmallVec<_>> = graph.per_block(SmallVec::new());
+        for &join in &self.reverse_postorder {
+            for mut block in self.predecessors[join].iter().copied() {
+                while block != self.parent[join] && frontiers[block].last() != Some(&join) {
+                    frontiers[block].push(join);
+                    block = self.parent[block];
+                }
+            }
+        }
+        frontiers
+    }
 }
 
-fn find_parents(
-    graph: &Graph,
-    order: &[BlockId],
-    predecessors: &Predecessors,
-    rank: &IdVec<BlockId, usize>,
-) -> IdVec<BlockId, BlockId> {
-    let mut parent = graph.per_block(graph.entry());
-    let mut visited = 1;
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        for &block in &order[1..] {
-            let common = |mut a: BlockId, mut b: BlockId| {
-                while a != b {
-                    if rank[a] > rank[b] { a = parent[a] } else { b = parent[b] }
-                }
-                a
-            };
-            let known = predecessors[block].iter().copied().filter(|&from| rank[from] < visited);
-            let found = known.reduce(common).expect("a reachable block follows another");
-            changed |= std::mem::replace(&mut parent[block], found) != found;
-            visited += 1;
+/// A block in a depth-first search. The other fields are places in the order of that search.
+#[derive(Clone, Copy)]
+struct Visit {
+    block: BlockId,
+    /// Where the search came from.
+    from: usize,
+    /// The earliest place with a path to here through later places only.
+    semi: usize,
+    /// A shortcut up the search tree, and the place with the least `semi` that it passes.
+    ancestor: usize,
+    best: usize,
+    dominator: usize,
+    /// The places whose `semi` is this one and whose dominator is undecided, as a list through `next_waiting`.
+    waiting: Option<usize>,
+    next_waiting: Option<usize>,
+}
+
+fn find_parents(graph: &Graph, predecessors: &Predecessors) -> IdVec<BlockId, BlockId> {
+    let (mut visits, places) = search(graph);
+    let mut path = Vec::new();
+    for place in (1..visits.len()).rev() {
+        for &from in &predecessors[visits[place].block] {
+            let best = best_above(&mut visits, places[from], place + 1, &mut path);
+            visits[place].semi = visits[place].semi.min(visits[best].semi);
+        }
+        let Visit { semi, from, .. } = visits[place];
+        visits[place].next_waiting = visits[semi].waiting.replace(place);
+        let mut next = visits[from].waiting.take();
+        while let Some(waiting) = next {
+            let best = best_above(&mut visits, waiting, place, &mut path);
+            visits[waiting].dominator = if visits[best].semi < visits[waiting].semi { best } else { from };
+            next = visits[waiting].next_waiting;
         }
     }
-    parent
+    let mut parents = graph.per_block(graph.entry());
+    for place in 1..visits.len() {
+        let Visit { block, semi, dominator, .. } = visits[place];
+        visits[place].dominator = if dominator == semi { semi } else { visits[dominator].dominator };
+        parents[block] = visits[visits[place].dominator].block;
+    }
+    parents
+}
+
+/// The visits in order, and each block's place among them.
+fn search(graph: &Graph) -> (Vec<Visit>, IdVec<BlockId, usize>) {
+    let (mut visits, mut places) = (Vec::with_capacity(graph.order.len()), graph.per_block(usize::MAX));
+    let mut pending = vec![(graph.entry(), 0)];
+    while let Some((block, from)) = pending.pop() {
+        if places[block] == usize::MAX {
+            let place = visits.len();
+            places[block] = place;
+            let (waiting, next_waiting) = (None, None);
+            visits.push(Visit {
+                block,
+                from,
+                semi: place,
+                ancestor: from,
+                best: place,
+                dominator: 0,
+                waiting,
+                next_waiting,
+            });
+            pending.extend(graph.blocks[block].targets.iter().map(|&target| (target, place)));
+        }
+    }
+    (visits, places)
+}
+
+/// Among `start` and its ancestors at `done` or later, the one with the least `semi`. Shortens the way for next time.
+fn best_above(visits: &mut [Visit], start: usize, done: usize, path: &mut Vec<usize>) -> usize {
+    let mut place = start;
+    while visits[place].ancestor >= done {
+        path.push(place);
+        place = visits[place].ancestor;
+    }
+    while let Some(place) = path.pop() {
+        let above = visits[visits[place].ancestor];
+        if visits[above.best].semi < visits[visits[place].best].semi {
+            visits[place].best = above.best;
+        }
+        visits[place].ancestor = above.ancestor;
+    }
+    visits[start].best
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::graph::Block;
+
+    fn reaches_without(graph: &Graph, goal: BlockId, avoided: BlockId) -> bool {
+        let (mut seen, mut pending) = (graph.per_block(false), vec![graph.entry()]);
+        while let Some(block) = pending.pop() {
+            if block != avoided && !std::mem::replace(&mut seen[block], true) {
+                pending.extend(&graph.blocks[block].targets);
+            }
+        }
+        seen[goal]
+    }
+
+    #[test]
+    fn a_block_dominates_those_that_cannot_be_reached_without_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..500 {
+            let (mut graph, count) = (Graph::default(), random.u32(2..16));
+            for _ in 0..count {
+                let targets = (0..random.u32(1..4)).map(|_| BlockId(random.u32(1..count))).collect();
+                graph.order.push(graph.blocks.push(Block { targets, ..Block::default() }));
+            }
+            graph.order = graph.reverse_postorder();
+            let dominators = Dominators::new(&graph);
+            for (&upper, &lower) in graph.order.iter().flat_map(|a| graph.order.iter().map(move |b| (a, b))) {
+                assert_eq!(dominators.dominates(upper, lower), !reaches_without(&graph, lower, upper));
+            }
+        }
+    }
 }

@@ -98,6 +98,8 @@ impl Copier<'_, '_, '_> {
     fn closure(&mut self, original: FuncId) -> FuncId {
         let mut func = Func::clone(&self.pass.as_written(original));
         func.name = self.closure_name(&func);
+        // A name grows with the nesting, and may be far larger than the body.
+        self.pass.inliner.allowance -= (func.name.len() / size_of::<Expr>()) as isize;
         func.parent = Some(self.scope().copy);
         let mut body = std::mem::replace(&mut func.body, Body::Pending);
         let (params, results) = (std::mem::take(&mut func.params), std::mem::take(&mut func.results));

@@ -34,6 +34,7 @@ impl<'a> Lowerer<'a> {
         };
         let directives = self.checker.directives(object);
         let marked = |name: &str| directives.iter().any(|directive| directive.name == name);
+        self.instances += usize::from(type_args.is_some());
         let func = self.ir.funcs.push(Func {
             instance: type_args.is_some(),
             type_args,

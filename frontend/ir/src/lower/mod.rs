@@ -35,6 +35,9 @@ use hashbrown::HashMap;
 use crate::{Body, FuncId, GlobalId, Ir, MethodName};
 use builder::Builder;
 
+/// Sixty generic functions that each call the next with two types would need more instances than any memory holds.
+const MAX_INSTANCES: usize = 100_000;
+
 pub struct Lowerer<'a> {
     pub checker: Checker<'a>,
     pub ir: Ir,
@@ -48,6 +51,7 @@ pub struct Lowerer<'a> {
     long_strings: HashMap<*const [u8], (Text, Rc<[u8]>)>,
     /// Faults in library code, met while lowering the current function.
     errors: Vec<Diagnostic>,
+    instances: usize,
 }
 
 /// What makes a function the same as one that exists.
@@ -74,12 +78,16 @@ enum Recipe<'a> {
 impl<'a> Lowerer<'a> {
     pub fn new(checker: Checker<'a>) -> Self {
         let (ir, recipes, funcs, globals, derived, long_strings, errors) = Default::default();
-        Self { checker, ir, recipes, funcs, globals, derived, long_strings, errors }
+        Self { checker, ir, recipes, funcs, globals, derived, long_strings, errors, instances: 0 }
     }
 
     /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.
     pub fn lower(&mut self, func: FuncId) -> Checked<()> {
         let Some(recipe) = self.recipes.get(&func).cloned() else { return Ok(()) };
+        if self.instances > MAX_INSTANCES && self.ir.funcs[func].instance {
+            let message = format!("generic functions need more than {MAX_INSTANCES} instances");
+            return Err(vec![Diagnostic::new(self.ir.funcs[func].pos, message)]);
+        }
         let body = match recipe {
             Recipe::Declared(object) => {
                 let block = self.checker.check_body(object)?.expect("a function without a body isn't pending");

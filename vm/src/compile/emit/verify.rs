@@ -7,13 +7,17 @@ use crate::bytecode::{Compiled, Operand, Outcome};
 use crate::compile::graph::Arg;
 use crate::machine::Frame;
 
+/// Following the flow takes a set of registers for each branch, which a huge function has too many of.
+const MOST_LINES_BY_FRAME_BYTES: usize = 1 << 24;
+
 /// `offsets` has the place of each line in the code, and `params` the number of words that a caller sets.
 pub fn verify(linear: &Linear, compiled: &Compiled, offsets: &[u32], params: usize) -> Result<(), String> {
     for (number, line) in linear.lines.iter().enumerate() {
         check_operands(line, linear, compiled)
             .map_err(|fault| format!("line {number}, {:?}: {fault}", line.inst.op))?;
     }
-    check_flow(linear, compiled, offsets, params)
+    let is_huge = linear.lines.len() * compiled.frame_size as usize > MOST_LINES_BY_FRAME_BYTES;
+    if is_huge { Ok(()) } else { check_flow(linear, compiled, offsets, params) }
 }
 
 fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {

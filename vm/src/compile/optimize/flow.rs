@@ -7,6 +7,9 @@ use crate::compile::graph::{Block, BlockId, Graph, Inst};
 const SMALL_TEST: usize = 6;
 /// The most instructions of any kind.
 const SMALL_BLOCK: usize = 24;
+/// The most tests of one function that are copied to earlier blocks. In a run of `if` statements that leaves no block
+/// which all paths share, so every variable that one of them sets needs a phi in each of the later ones.
+const MOST_EARLY_TESTS: usize = 100;
 
 /// Drops the blocks that can't be reached, and joins each block to a sole successor that nothing else leads to.
 pub fn tidy(graph: &mut Graph) {
@@ -61,7 +64,7 @@ pub enum Copying {
 /// Replaces a jump to a small block that ends in a branch or a return by a copy of that block.
 pub fn copy_small_blocks(graph: &mut Graph, copying: Copying) {
     let mut copied = graph.per_block(false);
-    let mut position = graph.per_block(0);
+    let (mut position, mut early_tests) = (graph.per_block(0), 0);
     graph.order.iter().enumerate().for_each(|(index, &block)| position[block] = index);
     for index in 0..graph.order.len() {
         let block = graph.order[index];
@@ -76,6 +79,11 @@ pub fn copy_small_blocks(graph: &mut Graph, copying: Copying) {
             && !copied[test]
             && !graph.blocks[block].cold
         {
+            let is_early = copying == Copying::Tests && position[test] > index;
+            early_tests += usize::from(is_early);
+            if is_early && early_tests > MOST_EARLY_TESTS {
+                continue;
+            }
             let (insts, targets) = (graph.blocks[test].insts.clone(), graph.blocks[test].targets.clone());
             copied[block] = true;
             let block = &mut graph.blocks[block];

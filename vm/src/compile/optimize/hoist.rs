@@ -51,10 +51,9 @@ fn has_backward_edge(graph: &Graph) -> bool {
 
 /// The blocks that dominate every jump back to `head`, from `head` down. None, if it starts no loop.
 fn blocks_of_every_iteration(head: BlockId, dominators: &Dominators) -> Vec<BlockId> {
-    let feet = || dominators.loop_feet(head);
-    let upward = std::iter::successors(feet().next(), |&block| (block != head).then(|| dominators.parent[block]));
+    let above = |&block: &BlockId| (block != head).then(|| dominators.parent[block]);
     let mut blocks: Vec<BlockId> =
-        upward.skip_while(|&block| !feet().all(|foot| dominators.dominates(block, foot))).collect();
+        std::iter::successors(dominators.common(dominators.loop_feet(head)), above).collect();
     blocks.reverse();
     blocks
 }
