@@ -1,0 +1,160 @@
+//! Runs a program with goesc, and compares the results.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::process::Command;
+use std::{fmt, fs, io};
+
+use tempfile::TempDir;
+
+use crate::go::{Go, Recorded, as_library};
+use crate::process::{Ran, run};
+use crate::tree::Node;
+
+pub const MODES: [&str; 3] = ["off", "go", "precise"];
+
+/// The compiler's flags with inlining and without. Capacities differ between them, so results may too.
+pub const INLINING: [&str; 2] = ["", "-l"];
+
+/// `--verify` also turns some optimisations off, so a program runs without it as well.
+const GUARDS: [&[&str]; 2] = [&[], &["--verify", "--gc-stress"]];
+
+const PLAINEST: [&str; 1] = ["--escape=off"];
+
+const VERDICTS: [&str; 2] = ["escapes to heap", "does not escape"];
+
+type Decisions<'a> = BTreeMap<(usize, &'a str), BTreeSet<&'a str>>;
+
+#[derive(Clone)]
+pub enum Check {
+    /// With these flags, the program prints what it does with everything on the heap.
+    Flags(Vec<String>),
+    GoOutput,
+    GoMessages,
+}
+
+pub struct Difference {
+    pub check: Check,
+    pub inlining: &'static str,
+    pub expected: String,
+    pub found: String,
+}
+
+pub struct Goesc {
+    binary: PathBuf,
+    folder: TempDir,
+}
+
+impl Goesc {
+    pub fn new(binary: PathBuf) -> io::Result<Self> {
+        Ok(Self { binary: std::path::absolute(binary)?, folder: tempfile::tempdir()? })
+    }
+
+    /// The first way of running `source` in `modes` that fails or prints something else.
+    pub fn compare_modes(&self, source: &str, modes: &[impl AsRef<str>]) -> io::Result<Option<Difference>> {
+        for inlining in INLINING {
+            let expected = self.run(source, inlining, &PLAINEST)?;
+            for (mode, guards) in modes.iter().flat_map(|mode| GUARDS.map(|guards| (mode.as_ref(), guards))) {
+                let mut flags = vec![format!("--escape={mode}")];
+                flags.extend(guards.iter().map(|&guard| guard.to_owned()));
+                let found = if flags == PLAINEST { expected.clone() } else { self.run(source, inlining, &flags)? };
+                if found != expected || !found.succeeded {
+                    let (expected, found) = (expected.output, found.output);
+                    return Ok(Some(Difference { check: Check::Flags(flags), inlining, expected, found }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// `check` is one of the two that are against Go.
+    pub fn compare_with(&self, go: &Recorded, source: &str, check: Check) -> io::Result<Option<Difference>> {
+        let inlining = go.inlining;
+        let (expected, found) = match check {
+            Check::GoMessages => {
+                let ours = self.goesc(&as_library(source), &["build", &format!("-gcflags=-m {inlining}")])?;
+                let (theirs, ours) = (decisions(&go.messages, source), decisions(&ours.output, source));
+                (surplus(&theirs, &ours), surplus(&ours, &theirs))
+            }
+            _ => (go.output.clone(), self.run(source, inlining, &["--escape=go"])?.output),
+        };
+        Ok((expected != found).then_some(Difference { check, inlining, expected, found }))
+    }
+
+    /// A small program that still shows `difference`.
+    pub fn shrink(&self, program: Node, difference: &Difference) -> Node {
+        program.shrink(|candidate| self.shows(&candidate.to_string(), difference).unwrap_or(false))
+    }
+
+    fn shows(&self, source: &str, difference: &Difference) -> io::Result<bool> {
+        let Difference { check, inlining, expected, .. } = difference;
+        let plain = self.run(source, inlining, &PLAINEST)?;
+        // A crash of goesc keeps its first words. Anything else that fails is a candidate that doesn't compile.
+        let start = |text: &str| text.lines().find(|line| line.contains(' ')).map(without_numbers);
+        let original = if matches!(check, Check::Flags(_)) { expected } else { &difference.found };
+        if !plain.succeeded {
+            return Ok(start(&plain.output) == start(original));
+        }
+        Ok(match check {
+            Check::Flags(flags) => self.run(source, inlining, flags)? != plain,
+            _ => {
+                let recorded = Go::new()?.record(&[source], inlining, matches!(check, Check::GoOutput))?;
+                self.compare_with(&recorded[0], source, check.clone())?.is_some()
+            }
+        })
+    }
+
+    fn run(&self, source: &str, inlining: &str, flags: &[impl AsRef<str>]) -> io::Result<Ran> {
+        let gcflags = format!("-gcflags={inlining}");
+        let arguments: Vec<_> = ["run", &gcflags].into_iter().chain(flags.iter().map(AsRef::as_ref)).collect();
+        self.goesc(source, &arguments)
+    }
+
+    fn goesc(&self, source: &str, arguments: &[&str]) -> io::Result<Ran> {
+        // A new file, since some file systems flush one that is overwritten.
+        let path = self.folder.path().join("main.go");
+        fs::write(&path, source)?;
+        let ran = run(Command::new(&self.binary).current_dir(&self.folder).args(arguments).arg("main.go"));
+        fs::remove_file(path).and(ran)
+    }
+}
+
+fn without_numbers(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// The `-m` lines about escapes after the prelude, by line number and verdict. The text and the column of an
+/// expression are left out of the key, since they may hold package paths and names that a compiler makes up.
+fn decisions<'a>(messages: &'a str, source: &str) -> Decisions<'a> {
+    let prelude = source.lines().take_while(|line| !line.starts_with("var g")).count();
+    let decision = |message: &'a str| {
+        let (_, text) = message.split_once("main.go:")?;
+        let (line, words) = (text.split(':').next()?.parse().ok()?, text.split_once(' ')?.1);
+        let names_variable = words.starts_with("moved to heap: v") || words.starts_with("leaking param");
+        let verdict = VERDICTS.into_iter().find(|verdict| words.trim_end().ends_with(verdict));
+        Some(((line, if names_variable { words } else { verdict? }), text))
+    };
+    let mut found = Decisions::new();
+    for (key, text) in messages.split_inclusive('\n').filter_map(decision).filter(|((line, _), _)| *line > prelude) {
+        found.entry(key).or_default().insert(text);
+    }
+    found
+}
+
+/// The lines of `some` that `others` has fewer of.
+fn surplus(some: &Decisions, others: &Decisions) -> String {
+    let more = some.iter().filter(|(key, lines)| others.get(*key).map_or(0, BTreeSet::len) < lines.len());
+    more.flat_map(|(_, lines)| lines).copied().collect()
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (reference, subject) = match &self.check {
+            Check::Flags(flags) => (PLAINEST[0], flags.join(" ")),
+            Check::GoOutput => ("Go", "goesc".into()),
+            Check::GoMessages => ("only Go's -m", "only goesc's -m".into()),
+        };
+        let Self { inlining, expected, found, .. } = self;
+        write!(out, "with -gcflags={inlining}\n--- {reference}\n{expected}--- {subject}\n{found}")
+    }
+}

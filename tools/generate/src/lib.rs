@@ -1,0 +1,14 @@
+//! Tests a goesc binary with random Go programs: against itself in its other modes, and against Go.
+
+#![forbid(unsafe_code)]
+
+mod compare;
+mod go;
+mod process;
+mod tree;
+mod write;
+
+pub use compare::{Check, Difference, Goesc, INLINING, MODES};
+pub use go::Go;
+pub use tree::Node;
+pub use write::program;

@@ -1,0 +1,101 @@
+//! The command line of the generator.
+
+#![forbid(unsafe_code)]
+
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::{fs, io};
+
+use clap::{Parser, ValueEnum};
+use goesc_generate::{Check, Difference, Go, Goesc, INLINING, MODES, program};
+
+/// How many programs one run of Go's linker serves.
+const BATCH: u64 = 50;
+
+/// Tests a goesc binary with random Go programs.
+#[derive(Parser)]
+struct Arguments {
+    task: Task,
+    /// The first seed.
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[arg(long, default_value_t = 1)]
+    count: u64,
+    #[arg(long, default_value = "target/release/goesc")]
+    bin: PathBuf,
+    #[arg(long, value_delimiter = ',', default_values = MODES)]
+    modes: Vec<String>,
+    /// Shrinks each program that shows a difference, and writes it to this folder as SEED.go.
+    #[arg(long, value_name = "FOLDER")]
+    shrink: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Task {
+    /// Prints the programs.
+    Print,
+    /// Compares goesc's modes with each other.
+    Modes,
+    /// Compares goesc's output with Go's.
+    Go,
+    /// Compares its `-m` lines about escapes as well.
+    GoMessages,
+}
+
+fn main() -> ExitCode {
+    match Arguments::parse().execute() {
+        Ok(0) => ExitCode::SUCCESS,
+        Ok(_) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Arguments {
+    /// Returns the number of differences.
+    fn execute(&self) -> io::Result<usize> {
+        let end = self.seed.saturating_add(self.count);
+        if self.task == Task::Print {
+            (self.seed..end).for_each(|seed| print!("{}", program(seed)));
+            return Ok(0);
+        }
+        let (goesc, mut differences) = (Goesc::new(self.bin.clone())?, 0);
+        for first in (self.seed..end).step_by(BATCH as usize) {
+            let seeds = first..first.saturating_add(BATCH).min(end);
+            for (seed, difference) in self.compare(&goesc, seeds.clone())? {
+                differences += 1;
+                println!("seed {seed} {difference}");
+                if let Some(folder) = &self.shrink {
+                    fs::create_dir_all(folder)?;
+                    fs::write(folder.join(format!("{seed}.go")), goesc.shrink(program(seed), &difference).to_string())?;
+                }
+            }
+            eprintln!("{} programs, {differences} differences", seeds.end - self.seed);
+        }
+        Ok(differences)
+    }
+
+    fn compare(&self, goesc: &Goesc, seeds: Range<u64>) -> io::Result<Vec<(u64, Difference)>> {
+        let sources: Vec<_> = seeds.clone().map(|seed| program(seed).to_string()).collect();
+        let sources: Vec<_> = sources.iter().map(String::as_str).collect();
+        let mut found = Vec::new();
+        if self.task == Task::Modes {
+            for (seed, source) in seeds.zip(sources) {
+                found.extend(goesc.compare_modes(source, &self.modes)?.map(|difference| (seed, difference)));
+            }
+            return Ok(found);
+        }
+        let checks = &[Check::GoOutput, Check::GoMessages][..if self.task == Task::Go { 1 } else { 2 }];
+        for inlining in INLINING {
+            for ((seed, source), go) in seeds.clone().zip(&sources).zip(Go::new()?.record(&sources, inlining, true)?) {
+                for check in checks {
+                    found.extend(goesc.compare_with(&go, source, check.clone())?.map(|difference| (seed, difference)));
+                }
+            }
+        }
+        Ok(found)
+    }
+}
