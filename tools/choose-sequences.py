@@ -106,7 +106,7 @@ def main() -> None:
     parser.add_argument("profiles", nargs="+", type=Path)
     parser.add_argument("--held-out", nargs="*", type=Path, default=[], help="profiles that are scored but not learnt from")
     parser.add_argument("--pairs", type=int, default=300)
-    parser.add_argument("--size", type=int, default=900)
+    parser.add_argument("--size", type=int, default=800)
     options = parser.parse_args()
     programs = {path: hot_parts(read(path)) for path in [*options.profiles, *options.held_out]}
     learnt = [path for path in options.profiles if path not in options.held_out]
