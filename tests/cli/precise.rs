@@ -121,6 +121,26 @@ fn verify_finds_a_pointer_into_a_released_region() {
     assert!(ran.status == 2 && ran.stderr.contains("leads into a frame or region that has ended"), "{ran:#?}");
 }
 
+#[test]
+fn a_dependency_may_call_the_program_by_linkname() {
+    let main = r#"package main
+import "x.io/lib"
+//go:noinline
+func offer(take func(*int)) { n := 7; take(&n) }
+func main() { offer(func(*int) {}); lib.Pull(); println(*lib.Kept) }"#;
+    let lib = r#"package lib
+import _ "unsafe"
+var Kept *int
+//go:linkname offer main.offer
+func offer(take func(*int))
+//go:noinline
+func Pull() { offer(func(p *int) { Kept = p }) }"#;
+    let module = "module m\ngo 1.26\nrequire x.io/lib v1.0.0\n";
+    let scratch = Scratch::new(&[("go.mod", module), ("main.go", main), ("go/pkg/mod/x.io/lib@v1.0.0/lib.go", lib)]);
+    let ran = scratch.goesc(&["run", "--escape=precise", "--verify", "."]);
+    assert_eq!((ran.status, ran.stderr.as_str()), (0, "7\n"));
+}
+
 /// With `--nocapture`, prints the figures of docs/precise.md.
 #[test]
 #[ignore = "runs every benchmark program twice"]

@@ -17,7 +17,7 @@
 //! Why it is sound:
 //! - *Every function of the user's that runs has been read, in a context that covers the call.* It is called by name
 //!   from code that was read, or through a value that the graph follows, or by the world. The world can get hold of
-//!   it only through a func value or an interface, and `library` then adds a copy whose arguments have escaped.
+//!   it only by `//go:linkname`, a func value or an interface, and `library` then adds a copy whose arguments have escaped.
 //!   `--verify` checks this claim for each function as it first runs.
 //! - *Every pointer is in the graph.* If a variable or field ever points to an object, its node points to the object's
 //!   site, or else the object has escaped and the node points to the world. The order of statements plays no part, so
@@ -126,7 +126,7 @@ pub(crate) struct Findings {
 
 /// Where execution starts.
 pub(crate) enum Entries {
-    /// The initialisers and `main`.
+    /// The initialisers, `main`, and the functions that a `//go:linkname` names.
     Program(Vec<FuncId>),
     /// The functions of a package that unknown code imports.
     Package(Vec<FuncId>),

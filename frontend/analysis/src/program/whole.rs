@@ -13,12 +13,9 @@ impl Program<'_> {
         if self.precise.is_some() {
             return Ok(());
         }
-        let entries = match self.types().package(self.root).name == "main" {
-            true => self.lowerer.entry(self.root).ok().map(Entries::Program),
-            false => None,
-        };
-        let entries = match entries {
-            Some(entries) => entries,
+        let is_main = self.types().package(self.root).name == "main";
+        let entries = match is_main.then(|| self.lowerer.entry(self.root).ok()).flatten() {
+            Some(entry) => Entries::Program([entry, self.lowerer.linked_funcs()?].concat()),
             None => Entries::Package(self.lowerer.package_funcs(self.root)?),
         };
         let findings = precise::analyse(self, entries);

@@ -124,6 +124,12 @@ impl<'a> Lowerer<'a> {
         self.member_func(package, name)
     }
 
+    /// The user's functions that other packages can call without importing them.
+    pub fn linked_funcs(&mut self) -> Checked<Vec<FuncId>> {
+        let members = self.checker.linked_members().into_iter();
+        members.filter_map(|(package, name)| self.member_func(package, name).transpose()).collect()
+    }
+
     fn member_func(&mut self, package: PackageId, name: &str) -> Checked<Option<FuncId>> {
         let object = self.checker.member(package, name)?.filter(|&object| {
             matches!(self.checker.object(object).kind, ObjectKind::Func)
