@@ -53,6 +53,11 @@ impl Translator<'_, '_> {
             ConvertString { kind, .. } => {
                 matches!(kind, StringConversion::StringToBytes | StringConversion::StringToRunes)
             }
+            // An address that a call gives as a number must be a pointer again before the next call can collect.
+            Convert(ref operand) => {
+                matches!(operand.kind, Call { .. } | Inlined(_))
+                    && self.types.basic(expr.ty) == Some(goesc_check::Basic::UnsafePointer)
+            }
             Assert(_) => !self.types.is_pointer_shaped(expr.ty),
             _ => false,
         }
