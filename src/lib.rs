@@ -11,21 +11,17 @@ mod report;
 mod session;
 mod signals;
 
-use std::thread;
-
 use failure::Failure;
 use goesc_syntax::limits::STACK_BYTES;
+use rustix::process::{Resource, getrlimit};
 
-/// The status of a Rust panic, which is a fault in goesc.
-const CRASHED: i32 = 101;
-
-/// Runs the command line of this process, and returns its exit status.
-pub fn main() -> i32 {
-    // Under a cap on address space, a smaller stack still serves all but extreme input.
-    let spawn = |halvings| thread::Builder::new().stack_size(STACK_BYTES >> halvings).spawn(execute).ok();
-    (0..8).find_map(spawn).map_or_else(execute, |thread| thread.join().unwrap_or(CRASHED))
-}
-
-fn execute() -> i32 {
-    commands::execute(cli::parse(std::env::args_os())).unwrap_or_else(Failure::report)
+/// Runs the command line of this process, and ends it.
+pub fn main() -> ! {
+    // Under a cap on memory, a smaller stack still serves all but extreme input.
+    let caps = [Resource::As, Resource::Data].into_iter().filter_map(|resource| getrlimit(resource).current);
+    let stack_bytes = caps.map(|cap| cap as usize / 2).fold(STACK_BYTES, usize::min);
+    // A thread would do, but is slower to start and to end.
+    stacker::grow(stack_bytes, || {
+        std::process::exit(commands::execute(cli::parse(std::env::args_os())).unwrap_or_else(Failure::report))
+    })
 }

@@ -5,5 +5,5 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() {
     goesc_vm::hold_back_huge_pages();
-    std::process::exit(goesc::main());
+    goesc::main()
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A heap or a stack of this size gains more from huge pages than it loses.
-const HUGE_PAGES_FROM: usize = 8 << 20;
+const HUGE_PAGES_FROM: usize = 32 << 20;
 
 static HELD_BACK: AtomicBool = AtomicBool::new(false);
 

@@ -124,3 +124,10 @@ fn logb(x: f64) -> f64 {
 fn polynomial<const N: usize>(x: f64, coefficients: [f64; N]) -> f64 {
     coefficients[1..].iter().fold(coefficients[0], |sum, coefficient| sum * x + coefficient)
 }
+
+/// The one function that a dependency wants of the C math library. With it here, no run has to load that library.
+// SAFETY: it has the signature and the meaning of the C function whose name it takes.
+#[unsafe(no_mangle)]
+extern "C" fn log2(x: f64) -> f64 {
+    libm::log2(x)
+}
