@@ -14,9 +14,6 @@ use crate::failure::Failure;
 use crate::load::{Finder, Imports, Package};
 use crate::report::diagnostics;
 
-/// About what the front end needs for code that it reads whole.
-const MEMORY_PER_SOURCE_BYTE: usize = 64;
-
 /// Owns what a [`Program`] borrows.
 pub struct Session {
     pub finder: Finder,
@@ -67,8 +64,6 @@ impl Session {
         root: PackageSource,
         subjects: Option<&[Symbol]>,
     ) -> Result<Program<'a>, Failure> {
-        let source_bytes: usize = root.files.iter().map(|&file| self.sources.file(file).bytes().len()).sum();
-        goesc_vm::grown_to(source_bytes * MEMORY_PER_SOURCE_BYTE);
         let options = Options {
             escape: match self.flags.escape {
                 Escape::Go => EscapeMode::Go,

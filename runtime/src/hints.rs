@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A heap, a stack or a front end of this size gains more from huge pages than it loses.
+/// A heap or a stack of this size gains more from huge pages than it loses.
 const HUGE_PAGES_FROM: usize = 32 << 20;
 
 static HELD_BACK: AtomicBool = AtomicBool::new(false);
@@ -25,7 +25,7 @@ pub fn hold_back_huge_pages() {
     HELD_BACK.store(forbid_huge_pages(true), Ordering::Relaxed);
 }
 
-/// Notes that a heap, a stack or the front end has reached `bytes`.
+/// Notes that a heap or a stack has reached `bytes`.
 #[inline]
 pub fn grown_to(bytes: usize) {
     if bytes >= HUGE_PAGES_FROM && HELD_BACK.load(Ordering::Relaxed) {
