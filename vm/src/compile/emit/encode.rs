@@ -2,6 +2,7 @@
 
 use super::linear::{Line, Linear};
 use super::liveness::Liveness;
+use super::safepoints::{self, Safepoint};
 use super::slots::Slots;
 use crate::bytecode::sequences::{self, Shape};
 use crate::bytecode::{Compiled, Effect, LivePointer, Location, Operand, Outcome};
@@ -14,6 +15,7 @@ pub fn encode(
     linear: &Linear,
     liveness: &Liveness,
     slots: &Slots,
+    safepoints: &[Safepoint],
     profile: Option<&mut Profile>,
 ) -> Compiled {
     let mut code = Vec::with_capacity(linear.lines.len() * 24);
@@ -61,6 +63,7 @@ pub fn encode(
         inlined_calls: graph.inlined_calls,
     };
     debug_assert_eq!(super::verify::verify(linear, &compiled, &offsets, graph.params.len()), Ok(()));
+    debug_assert_eq!(safepoints::check(safepoints, linear, &compiled, &offsets), Ok(()));
     compiled
 }
 

@@ -99,10 +99,13 @@ fn skip_empty_blocks(graph: &Graph, moves: &IdVec<BlockId, Moves>) -> IdVec<Bloc
 
 impl Linear {
     fn push(&mut self, mut inst: Inst, targets: &[BlockId]) {
+        let is_needless = inst.op == Op::Move && inst.args[0] == inst.outs[0].into();
+        // A `Reinterpret` stays even if it moves nothing. The slot holds a pointer on one side of it and not on the
+        // other, so the two sides need addresses of their own.
         if inst.op == Op::Reinterpret {
             inst.op = Op::Move;
         }
-        if inst.op != Op::Move || inst.args[0] != inst.outs[0].into() {
+        if !is_needless {
             self.lines.push(Line { inst, mode: Mode::default(), targets: targets.into() });
         }
     }

@@ -4,6 +4,7 @@ mod encode;
 mod layout;
 mod linear;
 mod liveness;
+mod safepoints;
 mod slots;
 mod verify;
 
@@ -25,7 +26,8 @@ pub fn emit(
     layout::arrange(&mut graph);
     let liveness = liveness::Liveness::new(&graph);
     let slots = slots::assign(&graph, &liveness)?;
+    let safepoints = if cfg!(debug_assertions) { safepoints::of(&graph, &slots) } else { Vec::new() };
     let linear = linear::linearize(&mut graph, &liveness, &slots);
     inspect(&linear);
-    Ok(encode::encode(graph, &linear, &liveness, &slots, profile))
+    Ok(encode::encode(graph, &linear, &liveness, &slots, &safepoints, profile))
 }
