@@ -37,7 +37,7 @@ fn collect(build: &str, size: u64, cycles: u64) -> Duration {
     );
     let workspace = Workspace::default();
     let options = Options { gc_percent: None, ..Options::default() };
-    let statistics = goesc_vm::run(workspace.check(&source, EscapeMode::Go), options).1.statistics;
+    let statistics = support::run_quietly(workspace.check(&source, EscapeMode::Go), options).statistics;
     assert_eq!(statistics.cycles, cycles);
     statistics.pause
 }

@@ -102,5 +102,5 @@ fn hello_world() {
     let workspace = Workspace::default();
     let program =
         workspace.check("package main\nimport \"fmt\"\nfunc main() { fmt.Println(\"hello\") }\n", EscapeMode::Go);
-    black_box(goesc_vm::run(program, goesc_vm::Options { capture: true, ..Default::default() }));
+    black_box(support::run_quietly(program, Default::default()));
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use criterion::{BenchmarkId, SamplingMode};
 use goesc_analysis::EscapeMode;
-use goesc_vm::{Ending, Options, Statistics};
+use goesc_vm::{Ending, Statistics};
 use support::Workspace;
 
 const PAIRS: [[&str; 2]; 6] = [
@@ -48,7 +48,7 @@ fn main() {
 
 fn run(source: &str, mode: EscapeMode) -> (Duration, Statistics) {
     let (start, workspace) = (Instant::now(), Workspace::default());
-    let (_, outcome) = goesc_vm::run(workspace.check(source, mode), Options { capture: true, ..Options::default() });
+    let outcome = support::run_quietly(workspace.check(source, mode), Default::default());
     assert!(matches!(outcome.ending, Ending::Exited(0)));
     (start.elapsed(), outcome.statistics)
 }

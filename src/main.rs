@@ -1,9 +1,11 @@
 #![forbid(unsafe_code)]
 
+use goesc_runtime::memory;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: memory::Allocator = memory::Allocator;
 
 fn main() {
-    goesc_vm::hold_back_huge_pages();
+    memory::prepare();
     goesc::main()
 }

@@ -6,15 +6,25 @@ use bumpalo::Bump;
 use criterion::Criterion;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_runtime::memory::Allocator;
 use goesc_syntax::{Parser, SourceMap, Symbol};
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Allocator = Allocator;
 
 /// Few samples, since each is long.
 pub fn criterion() -> Criterion {
     let brief = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
     brief.measurement_time(Duration::from_secs(1)).configure_from_args()
+}
+
+/// Runs a program whose stdout nobody wants to see.
+pub fn run_quietly(program: Program, options: goesc_vm::Options) -> goesc_vm::Outcome {
+    let saved = rustix::io::dup(rustix::stdio::stdout()).expect("stdout is open");
+    rustix::stdio::dup2_stdout(std::fs::File::create("/dev/null").expect("it exists")).expect("both are open");
+    let (_, outcome) = goesc_vm::run(program, options);
+    rustix::stdio::dup2_stdout(saved).expect("both are open");
+    outcome
 }
 
 /// Owns what a [`Program`] borrows.

@@ -6,8 +6,8 @@
 pub mod channel;
 pub mod compare;
 pub mod heap;
-pub mod hints;
 pub mod map;
+pub mod memory;
 pub mod slices;
 pub mod stack;
 pub mod strings;

@@ -1,41 +1,12 @@
 //! The stack of a goroutine: chunks that never move, so a pointer into a frame is a plain address.
 
-use std::alloc::{self, Layout};
 use std::ops::Range;
 
-use crate::hints;
+use crate::memory::{Block, hints};
 use crate::value::Address;
 
 const GROWTH: usize = 4;
 const MAX_CHUNK_BYTES: usize = 16 << 20;
-const ALIGN: usize = 16;
-
-/// Invariant: it owns `size` bytes at `start`, and `size` is not zero.
-struct Chunk {
-    start: Address,
-    size: usize,
-}
-
-impl Chunk {
-    fn new(size: usize) -> Result<Chunk, StackError> {
-        let layout = Layout::from_size_align(size.max(ALIGN), ALIGN).map_err(|_| StackError::OutOfMemory)?;
-        // SAFETY: the size is not zero.
-        let start = unsafe { alloc::alloc(layout) };
-        if start.is_null() { Err(StackError::OutOfMemory) } else { Ok(Chunk { start, size: layout.size() }) }
-    }
-
-    #[inline]
-    fn range(&self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.size
-    }
-}
-
-impl Drop for Chunk {
-    fn drop(&mut self) {
-        // SAFETY: the layout that `new` used.
-        unsafe { alloc::dealloc(self.start, Layout::from_size_align_unchecked(self.size, ALIGN)) }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StackError {
@@ -46,7 +17,7 @@ pub enum StackError {
 /// Frames fill the chunks in order. A chunk is kept after its frames return, so that calls at its edge stay cheap.
 #[derive(Default)]
 pub struct Stack {
-    chunks: Vec<Chunk>,
+    chunks: Vec<Block>,
     /// The chunk of the latest frame that was placed.
     current: usize,
     bytes: usize,
@@ -68,8 +39,8 @@ impl Stack {
             self.current = index;
             return Ok(caller.end as Address);
         }
-        let wanted = (chunk.size * GROWTH).min(MAX_CHUNK_BYTES).max(size * 2);
-        if self.chunks.get(index + 1).is_none_or(|next| next.size < size) {
+        let wanted = (chunk.size() * GROWTH).min(MAX_CHUNK_BYTES).max(size * 2);
+        if self.chunks.get(index + 1).is_none_or(|next| next.size() < size) {
             self.truncate(index + 1);
             if self.bytes + size > limit {
                 return Err(StackError::Overflow);
@@ -81,14 +52,14 @@ impl Stack {
     /// Moves to the chunk at `index`, which is made with `wanted` bytes unless it has `size`.
     #[inline]
     fn enter(&mut self, index: usize, size: usize, wanted: usize) -> Result<Address, StackError> {
-        if self.chunks.get(index).is_none_or(|chunk| chunk.size < size) {
+        if self.chunks.get(index).is_none_or(|chunk| chunk.size() < size) {
             self.truncate(index);
             hints::grown_to(self.bytes + wanted);
-            self.chunks.push(Chunk::new(wanted)?);
-            self.bytes += self.chunks[index].size;
+            self.chunks.push(Block::uninitialized(wanted).map_err(|_| StackError::OutOfMemory)?);
+            self.bytes += self.chunks[index].size();
         }
         self.current = index;
-        Ok(self.chunks[index].start)
+        Ok(self.chunks[index].start())
     }
 
     /// The chunk of the latest frame that was placed.
@@ -109,7 +80,7 @@ impl Stack {
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = Range<usize>> {
-        self.chunks.iter().map(Chunk::range)
+        self.chunks.iter().map(Block::range)
     }
 
     #[inline]
@@ -131,7 +102,7 @@ impl Stack {
     /// Keeps the first `count` chunks.
     pub fn truncate(&mut self, count: usize) {
         while self.chunks.len() > count {
-            self.bytes -= self.chunks.pop().map_or(0, |chunk| chunk.size);
+            self.bytes -= self.chunks.pop().map_or(0, |chunk| chunk.size());
         }
         self.current = self.current.min(count.saturating_sub(1));
     }

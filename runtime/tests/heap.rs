@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use goesc_runtime::heap::{Marker, Notice, Roots, Settings};
+use goesc_runtime::heap::{Finalizer, Marker, Roots, Settings};
 use goesc_runtime::{Address, Heap, Kind, OutOfMemory, Type, TypeDesc, WORD, slices};
 
 struct Pointers(Vec<Address>, Vec<Address>);
@@ -152,12 +152,12 @@ fn finalizers_fire_in_the_order_of_dependence_and_cleanups_last() {
     unsafe { heap.watches.add_weak(holder, weak) };
     let mut cycle = || {
         collect(&mut heap, &[weak]).unwrap();
-        std::iter::from_fn(|| heap.watches.take_notice()).collect::<Vec<_>>()
+        (Vec::from_iter(heap.watches.due_finalizers.drain(..)), Vec::from_iter(heap.watches.due_cleanups.drain(..)))
     };
-    assert_eq!(cycle(), [Notice { record: outer, object: holder }]);
+    assert_eq!(cycle(), (vec![Finalizer { record: outer, object: holder }], vec![]));
     assert_eq!(unsafe { weak.cast::<usize>().read() }, 0);
-    assert_eq!(cycle(), [Notice { record, object: inner }, Notice { record, object: std::ptr::null_mut() }]);
-    assert_eq!(cycle(), []);
+    assert_eq!(cycle(), (vec![Finalizer { record, object: inner }], vec![record]));
+    assert_eq!(cycle(), (vec![], vec![]));
 }
 
 #[test]

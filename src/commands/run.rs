@@ -5,15 +5,14 @@ use std::io;
 use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
+use goesc_host::signals;
 use goesc_vm::{Ending, Options};
-use signal_hook::consts::SIGPIPE;
 
 use crate::cli::{Run, RunFlags};
 use crate::failure::Failure;
 use crate::load::{Header, Package};
 use crate::report::Reports;
 use crate::session::Session;
-use crate::signals::{self, Interrupts};
 
 /// The status after a panic or a fatal error.
 const CRASHED: i32 = 2;
@@ -56,15 +55,8 @@ pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Re
 
 /// Runs a program as the last job of this process, writes its reports, and returns its exit status.
 pub fn execute(session: &Session, program: Program, options: Options, reports: Reports) -> Result<i32, Failure> {
-    let interrupts = Interrupts::catch();
-    let interrupt = Some(interrupts.requested);
-    let options = Options {
-        statistics: reports.are_wanted(),
-        census: reports.have_files(),
-        interrupt,
-        last_run: true,
-        ..options
-    };
+    signals::act_as_go(reports.are_wanted());
+    let options = Options { statistics: reports.are_wanted(), census: reports.have_files(), last_run: true, ..options };
     let (mut program, outcome) = goesc_vm::run(program, options);
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));
@@ -75,8 +67,7 @@ pub fn execute(session: &Session, program: Program, options: Options, reports: R
     written?;
     Ok(match outcome.ending {
         Ending::Exited(status) => status,
-        Ending::BrokenPipe => signals::die_of(SIGPIPE),
-        Ending::Interrupted => signals::die_of(interrupts.signal()),
+        Ending::Killed(signal) => signals::die_of(signal),
         Ending::Crashed | Ending::Refused(_) => CRASHED,
     })
 }

@@ -169,7 +169,7 @@ impl Stats {
             ending: match ending {
                 goesc_vm::Ending::Exited(_) => Ending::Exited,
                 goesc_vm::Ending::Crashed | goesc_vm::Ending::Refused(_) => Ending::Crashed,
-                goesc_vm::Ending::BrokenPipe | goesc_vm::Ending::Interrupted => Ending::Interrupted,
+                goesc_vm::Ending::Killed(_) => Ending::Interrupted,
             },
             wall_ns: nanoseconds(run.wall_time),
             heap: Heap {

@@ -12,6 +12,7 @@ mod packages;
 mod pipelines;
 mod precise;
 mod reports;
+mod system;
 mod terminal;
 mod test_command;
 

@@ -10,7 +10,6 @@ mod options;
 mod outcome;
 
 pub use compile::listing;
-pub use goesc_runtime::hints::hold_back_huge_pages;
 pub use machine::run;
 pub use natives::native_has_heap;
 pub use options::Options;

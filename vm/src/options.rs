@@ -2,7 +2,6 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 
 use goesc_runtime::heap::Settings;
 
@@ -27,10 +26,6 @@ pub struct Options {
     pub statistics: bool,
     /// With `statistics`, finds the objects that are live at the end, which takes one more collection.
     pub census: bool,
-    /// Keeps stdout and stderr for `Outcome::captured`, and does not write them.
-    pub capture: bool,
-    /// Once this is set, the run ends with `Ending::Interrupted`.
-    pub interrupt: Option<&'static AtomicBool>,
     /// The process ends soon after the run, so the heap need not be freed object by object.
     pub last_run: bool,
 }
@@ -49,8 +44,6 @@ impl Default for Options {
             gc_trace: false,
             statistics: false,
             census: false,
-            capture: false,
-            interrupt: None,
             last_run: false,
         }
     }

@@ -9,8 +9,6 @@ use goesc_syntax::{Diagnostic, Pos, Symbol};
 pub struct Outcome {
     pub ending: Ending,
     pub statistics: Statistics,
-    /// Stdout and stderr, if `Options::capture` was set.
-    pub captured: Option<[Vec<u8>; 2]>,
 }
 
 #[derive(Debug)]
@@ -19,9 +17,8 @@ pub enum Ending {
     Exited(i32),
     /// A panic or a fatal error, which has been reported on the program's stderr.
     Crashed,
-    /// Nobody reads the program's output any longer.
-    BrokenPipe,
-    Interrupted,
+    /// The process is to die of this signal.
+    Killed(i32),
     /// Library code that the program needed could not be compiled.
     Refused(Vec<Diagnostic>),
 }

@@ -3,16 +3,14 @@
 //! A cell holds untyped words and Go pointers are plain addresses, so a cell cannot trace itself: the arena's root
 //! follows descriptors on behalf of all of them (see `mark`).
 
-use std::alloc::{self, Layout};
 use std::mem::MaybeUninit;
-use std::ptr;
 
 use gc_arena::collect::Trace;
 use gc_arena::{Collect, Gc, Mutation};
 
 use super::Row;
 use super::classes::{CELL_CLASSES, SIZES};
-use crate::hints;
+use crate::memory::{Block, hints};
 use crate::types::Type;
 use crate::value::{Address, WORD};
 
@@ -124,54 +122,8 @@ impl Handle {
     }
 }
 
-/// From this size on, memory comes straight from the kernel, which refuses what it could never provide. An allocator
-/// that reserves address space would accept it, and the process would be killed later.
-const MAPPED_BYTES: usize = 64 << 20;
-
-/// The zeroed memory of a large object. Invariant: it owns `size` bytes at `start`, and `size` is not zero.
-struct Buffer {
-    start: Address,
-    size: usize,
-}
-
-impl Buffer {
-    fn new(size: usize) -> Option<Buffer> {
-        assert!(size > 0, "an empty object has no buffer");
-        // SAFETY: both calls only ask for new memory, of a size that is not zero.
-        let start: Address = unsafe {
-            if size < MAPPED_BYTES {
-                alloc::alloc_zeroed(Self::layout(size))
-            } else {
-                let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-                let start = libc::mmap(ptr::null_mut(), size, access, flags, -1, 0);
-                if start == libc::MAP_FAILED { ptr::null_mut() } else { start.cast() }
-            }
-        };
-        (!start.is_null()).then(|| Buffer { start, size })
-    }
-
-    fn layout(size: usize) -> Layout {
-        Layout::from_size_align(size, WORD).expect("the size is below MAPPED_BYTES")
-    }
-}
-
-impl Drop for Buffer {
-    fn drop(&mut self) {
-        // SAFETY: the invariant; the size says which call made the memory.
-        unsafe {
-            if self.size < MAPPED_BYTES {
-                alloc::dealloc(self.start, Self::layout(self.size));
-            } else {
-                libc::munmap(self.start.cast(), self.size);
-            }
-        }
-    }
-}
-
-gc_arena::static_collect!(Buffer);
-
 /// Makes a `Gc` that owns `size` zeroed bytes, unless the host refuses.
 pub(super) fn new_buffer(mutation: &Mutation<'_>, size: usize) -> Option<(Address, Handle)> {
-    let buffer = Gc::new(mutation, Buffer::new(size)?);
-    Some((buffer.start, Handle(Gc::as_ptr(buffer).cast())))
+    let buffer = Gc::new(mutation, Block::zeroed(size).ok()?);
+    Some((buffer.start(), Handle(Gc::as_ptr(buffer).cast())))
 }

@@ -8,7 +8,7 @@ use super::counters::{Count, Cycle, Survivors};
 use super::mark::{Marking, Roots};
 use super::pace::Pace;
 use super::{Heap, OutOfMemory, Row, Settings};
-use crate::hints;
+use crate::memory::hints;
 use crate::types::with_registry;
 
 /// The byte that fills dead memory when it is poisoned. Eight of them are not a valid address.
@@ -33,6 +33,18 @@ impl Heap {
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
         self.pace = Pace::new(&self.settings, &self.counters);
+    }
+
+    /// Makes a collection due, however little has been allocated.
+    pub fn request_collection(&mut self) {
+        self.pace.make_due();
+    }
+
+    /// Gives the memory of the objects that have been freed back to the system.
+    pub fn release_unused(&mut self) {
+        self.objects.shrink();
+        self.watches.shrink();
+        crate::memory::release_unused();
     }
 
     /// Runs a whole cycle. It fails if more survives than the settings allow.

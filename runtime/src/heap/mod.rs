@@ -28,9 +28,9 @@ pub use mark::{Marker, Roots};
 use objects::Objects;
 use pace::Pace;
 pub use regions::{RegionId, RegionObject, Regions};
-pub use watch::{Notice, Watches};
+pub use watch::{Finalizer, Watches};
 
-use crate::hints;
+use crate::memory::hints;
 use crate::types::Type;
 use crate::value::{Address, Element, Slice, Str, zero_base};
 
@@ -168,7 +168,7 @@ impl Heap {
     fn try_region(&mut self, region: RegionId, ty: Type, fit: Fit, row: Row) -> Option<Address> {
         let object = self.regions.allocate(region, ty, fit.bytes, row)?;
         if self.settings.stress {
-            self.pace = Pace::NOW;
+            self.request_collection();
         }
         Some(object)
     }

@@ -110,6 +110,12 @@ impl Objects {
         unmarked.for_each(|(place, large)| visit(Object::of_large(place, large)));
     }
 
+    /// Frees the memory that the index needed only for objects that are gone.
+    pub fn shrink(&mut self) {
+        self.cells.shrink();
+        self.large.shrink_to_fit();
+    }
+
     /// Forgets the objects that have no mark, and clears the marks.
     pub fn retain_marked(&mut self) {
         self.cells.retain_marked();

@@ -22,8 +22,6 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    pub const NOW: Pace = Pace { goal: 0, earliest: 0, footprint: 0 };
-
     pub fn new(settings: &Settings, counters: &Counters) -> Pace {
         let (live, roots) = counters.last_cycle().map_or((0, 0), |cycle| (cycle.live.bytes as usize, cycle.root_bytes));
         let share = |bytes: usize| {
@@ -40,6 +38,10 @@ impl Pace {
             earliest: bounded(grown.max(minimum / 4)),
             footprint: minimum.saturating_mul(2),
         }
+    }
+
+    pub fn make_due(&mut self) {
+        (self.earliest, self.footprint) = (0, 0);
     }
 
     #[inline(always)]

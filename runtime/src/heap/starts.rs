@@ -127,6 +127,16 @@ impl Starts {
         });
     }
 
+    /// Frees the leaves that list no cell.
+    pub fn shrink(&mut self) {
+        let trunk = &mut self.trunk;
+        self.leaves.retain(|&first| {
+            let branch = trunk[first >> BRANCH_SHIFT].as_mut().expect("the leaf is listed");
+            let leaf = &mut branch[(first >> LEAF_SHIFT) % LEAVES_PER_BRANCH];
+            leaf.take_if(|leaf| leaf.iter().all(|bits| bits[STARTS] == 0)).is_none()
+        });
+    }
+
     /// Forgets the starts that have no mark, and clears the marks.
     pub fn retain_marked(&mut self) {
         self.for_each_span(|_, bits| {

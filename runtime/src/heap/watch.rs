@@ -9,11 +9,10 @@ use super::mark::Marker;
 use super::objects::Objects;
 use crate::value::Address;
 
-/// A watch that has fired. It is a root until it is taken.
+/// A finalizer that is due. Its object lives again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Notice {
+pub struct Finalizer {
     pub record: Address,
-    /// The object of a finalizer, which lives again; nil for a cleanup.
     pub object: Address,
 }
 
@@ -26,7 +25,9 @@ pub struct Watches {
     tickets: u64,
     /// Records by target. Each is one untraced word, which holds the target until it dies.
     weak: BTreeMap<Address, Address>,
-    notices: VecDeque<Notice>,
+    /// The watches that have fired, oldest first. They are roots until they are taken.
+    pub due_finalizers: VecDeque<Finalizer>,
+    pub due_cleanups: VecDeque<Address>,
 }
 
 impl Watches {
@@ -36,7 +37,7 @@ impl Watches {
             .is_some()
     }
 
-    /// Returns a ticket for `stop_cleanup`, which is never zero.
+    /// Returns a ticket for `stop_cleanup`, which is never zero. With a nil `object`, the next collection fires it.
     pub fn add_cleanup(&mut self, object: Address, record: Address) -> u64 {
         self.tickets += 1;
         self.cleanups.insert(self.tickets, (object, record));
@@ -62,18 +63,15 @@ impl Watches {
         self.weak.insert(target, record);
     }
 
-    pub fn has_notices(&self) -> bool {
-        !self.notices.is_empty()
-    }
-
-    pub fn take_notice(&mut self) -> Option<Notice> {
-        self.notices.pop_front()
+    pub(super) fn shrink(&mut self) {
+        self.due_finalizers.shrink_to_fit();
+        self.due_cleanups.shrink_to_fit();
     }
 
     pub(super) fn scan(&self, marker: &mut Marker) {
         let records = self.finalizers.values().chain(self.weak.values()).chain(self.cleanups.values().map(|c| &c.1));
-        let noticed = self.notices.iter().flat_map(|notice| [&notice.record, &notice.object]);
-        records.chain(noticed).for_each(|&address| marker.pointer(address));
+        let finalized = self.due_finalizers.iter().flat_map(|due| [&due.record, &due.object]);
+        records.chain(finalized).chain(&self.due_cleanups).for_each(|&address| marker.pointer(address));
     }
 
     pub(super) fn finalized_objects(&self) -> Vec<Address> {
@@ -88,14 +86,13 @@ impl Watches {
         }
         for (object, record) in self.finalizers.extract_if(.., |&object, _| objects.is_unmarked(object)) {
             marker.pointer(object);
-            self.notices.push_back(Notice { record, object });
+            self.due_finalizers.push_back(Finalizer { record, object });
         }
     }
 
     /// Fires the cleanups of the objects that are about to be freed.
     pub(super) fn notice_freed(&mut self, objects: &mut Objects) {
-        for (_, (_, record)) in self.cleanups.extract_if(.., |_, &mut (object, _)| objects.is_unmarked(object)) {
-            self.notices.push_back(Notice { record, object: std::ptr::null_mut() });
-        }
+        let fired = self.cleanups.extract_if(.., |_, &mut (object, _)| object.is_null() || objects.is_unmarked(object));
+        self.due_cleanups.extend(fired.map(|(_, (_, record))| record));
     }
 }

@@ -6,7 +6,7 @@
 
 use super::key::Key;
 use super::layout::MapType;
-use crate::hints;
+use crate::memory::hints;
 use crate::value::{Address, WORD};
 
 pub(super) const SLOTS: usize = 8;

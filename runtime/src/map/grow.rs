@@ -39,6 +39,30 @@ impl Map {
         Ok(())
     }
 
+    /// A map with the same entries in the same slots, which shares no memory with this one.
+    pub(super) fn duplicate(&self, heap: &mut Heap, ty: &MapType, row: Row) -> Result<Map, OutOfMemory> {
+        let mut builder = Builder { heap, ty, seed: self.seed, row };
+        let mut copy = Map { ..*self };
+        if !self.directory.is_null() {
+            copy.directory = builder.directory(1 << self.depth)?;
+            let mut place = 0;
+            for original in self.tables() {
+                // SAFETY: the directory's tables are alive, and the other is new.
+                unsafe {
+                    let table = builder.table((*original).groups.count(), (*original).depth)?;
+                    table.write(Table { groups: (*table).groups, ..*original });
+                    builder.copy_groups((*original).groups, (*table).groups)?;
+                    copy.install(place, table);
+                    place += 1 << (self.depth - (*table).depth);
+                }
+            }
+        } else if !self.groups.is_null() {
+            copy.groups = builder.heap.new_object(ty.group, row)?;
+            builder.copy_groups(self.groups_for(0), copy.groups_for(0))?;
+        }
+        Ok(copy)
+    }
+
     /// Claims a slot for a key that is not in the map, and returns its address.
     #[inline(never)]
     pub(super) fn add(&mut self, heap: &mut Heap, ty: &MapType, hash: u64, row: Row) -> Result<Address, OutOfMemory> {
@@ -157,6 +181,22 @@ impl Builder<'_> {
         // SAFETY: the object is new.
         unsafe { table.write(Table { groups, room: groups.load_limit(), len: 0, depth }) };
         Ok(table)
+    }
+
+    /// `to` is new, and has as many groups. A key or an element that is boxed gets a box of its own.
+    fn copy_groups(&mut self, from: Groups, to: Groups) -> Result<(), OutOfMemory> {
+        let ty = self.ty;
+        // SAFETY: both have that many groups.
+        unsafe { to.start.copy_from(from.start, from.count() * ty.group.size) };
+        for (is_boxed, offset, part) in [(ty.boxes_key, 0, ty.key), (ty.boxes_elem, ty.elem_offset, ty.elem)] {
+            let groups = if is_boxed { to.count() } else { 0 };
+            for slot in (0..groups).flat_map(|index| to.group(ty, index).used()) {
+                let own = self.heap.new_object(part, self.row)?;
+                // SAFETY: the slot holds a pointer to a value of the part's type.
+                unsafe { own.copy_from(slot.address(ty).add(offset).cast::<Address>().replace(own), part.size) };
+            }
+        }
+        Ok(())
     }
 
     #[inline(always)]

@@ -6,6 +6,9 @@ use crate::value::{Address, Str, copy_value};
 
 /// The callers of these methods promise that the key has the map's key type, and that `slot` is one of its slots.
 pub trait Key: Copy {
+    /// Roughly how much hashing it goes through.
+    fn bytes(self, ty: &MapType) -> usize;
+
     /// # Safety
     /// See the trait.
     unsafe fn hash(self, ty: &MapType, seed: u64, random: &mut fastrand::Rng) -> Result<u64, Uncomparable>;
@@ -20,8 +23,14 @@ pub trait Key: Copy {
 }
 
 macro_rules! keys_by_value {
-    ($($ty:ty: |$key:ident, $seed:ident| $hash:expr, |$other:ident| $equal:expr;)*) => {$(
+    ($($ty:ty: |$key:ident, $seed:ident| $hash:expr, |$other:ident| $equal:expr, $bytes:expr;)*) => {$(
         impl Key for $ty {
+            #[inline(always)]
+            fn bytes(self, _: &MapType) -> usize {
+                let $key = self;
+                $bytes
+            }
+
             #[inline(always)]
             unsafe fn hash(self, _: &MapType, $seed: u64, _: &mut fastrand::Rng) -> Result<u64, Uncomparable> {
                 let $key = self;
@@ -45,9 +54,9 @@ macro_rules! keys_by_value {
 }
 
 keys_by_value! {
-    u64: |key, seed| hash_word(key, seed), |other| key == other;
-    u32: |key, seed| hash_word(key.into(), seed), |other| key == other;
-    Str: |key, seed| hash_bytes(&key, seed), |other| equal_bytes(&key, &other);
+    u64: |key, seed| hash_word(key, seed), |other| key == other, size_of_val(&key);
+    u32: |key, seed| hash_word(key.into(), seed), |other| key == other, size_of_val(&key);
+    Str: |key, seed| hash_bytes(&key, seed), |other| equal_bytes(&key, &other), key.len();
 }
 
 /// A key of any type, by its address.
@@ -55,6 +64,11 @@ keys_by_value! {
 pub struct Indirect(pub *const u8);
 
 impl Key for Indirect {
+    #[inline(always)]
+    fn bytes(self, ty: &MapType) -> usize {
+        ty.key.size
+    }
+
     #[inline(always)]
     unsafe fn hash(self, ty: &MapType, seed: u64, random: &mut fastrand::Rng) -> Result<u64, Uncomparable> {
         // SAFETY: the class describes the key.

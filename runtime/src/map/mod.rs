@@ -172,41 +172,52 @@ pub unsafe fn delete<K: Key>(ty: &MapType, map: *mut Map, key: K) -> Result<(), 
     Ok(())
 }
 
-/// `clear(m)`, which keeps the memory.
+/// `clear(m)`, which keeps the memory. Returns how many bytes it wiped.
 ///
 /// # Safety
 /// See the module.
-pub unsafe fn clear(ty: &MapType, map: *mut Map) {
+pub unsafe fn clear(ty: &MapType, map: *mut Map) -> usize {
     // SAFETY: the caller's promise.
     unsafe {
-        let Some(map) = map.as_mut().filter(|map| map.len > 0) else { return };
+        let Some(map) = map.as_mut().filter(|map| map.len > 0) else { return 0 };
         (map.len, map.clears) = (0, map.clears + 1);
         if map.directory.is_null() {
-            return map.groups_for(0).clear(ty);
+            map.groups_for(0).clear(ty);
+            return ty.group.size;
         }
         for table in map.tables() {
             let table = &mut *table;
             table.groups.clear(ty);
             (table.len, table.room) = (0, table.groups.load_limit());
         }
+        bytes(ty, map)
     }
 }
 
-/// A shallow copy in the heap, as `maps.Clone` makes.
+/// The size of the groups in a map's tables.
 ///
 /// # Safety
 /// See the module.
-pub unsafe fn clone(heap: &mut Heap, ty: &MapType, map: *const Map, row: Row) -> Result<*mut Map, MapError> {
-    // SAFETY: the caller's promise.
+#[inline]
+pub unsafe fn bytes(ty: &MapType, map: *const Map) -> usize {
+    // SAFETY: the caller's promise, and the directory's tables are alive.
     unsafe {
-        let Some(len) = map.as_ref().map(|map| map.len) else { return Ok(ptr::null_mut()) };
-        let copy = make(heap, ty, len as i64, ptr::null_mut(), ptr::null_mut(), row)?;
-        let mut entries = Iterator::new(map, &mut heap.random);
-        while entries.advance(ty) {
-            entry(heap, ty, copy, Indirect(entries.key), row)?.copy_from(entries.elem, ty.elem.size);
-        }
-        Ok(copy)
+        let Some(map) = map.as_ref().filter(|map| !map.directory.is_null()) else { return 0 };
+        map.tables().map(|table| (*table).groups.count() * ty.group.size).sum()
     }
+}
+
+/// A shallow copy in the heap, as `maps.Clone` makes: it has the same tables, however few entries they still hold.
+///
+/// # Safety
+/// See the module.
+pub unsafe fn clone(heap: &mut Heap, ty: &MapType, map: *const Map, row: Row) -> Result<*mut Map, OutOfMemory> {
+    // SAFETY: the caller's promise.
+    let Some(map) = (unsafe { map.as_ref() }) else { return Ok(ptr::null_mut()) };
+    let copy = heap.new_object(ty.header, row)?.cast::<Map>();
+    // SAFETY: the object is new.
+    unsafe { copy.write(map.duplicate(heap, ty, row)?) };
+    Ok(copy)
 }
 
 impl Map {

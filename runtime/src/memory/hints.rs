@@ -21,7 +21,7 @@ pub(crate) fn prefetch(address: *const u8) {
 
 /// Keeps the process off transparent huge pages until a heap or a stack grows large. The allocator asks for them
 /// throughout, which doubles the resident memory of a small program.
-pub fn hold_back_huge_pages() {
+pub(super) fn hold_back_huge_pages() {
     HELD_BACK.store(forbid_huge_pages(true), Ordering::Relaxed);
 }
 

@@ -8,10 +8,10 @@ use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use clap::ValueEnum;
+use goesc_host::signals;
 use input::Recording;
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -22,7 +22,6 @@ use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
 use crate::report::{self, Destination, comparison};
 use crate::session::Session;
-use crate::signals::{self, Interrupts};
 
 const POLL: Duration = Duration::from_millis(10);
 /// A comparison that is over sooner shows no progress.
@@ -41,7 +40,6 @@ struct Runner<'r> {
     arguments: &'r Compare,
     folder: &'r Path,
     input: Arc<Recording>,
-    interrupts: &'r Interrupts,
     start: Instant,
 }
 
@@ -50,25 +48,19 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let (targets, _) = arguments.program.split();
     let session = Session::new(&targets, BuildFlags { tags: arguments.tags.clone(), ..BuildFlags::default() })?;
     session.check(run::main_package(&session, &targets)?)?;
-    let interrupts = Interrupts::catch();
-    let (report, lines, agree) =
-        run_all(arguments, &interrupts).map_err(|error| describe("compare".as_ref(), &error))?;
+    signals::act_as_go(true);
+    let (report, lines, agree) = run_all(arguments).map_err(|error| describe("compare".as_ref(), &error))?;
     report::to_stdout(page(&lines));
     if let Some(html) = html.filter(|_| !report.stats().is_empty()) {
         html.write(report.html().as_bytes())?;
     }
-    Ok(if interrupts.requested.load(Ordering::Relaxed) {
-        signals::die_of(interrupts.signal())
-    } else {
-        i32::from(!agree)
-    })
+    Ok(signals::ending().map_or(i32::from(!agree), |signal| signals::die_of(signal)))
 }
 
 /// Returns the runs' statistics, what to print, and whether all runs behaved alike.
-fn run_all(arguments: &Compare, interrupts: &Interrupts) -> io::Result<(Page, Vec<String>, bool)> {
+fn run_all(arguments: &Compare) -> io::Result<(Page, Vec<String>, bool)> {
     let folder = tempfile::tempdir()?;
-    let runner =
-        Runner { arguments, folder: folder.path(), input: Recording::new()?, interrupts, start: Instant::now() };
+    let runner = Runner { arguments, folder: folder.path(), input: Recording::new()?, start: Instant::now() };
     let mut modes = Escape::value_variants().to_vec();
     modes.sort_by_key(|&mode| mode != Escape::Off);
     let (mut runs, mut report) = (Vec::new(), Page::default());
@@ -76,7 +68,7 @@ fn run_all(arguments: &Compare, interrupts: &Interrupts) -> io::Result<(Page, Ve
         let (run, data) = runner.run(mode, &format!("[{}/{}] --escape={mode}", index + 1, modes.len()))?;
         let is_complete = data.is_some();
         data.into_iter().for_each(|data| report.join(data));
-        if runner.is_interrupted() {
+        if signals::ending().is_some() {
             let mut lines = if report.stats().is_empty() { Vec::new() } else { totals(&report) };
             lines.push(format!("Interrupted during --escape={mode}."));
             return Ok((report, lines, false));
@@ -114,7 +106,7 @@ impl Runner<'_> {
     }
 
     fn wait(&self, child: &mut Child, label: &str) -> io::Result<ExitStatus> {
-        let (start, mut shown, mut polls_since_signal) = (Instant::now(), String::new(), 0);
+        let (start, mut shown, mut is_told) = (Instant::now(), String::new(), false);
         loop {
             if let Some(status) = child.try_wait()? {
                 show_progress(&mut shown, String::new());
@@ -123,17 +115,13 @@ impl Runner<'_> {
             if self.start.elapsed() > PATIENCE {
                 show_progress(&mut shown, format!("{label}  {:.1}s", start.elapsed().as_secs_f64()));
             }
-            // Ctrl-C reaches the run by itself, and a second signal would kill it before it has written its statistics.
-            polls_since_signal += u32::from(self.is_interrupted());
-            if POLL * polls_since_signal == Duration::from_secs(1) {
+            // Ctrl-C reaches the run by itself, which takes a signal so soon after it for the same one.
+            if signals::ending().is_some() && !std::mem::replace(&mut is_told, true) {
                 _ = kill_process(Pid::from_child(child), Signal::TERM);
             }
+            signals::note_progress();
             std::thread::sleep(POLL);
         }
-    }
-
-    fn is_interrupted(&self) -> bool {
-        self.interrupts.requested.load(Ordering::Relaxed)
     }
 }
 

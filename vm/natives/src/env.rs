@@ -1,12 +1,11 @@
 //! The context of a native that allocates or writes.
 
+use goesc_host::Transfers;
 use goesc_runtime::{Element, Heap, OutOfMemory, Row, Slice, Str, slices};
-
-use crate::output::Output;
 
 pub struct Env {
     pub heap: Heap,
-    pub output: Output,
+    pub transfers: Transfers,
     /// Where the running native's allocations are counted.
     pub row: Row,
 }

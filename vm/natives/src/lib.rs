@@ -11,7 +11,6 @@ mod maps;
 mod marshal;
 mod math;
 mod order;
-mod output;
 mod rand;
 pub mod scratch;
 mod strconv;
@@ -22,8 +21,8 @@ mod unicode;
 mod utf8;
 
 pub use env::Env;
-pub use marshal::{Callable, Fault, Native, Results, Words};
-pub use output::{Output, Stream};
+pub use host::borrow as borrow_descriptor;
+pub use marshal::{Callable, Fault, Metered, Native, Results, Words};
 
 /// The native `name` of the package at import path `package`.
 pub fn find(package: &str, name: &str) -> Option<Native<Env>> {

@@ -16,14 +16,14 @@
 //! assert_eq!(find("count").map(|native| (native.parameter_words, native.result_words)), Some((3, 2)));
 //! ```
 
+use goesc_host::BlockingCall;
 use goesc_runtime::{Any, OutOfMemory, Slice, Str, Type};
 
 /// Why a native did not return to its caller.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     OutOfMemory,
-    /// Nobody reads stdout or stderr any longer, which ends the run quietly.
-    BrokenPipe,
+    /// The goroutine must wait for this call, whose outcome is the native's one result.
+    Blocks(BlockingCall),
     /// The native changed what runs next, and the context says how.
     Diverted,
 }
@@ -38,7 +38,8 @@ impl From<OutOfMemory> for Fault {
 pub struct Native<C> {
     /// Reads all the arguments before it writes any result, so the two may share a buffer.
     /// The caller promises that the words are valid values of the Go declaration's types.
-    pub call: unsafe fn(context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault>,
+    /// It returns roughly how many bytes it went through, which the goroutine is charged for.
+    pub call: unsafe fn(context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault>,
     pub parameter_words: usize,
     pub result_words: usize,
     /// A native that takes no context cannot allocate.
@@ -57,7 +58,7 @@ impl<C> Native<C> {
     /// The work of `natives!`: `call` runs `_function`, which is here for its type.
     pub fn new<F: Callable<C, Shape>, Shape>(
         _function: F,
-        call: unsafe fn(&mut C, *const u64, *mut u64) -> Result<(), Fault>,
+        call: unsafe fn(&mut C, *const u64, *mut u64) -> Result<usize, Fault>,
     ) -> Self {
         let (parameter_words, result_words) = (F::PARAMETER_WORDS, F::RESULT_WORDS);
         Native { call, parameter_words, result_words, takes_context: F::TAKES_CONTEXT }
@@ -90,6 +91,12 @@ pub trait Words: Sized {
     /// # Safety
     /// There is room for `COUNT` words.
     unsafe fn write(self, words: *mut u64);
+
+    /// The size of the text or the elements that it refers to.
+    #[inline(always)]
+    fn bytes(&self) -> usize {
+        0
+    }
 }
 
 macro_rules! scalars {
@@ -121,7 +128,7 @@ scalars!(f64: |word| f64::from_bits(word), |value| value.to_bits());
 
 /// For types whose registers are the same words as their memory.
 macro_rules! whole_words {
-    ($([$($generics:tt)*] $ty:ty),*) => {$(
+    ($([$($generics:tt)*] $ty:ty $(=> $bytes:expr)?),*) => {$(
         impl<$($generics)*> Words for $ty {
             const COUNT: usize = size_of::<Self>() / size_of::<u64>();
 
@@ -136,34 +143,56 @@ macro_rules! whole_words {
                 // SAFETY: the caller's promise.
                 unsafe { words.cast::<Self>().write(self) }
             }
+
+            $(#[inline(always)]
+            fn bytes(&self) -> usize {
+                $bytes(*self)
+            })?
         }
     )*};
 }
 
-whole_words!([] Str, [T] Slice<T>, [] Any, [] Type, [] Option<Type>, [T] *mut T, [T] *const T);
+whole_words!([] Str => |text: Str| text.len(), [T] Slice<T> => |items: Slice<T>| items.length() * size_of::<T>());
+whole_words!([] Any, [] Type, [] Option<Type>, [T] *mut T, [T] *const T);
 
-/// What a native may return: a value, a tuple of them, or either in a `Result`.
+/// The result of a native whose work isn't the size of its arguments and results, such as a search that ends early.
+pub struct Metered<T> {
+    pub value: T,
+    pub bytes: usize,
+}
+
+/// What a native may return: a value or a tuple of them, which may be `Metered` and may be in a `Result`.
 pub trait Results {
     type Values: Words;
 
-    fn into_values(self) -> Result<Self::Values, Fault>;
+    /// `given` is the size of the arguments.
+    fn into_values(self, given: usize) -> Result<Metered<Self::Values>, Fault>;
 }
 
 impl<T: Words> Results for T {
     type Values = T;
 
     #[inline(always)]
-    fn into_values(self) -> Result<T, Fault> {
+    fn into_values(self, given: usize) -> Result<Metered<T>, Fault> {
+        Ok(Metered { bytes: given + self.bytes(), value: self })
+    }
+}
+
+impl<T: Words> Results for Metered<T> {
+    type Values = T;
+
+    #[inline(always)]
+    fn into_values(self, _: usize) -> Result<Metered<T>, Fault> {
         Ok(self)
     }
 }
 
-impl<T: Words, E: Into<Fault>> Results for Result<T, E> {
-    type Values = T;
+impl<T: Results, E: Into<Fault>> Results for Result<T, E> {
+    type Values = T::Values;
 
     #[inline(always)]
-    fn into_values(self) -> Result<T, Fault> {
-        self.map_err(E::into)
+    fn into_values(self, given: usize) -> Result<Metered<T::Values>, Fault> {
+        self.map_err(E::into)?.into_values(given)
     }
 }
 
@@ -175,7 +204,7 @@ pub trait Callable<C, Shape> {
 
     /// # Safety
     /// As for `Native::call`.
-    unsafe fn call_with(self, context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault>;
+    unsafe fn call_with(self, context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault>;
 }
 
 macro_rules! callable {
@@ -186,13 +215,14 @@ macro_rules! callable {
             const TAKES_CONTEXT: bool = $takes_context;
 
             #[inline(always)]
-            unsafe fn call_with(self, $context: &mut C, arguments: *const u64, results: *mut u64) -> Result<(), Fault> {
+            unsafe fn call_with(self, $context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault> {
                 // SAFETY: the caller's promise.
                 let ($($value,)*) = unsafe { <($($ty,)*)>::read(arguments) };
-                let values = self($($passed,)? $($value),*).into_values()?;
+                let given = 0 $(+ $value.bytes())*;
+                let Metered { value, bytes } = self($($passed,)? $($value),*).into_values(given)?;
                 // SAFETY: the caller's promise.
-                unsafe { values.write(results) };
-                Ok(())
+                unsafe { value.write(results) };
+                Ok(bytes)
             }
         }
     };
@@ -221,6 +251,12 @@ macro_rules! arities {
                 let ($($value,)*) = self;
                 // SAFETY: the caller's promise covers each field.
                 $(unsafe { $value.write(words) }; words = words.wrapping_add($ty::COUNT);)*
+            }
+
+            #[inline(always)]
+            fn bytes(&self) -> usize {
+                let ($($value,)*) = self;
+                0 $(+ $value.bytes())*
             }
         }
 

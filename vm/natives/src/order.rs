@@ -2,14 +2,14 @@
 
 use goesc_runtime::{Address, Any, Kind, Str};
 
-use crate::{Env, Native, natives};
+use crate::{Env, Metered, Native, natives};
 
 pub(crate) fn find(name: &str) -> Option<Native<Env>> {
     natives!(name, "SortBasic" => sort_basic)
 }
 
 /// Sorts the `len` elements at `data`, which have the type of `sample`.
-fn sort_basic(sample: Any, data: Address, len: usize) {
+fn sort_basic(sample: Any, data: Address, len: usize) -> Metered<()> {
     macro_rules! with_elements {
         ($ty:ty, $sort:expr) => {
             // SAFETY: Go passes a non-empty slice's data and length, and the sort reads them by no other path.
@@ -30,6 +30,7 @@ fn sort_basic(sample: Any, data: Address, len: usize) {
         Kind::String => with_elements!(Str, |texts: &mut [Str]| texts.sort_unstable_by(|a, b| (**a).cmp(b))),
         _ => unreachable!("the type is one of cmp.Ordered"),
     }
+    Metered { value: (), bytes: len * (len | 1).ilog2() as usize * goesc_runtime::WORD }
 }
 
 /// NaN comes first, and the two zeros are equal.

@@ -3,7 +3,7 @@
 pub(crate) use goesc_runtime::strings::decode_rune as decode;
 use goesc_runtime::{Slice, Str};
 
-use crate::{Env, Native, natives};
+use crate::{Env, Metered, Native, natives};
 
 pub(crate) fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
@@ -11,8 +11,8 @@ pub(crate) fn find(name: &str) -> Option<Native<Env>> {
         "decodeString" => |text: Str| as_rune(decode(&text)),
         "DecodeLastRune" => |text: Slice| as_rune(decode_last(&text)),
         "DecodeLastRuneInString" => |text: Str| as_rune(decode_last(&text)),
-        "FullRune" => |text: Slice| starts_with_full_rune(&text),
-        "FullRuneInString" => |text: Str| starts_with_full_rune(&text),
+        "FullRune" => |text: Slice| Metered { value: starts_with_full_rune(&text), bytes: 0 },
+        "FullRuneInString" => |text: Str| Metered { value: starts_with_full_rune(&text), bytes: 0 },
         "RuneCount" => |text: Slice| count(&text),
         "RuneCountInString" => |text: Str| count(&text),
         "Valid" => |text: Slice| str::from_utf8(&text).is_ok(),
@@ -20,8 +20,8 @@ pub(crate) fn find(name: &str) -> Option<Native<Env>> {
     )
 }
 
-fn as_rune((c, width): (char, usize)) -> (i32, usize) {
-    (c as i32, width)
+fn as_rune((c, width): (char, usize)) -> Metered<(i32, usize)> {
+    Metered { value: (c as i32, width), bytes: width }
 }
 
 /// The last character and its width, which is 0 if there is no text.

@@ -1,6 +1,5 @@
 //! All that compiled code refers to by address or number: functions, package variables, constants and selectors.
 
-use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -8,7 +7,8 @@ use std::rc::Rc;
 use goesc_check::TypeId;
 use goesc_ir::{GlobalId, MethodName, SiteId};
 use goesc_runtime::heap::Count;
-use goesc_runtime::{Address, OutOfMemory, Type, WORD, zero_base};
+use goesc_runtime::memory::Block;
+use goesc_runtime::{Address, OutOfMemory, Type, zero_base};
 use hashbrown::{HashMap, HashSet};
 
 use super::{Compiled, Function, Source};
@@ -29,7 +29,7 @@ pub struct Code {
     func_values: HashMap<Source, Box<Closure>>,
     globals: HashMap<GlobalId, Address>,
     roots: Vec<(Address, Type, usize)>,
-    memory: Vec<StaticMemory>,
+    memory: Vec<Block>,
     /// The largest block that is always zero, and its size.
     zeros: Option<(Address, usize)>,
     strings: HashSet<Rc<[u8]>>,
@@ -42,19 +42,6 @@ pub struct Code {
 /// The memory of a func value that captures nothing.
 #[repr(transparent)]
 struct Closure(&'static Function);
-
-/// Invariant: `start` came from the allocator with this layout.
-struct StaticMemory {
-    start: Address,
-    layout: Layout,
-}
-
-impl Drop for StaticMemory {
-    fn drop(&mut self) {
-        // SAFETY: the invariant.
-        unsafe { alloc::dealloc(self.start, self.layout) }
-    }
-}
 
 impl Code {
     /// It isn't compiled until it is called.
@@ -138,13 +125,9 @@ impl Code {
         if size == 0 {
             return Ok(zero_base());
         }
-        let layout = Layout::from_size_align(size, WORD).map_err(|_| OutOfMemory)?;
-        // SAFETY: the size isn't zero.
-        let start = unsafe { alloc::alloc_zeroed(layout) };
-        if start.is_null() {
-            return Err(OutOfMemory);
-        }
-        self.memory.push(StaticMemory { start, layout });
+        let block = Block::zeroed(size)?;
+        let start = block.start();
+        self.memory.push(block);
         Ok(start)
     }
 

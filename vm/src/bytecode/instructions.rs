@@ -254,25 +254,25 @@ instructions! {
     /// A larger array for `append`, as its data and capacity.
     Allocates GrowSlice(data: Slot, len: Slot, cap: Slot, needed: SlotK, elem: Type, site: Site) -> [u64; 2] =
         memory::grow_slice(cpu, [data, len, cap], needed, elem, site)?;
-    Stores Zero(to: Int, count: SlotK, stride: u64) = memory::zero(to, count * stride);
-    Stores Copy(to: Int, from: IntK, size: u64) = memory::copy(to, from, size);
+    Stores Zero(to: Int, count: SlotK, stride: u64) = memory::zero(cpu, to, count * stride);
+    Stores Copy(to: Int, from: IntK, size: u64) = memory::copy(cpu, to, from, size);
     /// Copies `count` elements to those from `start` on.
     Stores CopyElements(to: Slot, start: SlotK, from: Slot, count: Int, stride: u64) =
-        memory::copy(to + start * stride, from, count * stride);
-    Queries Equal(a: Slot, b: SlotK, ty: Type) -> bool =
-        cpu.check(goesc_runtime::compare::equal(ty, a as Address, b as Address))?;
+        memory::copy(cpu, to + start * stride, from, count * stride);
+    Queries Equal(a: Slot, b: SlotK, ty: Type) -> bool = memory::equal(cpu, a, b, ty)?;
     /// Checks the operands of `unsafe.Slice`, or of `unsafe.String` if `is_string` is 1.
     Queries CheckUnsafe(data: Slot, len: SlotK, stride: u64, is_string: u32) =
         memory::check_unsafe(cpu, data, len, stride, is_string == 1)?;
 
     Loads BytesEqual(a: Slot, b: SlotK, len: SlotK) -> bool =
-        goesc_runtime::compare::equal_bytes(&strings::text(a, len), &strings::text(b, len));
+        goesc_runtime::compare::equal_bytes(&strings::whole(cpu, a, len), &strings::text(b, len));
     /// -1, 0 or 1.
     Queries StringCompare(a: Slot, a_len: Slot, b: Slot, b_len: SlotK) -> i8 =
-        strings::text(a, a_len).as_bytes().cmp(&strings::text(b, b_len)) as i8;
+        strings::compare(cpu, strings::text(a, a_len), strings::text(b, b_len));
     /// The rune at `index`, and the index after it.
     Loads DecodeRune(data: Slot, len: SlotK, index: Slot) -> [u64; 2] = strings::decode_rune(data, len, index);
-    Queries CountRunes(data: Slot, len: SlotK) -> u64 = goesc_runtime::strings::runes(&strings::text(data, len)).count() as u64;
+    Queries CountRunes(data: Slot, len: SlotK) -> u64 =
+        goesc_runtime::strings::runes(&strings::whole(cpu, data, len)).count() as u64;
     /// In this and the conversions, `buffer` is the offset of frame memory for a short result, or 0.
     Allocates Concat(buffer: u32, site: Site, parts: List) -> [u64; 2] = strings::concat(cpu, parts, buffer, site)?;
     Allocates StringsToBytes(buffer: u32, site: Site, parts: List) -> [u64; 3] =
@@ -309,7 +309,7 @@ instructions! {
     Runtime MapDeleteString(map: Slot, data: Slot, len: SlotK, ty: Map) =
         maps::delete(cpu, ty, map, strings::text(data, len))?;
     Runtime MapDelete(map: Slot, key: SlotK, ty: Map) = maps::delete(cpu, ty, map, Indirect(key as Address))?;
-    Runtime MapClear(map: Slot, ty: Map) = goesc_runtime::map::clear(ty, map as _);
+    Runtime MapClear(map: Slot, ty: Map) = maps::clear(cpu, ty, map);
     Runtime MapIterate(iterator: Slot, map: Slot) = maps::iterate(cpu, iterator, map);
     /// The addresses of the next key and element, or nil.
     Runtime MapNext(iterator: Slot, ty: Map) -> [u64; 2] = maps::next(ty, iterator);

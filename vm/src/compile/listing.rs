@@ -16,7 +16,7 @@ use crate::{Ending, Options};
 
 /// Lists the bytecode of `funcs`. Registers are named by their offsets in the frame, and targets by their line numbers.
 pub fn listing<'a>(program: Program<'a>, funcs: &[FuncId]) -> (Program<'a>, Checked<String>) {
-    let mut machine = Machine::new(program, Options { capture: true, ..Options::default() });
+    let mut machine = Machine::new(program, Options::default());
     let mut text = String::new();
     for &func in funcs {
         if matches!(machine.program.ir().funcs[func].body, goesc_ir::Body::External) {

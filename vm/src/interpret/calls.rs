@@ -93,7 +93,8 @@ pub(crate) unsafe fn call_native(cpu: &mut Cpu, native: Native, args: List, resu
     // SAFETY: the compiler matched the native's words to its declaration, and to the buffer.
     unsafe {
         (0..args.len).for_each(|index| words.add(index).write(args.get(index)));
-        cpu.blocking().call_native(native, words)?;
+        let first_result = if results.len > 0 { results.address(0) } else { std::ptr::null_mut() };
+        cpu.blocking().call_native(native, words, first_result)?;
         (0..results.len).for_each(|index| results.set(index, words.add(index).read()));
     }
     Ok(())

@@ -18,11 +18,21 @@ pub(crate) unsafe fn make(
     let (row, header, group) = (cpu.row(site), header as Address, group as Address);
     // SAFETY: escape analysis gave the map frame memory only if the frame outlives it.
     let made = unsafe { map::make(&mut cpu.machine.env.heap, ty, hint as i64, header, group, row) };
-    Ok(cpu.check(made)?.cast())
+    let made = cpu.check(made)?;
+    // SAFETY: the map has just been made.
+    cpu.burn(unsafe { map::bytes(ty, made) } as u64);
+    Ok(made.cast())
+}
+
+#[inline(always)]
+pub(crate) unsafe fn clear(cpu: &mut Cpu, ty: &MapType, map: u64) {
+    // SAFETY: see the module.
+    cpu.burn(unsafe { map::clear(ty, map as _) } as u64);
 }
 
 #[inline(always)]
 pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, zero: u64) -> Result<[u64; 2], Exit> {
+    cpu.burn(key.bytes(ty) as u64);
     // SAFETY: see the module.
     let element = cpu.check(unsafe { map::get(ty, map as _, key) })?;
     Ok(if element.is_null() { [zero, 0] } else { [element as u64, 1] })
@@ -30,6 +40,7 @@ pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, z
 
 #[inline(always)]
 pub(crate) unsafe fn entry(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, site: Site) -> Result<Address, Exit> {
+    cpu.burn(key.bytes(ty) as u64);
     let row = cpu.row(site);
     // SAFETY: see the module.
     let element = unsafe { map::entry(&mut cpu.machine.env.heap, ty, map as _, key, row) };
@@ -38,6 +49,7 @@ pub(crate) unsafe fn entry(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key,
 
 #[inline(always)]
 pub(crate) unsafe fn delete(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key) -> Result<(), Exit> {
+    cpu.burn(key.bytes(ty) as u64);
     // SAFETY: see the module.
     cpu.check(unsafe { map::delete(ty, map as _, key) })
 }

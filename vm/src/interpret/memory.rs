@@ -52,7 +52,8 @@ pub(crate) unsafe fn zero_words(start: Address, words: u32) -> Address {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn zero(to: u64, size: u64) {
+pub(crate) unsafe fn zero(cpu: &mut Cpu, to: u64, size: u64) {
+    cpu.burn(size);
     if size > 0 {
         // SAFETY: the operand has that size.
         unsafe { (to as Address).write_bytes(0, size as usize) };
@@ -60,7 +61,8 @@ pub(crate) unsafe fn zero(to: u64, size: u64) {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn copy(to: u64, from: u64, size: u64) {
+pub(crate) unsafe fn copy(cpu: &mut Cpu, to: u64, from: u64, size: u64) {
+    cpu.burn(size);
     // SAFETY: both operands have that size.
     unsafe { copy_value(from as Address, to as Address, size as usize) }
 }
@@ -68,6 +70,7 @@ pub(crate) unsafe fn copy(to: u64, from: u64, size: u64) {
 #[inline(always)]
 pub(crate) fn new(cpu: &mut Cpu, ty: Type, site: Site) -> Result<Address, Exit> {
     let row = cpu.row(site);
+    cpu.burn(ty.size as u64);
     let object = cpu.machine.env.heap.new_object(ty, row);
     cpu.check(object)
 }
@@ -76,7 +79,9 @@ pub(crate) fn new(cpu: &mut Cpu, ty: Type, site: Site) -> Result<Address, Exit> 
 pub(crate) fn make_slice(cpu: &mut Cpu, len: u64, cap: u64, elem: Type, site: Site) -> Result<Address, Exit> {
     let row = cpu.row(site);
     let slice = slices::make(&mut cpu.machine.env.heap, elem, len as usize, cap as usize, row);
-    Ok(cpu.check(slice)?.data())
+    let slice = cpu.check(slice)?;
+    cpu.burn(cap * elem.size as u64);
+    Ok(slice.data())
 }
 
 #[inline(always)]
@@ -94,7 +99,15 @@ pub(crate) unsafe fn grow_slice(
         slices::grow(&mut cpu.machine.env.heap, elem, old, needed as usize, row)
     };
     let grown = cpu.check(grown)?;
+    cpu.burn((grown.cap() * elem.size) as u64);
     Ok([grown.data() as u64, grown.cap() as u64])
+}
+
+#[inline(always)]
+pub(crate) unsafe fn equal(cpu: &mut Cpu, a: u64, b: u64, ty: Type) -> Result<bool, Exit> {
+    cpu.burn(ty.size as u64);
+    // SAFETY: both operands are values of the type.
+    cpu.check(unsafe { goesc_runtime::compare::equal(ty, a as Address, b as Address) })
 }
 
 pub(crate) fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_string: bool) -> Result<(), Exit> {

@@ -23,19 +23,19 @@ pub(crate) mod strings;
 use std::marker::PhantomData;
 
 use crate::bytecode::{Effect, Mode, OpInfo};
-use crate::machine::{Frame, Ip, Machine, Stop, Trap};
+use crate::machine::{Frame, Ip, Machine, Stop, Trap, fuel_for};
 use fault::Fault;
 
 /// Without optimisation no call is a jump.
 pub(crate) const THREADED: bool = !cfg!(unoptimised);
 
 /// Returns `None` to go on from the state saved in the machine.
-pub(crate) type Handler = unsafe fn(Ip, Frame, &mut Machine, usize, u64, f64) -> Option<Stop>;
+pub(crate) type Handler = unsafe fn(Ip, Frame, &mut Machine, isize, u64, f64) -> Option<Stop>;
 
 /// Runs the current goroutine from `machine.ip` until something needs the machine's attention.
 pub(crate) fn run(machine: &mut Machine) -> Stop {
     loop {
-        let (ip, fp, fuel) = (machine.ip, machine.fp, machine.fuel.max(1));
+        let (ip, fp, fuel) = (machine.ip, machine.fp, machine.fuel);
         // SAFETY: the machine keeps `ip` at an instruction of the function that owns `fp`, and none that can be
         // resumed at reads an accumulator.
         if let Some(stop) = unsafe { Cpu::new(ip, fp, machine, fuel, 0, 0.0).enter() } {
@@ -52,7 +52,7 @@ pub(crate) struct Cpu<'m, 'a> {
     pub start: Ip,
     pub fp: Frame,
     pub machine: &'m mut Machine<'a>,
-    fuel: usize,
+    fuel: isize,
     pub integer: u64,
     pub float: f64,
     /// The handler for a second try at the running call, which may take its time. `None` during that try.
@@ -115,8 +115,9 @@ impl<I: Instruction, const MODE: u8> Step for Variant<I, MODE> {
                 cpu.retry = Self::RETRY;
                 return Self::execute(cpu);
             }
+            cpu.machine.fuel = cpu.fuel;
             let next = Self::outlined(cpu.ip, cpu.fp, cpu.machine, cpu.integer);
-            (cpu.integer, cpu.float) = (0, 0.0);
+            (cpu.fuel, cpu.integer, cpu.float) = (cpu.machine.fuel, 0, 0.0);
             cpu.ip = next.0;
             next.1.map_or(Ok(Flow::Next), |stop| Err(stop.into()))
         }
@@ -148,11 +149,12 @@ impl<I: Instruction, const MODE: u8> Variant<I, MODE> {
             Err(Exit::Fault(fault)) => Some(cpu.machine.trap(fault.into())),
             Err(Exit::Retry(_)) => unreachable!("only calls are retried"),
         };
+        cpu.machine.fuel += cpu.fuel;
         (cpu.ip, stop)
     }
 
     #[cold]
-    unsafe fn patiently(ip: Ip, fp: Frame, machine: &mut Machine, fuel: usize, integer: u64, _: f64) -> Option<Stop> {
+    unsafe fn patiently(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64, _: f64) -> Option<Stop> {
         let mut cpu = Cpu::new(ip, fp, machine, fuel, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
@@ -182,7 +184,7 @@ pub(crate) unsafe fn handler<S: Step>(
     ip: Ip,
     fp: Frame,
     machine: &mut Machine,
-    fuel: usize,
+    fuel: isize,
     integer: u64,
     float: f64,
 ) -> Option<Stop> {
@@ -193,9 +195,12 @@ pub(crate) unsafe fn handler<S: Step>(
             Ok(Flow::Next | Flow::Return) => cpu.dispatch(),
             Ok(Flow::Jump) => {
                 cpu.fuel -= 1;
-                if cpu.fuel == 0 { out_of_fuel(cpu.ip, cpu.fp, cpu.machine) } else { cpu.dispatch() }
+                if cpu.fuel <= 0 { out_of_fuel(cpu.ip, cpu.fp, cpu.machine, cpu.fuel) } else { cpu.dispatch() }
             }
-            Err(Exit::Fault(Fault { check, x, y })) => raise(cpu.start, cpu.fp, cpu.machine, check, x, y),
+            Err(Exit::Fault(Fault { check, x, y })) => {
+                cpu.machine.fuel = cpu.fuel;
+                raise(cpu.start, cpu.fp, cpu.machine, check, x, y)
+            }
             Err(Exit::Stop(stop)) => cpu.suspend(Some(stop)),
             Err(Exit::Retry(patiently)) => patiently(cpu.start, cpu.fp, cpu.machine, cpu.fuel, cpu.integer, cpu.float),
         }
@@ -204,8 +209,8 @@ pub(crate) unsafe fn handler<S: Step>(
 
 #[cold]
 #[inline(never)]
-fn out_of_fuel(ip: Ip, fp: Frame, machine: &mut Machine) -> Option<Stop> {
-    Cpu::new(ip, fp, machine, 0, 0, 0.0).suspend(Some(Stop::OutOfFuel))
+fn out_of_fuel(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize) -> Option<Stop> {
+    Cpu::new(ip, fp, machine, fuel, 0, 0.0).suspend(Some(Stop::OutOfFuel))
 }
 
 #[cold]
@@ -217,7 +222,7 @@ fn raise(start: Ip, fp: Frame, machine: &mut Machine, check: fault::Check, x: u6
 
 impl<'m, 'a> Cpu<'m, 'a> {
     #[inline(always)]
-    fn new(ip: Ip, fp: Frame, machine: &'m mut Machine<'a>, fuel: usize, integer: u64, float: f64) -> Self {
+    fn new(ip: Ip, fp: Frame, machine: &'m mut Machine<'a>, fuel: isize, integer: u64, float: f64) -> Self {
         Cpu { ip, start: ip, fp, machine, fuel, integer, float, retry: None }
     }
 
@@ -242,6 +247,12 @@ impl<'m, 'a> Cpu<'m, 'a> {
         self.machine.ip = if matches!(stop, Some(Stop::Trapped)) { self.start.offset(1) } else { self.ip };
         (self.machine.fp, self.machine.fuel) = (self.fp, self.fuel);
         stop
+    }
+
+    /// Charges for an instruction whose work grows with its operands, and has gone through so many `bytes`.
+    #[inline(always)]
+    pub fn burn(&mut self, bytes: u64) {
+        self.fuel -= fuel_for(bytes as usize);
     }
 
     /// The machine, told that the goroutine is inside the running instruction.

@@ -38,7 +38,7 @@ impl Profile {
     }
 }
 
-unsafe fn count(ip: Ip, fp: Frame, machine: &mut Machine, fuel: usize, integer: u64, float: f64) -> Option<Stop> {
+unsafe fn count(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64, float: f64) -> Option<Stop> {
     let profile = machine.compiler.profile.as_mut().expect("only a profile gives out this handler");
     let (shape, count) = &mut profile.lines[profile.by_address[&ip]];
     *count += 1;

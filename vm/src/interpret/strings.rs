@@ -13,6 +13,20 @@ pub(crate) unsafe fn text(data: u64, len: u64) -> Str {
     unsafe { Str::from_raw(data as Address, len as usize) }
 }
 
+/// The same, for an instruction that may go through all of it.
+#[inline(always)]
+pub(crate) unsafe fn whole(cpu: &mut Cpu, data: u64, len: u64) -> Str {
+    cpu.burn(len);
+    // SAFETY: the caller's promise.
+    unsafe { text(data, len) }
+}
+
+#[inline(always)]
+pub(crate) fn compare(cpu: &mut Cpu, a: Str, b: Str) -> i8 {
+    cpu.burn(a.len().min(b.len()) as u64);
+    a.as_bytes().cmp(&b) as i8
+}
+
 #[inline(always)]
 pub(crate) unsafe fn decode_rune(data: u64, len: u64, index: u64) -> [u64; 2] {
     // SAFETY: the index is inside the string.
@@ -21,9 +35,9 @@ pub(crate) unsafe fn decode_rune(data: u64, len: u64, index: u64) -> [u64; 2] {
 }
 
 #[inline(always)]
-unsafe fn parts(words: List) -> SmallVec<[Str; 8]> {
+unsafe fn parts(cpu: &mut Cpu, words: List) -> SmallVec<[Str; 8]> {
     // SAFETY: the list is pairs of data and length.
-    (0..words.len / 2).map(|part| unsafe { text(words.get(2 * part), words.get(2 * part + 1)) }).collect()
+    (0..words.len / 2).map(|part| unsafe { whole(cpu, words.get(2 * part), words.get(2 * part + 1)) }).collect()
 }
 
 #[inline(always)]
@@ -54,7 +68,7 @@ fn slice_words<T>(slice: Slice<T>) -> [u64; 3] {
 pub(crate) unsafe fn concat(cpu: &mut Cpu, words: List, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
     // SAFETY: the module's contract.
     unsafe {
-        let parts = parts(words);
+        let parts = parts(cpu, words);
         // Only a lone part can be the result, so only then does its place matter.
         let mut filled = parts.iter().filter(|part| !part.is_empty());
         let lone = filled.next().filter(|_| filled.next().is_none());
@@ -67,12 +81,15 @@ pub(crate) unsafe fn concat(cpu: &mut Cpu, words: List, buffer: u32, site: Site)
 #[inline(always)]
 pub(crate) unsafe fn to_bytes(cpu: &mut Cpu, words: List, buffer: u32, site: Site) -> Result<[u64; 3], Exit> {
     // SAFETY: the module's contract.
-    unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::to_bytes(heap, &parts(words), buffer, row)) }
-        .map(slice_words)
+    unsafe {
+        let parts = parts(cpu, words);
+        make(cpu, buffer, site, |heap, buffer, row| strings::to_bytes(heap, &parts, buffer, row)).map(slice_words)
+    }
 }
 
 #[inline(always)]
 pub(crate) unsafe fn from_bytes(cpu: &mut Cpu, bytes: Str, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    cpu.burn(bytes.len() as u64);
     // SAFETY: the module's contract.
     unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::from_bytes(heap, &bytes, buffer, row)) }
         .map(string_words)
@@ -80,12 +97,14 @@ pub(crate) unsafe fn from_bytes(cpu: &mut Cpu, bytes: Str, buffer: u32, site: Si
 
 #[inline(always)]
 pub(crate) unsafe fn to_runes(cpu: &mut Cpu, text: Str, buffer: u32, site: Site) -> Result<[u64; 3], Exit> {
+    cpu.burn(text.len() as u64);
     // SAFETY: the module's contract.
     unsafe { make(cpu, buffer, site, |heap, buffer, row| strings::to_runes(heap, text, buffer, row)) }.map(slice_words)
 }
 
 #[inline(always)]
 pub(crate) unsafe fn from_runes(cpu: &mut Cpu, data: u64, len: u64, buffer: u32, site: Site) -> Result<[u64; 2], Exit> {
+    cpu.burn(len * size_of::<i32>() as u64);
     // SAFETY: the operands are a slice of runes.
     unsafe {
         let runes = Slice::from_raw(data as *mut i32, len as usize, len as usize);

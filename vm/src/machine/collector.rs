@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use goesc_runtime::OutOfMemory;
+use goesc_runtime::{Address, OutOfMemory, memory};
 
 use super::goroutine::Status;
 use super::roots::MachineRoots;
@@ -10,6 +10,7 @@ use super::{Machine, Role, Stop};
 
 impl Machine<'_> {
     pub(super) fn collect(&mut self) -> Result<(), Stop> {
+        let before = self.memory_in_use();
         let survived = self.cycle()?;
         if self.options.gc_trace {
             self.trace_cycle();
@@ -20,11 +21,34 @@ impl Machine<'_> {
             self.scheduler.shrink_stacks();
             self.window = self.scheduler.running().stack.window();
         }
-        if self.env.heap.watches.has_notices() && !std::mem::replace(&mut self.finalizing, true) {
+        self.chores.note_collection(self.scheduler.now(), before, self.memory_in_use());
+        self.start_watchers()
+    }
+
+    fn memory_in_use(&self) -> usize {
+        self.env.heap.counters().bytes_in_use + self.scheduler.stack_bytes
+    }
+
+    /// As Go documents, finalizers run one after another on one goroutine. Cleanups have their own, and get another if
+    /// that one is blocked.
+    fn start_watchers(&mut self) -> Result<(), Stop> {
+        if !self.env.heap.watches.due_finalizers.is_empty() && !std::mem::replace(&mut self.finalizing, true) {
             let finalize = self.runtime_func_value("runFinalizers")?;
             self.spawn(finalize, Role::Daemon)?;
         }
+        let is_served = self.cleaner.is_some_and(|cleaner| self.scheduler[cleaner].status == Status::Runnable);
+        if !self.env.heap.watches.due_cleanups.is_empty() && !is_served {
+            let clean = self.runtime_func_value("runCleanups")?;
+            self.cleaner = Some(self.spawn(clean, Role::Daemon)?);
+        }
         Ok(())
+    }
+
+    /// The next cleanup for the running goroutine. Once there is none, it must end.
+    pub(crate) fn take_cleanup(&mut self) -> Option<Address> {
+        let cleanup = self.env.heap.watches.due_cleanups.pop_front();
+        self.cleaner.take_if(|cleaner| cleanup.is_none() && *cleaner == self.scheduler.current);
+        cleanup
     }
 
     /// Finds what is reachable at the end of the run. If verification fails, that replaces the ending.
@@ -72,6 +96,11 @@ impl Machine<'_> {
 
     #[cold]
     pub(crate) fn out_of_memory(&mut self) -> Stop {
-        self.fatal(if self.options.max_heap.is_some() { "out of memory" } else { "runtime: out of memory" })
+        memory::begin_reporting_exhaustion();
+        self.fatal(if self.options.max_heap.is_some() && !memory::is_exhausted() {
+            "out of memory"
+        } else {
+            "runtime: out of memory"
+        })
     }
 }

@@ -27,6 +27,8 @@ pub(crate) enum Status {
     /// Running, or waiting for its turn.
     Runnable,
     Parked,
+    /// Only the end of its call on a helper thread wakes it.
+    InSystemCall,
     Dead,
 }
 
@@ -60,11 +62,13 @@ pub(crate) struct Wait {
     /// One for each case. While any is queued, the vector is not changed.
     pub waiters: Vec<Waiter>,
     /// The registers for the index of the case that happened, and for whether it received a value. Either may be nil.
+    /// The first also takes the outcome of a blocking call.
     pub chosen: *mut u64,
     pub ok: *mut u64,
     /// Its key among the scheduler's alarms.
     pub alarm: Option<(i64, u64)>,
-    pub polls: bool,
+    /// The file descriptor that it waits for.
+    pub descriptor: Option<i32>,
 }
 
 #[derive(Clone, Copy)]
@@ -96,7 +100,7 @@ impl Goroutine {
             raising: None,
             stack: Stack::default(),
             regions: RegionId::NONE,
-            wait: Wait { reason: Str::EMPTY, waiters: Vec::new(), chosen: nil, ok: nil, alarm: None, polls: false },
+            wait: Wait { reason: Str::EMPTY, waiters: Vec::new(), chosen: nil, ok: nil, alarm: None, descriptor: None },
             defers: Vec::new(),
             panics: Vec::new(),
             number: 0,

@@ -4,6 +4,7 @@
 //! next goroutine, and goes on. So switches, collections and unwinding happen only when no Rust frame holds Go state.
 
 mod channels;
+mod chores;
 mod collector;
 mod descriptors;
 mod frame;
@@ -13,6 +14,7 @@ mod regions;
 mod roots;
 mod rows;
 mod scheduler;
+mod system;
 mod traceback;
 mod trap;
 mod turns;
@@ -22,12 +24,11 @@ mod waiting;
 use std::fs::File;
 use std::io::Write;
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 
 use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_ir::FuncId;
-use goesc_natives::{Env, Output, Stream};
+use goesc_natives::Env;
 use goesc_runtime::heap::{POISON, RegionId};
 use goesc_runtime::stack::StackError;
 use goesc_runtime::{Address, Heap, Type};
@@ -42,6 +43,7 @@ use rows::Rows;
 use scheduler::Scheduler;
 pub(crate) use traceback::{Detail, Pc};
 pub use trap::{BoundsKind, Trap};
+pub(crate) use turns::fuel_for;
 
 use crate::bytecode::{Code, Source};
 use crate::compile::Compiler;
@@ -61,6 +63,8 @@ pub enum Stop {
     Blocked,
     /// The goroutine has a `Trap` to raise.
     Trapped,
+    /// The machine's own thread has waited in a system call, which a signal may have cut short.
+    Waited,
     /// A deferred call has returned, having recovered its panic.
     Recovered,
     /// The goroutine's first function has returned.
@@ -73,7 +77,8 @@ pub struct Machine<'a> {
     /// Where the running goroutine is.
     pub ip: Ip,
     pub fp: Frame,
-    pub fuel: usize,
+    /// What is left of the round. Work that was done in one piece may have overdrawn it.
+    pub fuel: isize,
     /// The chunk of the stack that calls are checked against.
     pub window: Range<usize>,
     /// How many variables of built-in packages are being initialised. Meanwhile nothing is preempted or counted.
@@ -88,8 +93,13 @@ pub struct Machine<'a> {
     pub(crate) stack_limit: usize,
     /// What a native that returned `Fault::Diverted` asks for.
     pub(crate) diversion: Stop,
-    /// Whether a goroutine is running finalizers and cleanups.
+    /// Whether a goroutine is running finalizers.
     pub(crate) finalizing: bool,
+    /// The latest goroutine that was started to run cleanups, until it has found none.
+    cleaner: Option<GoroutineId>,
+    /// The operands so far of the `print` statement that is running.
+    pub(crate) printed: Vec<u8>,
+    chores: chores::Chores,
     /// GOTRACEBACK, as `debug.SetTraceback` sets it.
     pub(crate) traceback: Detail,
     /// A crash is being reported. Nothing else runs, and the report also goes to `crash_output`.
@@ -117,14 +127,13 @@ pub fn run(program: Program<'_>, options: Options) -> (Program<'_>, Outcome) {
 
 impl<'a> Machine<'a> {
     pub(crate) fn new(program: Program<'a>, options: Options) -> Self {
-        let output = if options.capture { Output::capturing() } else { Output::default() };
         Machine {
             ip: Ip::NONE,
             fp: Frame::NONE,
             fuel: 0,
             window: 0..0,
             initializing: 0,
-            env: Env { heap: Heap::new(options.heap_settings()), output, row: 0 },
+            env: Env { heap: Heap::new(options.heap_settings()), transfers: Default::default(), row: 0 },
             program,
             code: Code::default(),
             compiler: Compiler::default(),
@@ -134,6 +143,9 @@ impl<'a> Machine<'a> {
             stack_limit: DEFAULT_STACK_LIMIT,
             diversion: Stop::Blocked,
             finalizing: false,
+            cleaner: None,
+            printed: Vec::new(),
+            chores: chores::Chores::default(),
             traceback: Detail::from_environment(),
             crashing: false,
             crash_output: None,
@@ -155,14 +167,12 @@ impl<'a> Machine<'a> {
             self.env.heap.divert(RegionId::NONE);
             next = self.handle(stop);
         }
-        self.env.output.flush();
         if let Some(Err(error)) = self.compiler.profile.as_ref().map(|profile| profile.save()) {
             self.report(&format!("goesc: cannot write the instruction counts: {error}\n"));
         }
         let statistics = self.final_statistics();
-        self.env.output.flush();
         let ending = self.take_ending().expect("Stop::Exited comes with an ending");
-        Outcome { ending, statistics, captured: self.env.output.take_captured() }
+        Outcome { ending, statistics }
     }
 
     fn start(&mut self) -> Result<(), Stop> {
@@ -199,6 +209,7 @@ impl<'a> Machine<'a> {
             Stop::OutOfFuel => self.refuel(),
             Stop::Collect => self.collect(),
             Stop::Trapped => self.raise(),
+            Stop::Waited => self.check_host(),
             Stop::Recovered => {
                 self.unwind_to_recovery();
                 Ok(())
@@ -216,16 +227,6 @@ impl<'a> Machine<'a> {
                 self.resume_next()
             }
             Stop::Exited => Err(stop),
-        }
-    }
-
-    fn check_host(&mut self) -> Result<(), Stop> {
-        if self.env.output.is_broken_pipe() {
-            Err(self.end(Ending::BrokenPipe))
-        } else if self.options.interrupt.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
-            Err(self.end(Ending::Interrupted))
-        } else {
-            Ok(())
         }
     }
 
@@ -252,28 +253,21 @@ impl<'a> Machine<'a> {
         if goroutine.trap.is_some() { Err(Stop::Trapped) } else { Ok(()) }
     }
 
-    #[cold]
-    fn idle(&mut self) -> Result<(), Stop> {
-        self.env.output.flush();
-        self.check_host()?;
-        if self.scheduler.sleep() { Ok(()) } else { Err(self.deadlock()) }
-    }
-
     /// The `go` statement.
     pub fn go(&mut self, func: Address) -> Result<(), Stop> {
         if func.is_null() {
             return Err(self.fatal("go of nil func value"));
         }
-        self.spawn(func, Role::User)
+        self.spawn(func, Role::User).map(drop)
     }
 
-    pub(crate) fn spawn(&mut self, func: Address, role: Role) -> Result<(), Stop> {
+    pub(crate) fn spawn(&mut self, func: Address, role: Role) -> Result<GoroutineId, Stop> {
         let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
         let creator = if role == Role::User { self.ip } else { Ip::NONE };
         let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
         // SAFETY: a first chunk has room for a launcher's frame.
         self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
-        Ok(())
+        Ok(id)
     }
 
     /// Room for a frame of `size` bytes above `caller`, when it is not within `window`.
@@ -352,7 +346,7 @@ impl<'a> Machine<'a> {
 
     /// Writes to the program's stderr. There is nowhere to report a failure.
     pub(crate) fn report(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) {
-        let _ = self.env.output.write(Stream::Stderr, text.as_ref());
+        let _ = goesc_host::write_all(rustix::stdio::stderr(), text.as_ref());
         if let Some(file) = self.crash_output.as_mut().filter(|_| self.crashing) {
             let _ = file.write_all(text.as_ref());
         }

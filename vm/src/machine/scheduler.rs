@@ -6,8 +6,9 @@
 use std::collections::VecDeque;
 use std::ops::{Index, IndexMut, Range};
 
+use goesc_runtime::memory::hints;
 use goesc_runtime::stack::StackError;
-use goesc_runtime::{Address, Str, hints};
+use goesc_runtime::{Address, Str};
 use goesc_syntax::IdVec;
 
 use super::goroutine::{Goroutine, GoroutineId, Role, Status};
@@ -101,14 +102,20 @@ impl Scheduler {
         let id = self.dead.pop().unwrap_or_else(|| self.goroutines.push(Goroutine::dead()));
         let base = self.resizing_stack(id, |goroutine| goroutine.stack.begin(stack_bytes))?;
         hints::grown_to(self.stack_bytes);
-        self.started += 1;
-        self.daemons += usize::from(role == Role::Daemon);
-        let (number, parent) = (self.started, self.running().number);
+        // The machine's own goroutines come and go with collections. They must not change the others' numbers or order.
+        let is_daemon = role == Role::Daemon;
+        self.started += u64::from(!is_daemon);
+        self.daemons += usize::from(is_daemon);
+        let (number, parent) = (if is_daemon { 0 } else { self.started }, self.running().number);
         let goroutine = &mut self[id];
         (goroutine.role, goroutine.number, goroutine.parent, goroutine.created_at) = (role, number, parent, created_at);
         // SAFETY: the stack has just found the room.
         goroutine.fp = unsafe { Frame::at(base) };
-        self.put_first(id);
+        if is_daemon {
+            self.put_last(id)
+        } else {
+            self.put_first(id)
+        }
         Ok(id)
     }
 
@@ -147,9 +154,13 @@ impl Scheduler {
     /// Puts a parked goroutine at the end of the queue.
     pub fn ready_last(&mut self, id: GoroutineId) {
         if self.stop_waiting(id) {
-            self[id].status = Status::Runnable;
-            self.queue.push_back(id);
+            self.put_last(id);
         }
+    }
+
+    fn put_last(&mut self, id: GoroutineId) {
+        self[id].status = Status::Runnable;
+        self.queue.push_back(id);
     }
 
     /// Withdraws a goroutine from all that it waits for, and says whether it was parked.
@@ -158,7 +169,7 @@ impl Scheduler {
         let goroutine = &mut self.goroutines[id];
         goroutine.wait.waiters.iter_mut().for_each(|waiter| waiter.cancel());
         goroutine.wait.waiters.clear();
-        if goroutine.wait.alarm.is_some() || goroutine.wait.polls {
+        if goroutine.wait.alarm.is_some() || goroutine.wait.descriptor.is_some() {
             self.events.forget(id, &mut goroutine.wait);
         }
         goroutine.status == Status::Parked

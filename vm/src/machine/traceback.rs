@@ -119,7 +119,7 @@ impl Machine<'_> {
         let mut others: Vec<_> = shown.map(|(_, other)| other).collect();
         others.sort_unstable_by_key(|other| other.number);
         for other in others {
-            let reason = if other.status == Status::Parked { other.wait.reason.as_bytes() } else { b"runnable" };
+            let reason = if other.status == Status::Runnable { b"runnable" } else { other.wait.reason.as_bytes() };
             text += if text.is_empty() { "" } else { "\n" };
             self.write_trace(&mut text, other, &String::from_utf8_lossy(reason), 0);
         }

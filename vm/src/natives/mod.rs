@@ -1,6 +1,7 @@
 //! Binds bodyless Go functions to Rust ones. Those that need the machine are here; the rest are in `goesc_natives`.
 
 mod fmt;
+mod print;
 mod reflect;
 mod rt;
 mod runtime;
@@ -9,7 +10,6 @@ mod watch;
 use goesc_natives::{Env, Fault};
 use goesc_syntax::Symbol;
 
-use crate::Ending;
 use crate::machine::{Machine, Stop, Trap};
 
 /// A native, as an instruction holds it.
@@ -22,7 +22,7 @@ pub struct Binding {
     pub result_words: usize,
 }
 
-type Call<C> = unsafe fn(&mut C, *const u64, *mut u64) -> Result<(), Fault>;
+type Call<C> = unsafe fn(&mut C, *const u64, *mut u64) -> Result<usize, Fault>;
 
 enum Body {
     Pure(Call<Env>),
@@ -57,18 +57,20 @@ fn find_in_machine<'a>(package: &str, name: &str) -> Option<goesc_natives::Nativ
         "fmt" => fmt::find(name),
         "internal/rt" => rt::find(name),
         "reflect" => reflect::find(name),
-        "runtime" => runtime::find(name).or_else(|| watch::find(name)),
+        "runtime" => runtime::find(name).or_else(|| watch::find(name)).or_else(|| print::find(name)),
         _ => None,
     }
 }
 
 impl Machine<'_> {
-    /// Runs a native, which reads its arguments at `words` and writes its results there.
+    /// Runs a native, which reads its arguments at `words` and writes its results there. One that parks its goroutine
+    /// has at most one result, which goes straight to the register at `late_result`.
     ///
     /// # Safety
-    /// The words are values of the Go declaration's parameters, with room for its results.
+    /// The words are values of the Go declaration's parameters, with room for its results. `late_result` is nil, or a
+    /// register of the running frame.
     #[inline(always)]
-    pub unsafe fn call_native(&mut self, native: Native, words: *mut u64) -> Result<(), Stop> {
+    pub unsafe fn call_native(&mut self, native: Native, words: *mut u64, late_result: *mut u64) -> Result<(), Stop> {
         // SAFETY: the caller's promise. Only the lifetime is cast, and see `find_in_machine`.
         let result = unsafe {
             match native.body {
@@ -80,11 +82,31 @@ impl Machine<'_> {
                 Body::Machine(call) => call(&mut *std::ptr::from_mut(self).cast(), words, words),
             }
         };
-        result.map_err(|fault| match fault {
+        match result {
+            Ok(bytes) => {
+                self.burn(bytes);
+                Ok(())
+            }
+            // SAFETY: the caller's promise.
+            Err(fault) => Err(unsafe { self.stop_for(fault, late_result) }),
+        }
+    }
+
+    /// # Safety
+    /// As for `call_native`.
+    #[inline(never)]
+    unsafe fn stop_for(&mut self, fault: Fault, late_result: *mut u64) -> Stop {
+        let stop = match fault {
             Fault::Diverted => self.diversion,
             Fault::OutOfMemory => self.trap(Trap::OutOfMemory),
-            Fault::BrokenPipe => self.end(Ending::BrokenPipe),
-        })
+            // SAFETY: the caller's promise.
+            Fault::Blocks(call) => return unsafe { self.make_blocking_call(call, late_result) },
+        };
+        if stop == Stop::Blocked && !late_result.is_null() {
+            // SAFETY: the caller's promise.
+            unsafe { late_result.write(0) };
+        }
+        stop
     }
 
     /// The result of a native that makes the interpreter stop.

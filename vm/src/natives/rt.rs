@@ -4,13 +4,16 @@ use std::fs::File;
 use std::os::fd::BorrowedFd;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use goesc_natives::{Fault, Native, natives};
+use goesc_natives::{Fault, Native, borrow_descriptor, natives};
 use goesc_runtime::channel::{Channel, Timer};
 use goesc_runtime::{Address, Any, OutOfMemory, Slice, Str};
 
 use crate::Ending;
 use crate::bytecode::{Function, Source};
 use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop};
+
+/// Collecting an empty heap takes about as long as going through this many bytes.
+const LEAST_COLLECTION_BYTES: usize = 64 << 10;
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
@@ -22,6 +25,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Nanotime" => |machine: &mut Machine| machine.scheduler.now(),
         "ParkUntil" => park_until,
         "ParkForIO" => park_for_io,
+        "BrokenPipe" => broken_pipe,
         "SetTimer" => set_timer,
         "Daemon" => |machine: &mut Machine| machine.scheduler.set_role(Role::Daemon),
         "Exit" => exit,
@@ -33,7 +37,9 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "CloneStrings" => clone_strings,
         "MakeWeak" => make_weak,
         "WeakValue" => weak_value,
-        "Collect" => |machine: &mut Machine| machine.divert::<()>(Stop::Collect),
+        "Collect" => collect,
+        "ReleaseMemory" => |machine: &mut Machine| machine.release_memory(),
+        "AtNextCollection" => |machine: &mut Machine, func: Address| _ = machine.env.heap.watches.add_cleanup(std::ptr::null_mut(), func),
         "Collections" => |machine: &mut Machine| machine.env.heap.counters().cycles(),
         "Allocated" => allocated,
         "Pause" => pause,
@@ -70,10 +76,22 @@ fn park_until(machine: &mut Machine, deadline: i64, reason: Str) -> Result<(), F
     park(machine, reason)
 }
 
-fn park_for_io(machine: &mut Machine, fd: i32, write: bool, deadline: i64) -> Result<(), Fault> {
-    machine.scheduler.watch(fd, write);
+fn park_for_io(machine: &mut Machine, fd: i64, write: bool, deadline: i64) -> Result<i64, Fault> {
+    if let Err(errno) = borrow_descriptor(fd).and_then(|fd| machine.scheduler.watch(fd, write)) {
+        return Ok(goesc_host::as_number(Err(errno)));
+    }
     machine.scheduler.set_alarm(machine.scheduler.current, (deadline != 0).then_some(deadline));
-    park(machine, Str::from_static("IO wait"))
+    park(machine, Str::from_static("IO wait")).map(|()| 0)
+}
+
+fn broken_pipe(machine: &mut Machine) -> Result<(), Fault> {
+    let stop = machine.end(Ending::Killed(goesc_host::signals::SIGPIPE));
+    machine.divert(stop)
+}
+
+fn collect(machine: &mut Machine) -> Result<(), Fault> {
+    machine.burn(machine.env.heap.counters().bytes_in_use + LEAST_COLLECTION_BYTES);
+    machine.divert(Stop::Collect)
 }
 
 fn set_timer(machine: &mut Machine, channel: *mut Channel, when: i64, period: i64, wall: u64, zone: u64) -> bool {

@@ -4,10 +4,13 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use goesc_check::TypeId;
-use goesc_natives::{Fault, Native, natives};
+use goesc_natives::{Fault, Metered, Native, natives};
 use goesc_runtime::{Address, Any, OutOfMemory, Slice, Str};
 
 use crate::machine::{Machine, Pc, Role, Stop};
+
+/// Describing one call of a stack takes about as long as going through this many bytes.
+const BYTES_PER_CALL: usize = 256;
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
@@ -22,12 +25,6 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "beginCrash" => |machine: &mut Machine| machine.crashing = true,
         "crash" => crash,
         "inspect" => inspect,
-
-        "printstring" => |machine: &mut Machine, text: Str| machine.report(text.as_bytes()),
-        "printbool" => |machine: &mut Machine, value: bool| machine.report(&value.to_string()),
-        "printint" => |machine: &mut Machine, value: i64| machine.report(&value.to_string()),
-        "printuint" => |machine: &mut Machine, value: u64| machine.report(&value.to_string()),
-        "printpointer" => |machine: &mut Machine, value: usize| machine.report(&format!("{value:#x}")),
 
         "callers" => callers,
         "entryOf" => |machine: &mut Machine, pc: u64| Pc::from_word(pc, machine.program.ir()).map_or(0, |pc| Pc::entry_word(pc.func)),
@@ -94,7 +91,7 @@ fn inspect(machine: &mut Machine, value: Any) -> Result<(u8, bool, Str, Address)
 }
 
 /// Fills `pcs` from the caller of `callers` outward, and returns how many it wrote.
-fn callers(machine: &mut Machine, skip: usize, mut pcs: Slice<u64>) -> Result<usize, Fault> {
+fn callers(machine: &mut Machine, skip: usize, mut pcs: Slice<u64>) -> Result<Metered<usize>, Fault> {
     let outermost = match machine.scheduler.running().role {
         Role::Main => &["main", "goexit"][..],
         Role::User | Role::Daemon => &["goexit"],
@@ -105,11 +102,9 @@ fn callers(machine: &mut Machine, skip: usize, mut pcs: Slice<u64>) -> Result<us
     };
     let calls = machine.calls(machine.frames()).chain(below.into_iter().map(|func| machine.declaration(func)));
     // SAFETY: nothing else is read from Go's memory meanwhile.
-    Ok(unsafe { pcs.as_mut_slice() }
-        .iter_mut()
-        .zip(calls.skip(skip))
-        .map(|(word, pc)| *word = pc.word(machine.program.ir()))
-        .count())
+    let filled = unsafe { pcs.as_mut_slice() }.iter_mut().zip(calls.skip(skip));
+    let count = filled.map(|(word, pc)| *word = pc.word(machine.program.ir())).count();
+    Ok(Metered { value: count, bytes: count * BYTES_PER_CALL })
 }
 
 /// A string that lasts as long as the process, as the names in a Go binary do.
@@ -130,6 +125,7 @@ fn place_of(machine: &mut Machine, pc: u64) -> (Str, u32) {
 fn traces(machine: &mut Machine, mut buffer: Slice<u8>, all: bool) -> usize {
     // The trace starts at the caller of `runtime.Stack`.
     let text = machine.traces(all, 1);
+    machine.burn(text.lines().count() * BYTES_PER_CALL);
     let len = text.len().min(buffer.len());
     // SAFETY: the text is not in Go's memory.
     let room = unsafe { buffer.as_mut_slice() };

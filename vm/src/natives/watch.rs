@@ -14,7 +14,11 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "newResults" => new_results,
         "addCleanup" => |machine: &mut Machine, object: Address, record: Address| machine.env.heap.watches.add_cleanup(object, record),
         "stopCleanup" => |machine: &mut Machine, ticket: u64| machine.env.heap.watches.stop_cleanup(ticket),
-        "takeNotice" => take_notice,
+        "takeFinalizer" => take_finalizer,
+        "takeCleanup" => |machine: &mut Machine| machine.take_cleanup().unwrap_or_default(),
+        "backlog" => |machine: &mut Machine| {
+            machine.env.heap.watches.due_finalizers.len() + machine.env.heap.watches.due_cleanups.len()
+        },
     )
 }
 
@@ -70,9 +74,9 @@ fn new_results(machine: &mut Machine, func: Any) -> Result<Slice<Address>, OutOf
     machine.allocator().slice(&rooms)
 }
 
-/// The record and object of a watch that has fired. Once there is none, the caller must end.
-fn take_notice(machine: &mut Machine) -> (Address, Address) {
-    let notice = machine.env.heap.watches.take_notice();
-    machine.finalizing = notice.is_some();
-    notice.map_or((std::ptr::null_mut(), std::ptr::null_mut()), |notice| (notice.record, notice.object))
+/// The record and object of a finalizer that is due. Once there is none, the caller must end.
+fn take_finalizer(machine: &mut Machine) -> (Address, Address) {
+    let due = machine.env.heap.watches.due_finalizers.pop_front();
+    machine.finalizing = due.is_some();
+    due.map_or_else(Default::default, |due| (due.record, due.object))
 }

@@ -224,7 +224,15 @@ func isSwitch(value Value) bool {
 	return ok && optional.IsBoolFlag()
 }
 
-var CommandLine *FlagSet = &FlagSet{name: programName(), handling: ExitOnError, Usage: interface{ show() }(usageHook{}).show}
+var CommandLine *FlagSet = &FlagSet{name: firstName(), handling: ExitOnError, Usage: interface{ show() }(usageHook{}).show}
+
+// firstName is the name that the program was started with. CommandLine is initialised late, when os.Args may have changed.
+func firstName() string {
+	if args := rt.Args(); len(args) > 0 {
+		return args[0]
+	}
+	return ""
+}
 
 func programName() string {
 	if len(os.Args) == 0 {

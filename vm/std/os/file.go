@@ -42,7 +42,8 @@ type file struct {
 	path        string // where the entries of a directory are, if not under name
 	root        *root  // what confines those entries, if anything
 	appending   bool
-	nonblocking bool
+	nonblocking bool // so deadlines work
+	ownsFlags   bool // this package made it non-blocking, and Fd undoes that
 	writing     bool // a write is waiting for room, and others must not cut in
 	listed      bool // entries has been read
 	entries     string
@@ -74,7 +75,9 @@ func Pipe() (r *File, w *File, err error) {
 	if readEnd < 0 {
 		return nil, nil, NewSyscallError("pipe2", errno(readEnd))
 	}
-	return adopt(readEnd, "|0", flags), adopt(writeEnd, "|1", flags), nil
+	r, w = adopt(readEnd, "|0", flags), adopt(writeEnd, "|1", flags)
+	r.ownsFlags, w.ownsFlags = true, true
+	return r, w, nil
 }
 
 func (f *File) Name() string { return f.name }
@@ -83,9 +86,9 @@ func (f *File) Fd() uintptr {
 	if f == nil {
 		return ^uintptr(0)
 	}
-	if f.nonblocking {
+	if f.ownsFlags {
 		host.SetNonblocking(f.fd, false)
-		f.nonblocking = false
+		f.nonblocking, f.ownsFlags = false, false
 	}
 	return uintptr(f.fd)
 }
@@ -118,7 +121,7 @@ func (f *file) check(op string, result int) error {
 
 func (f *file) fail(op string, err error) error { return &PathError{Op: op, Path: f.name, Err: err} }
 
-// Stdout and stderr take a write whole, so the rest of writing is reached through a variable: a program that only prints
+// Most writes are taken whole, so the rest of writing is reached through a variable: a program that only prints
 // never has it analysed or compiled. The bytes are passed in a way that does not make them escape.
 var finishWrite func(f *file, data unsafe.Pointer, size, result int) (int, error) = (*file).finishWrite
 
@@ -147,7 +150,7 @@ func (f *file) finishWrite(data unsafe.Pointer, size, result int) (done int, err
 	}
 	b := unsafe.Slice((*byte)(data), size)
 	for f.writing {
-		if err := f.await(writes); err != nil {
+		if err := f.awaitWriter(); err != nil {
 			return 0, f.fail("write", err)
 		}
 	}
@@ -161,14 +164,18 @@ func (f *file) finishWrite(data unsafe.Pointer, size, result int) (done int, err
 		} else if errno(result) == syscall.EAGAIN {
 			err = f.await(writes)
 		} else {
-			f.writing = false
-			return done, f.check("write", result)
+			if err = errno(result); err == syscall.EPIPE && (f.fd == 1 || f.fd == 2) {
+				rt.BrokenPipe()
+			} else if f.fd < 0 {
+				err = ErrClosed
+			}
 		}
 		if err == nil {
 			result = host.Write(f.fd, b[done:])
 		}
 	}
 	f.writing = false
+	f.interrupt()
 	if err != nil {
 		err = f.fail("write", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"internal/host"
 	"syscall"
 	"time"
+	"unsafe"
 )
 
 // A place is a path that starts at an open directory. The package's functions and the methods of Root both work on places.
@@ -14,21 +15,24 @@ type place struct {
 
 func here(path string) place { return place{host.WorkingDir, path} }
 
-// open opens a file to be called name. Nothing waits in the system, so the other end of a named pipe may be opened by
-// another goroutine.
+// open opens a file to be called name. As in Go, one that can be polled is made non-blocking.
 func (p place) open(name string, flags int, perm FileMode) (*File, error) {
-	mayWait := flags&syscall.O_NONBLOCK == 0
-	flags |= syscall.O_CLOEXEC | syscall.O_NONBLOCK
-	for {
-		fd := host.Open(p.dir, p.path, flags, systemMode(perm))
-		if fd >= 0 {
-			return adopt(fd, name, flags), nil
-		}
-		if !mayWait || errno(fd) != syscall.ENXIO || p.kind(true) != syscall.S_IFIFO {
-			return nil, errno(fd)
-		}
-		time.Sleep(time.Millisecond)
+	fd := host.Open(p.dir, p.path, flags|syscall.O_CLOEXEC, systemMode(perm))
+	if fd < 0 {
+		return nil, errno(fd)
 	}
+	f := adopt(fd, name, flags)
+	if !f.nonblocking && isPollable(fd) && host.SetNonblocking(fd, true) >= 0 {
+		f.nonblocking, f.ownsFlags = true, true
+	}
+	return f, nil
+}
+
+func isPollable(fd int) bool {
+	var stat syscall.Stat_t
+	host.StatOpen(fd, unsafe.Pointer(&stat))
+	kind := stat.Mode & syscall.S_IFMT
+	return kind == syscall.S_IFIFO || kind == syscall.S_IFCHR
 }
 
 // openDir returns a bare descriptor, or a negative result if p is not itself a directory.

@@ -25,24 +25,43 @@ func (f *file) expired(direction int) error {
 
 // await lets other goroutines run until a transfer is worth trying again.
 func (f *file) await(direction int) error {
-	f.park(direction)
+	if result := f.park(direction, true); result < 0 {
+		return errno(result)
+	}
 	return f.expired(direction)
 }
 
+// awaitWriter lets other goroutines run until the write that is under way may have ended.
+//
 //go:nosplit
-func (f *file) park(direction int) {
+func (f *file) awaitWriter() error {
+	f.park(writes, false)
+	return f.expired(writes)
+}
+
+// park waits for interrupt or for the deadline, and with forIO also for the descriptor.
+//
+//go:nosplit
+func (f *file) park(direction int, forIO bool) (result int) {
 	if f.fd < 0 {
-		return
+		return 0
 	}
-	self := uintptr(rt.Current())
+	self, deadline := uintptr(rt.Current()), f.deadlines[direction]
 	f.waiting = append(f.waiting, self)
-	rt.ParkForIO(f.fd, direction == writes, f.deadlines[direction])
+	if forIO {
+		result = rt.ParkForIO(f.fd, direction == writes, deadline)
+	} else if deadline != 0 {
+		rt.ParkUntil(deadline, "semacquire")
+	} else {
+		rt.Park("semacquire")
+	}
 	for i, g := range f.waiting {
 		if g == self {
 			f.waiting = append(f.waiting[:i], f.waiting[i+1:]...)
 			break
 		}
 	}
+	return result
 }
 
 // interrupt makes the parked goroutines look at the descriptor and the deadlines again.

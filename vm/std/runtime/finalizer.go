@@ -1,11 +1,12 @@
 package runtime
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
-// A watch is what the heap keeps for an object, until it finds the object unreachable.
+// A watch is what the heap keeps for an object with a finalizer, until it finds the object unreachable.
 type watch struct {
-	cleanup func()
-
 	finalizer any
 	// call calls a function of the finalizer's type.
 	call func(fn unsafe.Pointer, args, results *unsafe.Pointer)
@@ -26,9 +27,22 @@ func checkFinalizer(obj, finalizer any) (call func(fn unsafe.Pointer, args, resu
 
 func setFinalizer(obj any, w *watch)
 func newResults(fn any) []unsafe.Pointer
-func addCleanup(object unsafe.Pointer, w *watch) (ticket uint64)
+func addCleanup(object unsafe.Pointer, cleanup func()) (ticket uint64)
 func stopCleanup(ticket uint64)
-func takeNotice() (w *watch, object unsafe.Pointer)
+func takeFinalizer() (w *watch, object unsafe.Pointer)
+func takeCleanup() func()
+
+// backlog counts the finalizers and cleanups that are due.
+func backlog() int
+
+// keepPace lets the goroutines that run finalizers and cleanups catch up. In Go they have threads of their own; here a
+// busy program could add work faster than their turns get through it.
+func keepPace() {
+	const longestBacklog = 256
+	if backlog() > longestBacklog {
+		rt.Yield()
+	}
+}
 
 // SetFinalizer has finalizer(obj) called, on another goroutine, once a collection finds obj unreachable. The object
 // then lives on until it is unreachable again. A nil finalizer removes the one that was set.
@@ -42,6 +56,9 @@ func SetFinalizer(obj any, finalizer any) {
 		}
 	}
 	setFinalizer(obj, w)
+	if w != nil {
+		keepPace()
+	}
 }
 
 // A Cleanup is a pending call of AddCleanup.
@@ -57,20 +74,24 @@ func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
 	if same, ok := any(arg).(*T); ok && same == ptr {
 		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
 	}
-	return Cleanup{addCleanup(unsafe.Pointer(ptr), &watch{cleanup: func() { cleanup(arg) }})}
+	keepPace()
+	return Cleanup{addCleanup(unsafe.Pointer(ptr), func() { cleanup(arg) })}
 }
 
 // Stop cancels the cleanup, unless its object has already been found unreachable.
 func (c Cleanup) Stop() { stopCleanup(c.ticket) }
 
-// runFinalizers is started by the machine when a watch has fired.
+// The machine starts these two when a collection has found work for them.
+
 func runFinalizers() {
-	for w, object := takeNotice(); w != nil; w, object = takeNotice() {
-		if w.cleanup != nil {
-			w.cleanup()
-		} else {
-			w.finalize(object)
-		}
+	for w, object := takeFinalizer(); w != nil; w, object = takeFinalizer() {
+		w.finalize(object)
+	}
+}
+
+func runCleanups() {
+	for cleanup := takeCleanup(); cleanup != nil; cleanup = takeCleanup() {
+		cleanup()
 	}
 }
 

@@ -9,6 +9,9 @@ var MemProfileRate int = 512 * 1024
 
 // GC runs a whole collection.
 func GC() {
+	if notify := rt.BeforeCollection; notify != nil {
+		notify(rt.Collections() + 1)
+	}
 	rt.Collect()
 	// In Go the finalizers would have started by now, on another thread.
 	rt.Yield()

@@ -5,7 +5,9 @@ import (
 	"unsafe"
 )
 
-// The built-in print and println call one of these for each operand.
+// The built-in print and println call one of these for each operand, and then printend.
+
+func printend()
 
 func printbool(value bool)
 func printint(value int64)

@@ -25,6 +25,7 @@ const (
 	waking    // a woken waiter has yet to run, so no other need be woken
 )
 
+//go:nosplit
 func (m *Mutex) Lock() {
 	if m.mu.state == 0 {
 		m.mu.state = held
@@ -50,12 +51,14 @@ func (m *Mutex) contend() {
 	m.mu.state |= held
 }
 
+//go:nosplit
 func (m *Mutex) TryLock() bool {
 	free := m.mu.state&held == 0
 	m.mu.state |= held
 	return free
 }
 
+//go:nosplit
 func (m *Mutex) Unlock() {
 	if m.mu.state == held {
 		m.mu.state = 0
@@ -89,6 +92,7 @@ type RWMutex struct {
 	writer  queue
 }
 
+//go:nosplit
 func (rw *RWMutex) RLock() {
 	if !rw.writing {
 		rw.readers++
@@ -106,6 +110,7 @@ func (rw *RWMutex) awaitWriter() {
 	}
 }
 
+//go:nosplit
 func (rw *RWMutex) TryRLock() bool {
 	if !rw.writing {
 		rw.readers++
@@ -130,6 +135,7 @@ func (rw *RWMutex) Lock() {
 	}
 }
 
+//go:nosplit
 func (rw *RWMutex) TryLock() bool {
 	if !rw.turn.TryLock() {
 		return false

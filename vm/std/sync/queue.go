@@ -1,6 +1,6 @@
 // Package sync offers locks and the like.
 //
-// One thread runs all goroutines, so code that calls nothing and has no loop is atomic, and so is a //go:nosplit function
+// One thread runs all goroutines, so code that calls nothing and has no branch is atomic, and so is a //go:nosplit function
 // up to where it parks. The types have Go's sizes, and hold pointers only where Go's do.
 package sync
 

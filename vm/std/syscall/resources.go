@@ -2,7 +2,6 @@ package syscall
 
 import (
 	"internal/host"
-	"internal/rt"
 	"unsafe"
 )
 
@@ -42,13 +41,4 @@ const (
 	LOCK_UN = 8
 )
 
-// Flock waits by trying again, since a call that blocks would stop the goroutine that holds the lock.
-func Flock(fd int, how int) (err error) {
-	const pause = 2e6
-	for {
-		if err = failure(host.TryLock(fd, how&^LOCK_NB)); err != EWOULDBLOCK || how&LOCK_NB != 0 {
-			return err
-		}
-		rt.ParkUntil(rt.Nanotime()+pause, "syscall")
-	}
-}
+func Flock(fd int, how int) (err error) { return failure(host.Lock(fd, how)) }

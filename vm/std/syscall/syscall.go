@@ -107,17 +107,33 @@ func Open(path string, mode int, perm uint32) (fd int, err error) {
 	return counted(host.Open(cwd, path, mode, perm))
 }
 
-// Read blocks only its own goroutine.
-func Read(fd int, p []byte) (n int, err error) {
-	for {
-		if n = host.Read(fd, p); n != -int(EAGAIN) || host.Flags(fd)&O_NONBLOCK != 0 {
-			return counted(n)
-		}
-		rt.ParkForIO(fd, false, 0)
-	}
+// mustWait reports whether a transfer found a blocking descriptor not ready. Only the goroutine waits, not the thread.
+func mustWait(fd, result int) bool {
+	return result == -int(EAGAIN) && host.Flags(fd)&O_NONBLOCK == 0
 }
 
-func Write(fd int, p []byte) (n int, err error) { return counted(host.Write(fd, p)) }
+func Read(fd int, p []byte) (n int, err error) {
+	for n = host.Read(fd, p); mustWait(fd, n); n = host.Read(fd, p) {
+		if n = rt.ParkForIO(fd, false, 0); n < 0 {
+			break
+		}
+	}
+	return counted(n)
+}
+
+func Write(fd int, p []byte) (n int, err error) {
+	for {
+		result := host.Write(fd, p[n:])
+		if mustWait(fd, result) {
+			result = rt.ParkForIO(fd, true, 0)
+		}
+		if result < 0 && n == 0 {
+			return counted(result)
+		} else if n += max(0, result); result < 0 || n == len(p) {
+			return n, nil
+		}
+	}
+}
 
 func Pread(fd int, p []byte, offset int64) (n int, err error) {
 	return counted(host.ReadAt(fd, p, offset))

@@ -8,11 +8,18 @@ mod process;
 
 use std::os::fd::{BorrowedFd, IntoRawFd, OwnedFd};
 
+use goesc_host::BlockingCall;
 use goesc_runtime::{OutOfMemory, Str};
 use rustix::fs::{OFlags, Stat};
 use rustix::io::{self, Errno};
 
-use crate::{Env, Native};
+use crate::{Env, Fault, Metered, Native};
+
+/// A system call takes about as long as going through this many bytes.
+const CALL_BYTES: usize = 8 << 10;
+
+/// The result of a system call.
+type Outcome = Metered<i64>;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
@@ -20,34 +27,45 @@ pub fn find(name: &str) -> Option<Native<Env>> {
 
 /// What a successful call gives Go.
 trait Success {
-    fn number(self) -> i64;
+    fn count(self) -> usize;
 }
 
 impl Success for () {
-    fn number(self) -> i64 {
+    fn count(self) -> usize {
         0
     }
 }
 
 impl Success for usize {
-    fn number(self) -> i64 {
-        self as i64
+    fn count(self) -> usize {
+        self
     }
 }
 
 fn failure(errno: Errno) -> i64 {
-    -i64::from(errno.raw_os_error())
+    goesc_host::as_number(Err(errno))
 }
 
 /// Makes a call, again if it is interrupted.
-fn attempt<T: Success>(call: impl FnMut() -> io::Result<T>) -> i64 {
-    io::retry_on_intr(call).map_or_else(failure, T::number)
+fn attempt<T: Success>(call: impl FnMut() -> io::Result<T>) -> Outcome {
+    Metered { value: goesc_host::as_number(io::retry_on_intr(call).map(T::count)), bytes: CALL_BYTES }
+}
+
+/// Makes a call whose result is a count of the bytes that it moved.
+fn transfer(call: impl FnMut() -> io::Result<usize>) -> Outcome {
+    let Metered { value, bytes } = attempt(call);
+    Metered { value, bytes: bytes + value.max(0) as usize }
+}
+
+/// Has the machine make a call that may wait, while other goroutines go on.
+fn blocking<T: Success>(mut call: impl FnMut() -> io::Result<T> + Send + 'static) -> Result<Outcome, Fault> {
+    Err(Fault::Blocks(BlockingCall::new(move || call().map(T::count))))
 }
 
 /// The descriptor with a number that Go gave, for the length of one call.
-fn borrow(fd: i64) -> io::Result<BorrowedFd<'static>> {
+pub fn borrow(fd: i64) -> io::Result<BorrowedFd<'static>> {
     match i32::try_from(fd) {
-        // SAFETY: nothing runs during a native that could close it, and the system refuses one that is not open.
+        // SAFETY: the program owns its descriptors, and the system refuses one that is not open.
         Ok(fd @ 0..) => Ok(unsafe { BorrowedFd::borrow_raw(fd) }),
         _ => Err(Errno::BADF),
     }
@@ -74,7 +92,7 @@ struct GoStat {
 }
 
 /// Stores a call's `Stat` in the `syscall.Stat_t` at `to`.
-fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> i64 {
+fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> Outcome {
     attempt(|| {
         let stat = call()?;
         let converted = GoStat {

@@ -1,14 +1,18 @@
 //! System calls on paths, which start at an open directory or at the working one.
 
 use std::os::fd::BorrowedFd;
+use std::os::unix::ffi::OsStringExt;
 
 use goesc_runtime::{OutOfMemory, Str};
-use rustix::fs::{self, Access, AtFlags, Gid, Mode, Timespec, Timestamps, Uid};
+use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid};
 use rustix::io::{self, Errno};
 use rustix::process::{self, Resource};
 
-use super::{GoStat, attempt, borrow, give, id, open_flags, report_stat, report_text};
-use crate::{Env, Native, natives};
+use super::{GoStat, Outcome, attempt, blocking, borrow, give, id, open_flags, report_stat, report_text};
+use crate::{Env, Fault, Native, natives};
+
+/// The major number of `/dev/null`, `/dev/zero` and `/dev/urandom`.
+const MEMORY_DEVICES: u32 = 1;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
@@ -33,7 +37,7 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "Chown" => chown,
         "SetTimes" => set_times,
         "Chdir" => |path: Str| attempt(|| process::chdir(&*path)),
-        "Getwd" => |env: &mut Env| report_text(env, process::getcwd(Vec::new()).map(Into::into)),
+        "Getwd" => working_directory,
     )
 }
 
@@ -46,13 +50,33 @@ fn flag_if(wanted: bool, flag: AtFlags) -> AtFlags {
     if wanted { flag } else { AtFlags::empty() }
 }
 
-fn open(env: &mut Env, dir: i64, path: Str, flags: i64, mode: u32) -> i64 {
-    env.output.flush();
-    let open = || fs::openat(start(dir)?, &*path, open_flags(flags), Mode::from_raw_mode(mode)).map(give);
-    attempt(|| match open() {
-        Err(Errno::MFILE) if raise_file_limit() => open(),
-        result => result,
-    })
+fn open(dir: i64, path: Str, flags: i64, mode: u32) -> Result<Outcome, Fault> {
+    let flags = open_flags(flags);
+    let open = move |path: &[u8]| {
+        let open = || fs::openat(start(dir)?, path, flags, Mode::from_raw_mode(mode)).map(give);
+        match open() {
+            Err(Errno::MFILE) if raise_file_limit() => open(),
+            result => result,
+        }
+    };
+    // A FIFO waits for its other end, and a serial line for its carrier.
+    let may_wait = !flags.intersects(OFlags::NONBLOCK | OFlags::DIRECTORY | OFlags::EXCL)
+        && start(dir).and_then(|dir| fs::statat(dir, &*path, AtFlags::empty())).is_ok_and(|stat| {
+            let is_memory_device = fs::major(stat.st_rdev) == MEMORY_DEVICES;
+            let kind = FileType::from_raw_mode(stat.st_mode);
+            kind == FileType::Fifo || kind == FileType::CharacterDevice && !is_memory_device
+        });
+    if may_wait {
+        let path = path.to_vec();
+        return blocking(move || open(&path));
+    }
+    Ok(attempt(|| open(&path)))
+}
+
+/// The C library climbs the tree itself where the kernel finds the path too long.
+fn working_directory(env: &mut Env) -> Result<(Str, i64), OutOfMemory> {
+    let path = std::env::current_dir().map(|path| path.into_os_string().into_vec());
+    report_text(env, path.map_err(|error| Errno::from_io_error(&error).unwrap_or(Errno::IO)))
 }
 
 /// Go programs may open as many files as the hard limit allows. Returns whether the soft limit rose.
@@ -62,7 +86,7 @@ fn raise_file_limit() -> bool {
     raised != limit && process::setrlimit(Resource::Nofile, raised).is_ok()
 }
 
-fn stat(dir: i64, path: Str, follow: bool, to: *mut GoStat) -> i64 {
+fn stat(dir: i64, path: Str, follow: bool, to: *mut GoStat) -> Outcome {
     report_stat(to, || fs::statat(start(dir)?, &*path, flag_if(!follow, AtFlags::SYMLINK_NOFOLLOW)))
 }
 
@@ -70,12 +94,12 @@ fn read_link(env: &mut Env, dir: i64, path: Str) -> Result<(Str, i64), OutOfMemo
     report_text(env, start(dir).and_then(|dir| fs::readlinkat(dir, &*path, Vec::new())).map(Into::into))
 }
 
-fn chown(dir: i64, path: Str, follow: bool, user: i64, group: i64) -> i64 {
+fn chown(dir: i64, path: Str, follow: bool, user: i64, group: i64) -> Outcome {
     let flags = flag_if(!follow, AtFlags::SYMLINK_NOFOLLOW);
     attempt(|| fs::chownat(start(dir)?, &*path, id(user, Uid::from_raw), id(group, Gid::from_raw), flags))
 }
 
-fn set_times(dir: i64, path: Str, accessed: (i64, i64), modified: (i64, i64)) -> i64 {
+fn set_times(dir: i64, path: Str, accessed: (i64, i64), modified: (i64, i64)) -> Outcome {
     let time = |(tv_sec, tv_nsec)| Timespec { tv_sec, tv_nsec };
     let times = Timestamps { last_access: time(accessed), last_modification: time(modified) };
     attempt(|| fs::utimensat(start(dir)?, &*path, &times, AtFlags::empty()))

@@ -8,7 +8,7 @@ mod split;
 
 use goesc_runtime::{Slice, Str};
 
-use crate::{Env, Native, natives};
+use crate::{Env, Metered, Native, natives};
 
 pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
     natives!(name,
@@ -16,12 +16,12 @@ pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
         "EqualFold" => |a: Str, b: Str| search::equal_fold(&a, &b),
         "Count" => |text: Str, part: Str| search::count(&text, &part),
         "Index" => index,
-        "IndexByte" => |text: Str, byte: u8| offset(memchr::memchr(byte, &text)),
-        "IndexRune" => |text: Str, rune: i32| offset(search::first_rune(&text, rune)),
-        "IndexAny" => |text: Str, set: Str| offset(search::first_where(&text, search::member_of(&set))),
-        "LastIndex" => |text: Str, part: Str| offset(memchr::memmem::rfind(&text, &part)),
-        "LastIndexByte" => |text: Str, byte: u8| offset(memchr::memrchr(byte, &text)),
-        "LastIndexAny" => |text: Str, set: Str| offset(search::last_where(&text, search::member_of(&set)).map(|c| c.start)),
+        "IndexByte" => |text: Str, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
+        "IndexRune" => |text: Str, rune: i32| from_start(&text, search::first_rune(&text, rune)),
+        "IndexAny" => |text: Str, set: Str| from_start(&text, search::first_where(&text, search::member_of(&set))),
+        "LastIndex" => |text: Str, part: Str| from_end(&text, memchr::memmem::rfind(&text, &part)),
+        "LastIndexByte" => |text: Str, byte: u8| from_end(&text, memchr::memrchr(byte, &text)),
+        "LastIndexAny" => |text: Str, set: Str| from_end(&text, search::last_where(&text, search::member_of(&set)).map(|c| c.start)),
         "Fields" => split::fields,
         "splitFirst" => split::split_first,
         "indexPairs" => rewrite::index_pairs,
@@ -35,26 +35,47 @@ fn compare(a: Str, b: Str) -> i64 {
 
 pub(crate) fn find_shared(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "IndexByte" => |text: Slice, byte: u8| offset(memchr::memchr(byte, &text)),
+        "IndexByte" => |text: Slice, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
         "Compare" => compare,
         "index" => index,
-        "NextField" => |text: Str| split::next_field(&text),
-        "NextWord" => |text: Slice| split::next_field(&text),
+        "NextField" => |text: Str| next_field(&text),
+        "NextWord" => |text: Slice| next_field(&text),
         "CountFields" => |text: Str| split::field_ranges(&text).count(),
-        "TrimSpace" => |text: Str| search::trim(&text, char::is_whitespace),
-        "Trim" => |text: Str, set: Str| search::trim(&text, search::member_of(&set)),
-        "TrimLeft" => |text: Str, set: Str| search::trim_start(&text, search::member_of(&set)),
-        "TrimRight" => |text: Str, set: Str| search::trim_end(&text, search::member_of(&set)),
+        "TrimSpace" => |text: Str| trim(&text, char::is_whitespace),
+        "Trim" => |text: Str, set: Str| trim(&text, search::member_of(&set)),
+        "TrimLeft" => |text: Str, set: Str| {
+            let start = search::trim_start(&text, search::member_of(&set));
+            Metered { value: start, bytes: start }
+        },
+        "TrimRight" => |text: Str, set: Str| {
+            let end = search::trim_end(&text, search::member_of(&set));
+            Metered { value: end, bytes: text.len() - end }
+        },
         "ToCase" => rewrite::to_case,
         "ToValidUTF8" => rewrite::to_valid_utf8,
         "fillReplaced" => rewrite::fill_replaced,
     )
 }
 
-fn index(text: Str, part: Str) -> i64 {
-    offset(search::first(&text, &part))
+fn index(text: Str, part: Str) -> Metered<i64> {
+    from_start(&text, search::first(&text, &part))
 }
 
-fn offset(found: Option<usize>) -> i64 {
-    found.map_or(-1, |at| at as i64)
+/// The result of a search that reads `text` only as far as what it finds.
+fn from_start(text: &[u8], found: Option<usize>) -> Metered<i64> {
+    Metered { value: found.map_or(-1, |at| at as i64), bytes: found.unwrap_or(text.len()) }
+}
+
+fn from_end(text: &[u8], found: Option<usize>) -> Metered<i64> {
+    Metered { bytes: text.len() - found.unwrap_or(0), ..from_start(text, found) }
+}
+
+fn next_field(text: &[u8]) -> Metered<(usize, usize, usize)> {
+    let (start, end, next) = split::next_field(text);
+    Metered { value: (start, end, next), bytes: next }
+}
+
+fn trim(text: &[u8], drop: impl Fn(char) -> bool + Copy) -> Metered<(usize, usize)> {
+    let (start, end) = search::trim(text, drop);
+    Metered { value: (start, end), bytes: text.len() - (end - start) }
 }

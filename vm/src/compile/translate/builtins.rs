@@ -132,6 +132,7 @@ impl Translator<'_, '_> {
         if is_line {
             self.print_text(b"\n");
         }
+        self.call_helper("printend", &[]);
     }
 
     fn print_text(&mut self, text: &[u8]) {

@@ -147,12 +147,19 @@ impl Translator<'_, '_> {
         Some(smallvec![self.builder.word(op, args).into()])
     }
 
+    /// Whether no other goroutine may run in the midst of `func`, which is how the built-in packages build their locks.
+    /// Anybody else's code can always be preempted, even where it is inlined into such a function.
+    pub(super) fn is_atomic(&self, func: FuncId, is_caller_atomic: bool) -> bool {
+        let func = &self.ir.funcs[func];
+        (func.no_split || is_caller_atomic)
+            && self.context.program.checker().origin(func.package) == goesc_check::Origin::BuiltIn
+    }
+
     /// Translates code that belongs to `callee`, as traces and statistics must know.
     pub(super) fn inside(&mut self, callee: FuncId, translate: impl FnOnce(&mut Self)) {
-        let (call, atomic, func) = (self.builder.at, self.builder.atomic, &self.ir.funcs[callee]);
+        let (call, atomic) = (self.builder.at, self.builder.atomic);
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call }));
-        // A lock counts on no switch between its test and its store, even where a caller's loop would have one.
-        self.builder.atomic |= func.no_split || func.name.starts_with("sync.") || func.name.starts_with("sync/atomic.");
+        self.builder.atomic = self.is_atomic(callee, atomic);
         translate(self);
         (self.builder.at, self.builder.atomic) = (call, atomic);
     }

@@ -25,7 +25,7 @@ pub struct Entry {
 impl Translator<'_, '_> {
     pub(super) fn function(&mut self, id: FuncId) {
         let func = &self.ir.funcs[id];
-        (self.builder.at.pos, self.builder.atomic) = (func.pos, func.no_split);
+        (self.builder.at.pos, self.builder.atomic) = (func.pos, self.is_atomic(id, false));
         self.is_hot = self.may_be_hot(id);
         let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let entry = self.enter(&types_of(&func.params), &types_of(&func.results));

@@ -176,7 +176,7 @@ impl Visit<'_> for Surveyor<'_, '_> {
             }
             ExprKind::Builtin(Builtin::Print | Builtin::Println, args) => {
                 let printers = args.iter().map(|arg| printer(self.program.types(), arg.ty));
-                self.found.helpers.extend(printers.chain(["printstring"]));
+                self.found.helpers.extend(printers.chain(["printstring", "printend"]));
             }
             ExprKind::Call { callee, args } => {
                 if let Callee::Static(func) | Callee::Dictionary(func) = *callee {

@@ -27,6 +27,9 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     )
 }
 
+/// Formatting a byte takes about as long as copying this many.
+const FORMATTING_COST: usize = 16;
+
 /// The start of Go's `printer`.
 #[repr(C)]
 struct Printer {
@@ -52,6 +55,7 @@ fn run(machine: &mut Machine, printer: *mut Printer, print: impl FnOnce(&mut Wal
     let printer = unsafe { &mut *printer };
     let mut step = Ok(());
     let bytes = scratch::lend(|out| step = print(&mut Walk { machine, printer, out }));
+    machine.burn(bytes.len() * FORMATTING_COST);
     printer.buf = append(machine, printer.buf, &bytes)?;
     match step {
         Ok(()) => Ok((Any::NIL, 0)),

@@ -2,7 +2,7 @@
 
 use std::ptr;
 
-use goesc_natives::{Env, Fault, Native, natives};
+use goesc_natives::{Env, Fault, Metered, Native, natives};
 use goesc_runtime::map::{self, Indirect, Map, MapType};
 use goesc_runtime::{Address, OutOfMemory, Slice, Type, channel, slices};
 
@@ -85,9 +85,9 @@ fn map_delete(machine: &mut Machine, ty: Type, map: *mut Map, key: Address) -> R
     unsafe { map::delete(MapType::of(ty), map, Indirect(key)) }.or_else(|error| machine.fail(error))
 }
 
-fn map_clear(ty: Type, map: *mut Map) {
+fn map_clear(ty: Type, map: *mut Map) -> Metered<()> {
     // SAFETY: see the parent module.
-    unsafe { map::clear(MapType::of(ty), map) }
+    Metered { value: (), bytes: unsafe { map::clear(MapType::of(ty), map) } }
 }
 
 const _: () = assert!(size_of::<map::Iterator>() == 80, "`cursor` in maps.go has the iterator's layout");

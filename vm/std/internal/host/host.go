@@ -1,7 +1,7 @@
 // Package host holds the system calls behind os and syscall.
 //
-// A negative result is an error number with its sign changed. Interrupted calls are retried. Descriptors 1 and 2 are
-// written through the machine's buffer, which is emptied before every other call that could observe it.
+// A negative result is an error number with its sign changed. Interrupted calls are retried. No call stops other
+// goroutines while it waits for another process: Read and Write never wait, and Open, Lock and Sync park their caller.
 package host
 
 import "unsafe"
@@ -17,7 +17,7 @@ const KeepTime = 1<<30 - 2
 //go:noescape
 func Read(fd int, p []byte) int
 
-// Write writes a prefix of p. Descriptors 1 and 2 take all of it, or fail.
+// Write writes a prefix of p. It fails with EAGAIN where it would block.
 //
 //go:noescape
 func Write(fd int, p []byte) int
@@ -37,7 +37,7 @@ func ChownOpen(fd, uid, gid int) int
 func ChdirOpen(fd int) int
 func SetNonblocking(fd int, on bool) int
 func Dup(fd int) int
-func TryLock(fd, how int) int
+func Lock(fd, how int) int
 
 // Flags returns the O_ flags that fd was opened with.
 func Flags(fd int) int

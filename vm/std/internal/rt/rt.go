@@ -1,7 +1,7 @@
 // Package rt is what the machine offers to the built-in packages. A function without a body is a native.
 //
 // One thread runs all goroutines. It switches only at calls of Go functions, at the back edges of loops, and where a
-// goroutine blocks. It never switches against its will inside a function marked //go:nosplit, nor between an
+// goroutine blocks. It never switches against its will inside a built-in function marked //go:nosplit, nor between an
 // allocation and the next statement. So such a function is atomic up to its first Park, if all that it calls are
 // natives or //go:nosplit too.
 package rt
@@ -37,8 +37,11 @@ func Nanotime() int64
 func ParkUntil(deadline int64, reason string)
 
 // ParkForIO is Park until a read of the file descriptor, or a write, would not block, or until the deadline if that
-// is not zero. Ready ends it early.
-func ParkForIO(fd int, write bool, deadline int64)
+// is not zero. Ready ends it early. It returns zero, or at once an error's number with its sign changed.
+func ParkForIO(fd int, write bool, deadline int64) int
+
+// BrokenPipe ends the program by SIGPIPE, as a write to a stdout or stderr that nobody reads does in Go.
+func BrokenPipe()
 
 // SetTimer turns an unbuffered channel of three-word values into a timer, or changes its setting. From the monotonic
 // time when, which is zero for never, one value waits to be received: {wall + when, when, zone}. Once it has been, when
@@ -54,7 +57,7 @@ func Collections() int
 // Daemon marks the running goroutine as the library's own: counts and traces leave it out.
 func Daemon()
 
-// Exit ends the program at once. Buffered output and statistics are still written.
+// Exit ends the program at once. Reports are still written.
 func Exit(status int)
 
 // Fatal ends the program with "fatal error: " and the message, a stack trace, and status 2.
@@ -89,6 +92,15 @@ func WeakValue(handle unsafe.Pointer) unsafe.Pointer
 
 // Collect runs a whole collection.
 func Collect()
+
+// BeforeCollection, unless it is nil, is told the number of a collection that the program is about to ask for.
+var BeforeCollection func(collection int)
+
+// AtNextCollection has f called as a cleanup, after the next collection.
+func AtNextCollection(f func())
+
+// ReleaseMemory gives the memory that holds nothing back to the system.
+func ReleaseMemory()
 
 // Allocated counts all that the program has allocated in the heap.
 func Allocated() (objects, bytes uint64)

@@ -52,8 +52,11 @@ func SetCrashOutput(f *os.File, opts CrashOptions) error {
 	return nil
 }
 
-// FreeOSMemory runs a collection. The allocator returns unused pages at its own pace.
-func FreeOSMemory() { runtime.GC() }
+// FreeOSMemory runs a collection, and gives the memory that holds nothing back to the system.
+func FreeOSMemory() {
+	runtime.GC()
+	rt.ReleaseMemory()
+}
 
 // Stack returns the trace of the calling goroutine.
 func Stack() []byte {

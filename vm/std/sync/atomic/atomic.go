@@ -1,6 +1,7 @@
 // Package atomic offers operations that no other goroutine can see half done.
 //
-// One thread runs all goroutines, and it switches only at calls and loops. These functions have neither.
+// One thread runs all goroutines, and it switches only where a call or a loop starts. These functions have neither; one
+// that branches is //go:nosplit, so that no caller's loop can start inside an inlined copy.
 package atomic
 
 import "unsafe"
@@ -12,6 +13,7 @@ func AddInt32(addr *int32, delta int32) (new int32) { *addr += delta; return *ad
 func AndInt32(addr *int32, mask int32) (old int32)  { old = *addr; *addr &= mask; return }
 func OrInt32(addr *int32, mask int32) (old int32)   { old = *addr; *addr |= mask; return }
 
+//go:nosplit
 func CompareAndSwapInt32(addr *int32, old, new int32) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new
@@ -26,6 +28,7 @@ func AddInt64(addr *int64, delta int64) (new int64) { *addr += delta; return *ad
 func AndInt64(addr *int64, mask int64) (old int64)  { old = *addr; *addr &= mask; return }
 func OrInt64(addr *int64, mask int64) (old int64)   { old = *addr; *addr |= mask; return }
 
+//go:nosplit
 func CompareAndSwapInt64(addr *int64, old, new int64) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new
@@ -40,6 +43,7 @@ func AddUint32(addr *uint32, delta uint32) (new uint32) { *addr += delta; return
 func AndUint32(addr *uint32, mask uint32) (old uint32)  { old = *addr; *addr &= mask; return }
 func OrUint32(addr *uint32, mask uint32) (old uint32)   { old = *addr; *addr |= mask; return }
 
+//go:nosplit
 func CompareAndSwapUint32(addr *uint32, old, new uint32) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new
@@ -54,6 +58,7 @@ func AddUint64(addr *uint64, delta uint64) (new uint64) { *addr += delta; return
 func AndUint64(addr *uint64, mask uint64) (old uint64)  { old = *addr; *addr &= mask; return }
 func OrUint64(addr *uint64, mask uint64) (old uint64)   { old = *addr; *addr |= mask; return }
 
+//go:nosplit
 func CompareAndSwapUint64(addr *uint64, old, new uint64) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new
@@ -68,6 +73,7 @@ func AddUintptr(addr *uintptr, delta uintptr) (new uintptr) { *addr += delta; re
 func AndUintptr(addr *uintptr, mask uintptr) (old uintptr)  { old = *addr; *addr &= mask; return }
 func OrUintptr(addr *uintptr, mask uintptr) (old uintptr)   { old = *addr; *addr |= mask; return }
 
+//go:nosplit
 func CompareAndSwapUintptr(addr *uintptr, old, new uintptr) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new
@@ -82,6 +88,7 @@ func SwapPointer(addr *unsafe.Pointer, new unsafe.Pointer) (old unsafe.Pointer) 
 	return
 }
 
+//go:nosplit
 func CompareAndSwapPointer(addr *unsafe.Pointer, old, new unsafe.Pointer) (swapped bool) {
 	if swapped = *addr == old; swapped {
 		*addr = new

@@ -1,0 +1,100 @@
+//! Threads that wait in system calls on behalf of the machine.
+
+use std::collections::VecDeque;
+use std::os::fd::OwnedFd;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::time::Duration;
+
+use rustix::io::{self, Errno, Result};
+
+use crate::signals;
+
+const STACK_BYTES: usize = 64 << 10;
+/// A helper that has had no work for this long ends.
+const IDLE_LIFETIME: Duration = Duration::from_secs(5);
+
+/// A system call that may wait for as long as another process likes.
+pub struct BlockingCall(Box<dyn FnMut() -> Result<usize> + Send>);
+
+impl BlockingCall {
+    pub fn new(attempt: impl FnMut() -> Result<usize> + Send + 'static) -> BlockingCall {
+        BlockingCall(Box::new(attempt))
+    }
+
+    /// Makes the call on this thread. It is tried again when interrupted, unless the signal ends the run.
+    pub fn make(mut self) -> Result<usize> {
+        loop {
+            match (self.0)() {
+                Err(Errno::INTR) if signals::ending().is_none() => {}
+                result => return result,
+            }
+        }
+    }
+}
+
+/// There is a thread for each call that is under way, since any of them may wait for another.
+pub(crate) struct Helpers(Arc<Shared>);
+
+struct Shared {
+    queues: Mutex<Queues>,
+    has_work: Condvar,
+    /// An eventfd, which is readable while `finished` may hold something.
+    bell: OwnedFd,
+}
+
+#[derive(Default)]
+struct Queues {
+    /// Invariant: there are no more of these than `idle` threads.
+    waiting: VecDeque<(u64, BlockingCall)>,
+    idle: usize,
+    finished: Vec<(u64, Result<usize>)>,
+}
+
+impl Helpers {
+    pub fn new(bell: OwnedFd) -> Helpers {
+        Helpers(Arc::new(Shared { queues: Mutex::default(), has_work: Condvar::new(), bell }))
+    }
+
+    /// Gives the call back if the system refuses a thread for it.
+    pub fn start(&self, ticket: u64, call: BlockingCall) -> Option<BlockingCall> {
+        let mut queues = self.0.lock();
+        if queues.waiting.len() == queues.idle {
+            let (shared, thread) = (self.0.clone(), std::thread::Builder::new().stack_size(STACK_BYTES));
+            // A thread inherits the mask, so every signal goes on reaching the machine's thread.
+            if signals::while_blocked(|| thread.spawn(move || shared.serve())).is_err() {
+                return Some(call);
+            }
+            queues.idle += 1;
+        }
+        queues.waiting.push_back((ticket, call));
+        self.0.has_work.notify_one();
+        None
+    }
+
+    pub fn take_finished(&self) -> Vec<(u64, Result<usize>)> {
+        _ = io::read(&self.0.bell, &mut [0; size_of::<u64>()]);
+        std::mem::take(&mut self.0.lock().finished)
+    }
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Queues> {
+        self.queues.lock().expect("nothing panics while it holds the lock")
+    }
+
+    fn serve(&self) {
+        loop {
+            let waited =
+                self.has_work.wait_timeout_while(self.lock(), IDLE_LIFETIME, |queues| queues.waiting.is_empty());
+            let mut queues = waited.expect("nothing panics while it holds the lock").0;
+            queues.idle -= 1;
+            let Some((ticket, call)) = queues.waiting.pop_front() else { return };
+            drop(queues);
+            let result = call.make();
+            let mut queues = self.lock();
+            queues.finished.push((ticket, result));
+            queues.idle += 1;
+            _ = io::write(&self.bell, &1_u64.to_ne_bytes());
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! What the machine needs from the operating system: transfers that never wait, a poller, helper threads and signals.
+//!
+//! One thread runs all Go code, so it must not wait in the system while a goroutine could run. A read or a write is
+//! tried without waiting, and the [`Reactor`] says when to try again. Any other call that may block goes to a helper
+//! thread. This crate knows descriptors and bytes, and nothing of Go's values.
+
+mod helpers;
+mod reactor;
+pub mod signals;
+mod stack;
+mod transfer;
+
+pub use helpers::BlockingCall;
+pub use reactor::{Event, Interest, Reactor};
+pub use rustix::io::{Errno, Result};
+pub use stack::on_large_stack;
+pub use transfer::{Transfers, write_all};
+
+/// The outcome of a system call as the kernel gives it: a count, or an error's number negated.
+pub fn as_number(result: Result<usize>) -> i64 {
+    result.map_or_else(|errno| -i64::from(errno.raw_os_error()), |count| count as i64)
+}

@@ -1,0 +1,56 @@
+//! What the machine does of its own accord once the heap has been quiet for a while, as Go's runtime does.
+
+use super::{Machine, Stop};
+
+/// The nanoseconds after the latest collection at which free memory goes back to the system, and at which an idle
+/// program is collected again.
+const RELEASE_DELAY: i64 = 1_000_000_000;
+const COLLECTION_DELAY: i64 = 120_000_000_000;
+/// Less than this isn't worth returning, since it would soon have to be faulted in again.
+const LEAST_RELEASED_BYTES: usize = 8 << 20;
+
+#[derive(Default)]
+pub(super) struct Chores {
+    /// The most that the heap and the stacks have held since memory was last returned.
+    high_water: usize,
+    release_at: Option<i64>,
+    collect_at: Option<i64>,
+}
+
+impl Chores {
+    /// The sizes are those of the heap and the stacks together.
+    pub fn note_collection(&mut self, now: i64, before: usize, after: usize) {
+        self.high_water = self.high_water.max(before);
+        self.release_at = (self.high_water >= after + LEAST_RELEASED_BYTES).then_some(now + RELEASE_DELAY);
+        self.collect_at = Some(now + COLLECTION_DELAY);
+    }
+
+    /// When the next one is due.
+    pub fn next(&self) -> Option<i64> {
+        self.release_at.or(self.collect_at)
+    }
+}
+
+impl Machine<'_> {
+    pub(crate) fn release_memory(&mut self) {
+        (self.chores.high_water, self.chores.release_at) = (0, None);
+        self.env.heap.release_unused();
+    }
+
+    pub(super) fn release_memory_if_due(&mut self, now: i64) {
+        if self.chores.release_at.is_some_and(|due| due <= now) {
+            self.release_memory();
+        }
+    }
+
+    pub(super) fn do_idle_chores(&mut self) -> Result<(), Stop> {
+        let now = self.scheduler.now();
+        self.release_memory_if_due(now);
+        if self.chores.collect_at.take_if(|due| *due <= now).is_some() && self.env.heap.settings().gc_percent.is_some()
+        {
+            self.env.heap.request_collection();
+            self.collect()?;
+        }
+        Ok(())
+    }
+}
