@@ -3,22 +3,34 @@
 use std::io;
 use std::path::Path;
 
-use crate::report;
+use signal_hook::consts::SIGPIPE;
 
-/// Either ends the command with status 1.
+use crate::{report, signals};
+
 #[derive(Debug)]
 pub enum Failure {
     /// Errors in Go source, which have been printed.
     Reported,
+    /// The reader of the output wants no more, as in `goesc explain ./... | head`.
+    ReaderGone,
     /// Anything else, as a message to print.
     Message(String),
 }
 
 impl Failure {
+    pub fn of_write(path: &Path, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::ReaderGone,
+            _ => Self::Message(format!("cannot write {}", describe(path, error))),
+        }
+    }
+
     /// Prints what is still to be said, and returns the exit status.
     pub fn report(self) -> i32 {
-        if let Self::Message(message) = self {
-            report::to_stderr(&report::printable(&format!("goesc: {message}\n")));
+        match self {
+            Self::Reported => {}
+            Self::ReaderGone => return signals::die_of(SIGPIPE),
+            Self::Message(message) => report::to_stderr(&report::printable(&format!("goesc: {message}\n"))),
         }
         1
     }

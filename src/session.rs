@@ -1,7 +1,6 @@
 //! Takes packages through the front end, and prints what it has to say about them.
 
 use std::cell::{Cell, RefCell};
-use std::io::Write;
 
 use bumpalo::Bump;
 use goesc_analysis::{EscapeMode, Options, Program};
@@ -12,7 +11,7 @@ use hashbrown::HashSet;
 use crate::cli::{BuildFlags, Escape};
 use crate::failure::Failure;
 use crate::load::{Finder, Imports, Package};
-use crate::report::diagnostics;
+use crate::report::{Stream, diagnostics};
 
 /// Owns what a [`Program`] borrows.
 pub struct Session {
@@ -85,7 +84,7 @@ impl Session {
     }
 
     /// Analyses all the code that the compiler flags apply to, and writes what `-m` and `-S` ask for.
-    pub fn analyse<'a>(&self, mut program: Program<'a>, out: &mut dyn Write) -> Result<Program<'a>, Failure> {
+    pub fn analyse<'a>(&self, mut program: Program<'a>, out: Stream) -> Result<Program<'a>, Failure> {
         let flags = &self.flags.gcflags;
         let funcs = program.prepare_user_code().map_err(|errors| self.refuse(errors))?;
         let mut text = String::new();
@@ -100,8 +99,7 @@ impl Session {
             (program, listing) = goesc_vm::listing(program, &funcs);
             text += &listing.map_err(|errors| self.refuse(errors))?;
         }
-        // A reader that has gone wants no more.
-        _ = out.write_all(text.as_bytes());
+        out.write(text)?;
         Ok(program)
     }
 

@@ -7,14 +7,18 @@ mod spelling;
 mod test_flags;
 
 use std::ffi::OsString;
-use std::fmt;
 use std::path::PathBuf;
+use std::{fmt, io, process};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 pub use compiler_flags::CompilerFlags;
 pub use hunting::{Check, Compare, Completions, Diff, Explain};
 use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
+
+use crate::failure::Failure;
+use crate::report::Stream;
+use crate::report::drawing::has_colour;
 
 /// Runs Go programs, places their values by escape analysis, and counts what went where and why.
 ///
@@ -177,7 +181,18 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
     }
     let command = Command::command();
     let arguments = spelling::for_clap(&command, arguments);
-    Command::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+    let parsed = command.try_get_matches_from(arguments).and_then(|matches| Command::from_arg_matches(&matches));
+    parsed.unwrap_or_else(|error| exit(&error))
+}
+
+/// clap's own `exit` would succeed even if the help can't be written.
+fn exit(error: &clap::Error) -> ! {
+    if error.use_stderr() {
+        error.exit();
+    }
+    let help = error.render();
+    let text = if has_colour(&io::stdout()) { help.ansi().to_string() } else { help.to_string() };
+    process::exit(Stream::Stdout.write(text).map_or_else(Failure::report, |()| 0))
 }
 
 /// A script starts sooner if no other command is described to clap. Help and errors are left to the whole description.

@@ -1,13 +1,12 @@
 //! `goesc build` and `goesc tool compile`: the front end alone.
 
-use std::io;
-
 use goesc_check::{LATEST_VERSION, Origin, PackageSource};
 use goesc_syntax::Symbol;
 
 use crate::cli::{Build, BuildFlags, Compile};
 use crate::failure::Failure;
 use crate::load::{GoFile, Header};
+use crate::report::Stream;
 use crate::session::Session;
 
 /// Goes on after a package with errors, so that one run shows them all.
@@ -15,7 +14,7 @@ pub fn build(arguments: Build) -> Result<i32, Failure> {
     let session = Session::new(&arguments.targets, arguments.build)?;
     let mut status = 0;
     for package in session.finder.packages(&arguments.targets)? {
-        match session.check(package).and_then(|program| session.analyse(program, &mut io::stderr())) {
+        match session.check(package).and_then(|program| session.analyse(program, Stream::Stderr)) {
             Ok(_) => {}
             Err(failure) => status = failure.report(),
         }
@@ -36,7 +35,7 @@ pub fn compile(arguments: Compile) -> Result<i32, Failure> {
         files.push(session.sources.add(name, bytes));
     }
     let root = PackageSource { path, files, origin: Origin::User, version };
-    let program = session.analyse(session.check_source(session.imports(), root, None)?, &mut io::stdout())?;
+    let program = session.analyse(session.check_source(session.imports(), root, None)?, Stream::Stdout)?;
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     Ok(0)

@@ -13,7 +13,7 @@ use crate::failure::Failure;
 use crate::hunt::Hunter;
 use crate::hunt::directives::{Promise, Verdict};
 use crate::report::text::counted;
-use crate::report::{self, drawing};
+use crate::report::{self, Stream, drawing};
 use crate::session::Session;
 
 /// What has been found in all the packages. A package is seen again in each one that imports it, which may have other
@@ -41,7 +41,7 @@ pub fn check(arguments: Check) -> Result<i32, Failure> {
             findings.has_errors = true;
         }
     }
-    Ok(findings.finish())
+    findings.finish()
 }
 
 impl Findings<'_> {
@@ -93,7 +93,7 @@ impl Findings<'_> {
         self.has_errors = true;
     }
 
-    fn finish(mut self) -> i32 {
+    fn finish(mut self) -> Result<i32, Failure> {
         for (place, error) in std::mem::take(&mut self.uncompiled) {
             if !self.judged.contains_key(&place) {
                 self.error(error);
@@ -101,11 +101,13 @@ impl Findings<'_> {
         }
         let (all, failed) = (self.judged.len() as u64, self.judged.values().filter(|&&failed| failed).count());
         match (failed, self.has_errors) {
-            (0, false) if all == 0 => report::to_stdout("ok: no //goesc:stack or //goesc:noalloc comment to check\n"),
-            (0, false) => report::to_stdout(format!("ok: {} checked\n", counted(all, "directive"))),
+            (0, false) if all == 0 => {
+                Stream::Stdout.write("ok: no //goesc:stack or //goesc:noalloc comment to check\n")?
+            }
+            (0, false) => Stream::Stdout.write(format!("ok: {} checked\n", counted(all, "directive")))?,
             (0, true) => {}
             _ => report::to_stderr(&format!("FAIL: {failed} of {}\n", counted(all, "directive"))),
         }
-        i32::from(failed > 0 || self.has_errors)
+        Ok(i32::from(failed > 0 || self.has_errors))
     }
 }

@@ -10,7 +10,7 @@ use crate::cli::Diff;
 use crate::failure::{Failure, describe};
 use crate::report::stats::{Ending, FORMAT, Stats};
 use crate::report::text::page;
-use crate::report::{self, difference};
+use crate::report::{Stream, difference};
 
 pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
@@ -24,7 +24,7 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     let cut_short = runs.into_iter().find(|(_, stats)| stats.ending != Ending::Exited);
     let cut_short = cut_short.map(|(path, _)| format!("{} is of a run that was cut short", path.display()));
     lines.extend(cut_short.as_ref().map(|words| format!("{words}.")));
-    report::to_stdout(page(&lines));
+    Stream::Stdout.write(page(&lines))?;
     let Some(limit) = arguments.max_growth else { return Ok(0) };
     if let Some(words) = cut_short {
         return Err(format!("cannot judge growth: {words}").into());

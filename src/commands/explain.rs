@@ -13,7 +13,7 @@ use crate::cli::Explain;
 use crate::failure::Failure;
 use crate::hunt::{Explanation, Hunter, Question};
 use crate::load::{Folder, GoFile, Header, Place, is_source_file};
-use crate::report::{self, drawing};
+use crate::report::{self, Stream, drawing};
 use crate::session::Session;
 
 pub fn explain(arguments: Explain) -> Result<i32, Failure> {
@@ -39,7 +39,7 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
     let colour = drawing::has_colour(&io::stdout());
     let draw = |explanation| drawing::explanation(explanation, &session.sources, colour);
     let nothing = || report::printable(&format!("{}: nothing here uses the heap\n", arguments.target));
-    report::to_stdout(if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() });
+    Stream::Stdout.write(if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() })?;
     Ok(0)
 }
 

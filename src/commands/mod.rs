@@ -13,7 +13,7 @@ pub use test::harness::HARNESS;
 
 use crate::cli::{self, Command, Tool};
 use crate::failure::Failure;
-use crate::report;
+use crate::report::Stream;
 
 pub fn execute(command: Command) -> Result<i32, Failure> {
     match command {
@@ -24,10 +24,7 @@ pub fn execute(command: Command) -> Result<i32, Failure> {
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
-        Command::Completions(arguments) => {
-            report::to_stdout(cli::completions(&arguments));
-            Ok(0)
-        }
+        Command::Completions(arguments) => Stream::Stdout.write(cli::completions(&arguments)).map(|()| 0),
         Command::Tool(Tool::Compile(arguments)) => build::compile(arguments),
     }
 }

@@ -1,7 +1,6 @@
 //! `goesc run`, and the running of a checked program for the other commands.
 
 use std::ffi::OsString;
-use std::io;
 use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
@@ -11,7 +10,7 @@ use signal_hook::consts::SIGPIPE;
 use crate::cli::{Run, RunFlags};
 use crate::failure::Failure;
 use crate::load::{Header, Package};
-use crate::report::Reports;
+use crate::report::{Reports, Stream};
 use crate::session::Session;
 use crate::signals::{self, Interrupts};
 
@@ -40,7 +39,7 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 
 /// Without `-m` or `-S`, a function is analysed only when it is needed.
 pub fn print_decisions<'a>(session: &Session, program: Program<'a>) -> Result<Program<'a>, Failure> {
-    if session.flags.gcflags.prints() { session.analyse(program, &mut io::stderr()) } else { Ok(program) }
+    if session.flags.gcflags.prints() { session.analyse(program, Stream::Stderr) } else { Ok(program) }
 }
 
 pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Result<Options, Failure> {

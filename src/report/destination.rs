@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::failure::describe;
+use crate::failure::{Failure, describe};
 use crate::load::{GoFile, Header};
 
 #[derive(PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Destination {
         Ok(destination)
     }
 
-    pub fn write(&self, bytes: &[u8]) -> Result<(), String> {
+    pub fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
         let write = || {
             if self.is_stream {
                 return OpenOptions::new().append(true).open(&self.path)?.write_all(bytes);
@@ -48,7 +48,7 @@ impl Destination {
             draft.as_file().sync_all()?;
             draft.persist(&self.path).map(drop).map_err(|failure| failure.error)
         };
-        write().map_err(|error| format!("cannot write {}", describe(&self.path, &error)))
+        write().map_err(|error| Failure::of_write(&self.path, &error))
     }
 
     /// An empty file beside the destination, with the permissions that the report should have.

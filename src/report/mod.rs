@@ -6,21 +6,22 @@ pub mod diagnostics;
 pub mod difference;
 pub mod drawing;
 pub mod html;
+mod output;
 mod pprof;
 pub mod stats;
 mod summary;
 pub mod text;
 
-use std::io::{self, Write};
-
 pub use destination::Destination;
 use goesc_analysis::Program;
 use goesc_vm::Outcome;
 use html::Page;
+pub use output::{Stream, to_stderr};
 use stats::Stats;
 pub use text::printable;
 
 use crate::cli::{BuildFlags, RunFlags};
+use crate::failure::Failure;
 use crate::hunt::Hunter;
 
 /// The reports that a run is to leave behind.
@@ -68,15 +69,14 @@ impl Reports {
     }
 
     /// A report that can't be written doesn't hold up the others.
-    pub fn write(self, program: &mut Program, flags: &BuildFlags, outcome: &Outcome) -> Result<(), String> {
+    pub fn write(self, program: &mut Program, flags: &BuildFlags, outcome: &Outcome) -> Result<(), Failure> {
         if !self.are_wanted() {
             return Ok(());
         }
         let mut hunter = Hunter::new(program);
         let stats = Stats::new(&hunter, flags, outcome);
-        if self.summary {
-            to_stderr(&summary::text(&stats, self.have_files(), &hunter, flags));
-        }
+        let summary = self.summary.then(|| summary::text(&stats, self.have_files(), &hunter, flags));
+        let mut results = Vec::from_iter(summary.map(|text| Stream::Stderr.write(text)));
         if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
             hunter.find_limits();
         }
@@ -90,15 +90,7 @@ impl Reports {
                 Format::PageData => Page::new(&hunter, &stats).json().into_bytes(),
             })
         };
-        self.files.into_iter().map(write).collect::<Vec<_>>().into_iter().collect()
+        results.extend(self.files.into_iter().map(write));
+        results.into_iter().collect()
     }
-}
-
-/// Unlike `print!`, this doesn't panic when the reader has gone.
-pub fn to_stdout(bytes: impl AsRef<[u8]>) {
-    _ = io::stdout().write_all(bytes.as_ref());
-}
-
-pub fn to_stderr(text: &str) {
-    _ = io::stderr().write_all(text.as_bytes());
 }

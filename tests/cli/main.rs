@@ -8,6 +8,7 @@ mod explain;
 mod guide;
 mod html;
 mod machine;
+mod output;
 mod packages;
 mod pipelines;
 mod precise;

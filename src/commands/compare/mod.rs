@@ -20,7 +20,7 @@ use crate::cli::{BuildFlags, Compare, Escape};
 use crate::failure::{Failure, describe};
 use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
-use crate::report::{self, Destination, comparison};
+use crate::report::{self, Destination, Stream, comparison};
 use crate::session::Session;
 use crate::signals::{self, Interrupts};
 
@@ -53,10 +53,11 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let interrupts = Interrupts::catch();
     let (report, lines, agree) =
         run_all(arguments, &interrupts).map_err(|error| describe("compare".as_ref(), &error))?;
-    report::to_stdout(page(&lines));
+    let printed = Stream::Stdout.write(page(&lines));
     if let Some(html) = html.filter(|_| !report.stats().is_empty()) {
         html.write(report.html().as_bytes())?;
     }
+    printed?;
     Ok(if interrupts.requested.load(Ordering::Relaxed) {
         signals::die_of(interrupts.signal())
     } else {

@@ -14,7 +14,7 @@ use super::run;
 use crate::cli::Test;
 use crate::failure::{Failure, describe};
 use crate::load::{Folder, Package, Place, is_source_file};
-use crate::report::{self, Reports};
+use crate::report::{self, Reports, Stream};
 use crate::session::Session;
 
 /// How a package's process says that its tests never started.
@@ -45,13 +45,13 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
         all_passed &= match folder.has_tests() {
             true => supervise(arguments, place)?,
             false => {
-                report::to_stdout(format!("?   \t{}\t[no test files]\n", place.import_path));
+                Stream::Stdout.write(format!("?   \t{}\t[no test files]\n", place.import_path))?;
                 true
             }
         };
     }
     if !all_passed && !arguments.targets.is_empty() {
-        report::to_stdout("FAIL\n");
+        Stream::Stdout.write("FAIL\n")?;
     }
     Ok(i32::from(!all_passed))
 }
@@ -74,7 +74,7 @@ pub fn packages(
 }
 
 /// Has another process test one package, prints the verdict, and says whether it passed.
-fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
+fn supervise(arguments: &Test, place: &Place) -> Result<bool, Failure> {
     let testing = &arguments.testing;
     // Go shows the output of a named package that passes only if a flag asks for output.
     let streams = arguments.targets.is_empty()
@@ -94,7 +94,7 @@ fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
             format!("FAIL\t{path} [build failed]\n")
         }
         code => {
-            report::to_stdout(&output);
+            Stream::Stdout.write(&output)?;
             let cause = match code {
                 Some(code) if arguments.targets.is_empty() || testing.bench.is_some() => {
                     format!("exit status {code}\n")
@@ -105,7 +105,7 @@ fn supervise(arguments: &Test, place: &Place) -> Result<bool, String> {
             format!("{cause}FAIL\t{path}\t{seconds:.3}s\n")
         }
     };
-    report::to_stdout(verdict);
+    Stream::Stdout.write(verdict)?;
     Ok(status.success())
 }
 
