@@ -7,7 +7,7 @@ mod spelling;
 mod test_flags;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{fmt, io, process};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
 
 use crate::failure::Failure;
+use crate::load::GoFile;
 use crate::report::Stream;
 use crate::report::drawing::has_colour;
 
@@ -159,6 +160,9 @@ pub struct RunFlags {
 /// A program and its arguments.
 #[derive(Args)]
 pub struct ProgramWords {
+    /// Set where `run` is left out, as it is in a script's `#!` line
+    #[arg(long, hide = true)]
+    script: bool,
     /// Go files or one package, and then the program's own arguments
     #[arg(required = true, value_name = "FILE.go... | DIR")]
     pub words: Vec<OsString>,
@@ -168,9 +172,18 @@ impl ProgramWords {
     /// The files or the package, and the arguments.
     pub fn split(&self) -> (Vec<String>, &[OsString]) {
         let files = self.words.iter().take_while(|word| word.as_encoded_bytes().ends_with(b".go")).count();
-        let (targets, arguments) = self.words.split_at(files.max(1));
+        let is_alone = files < 2 || self.script || starts_itself_with_run(self.words[0].as_ref());
+        let (targets, arguments) = self.words.split_at(if is_alone { 1 } else { files });
         (targets.iter().map(|target| target.to_string_lossy().into_owned()).collect(), arguments)
     }
+}
+
+/// Whether a script begins like `#!/usr/bin/env -S goesc run`, which puts its arguments where more source would go.
+fn starts_itself_with_run(script: &Path) -> bool {
+    GoFile::read(script).is_ok_and(|file| {
+        let line = file.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        line.starts_with(b"#!") && line.split(u8::is_ascii_whitespace).any(|word| word == b"run")
+    })
 }
 
 /// Exits after printing help or a usage error.

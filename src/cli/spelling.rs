@@ -21,7 +21,7 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -
         && words.peek().is_some_and(|word| starts_run(run, &word.to_string_lossy()))
     {
         command = run;
-        spelled.push("run".into());
+        spelled.extend(["run".into(), "--script".into()]);
     }
     let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
     while let Some(word) = words.next() {

@@ -19,6 +19,19 @@ fn everything_after_the_program_is_its_own() {
 }
 
 #[test]
+fn a_scripts_arguments_are_never_more_source() {
+    let scratch = Scratch::new(&[
+        ("echo.go", &format!("#!/usr/bin/env goesc\n{ECHO}")),
+        ("with_run.go", &format!("#!/usr/bin/env -S goesc run -verify\n{ECHO}")),
+        ("data.go", "package main\nimport \"fmt\"\nfunc init() { fmt.Println(\"source\") }\n"),
+    ]);
+    for start in [&["echo.go"][..], &["-seed", "1", "echo.go"], &["run", "-verify", "with_run.go"]] {
+        scratch.goesc(&[start, &["data.go"]].concat()).prints("[\"data.go\"]\n");
+    }
+    scratch.goesc(&["run", "echo.go", "data.go"]).prints("source\n[]\n");
+}
+
+#[test]
 fn a_script_needs_no_suffix_and_a_path_may_be_in_any_script() {
     let script = format!("\u{FEFF}#!/usr/bin/env goesc\n{HELLO}").replace('\n', "\r\n");
     let scratch = Scratch::new(&[("script", &script), ("мои файлы/你好 world.go", HELLO)]);
