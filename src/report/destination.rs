@@ -41,6 +41,7 @@ impl Destination {
     pub fn write(&self, bytes: &[u8]) -> Result<(), Failure> {
         let write = || {
             if self.is_stream {
+                super::output::restore_stderr()?;
                 return OpenOptions::new().append(true).open(&self.path)?.write_all(bytes);
             }
             let mut draft = self.draft()?;

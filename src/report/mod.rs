@@ -16,7 +16,7 @@ pub use destination::Destination;
 use goesc_analysis::Program;
 use goesc_vm::Outcome;
 use html::Page;
-pub use output::{Stream, to_stderr};
+pub use output::{Stream, merge_stderr_into_stdout, to_stderr};
 use stats::Stats;
 pub use text::printable;
 

@@ -166,3 +166,69 @@ fn reports_are_those_of_go_test() {
         assert_eq!(timeless(ran), (1, report.to_owned()), "with {flags:?}");
     }
 }
+
+/// A module with a package for each name, whose one test has that body on line 4.
+fn tests_with_bodies(bodies: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n")]);
+    for (name, body) in bodies {
+        let head = "package p\nimport (\"os\"; \"testing\"; \"time\")\nvar _, _ = os.Args, time.Hour\n";
+        scratch.write(&format!("{name}/p_test.go"), &format!("{head}func TestIt(t *testing.T) {{ {body} }}\n"));
+    }
+    scratch
+}
+
+#[test]
+fn a_package_without_tests_must_compile_too() {
+    let scratch = tests_with_bodies(&[("c", "")]);
+    scratch.write("a/a.go", "package a\n\nvar N int = \"\"\n");
+    scratch.write("b/b.go", "//go:build (\n\npackage b\n");
+    let ran = scratch.goesc(&["test", "./..."]);
+    assert!(ran.stderr.starts_with("a/a.go:3:13: cannot use") && ran.stderr.contains("//go:build"), "{ran:#?}");
+    assert_eq!(timeless(ran), (1, "FAIL\tm/a [build failed]\nFAIL\tm/b [setup failed]\nok  \tm/c\tT\nFAIL\n".into()));
+}
+
+#[test]
+fn a_timeout_shows_the_line_that_is_stuck() {
+    for wait in ["time.Sleep(time.Hour)", "for {}", "select {}"] {
+        let ran = tests_with_bodies(&[("a", wait)]).goesc(&["test", "-timeout=100ms", "./a"]);
+        ran.says(1, &["panic: test timed out after 100ms", "TestIt", "a/p_test.go:4", "FAIL m/a"]);
+        assert_eq!(ran.stderr, "");
+    }
+}
+
+#[test]
+fn a_tests_stderr_goes_to_stdout_and_goescs_own_does_not() {
+    let scratch =
+        tests_with_bodies(&[("a", "os.Stdout.WriteString(\"1\"); println(2); os.Stderr.WriteString(\"3\\n\")")]);
+    for flag in ["-v", "-bench=."] {
+        let ran = scratch.goesc(&["test", flag, "./a"]);
+        assert!(ran.stdout.contains("12\n3\n") && ran.stderr.is_empty(), "{ran:#?}");
+    }
+    for (flag, report) in [("--stats", "goesc: --escape=go"), ("--stats-json=/dev/stderr", "{")] {
+        let ran = scratch.goesc(&["test", flag, "./a"]);
+        assert!(ran.stderr.starts_with(report), "{ran:#?}");
+        assert_eq!(timeless(ran), (0, "12\n3\nPASS\nok  \tm/a\tT\n".into()));
+    }
+}
+
+#[test]
+fn failfast_starts_no_more_packages() {
+    let scratch = tests_with_bodies(&[("a", ""), ("b", "t.Fail()"), ("c", "t.Fail()")]);
+    let wanted = "ok  \tm/a\tT\n--- FAIL: TestIt (T)\nFAIL\nFAIL\tm/b\tT\nFAIL\n";
+    assert_eq!(timeless(scratch.goesc(&["test", "-failfast", "./..."])), (1, wanted.into()));
+}
+
+#[test]
+fn no_exit_status_of_a_test_means_that_it_did_not_build() {
+    let scratch = tests_with_bodies(&[("a", "os.Exit(125)"), ("b", "print(\"unfinished\"); os.Exit(1)")]);
+    let wanted = "exit status 125\nFAIL\tm/a\tT\nunfinished\nFAIL\tm/b\tT\nFAIL\n";
+    assert_eq!(timeless(scratch.goesc(&["test", "./..."])), (1, wanted.into()));
+}
+
+#[test]
+fn a_test_has_an_empty_stdin_and_knows_its_folder() {
+    let body = "n, _ := os.Stdin.Read(make([]byte, 1)); _, err := os.Stat(os.Getenv(\"PWD\") + \"/p_test.go\"); \
+                if n != 0 || err != nil { t.Fatal(n, err) }";
+    let ran = tests_with_bodies(&[("a", body)]).goesc(&["test", "./a"]);
+    assert_eq!(timeless(ran), (0, "ok  \tm/a\tT\n".into()));
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"internal/rt"
 	"internal/testrun"
 	"math/rand"
 	"os"
@@ -211,6 +212,8 @@ func timeOut() {
 	if slices.Sort(lines); lines != nil {
 		lines[0] = "\nrunning tests:" + lines[0]
 	}
+	// The stuck line is on another goroutine than this one.
+	rt.SetTraceback("all")
 	panic(fmt.Sprintf("test timed out after %v%s", options.timeout, strings.Join(lines, "")))
 }
 

@@ -1,0 +1,83 @@
+//! The process in which one package's tests run.
+//!
+//! A test may exit with any status, so none can mean that the build failed. The process says that on a pipe, which it
+//! is given in place of stdin.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::process::{ChildStdout, Command, ExitStatus, Stdio};
+
+use goesc_check::Origin;
+
+use crate::failure::{Failure, describe};
+use crate::load::Place;
+use crate::report::Stream;
+
+/// What becomes of the tests' output.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    /// The process writes it to stdout itself.
+    Direct,
+    /// It is copied to stdout as it comes, and returned.
+    Echoed,
+    /// It is only returned.
+    Held,
+}
+
+/// Runs this command line again for one package. `None` if its tests don't build.
+pub fn run(place: &Place, output: Output) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
+    let mut only = OsString::from("--only=");
+    only.push(if place.origin == Origin::User { place.folder.as_os_str() } else { place.import_path.as_ref() });
+    let (mut from_child, to_parent) = io::pipe().map_err(failure)?;
+    let mut child = Command::new(env::current_exe().map_err(failure)?)
+        .arg("test")
+        .arg(only)
+        .args(env::args_os().skip(2))
+        .env("PWD", &place.folder)
+        .stdin(to_parent)
+        .stdout(if output == Output::Direct { Stdio::inherit() } else { Stdio::piped() })
+        .spawn()
+        .map_err(failure)?;
+    let printed = child.stdout.take().map_or(Ok(Vec::new()), |stdout| collect(stdout, output));
+    if printed.is_err() {
+        _ = child.kill();
+    }
+    let (status, printed) = (child.wait().map_err(failure)?, printed?);
+    let has_built = from_child.read(&mut [0]).map_err(failure)? == 0;
+    Ok(has_built.then_some((status, printed)))
+}
+
+fn collect(mut stdout: ChildStdout, output: Output) -> Result<Vec<u8>, Failure> {
+    let (mut printed, mut chunk) = (Vec::new(), [0; 8192]);
+    while let length @ 1.. = stdout.read(&mut chunk).map_err(failure)? {
+        printed.extend(&chunk[..length]);
+        if output == Output::Echoed {
+            Stream::Stdout.write(&chunk[..length])?;
+        }
+    }
+    Ok(printed)
+}
+
+/// The child's end of the pipe.
+pub struct Parent(File);
+
+impl Parent {
+    /// Leaves the tests an empty stdin.
+    pub fn connect() -> io::Result<Self> {
+        let pipe = io::stdin().as_fd().try_clone_to_owned()?;
+        rustix::stdio::dup2_stdin(File::open("/dev/null")?)?;
+        Ok(Self(pipe.into()))
+    }
+
+    pub fn tell_of_failed_build(mut self) {
+        // This fails only if the parent has gone.
+        _ = self.0.write_all(&[1]);
+    }
+}
+
+pub fn failure(error: io::Error) -> Failure {
+    describe("the process for the tests".as_ref(), &error).into()
+}
