@@ -13,20 +13,21 @@ type Value struct {
 	flag
 }
 
-// A flag holds the Kind in its low bits.
+// A flag holds the Kind in its low bits. The others are where Go has them, since libraries such as go-spew change
+// them through unsafe.
 type flag uintptr
 
 const (
 	kindBits flag = 1<<5 - 1
 
-	// indirect: ptr is the address of the value. Otherwise the type is pointer-shaped, and ptr is the value.
-	indirect flag = 1 << 5
-	// addressable: ptr is a variable's address. Without this, the memory there never changes.
-	addressable flag = 1 << 6
 	// private: reached through an unexported field.
-	private flag = 1 << 7
+	private flag = 1 << 5
 	// privateEmbedded: itself an unexported embedded field, whose exported fields are public again.
-	privateEmbedded flag = 1 << 8
+	privateEmbedded flag = 1 << 6
+	// indirect: ptr is the address of the value. Otherwise the type is pointer-shaped, and ptr is the value.
+	indirect flag = 1 << 7
+	// addressable: ptr is a variable's address. Without this, the memory there never changes.
+	addressable flag = 1 << 8
 
 	readOnly = private | privateEmbedded
 )

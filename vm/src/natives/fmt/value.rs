@@ -18,10 +18,10 @@ pub struct Value {
     flags: usize,
 }
 
-const INDIRECT: usize = 1 << 5;
-const ADDRESSABLE: usize = 1 << 6;
-const PRIVATE: usize = 1 << 7;
-const PRIVATE_EMBEDDED: usize = 1 << 8;
+const PRIVATE: usize = 1 << 5;
+const PRIVATE_EMBEDDED: usize = 1 << 6;
+const INDIRECT: usize = 1 << 7;
+const ADDRESSABLE: usize = 1 << 8;
 /// Only fmt has this one: the value is shown in a note about a bad verb, so with `%v` and without its methods.
 const IN_NOTE: usize = 1 << 9;
 
