@@ -2,15 +2,17 @@
 //!
 //! No line or column of the user's text moves. A directive that is misused is left for the checker to report.
 
+mod glob;
+mod matching;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bumpalo::Bump;
 use goesc_syntax::ast::{Decl, Directive, ExprKind, VarSpec};
 use goesc_syntax::limits::MAX_FILE_BYTES;
 use goesc_syntax::{Parser, SourceMap, literal};
-use walkdir::WalkDir;
 
 use super::folder::GoFile;
 
@@ -68,7 +70,7 @@ fn contents(folder: &Path, directives: &[&Directive], is_tree: bool) -> Result<V
     let mut paths = BTreeSet::new();
     for directive in directives {
         for pattern in patterns(directive.arguments)? {
-            paths.extend(matching(folder, &pattern).map_err(|problem| format!("pattern {pattern}: {problem}"))?);
+            paths.extend(matching::files(folder, &pattern).map_err(|problem| format!("pattern {pattern}: {problem}"))?);
         }
     }
     if !is_tree && paths.len() > 1 {
@@ -102,34 +104,6 @@ fn patterns(arguments: &str) -> Result<Vec<String>, String> {
         rest = rest[length..].trim_start();
     }
     if patterns.is_empty() { Err("usage: //go:embed pattern...".to_owned()) } else { Ok(patterns) }
-}
-
-/// The files that a pattern names. They lie within `folder`, and are reached through no symbolic link.
-fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
-    let (with_hidden, pattern) = pattern.strip_prefix("all:").map_or((false, pattern), |rest| (true, rest));
-    let invalid = || "invalid pattern syntax".to_owned();
-    if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
-        return Err(invalid());
-    }
-    // Go has no `**`, and negates a class with `^`.
-    let spelled = pattern.replace("**", "*").replace("[^", "[!");
-    let full = format!("{}/{spelled}", glob::Pattern::escape(&folder.to_string_lossy()));
-    let mut files = Vec::new();
-    for top in glob::glob(&full).map_err(|_| invalid())?.flatten() {
-        if top.ancestors().take_while(|&ancestor| ancestor != folder).any(Path::is_symlink) {
-            return Err(format!("cannot embed irregular file {}", top.display()));
-        }
-        let entries = WalkDir::new(&top).into_iter().filter_entry(|entry| {
-            let name = entry.file_name().to_string_lossy();
-            let is_hidden = entry.depth() > 0 && !with_hidden && name.starts_with(['.', '_']);
-            !is_hidden && !matches!(&*name, ".git" | ".hg" | ".svn" | ".bzr") && !entry.path().join("go.mod").exists()
-        });
-        for entry in entries {
-            let entry = entry.map_err(|error| error.to_string())?;
-            files.extend(entry.file_type().is_file().then(|| entry.into_path()));
-        }
-    }
-    if files.is_empty() { Err("no matching files found".to_owned()) } else { Ok(files) }
 }
 
 /// The inside of a Go string literal.
