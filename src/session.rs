@@ -30,7 +30,7 @@ impl Session {
     pub fn new(targets: &[String], flags: BuildFlags) -> Result<Self, Failure> {
         let (sources, arena, reported, is_quiet) = Default::default();
         Ok(Self {
-            finder: Finder::new(targets, &flags.tags)?,
+            finder: Finder::new(targets, &flags.source)?,
             flags,
             compile_only: false,
             sources,

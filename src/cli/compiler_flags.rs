@@ -39,7 +39,7 @@ impl CompilerFlags {
         let command = clap::Command::new("-gcflags").disable_help_flag(true).args_override_self(true);
         let command = Self::augment_args(command);
         let words = ["-gcflags"].into_iter().chain(text.strip_prefix("all=").unwrap_or(text).split_whitespace());
-        let words = spelling::for_clap(&command, words.map(OsString::from));
+        let words = spelling::for_clap(&command, words.map(OsString::from), &[]);
         let flags = command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
         let flags = flags.map_err(|_| "goesc knows -m, -m=2, -l, -S, -e and -lang")?;
         Ok(Self { all_packages: text.starts_with("all="), ..flags })

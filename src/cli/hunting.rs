@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::{BuildFlags, CompilerFlags, ProgramWords};
+use crate::load::SourceFlags;
 
 #[derive(Args)]
 pub struct Explain {
@@ -35,9 +36,8 @@ pub struct Compare {
     /// Compiler flags for every run: -l turns inlining off
     #[arg(long, value_name = "FLAGS", value_parser = |text: &str| CompilerFlags::parse(text).map(|_| text.to_owned()))]
     pub gcflags: Option<String>,
-    /// Build tags to add, separated by commas
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub tags: Vec<String>,
+    #[command(flatten)]
+    pub source: SourceFlags,
     /// What fixes map order, `select` and random numbers in every run
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,

@@ -2,6 +2,7 @@
 
 mod compiler_flags;
 mod examples;
+mod go_flags;
 mod hunting;
 mod spelling;
 mod test_flags;
@@ -17,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
 
 use crate::failure::Failure;
-use crate::load::GoFile;
+use crate::load::{GoFile, SourceFlags};
 use crate::report::Stream;
 use crate::report::drawing::has_colour;
 
@@ -102,9 +103,8 @@ pub struct BuildFlags {
     /// Compiler flags: -m or -m=2 prints decisions, -l turns inlining off, -S lists bytecode
     #[arg(long, value_name = "FLAGS", value_parser = CompilerFlags::parse, default_value = "", hide_default_value = true)]
     pub gcflags: CompilerFlags,
-    /// Build tags to add, separated by commas
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub tags: Vec<String>,
+    #[command(flatten)]
+    pub source: SourceFlags,
 }
 
 #[derive(ValueEnum, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -189,11 +189,18 @@ fn starts_itself_with_run(script: &Path) -> bool {
 /// Exits after printing help or a usage error.
 pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
     let arguments = Vec::from_iter(arguments);
-    if let Some(run) = parse_run(&arguments) {
-        return run;
+    let go_flags = go_flags::read();
+    let defaults = go_flags.as_deref().unwrap_or_default();
+    let command = parse_run(&arguments, defaults).unwrap_or_else(|| parse_any(arguments, defaults));
+    match (go_flags, command) {
+        (Ok(_), command) | (_, command @ (Command::Diff(_) | Command::Completions(_) | Command::Tool(_))) => command,
+        (Err(problem), _) => process::exit(Failure::from(problem).report()),
     }
+}
+
+fn parse_any(arguments: Vec<OsString>, defaults: &[go_flags::Flag]) -> Command {
     let command = Command::command();
-    let arguments = spelling::for_clap(&command, arguments);
+    let arguments = spelling::for_clap(&command, arguments, defaults);
     let parsed = command.try_get_matches_from(arguments).and_then(|matches| Command::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| exit(&error))
 }
@@ -209,10 +216,10 @@ fn exit(error: &clap::Error) -> ! {
 }
 
 /// A script starts sooner if no other command is described to clap. Help and errors are left to the whole description.
-fn parse_run(arguments: &[OsString]) -> Option<Command> {
+fn parse_run(arguments: &[OsString], defaults: &[go_flags::Flag]) -> Option<Command> {
     arguments.get(1).filter(|word| *word == "run" || word.as_encoded_bytes().ends_with(b".go"))?;
     let command = clap::Command::new("goesc").subcommand(Run::augment_args(clap::Command::new("run")));
-    let arguments = spelling::for_clap(&command, arguments.iter().cloned());
+    let arguments = spelling::for_clap(&command, arguments.iter().cloned(), defaults);
     Command::from_arg_matches(&command.try_get_matches_from(arguments).ok()?).ok()
 }
 

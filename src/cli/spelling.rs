@@ -4,12 +4,14 @@ use std::ffi::OsString;
 
 use clap::{Arg, Command};
 
+use super::go_flags::Flag;
 use crate::load::is_source_file;
 
 /// The id of the positional argument that ends goesc's flags, since what follows belongs to the program.
 const PROGRAM_WORDS: &str = "words";
 
-pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+/// Those of `defaults` that the command has go first, so that its own words override them.
+pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>, defaults: &[Flag]) -> Vec<OsString> {
     let mut words = arguments.into_iter().peekable();
     let mut spelled = Vec::from_iter(words.next());
     let mut command = root;
@@ -23,6 +25,9 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -
         command = run;
         spelled.extend(["run".into(), "--script".into()]);
     }
+    for (name, value) in defaults.iter().filter(|(name, _)| find(command, name).is_some()) {
+        add_flag(&mut spelled, command, name, value.as_deref(), &mut std::iter::empty());
+    }
     let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
     while let Some(word) = words.next() {
         match word.to_str().and_then(flag_parts) {
@@ -30,7 +35,7 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>) -
                 spelled.push("--".into());
                 spelled.extend(words.by_ref());
             }
-            Some((name, value)) => spelled.extend(flag(command, name, value, &mut words)),
+            Some((name, value)) => add_flag(&mut spelled, command, name, value, &mut words),
             None if word == "--" || has_program => {
                 spelled.push("--".into());
                 spelled.extend((word != "--").then_some(word).into_iter().chain(words.by_ref()));
@@ -48,7 +53,7 @@ fn starts_run(run: &Command, word: &str) -> bool {
     }
 }
 
-fn flag_parts(word: &str) -> Option<(&str, Option<&str>)> {
+pub fn flag_parts(word: &str) -> Option<(&str, Option<&str>)> {
     let text = word.strip_prefix("--").or(word.strip_prefix('-')).filter(|text| !text.is_empty())?;
     Some(text.split_once('=').map_or((text, None), |(name, value)| (name, Some(value))))
 }
@@ -58,22 +63,23 @@ fn find<'c>(command: &'c Command, name: &str) -> Option<&'c Arg> {
     command.get_arguments().find(|known| known.get_long() == Some(name) || is_short(known))
 }
 
-fn flag(
+fn add_flag(
+    spelled: &mut Vec<OsString>,
     command: &Command,
     name: &str,
     value: Option<&str>,
     rest: &mut impl Iterator<Item = OsString>,
-) -> Option<OsString> {
+) {
     let known = find(command, name);
+    let dashes = if name.len() == 1 && known.is_none_or(|known| known.get_long().is_none()) { "-" } else { "--" };
+    let mut flag = OsString::from(format!("{dashes}{name}"));
     let is_switch = known.is_some_and(|known| !known.get_action().takes_values());
     let value = match value {
-        Some("false") if is_switch => return None,
+        Some("false") if is_switch => return spelled.retain(|earlier| *earlier != flag),
         Some("true") if is_switch => None,
         None if !is_switch && known.is_some_and(|known| !known.is_require_equals_set()) => rest.next(),
         _ => value.map(OsString::from),
     };
-    let dashes = if name.len() == 1 && known.is_none_or(|known| known.get_long().is_none()) { "-" } else { "--" };
-    let mut spelled = OsString::from(format!("{dashes}{name}"));
-    spelled.extend(value.into_iter().flat_map(|value| ["=".into(), value]));
-    Some(spelled)
+    flag.extend(value.into_iter().flat_map(|value| [OsString::from("="), value]));
+    spelled.push(flag);
 }

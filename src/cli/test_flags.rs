@@ -35,6 +35,9 @@ macro_rules! testing_flags {
         }
 
         impl TestingFlags {
+            pub const SWITCHES: &[&str] = &[$(stringify!($switch)),*];
+            pub const WITH_VALUES: &[&str] = &[$(stringify!($name)),*];
+
             /// The flags as a test binary takes them.
             pub fn arguments(&self) -> Vec<String> {
                 let switches = [$(self.$switch.then(|| format!("-test.{}", stringify!($switch))),)*];

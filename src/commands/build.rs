@@ -25,7 +25,7 @@ pub fn build_package(session: &Session, package: Package) -> i32 {
 /// Like Go's compiler, this takes files as they are, under the names given.
 pub fn compile(arguments: Compile) -> Result<i32, Failure> {
     let version = arguments.flags.lang.unwrap_or(LATEST_VERSION);
-    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags, tags: Vec::new() };
+    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags, ..BuildFlags::default() };
     let mut session = Session::new(&arguments.files, flags)?;
     session.compile_only = true;
     let (mut files, mut path) = (Vec::new(), Symbol::BLANK);

@@ -20,6 +20,9 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     if settings(&old) != settings(&new) {
         lines.push(format!("The old run had {}, and the new one {}.", settings(&old), settings(&new)));
     }
+    if old.portable != new.portable {
+        lines.push("The runs differ in which packages had their portable files.".to_owned());
+    }
     let runs = [(&arguments.old, &old), (&arguments.new, &new)];
     let cut_short = runs.into_iter().find(|(_, stats)| stats.ending != Ending::Exited);
     let cut_short = cut_short.map(|(path, _)| format!("{} is of a run that was cut short", path.display()));

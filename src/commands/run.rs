@@ -68,7 +68,7 @@ pub fn execute(session: &Session, program: Program, options: Options, reports: R
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));
     }
-    let written = reports.write(&mut program, &session.flags, &outcome);
+    let written = reports.write(&mut program, session, &outcome);
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     written?;

@@ -50,19 +50,17 @@ const ARCHITECTURES: [&str; 24] = [
     "wasm",
 ];
 
-/// goesc is linux/amd64 without cgo, and asks every package for its pure-Go path, and for the one that
-/// assumes nothing about the layout of Go's runtime.
-const ALWAYS: [&str; 10] = [
+/// The tags of Go on Linux without cgo, and one for code that is written with goesc in mind.
+const ALWAYS: [&str; 9] = [
     "linux",
     "unix",
     "gc",
-    "goesc",
-    "purego",
-    "safe",
-    "math_big_pure_go",
-    "goexperiment.regabiwrappers",
-    "goexperiment.regabiargs",
+    "goexperiment.dwarf5",
     "goexperiment.greenteagc",
+    "goexperiment.randomizedheapbase64",
+    "goexperiment.regabiargs",
+    "goexperiment.regabiwrappers",
+    "goesc",
 ];
 
 const MAX_CONSTRAINT_BYTES: usize = 10_000;
@@ -72,16 +70,30 @@ const MAX_CONSTRAINT_BYTES: usize = 10_000;
 pub struct Tags<'t> {
     /// From `-tags`.
     pub extra: &'t [String],
-    /// False selects what a package offers to architectures for which it has no assembly.
-    pub amd64: bool,
+    /// Those that turn one package's assembly off.
+    pub fallback: &'t [String],
+    /// Another than amd64 selects what a package offers where it has no assembly.
+    pub architecture: &'static str,
 }
 
-impl Tags<'_> {
+impl<'t> Tags<'t> {
+    pub const fn new(extra: &'t [String]) -> Self {
+        Self { extra, fallback: &[], architecture: "amd64" }
+    }
+
     fn holds(self, tag: &str) -> bool {
+        let release = tag.strip_prefix("go1.").filter(|minor| !minor.starts_with('0'));
         ALWAYS.contains(&tag)
-            || (self.amd64 && matches!(tag, "amd64" | "amd64.v1"))
-            || tag.strip_prefix("go1.").and_then(|minor| minor.parse().ok()).is_some_and(|n: u32| n <= LATEST_VERSION)
-            || self.extra.iter().any(|extra| extra == tag)
+            || (!tag.is_empty() && tag == self.architecture)
+            || (tag == "amd64.v1" && self.architecture == "amd64")
+            || release.and_then(|minor| minor.parse().ok()).is_some_and(|minor: u32| minor <= LATEST_VERSION)
+            || self.extra.iter().chain(self.fallback).any(|added| added == tag)
+    }
+
+    /// Whether `tag` is off, and is a package's own to define: it names no system, compiler or release.
+    pub fn is_free(self, tag: &str) -> bool {
+        let is_gos = SYSTEMS.contains(&tag) || ARCHITECTURES.contains(&tag) || matches!(tag, "cgo" | "gccgo");
+        !self.holds(tag) && !is_gos && !tag.contains('.')
     }
 
     /// Judges a name such as `poll_linux_arm64_test.go`.
@@ -139,8 +151,12 @@ fn eat(rest: &mut &str, wanted: &str) -> bool {
 
 fn take_word<'s>(rest: &mut &'s str) -> &'s str {
     let text = rest.trim_start();
-    *rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
+    *rest = text.trim_start_matches(is_in_word);
     &text[..text.len() - rest.len()]
+}
+
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '.'
 }
 
 /// What a file says before its first declaration. Any text has one, since a file for another system needn't parse.
@@ -186,13 +202,19 @@ impl<'s> Header<'s> {
         }
         header
     }
+
+    /// The tags that the file's constraints name.
+    pub fn tags(&self) -> impl Iterator<Item = &'s str> {
+        let lines = self.go_build.iter().chain(&self.plus_build);
+        lines.flat_map(|line| line.split(|c| !is_in_word(c))).filter(|tag| !tag.is_empty())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const TAGS: Tags = Tags { extra: &[], amd64: true };
+    const TAGS: Tags = Tags::new(&[]);
 
     #[test]
     fn constraint_lines() {
@@ -201,6 +223,7 @@ mod tests {
             ("\u{FEFF}//go:build windows\r\n", Ok(false)),
             ("//go:build windows && arm || go1.21 && !cgo\n", Ok(true)),
             ("//go:build linux && (js || !amd64)\n", Ok(false)),
+            ("//go:build purego || safe || math_big_pure_go || go1.0\n", Ok(false)),
             ("//go:build go1.99\n", Ok(false)),
             ("/* licence */\n//go:build ignore\n", Ok(false)),
             ("// +build darwin linux,!cgo\n\n", Ok(true)),

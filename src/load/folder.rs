@@ -4,7 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use bumpalo::Bump;
 use goesc_syntax::limits::MAX_FILE_BYTES;
+use goesc_syntax::{FileId, Parser, SkimmedFile, SourceMap};
+use memchr::memmem;
 
 use super::constraints::{Header, Tags};
 use crate::failure::describe;
@@ -26,6 +29,34 @@ impl GoFile {
         };
         Ok(Self { path: path.to_owned(), bytes: read().map_err(|error| describe(path, &error))? })
     }
+
+    /// Lends a parser that knows this file alone.
+    pub fn with_parser<T>(&self, look: impl for<'a> FnOnce(&'a Parser<'a>, FileId) -> T) -> T {
+        let (arena, sources) = (Bump::new(), SourceMap::default());
+        let id = sources.add("", self.bytes.clone());
+        look(Parser::new(&arena, &sources), id)
+    }
+
+    /// `None` if the file's imports don't parse.
+    pub fn skim<T>(&self, look: impl FnOnce(SkimmedFile) -> T) -> Option<T> {
+        self.with_parser(|parser, id| parser.skim_file(id).ok().map(look))
+    }
+
+    /// Without cgo, such a file is no part of its package.
+    pub fn imports_c(&self) -> bool {
+        [b"\"C\"", b"`C`"].iter().any(|quoted| memmem::find(&self.bytes, *quoted).is_some())
+            && self.skim(|file| file.imports.iter().any(|import| import.path == "C")) == Some(true)
+    }
+
+    pub fn is_assembly(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "s")
+    }
+
+    /// An assembly file may be empty, only to let Go's functions lack a body.
+    pub fn defines_assembly(&self) -> bool {
+        let has_function = |line: &str| line.split("//").next().is_some_and(|code| code.contains("TEXT"));
+        self.is_assembly() && String::from_utf8_lossy(&self.bytes).lines().any(has_function)
+    }
 }
 
 /// The files in a folder that the build constraints allow, sorted by name.
@@ -37,6 +68,8 @@ pub struct Folder {
     pub external_tests: Vec<GoFile>,
     /// Whether constraints left out any Go file.
     pub has_excluded: bool,
+    /// Whether any was left out for importing "C".
+    pub has_cgo: bool,
     /// A file that defines functions in assembly.
     pub assembly: Option<PathBuf>,
 }
@@ -56,25 +89,17 @@ impl Folder {
             let header = Header::read(&file.bytes);
             if !tags.allow(&header).map_err(|problem| format!("{}: {problem}", file.path.display()))? {
                 found.has_excluded |= name.ends_with(".go");
-            } else if name.ends_with(".s") {
-                found.assembly = found.assembly.or(memchr::memmem::find(&file.bytes, b"TEXT").map(|_| file.path));
+            } else if file.is_assembly() {
+                found.assembly = found.assembly.or(file.defines_assembly().then_some(file.path));
+            } else if header.package == "documentation" {
+                found.has_excluded = true;
+            } else if !name.ends_with("_test.go") && file.imports_c() {
+                found.has_cgo = true;
             } else {
                 found.add(file);
             }
         }
         Ok(found)
-    }
-
-    /// Like [`Self::read`], but trades assembly for the Go files that other architectures get, if there are any.
-    pub fn read_portable(folder: &Path, tags: Tags, with_tests: bool) -> Result<Self, String> {
-        let native = Self::read(folder, tags, with_tests)?;
-        let Some(assembly) = &native.assembly else { return Ok(native) };
-        let portable = Self::read(folder, Tags { amd64: false, ..tags }, with_tests)?;
-        let is_new = |file: &GoFile| native.files.iter().all(|known| known.path != file.path);
-        match portable.assembly.is_none() && portable.files.iter().any(is_new) {
-            true => Ok(portable),
-            false => Err(format!("{} is assembly with no Go fallback, and goesc runs only Go", assembly.display())),
-        }
     }
 
     pub fn add(&mut self, file: GoFile) {
@@ -95,7 +120,7 @@ impl Folder {
 }
 
 /// The Go and assembly files that the go command looks at.
-fn source_names(folder: &Path) -> Result<Vec<String>, String> {
+pub fn source_names(folder: &Path) -> Result<Vec<String>, String> {
     let mut names = Vec::new();
     for entry in fs::read_dir(folder).map_err(|error| describe(folder, &error))? {
         let entry = entry.map_err(|error| describe(folder, &error))?;

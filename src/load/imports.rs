@@ -112,6 +112,15 @@ impl<'a> Imports<'a> {
         Ok(source)
     }
 
+    /// In GOPATH, what a path means depends on who imports it.
+    fn redirect(&self, path: &str, importer: &Place) -> Option<String> {
+        if library::files(path).is_some() {
+            return None;
+        }
+        let Ok(Project::Gopath(gopath)) = self.finder.project() else { return None };
+        gopath.redirect(path, &importer.folder)
+    }
+
     /// A package below a folder called `internal` is only for those below that folder's parent.
     fn may_import(&self, importer: &Place, path: &str) -> bool {
         let Some(at) = format!("/{path}/").rfind("/internal/") else { return true };
@@ -119,10 +128,13 @@ impl<'a> Imports<'a> {
         if parent.is_empty() {
             return self.finder.is_standard(importer);
         }
-        let by_folder = || Some(self.finder.project().ok()?.place_of(&importer.folder).import_path);
-        let own =
-            if importer.import_path == COMMAND_LINE_PATH { by_folder() } else { Some(importer.import_path.clone()) };
-        own.is_some_and(|own| below(own.strip_suffix("_test").unwrap_or(&own), parent).is_some())
+        let own = match importer.import_path == COMMAND_LINE_PATH {
+            true => self.finder.project().and_then(|project| project.place_of(&importer.folder)),
+            false => Ok(importer.clone()),
+        };
+        // A fault in the project is reported when the package is loaded.
+        let Ok(Place { import_path: own, .. }) = own else { return true };
+        below(own.strip_suffix("_test").unwrap_or(&own), parent).is_some()
     }
 
     fn read(&mut self, path: Symbol) -> Result<PackageSource, String> {
@@ -168,7 +180,8 @@ impl Loader for Imports<'_> {
         let resolved = match place.is_some_and(|place| self.finder.is_standard(place)) {
             true if path.starts_with("golang.org/") => Symbol::new(&format!("vendor/{path}")),
             true if path == "os/exec" => Symbol::new("internal/noexec"),
-            _ => Symbol::new(path),
+            true => Symbol::new(path),
+            false => Symbol::new(place.and_then(|place| self.redirect(path, place)).as_deref().unwrap_or(path)),
         };
         if place.is_some_and(|place| !self.may_import(place, resolved.as_str()))
             && !self.supplied.contains_key(&resolved)

@@ -2,20 +2,22 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use goesc_check::{GoVersion, LATEST_VERSION};
 
 /// A Go setting: from the environment, or else as `go env -w` saved it.
 pub fn setting(name: &str) -> Option<String> {
-    let saved = || {
+    static SAVED: LazyLock<Option<String>> = LazyLock::new(|| {
         let config =
             env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".config")));
         let file = env::var_os("GOENV").map(PathBuf::from).or_else(|| Some(config?.join("go/env")))?;
-        let text = fs::read_to_string(file).ok()?;
-        text.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
-    };
-    env::var(name).ok().filter(|value| !value.is_empty()).or_else(saved)
+        fs::read_to_string(file).ok()
+    });
+    let saved =
+        || SAVED.as_ref()?.lines().find_map(|line| Some(line.strip_prefix(name)?.strip_prefix('=')?.to_owned()));
+    env::var(name).ok().filter(|value| !value.is_empty()).or_else(saved).filter(|value| !value.is_empty())
 }
 
 pub fn gopath() -> Vec<PathBuf> {

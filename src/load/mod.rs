@@ -5,26 +5,33 @@
 
 mod constraints;
 mod embed;
+mod flags;
 mod folder;
-mod go_mod;
 mod godebug;
+mod gopath;
 mod imports;
 mod installation;
+mod modules;
 mod patterns;
+mod portable;
 mod project;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 pub use constraints::Header;
 use constraints::Tags;
+pub use flags::SourceFlags;
 pub use folder::{Folder, GoFile};
 use goesc_check::{LATEST_VERSION, Origin};
 use goesc_vm::library;
 pub use imports::Imports;
+pub use installation::setting;
 pub use patterns::is_source_file;
+use portable::Fallback;
 pub use project::Place;
-use project::{Project, below};
+use project::Project;
 
 use crate::failure::describe;
 
@@ -48,6 +55,10 @@ const UNSUPPORTED: [(&str, &str); 13] = [
     ("testing/synctest", "goesc's scheduler has no fake clock"),
 ];
 
+/// Standard packages that have no assembly, but whose usual files are a front for Go's runtime, with the tag that
+/// selects their others.
+const TIED_TO_THE_RUNTIME: [(&str, &str); 1] = [("hash/maphash", "purego")];
+
 /// A package that a command is about, with its files read.
 pub struct Package {
     pub place: Place,
@@ -64,24 +75,32 @@ pub struct Finder {
     working_folder: PathBuf,
     /// Where the search for `go.mod` starts.
     anchor: PathBuf,
-    tags: Vec<String>,
+    flags: SourceFlags,
     project: OnceCell<Result<Project, String>>,
     standard_library: OnceCell<Result<PathBuf, String>>,
+    /// The packages that have been read with other files than Go would build.
+    portable: RefCell<BTreeSet<String>>,
 }
 
 impl Finder {
     /// A finder for the project that holds the first of a command's files or packages.
-    pub fn new(targets: &[String], tags: &[String]) -> Result<Self, String> {
+    pub fn new(targets: &[String], flags: &SourceFlags) -> Result<Self, String> {
         let working_folder = std::env::current_dir().map_err(|error| describe(Path::new("."), &error))?;
         let named = targets.first().map_or("", |first| patterns::fixed_part(first));
         let path = clean(&working_folder.join(named));
         let anchor = if path.exists() { path } else { working_folder.clone() };
-        let (project, standard_library) = Default::default();
-        Ok(Self { working_folder, anchor, tags: tags.to_vec(), project, standard_library })
+        let modfile = flags.modfile.as_ref().map(|path| working_folder.join(path));
+        let flags = SourceFlags { modfile, ..flags.clone() };
+        let (project, standard_library, portable) = Default::default();
+        Ok(Self { working_folder, anchor, flags, project, standard_library, portable })
+    }
+
+    pub fn portable_packages(&self) -> Vec<String> {
+        self.portable.borrow().iter().cloned().collect()
     }
 
     fn project(&self) -> Result<&Project, String> {
-        self.project.get_or_init(|| Project::around(&self.anchor)).as_ref().map_err(String::clone)
+        self.project.get_or_init(|| Project::around(&self.anchor, &self.flags)).as_ref().map_err(String::clone)
     }
 
     fn standard_library(&self) -> Result<&PathBuf, &String> {
@@ -125,15 +144,33 @@ impl Finder {
 
     /// The files at `place`. It is an error if there are none.
     pub fn read(&self, place: &Place, with_tests: bool) -> Result<Folder, String> {
-        let tags = Tags { extra: &self.tags, amd64: true };
-        // The standard library asks the CPU before it calls assembly, and the built-in `internal/cpu` says no.
-        let read = if self.is_standard(place) { Folder::read } else { Folder::read_portable };
-        let found = read(&place.folder, tags, with_tests)?;
-        match (found.is_empty(), found.has_excluded) {
-            (false, _) => Ok(found),
-            (true, false) => Err(format!("no Go files in {}", place.folder.display())),
-            (true, true) => Err(format!("build constraints exclude all Go files in {}", place.folder.display())),
+        let (tags, folder) = (Tags::new(&self.flags.tags), &place.folder);
+        let mut found = Folder::read(folder, tags, with_tests)?;
+        if let Some(fallback) = self.fallback(place, &found, tags)? {
+            found = Folder::read(folder, fallback.tags(tags), with_tests)?;
+            self.portable.borrow_mut().insert(place.import_path.clone());
         }
+        let folder = folder.display();
+        match found {
+            _ if !found.is_empty() => Ok(found),
+            Folder { has_cgo: true, .. } => Err(format!("the Go files in {folder} import \"C\", and goesc has no cgo")),
+            Folder { has_excluded: true, .. } => Err(format!("build constraints exclude all Go files in {folder}")),
+            _ => Err(format!("no Go files in {folder}")),
+        }
+    }
+
+    /// How to choose a package's files, if those that Go chooses can't run.
+    fn fallback(&self, place: &Place, native: &Folder, tags: Tags) -> Result<Option<Fallback>, String> {
+        let Some(assembly) = &native.assembly else {
+            let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == place.import_path && tags.is_free(tag));
+            return Ok(tied.map(|(_, tag)| Fallback::with_tag(tag, tags)));
+        };
+        if self.is_standard(place) {
+            // Where Go's library has no tag, it asks the CPU before it calls assembly. The built-in `internal/cpu` says no.
+            return Fallback::find(&place.folder, tags, &[]);
+        }
+        let lacking = || format!("{} is assembly with no Go fallback, and goesc runs only Go", assembly.display());
+        Fallback::find(&place.folder, tags, &portable::STAND_INS)?.map(Some).ok_or_else(lacking)
     }
 
     /// A path as the go command shows it: relative if it is under the working folder.
@@ -147,7 +184,29 @@ impl Finder {
 }
 
 fn why_unsupported(path: &str) -> Option<&'static str> {
-    UNSUPPORTED.iter().find_map(|&(prefix, reason)| below(path, prefix).map(|_| reason))
+    let original = path.rsplit("/vendor/").next().unwrap_or(path);
+    UNSUPPORTED.iter().find_map(|&(prefix, reason)| below(original, prefix).map(|_| reason))
+}
+
+/// The rest of an import path, if it is `prefix` or below it.
+fn below<'p>(path: &'p str, prefix: &str) -> Option<&'p str> {
+    let rest = path.strip_prefix(prefix)?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// An import path from two parts, either of which may be empty.
+fn joined(prefix: &str, rest: &str) -> String {
+    format!("{prefix}/{rest}").trim_matches('/').to_owned()
+}
+
+/// The rest of `folder`, if it is `root` or below it.
+fn within(folder: &Path, root: &Path) -> Option<String> {
+    Some(folder.strip_prefix(root).ok()?.to_string_lossy().into_owned())
+}
+
+/// The file of this name in `folder`, or in the nearest parent that has one.
+fn enclosing(folder: &Path, name: &str) -> Option<PathBuf> {
+    folder.ancestors().map(|ancestor| ancestor.join(name)).find(|path| path.is_file())
 }
 
 /// Removes `.` and `..` from an absolute path, without asking the file system.

@@ -1,12 +1,11 @@
 //! The files and packages that a command line names: `main.go`, `./cmd/tool`, `./...` or an import path.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use goesc_check::{LATEST_VERSION, Origin};
 use walkdir::WalkDir;
 
 use super::constraints::Tags;
-use super::{COMMAND_LINE_PATH, Finder, Folder, Found, GoFile, Package, Place, clean};
+use super::{Finder, Folder, Found, GoFile, Package, Place, Project, clean, joined, within};
 
 /// Whether an argument names a file of Go source. A script needs no `.go`.
 pub fn is_source_file(argument: &str) -> bool {
@@ -44,8 +43,11 @@ impl Finder {
             files.push(file);
         }
         let folder = files[0].path.parent().unwrap_or(&self.working_folder).to_owned();
-        let import_path = COMMAND_LINE_PATH.to_owned();
-        Ok(Package { place: Place { import_path, folder, origin: Origin::User, version: LATEST_VERSION }, files })
+        // If no file would be left, the error at the import says why.
+        if files.len() > 1 && !files.iter().all(GoFile::imports_c) {
+            files.retain(|file| !file.imports_c());
+        }
+        Ok(Package { place: Place::loose(folder), files })
     }
 
     /// The packages that `patterns` match, each once. No pattern means the working folder.
@@ -80,38 +82,50 @@ impl Finder {
 
     /// Go's own source is a module called `std`, whose packages are imported without that name.
     fn place_of(&self, folder: &Path) -> Result<Place, String> {
-        let place = self.project()?.place_of(folder);
+        let place = self.project()?.place_of(folder)?;
         let standard = place.import_path.strip_prefix("std/").and_then(|path| self.find_standard(path));
         Ok(standard.filter(|standard| standard.folder == folder).unwrap_or(place))
     }
 
     fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<Place>, String> {
-        let (project, by_folder) = (self.project()?, is_folder_pattern(pattern));
-        let absolute = clean(&self.working_folder.join(pattern)).to_string_lossy().into_owned();
-        let (wanted, roots) = match by_folder {
-            true => (absolute.as_str(), vec![Path::new(fixed_part(&absolute))]),
-            false => (pattern, project.roots()),
+        let project = self.project()?;
+        // A package whose files can't be read is kept, so that its error is reported along with the others' results.
+        let has_files = |folder: &Path| {
+            !Folder::read(folder, Tags::new(&self.flags.tags), with_tests).is_ok_and(|found| found.is_empty())
         };
         let mut places = Vec::new();
-        for entry in roots.iter().flat_map(|root| package_folders(root)) {
-            let place = self.place_of(entry.map_err(|error| error.to_string())?.path())?;
-            let name = if by_folder { place.folder.to_string_lossy() } else { place.import_path.as_str().into() };
-            let tags = Tags { extra: &self.tags, amd64: true };
-            if matches(wanted, &name) && !Folder::read(&place.folder, tags, with_tests)?.is_empty() {
-                places.push(place);
+        if is_folder_pattern(pattern) {
+            let pattern = clean(&self.working_folder.join(pattern)).to_string_lossy().into_owned();
+            for folder in package_folders(Path::new(fixed_part(&pattern)), project)? {
+                if matches(&pattern, &folder.to_string_lossy()) && has_files(&folder) {
+                    places.push(self.place_of(&folder)?);
+                }
             }
+        } else {
+            for (prefix, root) in project.trees(fixed_part(pattern))? {
+                for folder in package_folders(&root, project)? {
+                    let path = joined(&prefix, &within(&folder, &root).unwrap_or_default());
+                    if matches(pattern, &path) && has_files(&folder) {
+                        places.extend(project.find(&path)?);
+                    }
+                }
+            }
+            places.sort_by(|a, b| a.import_path.cmp(&b.import_path));
         }
         if places.is_empty() { Err(format!("{pattern} matched no packages")) } else { Ok(places) }
     }
 }
 
-/// The folders under `root`, without other modules and those that the go command passes over.
-fn package_folders(root: &Path) -> impl Iterator<Item = walkdir::Result<walkdir::DirEntry>> + use<> {
-    WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
+/// The folders under `root`, without those that the go command passes over.
+fn package_folders(root: &Path, project: &Project) -> Result<Vec<PathBuf>, String> {
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
-        let is_ignored = name.starts_with(['.', '_']) || name == "testdata" || name == "vendor";
-        entry.depth() == 0 || (entry.file_type().is_dir() && !is_ignored && !entry.path().join("go.mod").exists())
-    })
+        let is_vendored = entry.depth() > 1 && entry.path().parent().is_some_and(|parent| parent.ends_with("vendor"));
+        let is_passed_over =
+            !entry.file_type().is_dir() || name.starts_with(['.', '_']) || name == "testdata" || is_vendored;
+        (entry.depth() == 0 || !is_passed_over) && !project.hides(entry.path(), root)
+    });
+    entries.map(|entry| entry.map(walkdir::DirEntry::into_path).map_err(|error| error.to_string())).collect()
 }
 
 /// `...` matches any text, and `a/...` also matches `a`.

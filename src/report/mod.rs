@@ -18,11 +18,13 @@ use goesc_vm::Outcome;
 use html::Page;
 pub use output::{Stream, merge_stderr_into_stdout, to_stderr};
 use stats::Stats;
+pub use summary::portable_packages;
 pub use text::printable;
 
-use crate::cli::{BuildFlags, RunFlags};
+use crate::cli::RunFlags;
 use crate::failure::Failure;
 use crate::hunt::Hunter;
+use crate::session::Session;
 
 /// The reports that a run is to leave behind.
 pub struct Reports {
@@ -69,13 +71,13 @@ impl Reports {
     }
 
     /// A report that can't be written doesn't hold up the others.
-    pub fn write(self, program: &mut Program, flags: &BuildFlags, outcome: &Outcome) -> Result<(), Failure> {
+    pub fn write(self, program: &mut Program, session: &Session, outcome: &Outcome) -> Result<(), Failure> {
         if !self.are_wanted() {
             return Ok(());
         }
         let mut hunter = Hunter::new(program);
-        let stats = Stats::new(&hunter, flags, outcome);
-        let summary = self.summary.then(|| summary::text(&stats, self.have_files(), &hunter, flags));
+        let stats = Stats::new(&hunter, session, outcome);
+        let summary = self.summary.then(|| summary::text(&stats, self.have_files(), &hunter, &session.flags));
         let mut results = Vec::from_iter(summary.map(|text| Stream::Stderr.write(text)));
         if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
             hunter.find_limits();

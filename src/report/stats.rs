@@ -12,8 +12,9 @@ use goesc_vm::{Charge, Outcome, SiteRow, Statistics};
 use serde::{Deserialize, Serialize};
 
 use super::text::clip;
-use crate::cli::{BuildFlags, Escape};
+use crate::cli::Escape;
 use crate::hunt::Hunter;
+use crate::session::Session;
 
 pub const FORMAT: u64 = 1;
 
@@ -29,6 +30,9 @@ pub struct Stats {
     pub ending: Ending,
     #[serde(default)]
     pub wall_ns: u64,
+    /// The packages that ran other files than Go would build, since those need assembly.
+    #[serde(default)]
+    pub portable: Vec<String>,
     pub heap: Heap,
     pub stack: Stack,
     pub gc: Gc,
@@ -160,8 +164,9 @@ pub struct Live {
 }
 
 impl Stats {
-    pub fn new(hunter: &Hunter, flags: &BuildFlags, Outcome { ending, statistics: run, .. }: &Outcome) -> Self {
+    pub fn new(hunter: &Hunter, session: &Session, Outcome { ending, statistics: run, .. }: &Outcome) -> Self {
         let (sites, live) = rows(hunter, &run.rows);
+        let flags = &session.flags;
         Self {
             format: FORMAT,
             escape: flags.escape,
@@ -172,6 +177,7 @@ impl Stats {
                 goesc_vm::Ending::BrokenPipe | goesc_vm::Ending::Interrupted => Ending::Interrupted,
             },
             wall_ns: nanoseconds(run.wall_time),
+            portable: session.finder.portable_packages(),
             heap: Heap {
                 objects: run.heap.objects,
                 bytes: run.heap.bytes,

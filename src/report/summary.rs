@@ -17,6 +17,7 @@ const ROOM: usize = WIDTH - 28;
 pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags) -> String {
     let mut lines = totals(stats);
     lines.extend(knows_live.then(|| live_at_exit(stats)));
+    lines.extend(portable_packages(stats));
     let sites: Vec<_> = stats.sites.iter().take_while(|row| row.counts.heap_objects > 0).collect();
     let (top, rest) = sites.split_at(sites.len().min(TOP_SITES));
     if !top.is_empty() {
@@ -51,6 +52,17 @@ fn totals(stats: &Stats) -> Vec<String> {
         format!("stack  {}; peak {}", amount(stack.objects, stack.bytes), size(stack.peak_bytes)),
         format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()),
     ]
+}
+
+/// Their counts may differ from Go's, so every report on a run names them.
+pub fn portable_packages(Stats { portable, .. }: &Stats) -> Option<String> {
+    // The standard library's inner packages mean least to a user, so they are the first to be cut.
+    let mut paths: Vec<_> = portable.iter().map(String::as_str).collect();
+    paths.sort_by_key(|path| {
+        (!path.split('/').next().is_some_and(|host| host.contains('.')), path.contains("internal/"))
+    });
+    let line = format!("portable files in {}: {}", counted(paths.len() as u64, "package"), paths.join(", "));
+    (!paths.is_empty()).then(|| clip(&line, WIDTH))
 }
 
 fn live_at_exit(Stats { heap, live, .. }: &Stats) -> String {
@@ -89,7 +101,7 @@ fn explain_command(site: &Site, hunter: &Hunter, flags: &BuildFlags) -> String {
     let mut words = vec!["goesc explain".to_owned()];
     words.extend((flags.escape != Escape::Go).then(|| format!("--escape={}", flags.escape)));
     words.extend(flags.gcflags.no_inlining.then(|| "-gcflags=-l".to_owned()));
-    words.extend((!flags.tags.is_empty()).then(|| format!("-tags {}", shell_word(&flags.tags.join(",")))));
+    words.extend(flags.source.pairs().map(|(name, value)| format!("{name} {}", shell_word(&value))));
     let folder = |file: &str| Path::new(file).parent().map(Path::to_owned).unwrap_or_default();
     let root = hunter.program.checker().files(hunter.program.root());
     let root = folder(&file_name(hunter.sources().file(root[0].id).name));

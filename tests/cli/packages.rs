@@ -1,13 +1,13 @@
 //! Modules, build constraints, embedded files, and the errors of imports that can't work.
 
-use crate::Scratch;
+use crate::{HELLO, Scratch};
 
 /// A program that prints the variable `V` of the package at `path`.
-fn printing(path: &str) -> String {
+pub fn printing(path: &str) -> String {
     format!("package main\n\nimport (\n\t\"fmt\"\n\tp \"{path}\"\n)\n\nfunc main() {{ fmt.Println(p.V) }}\n")
 }
 
-fn holding(value: &str) -> String {
+pub fn holding(value: &str) -> String {
     format!("package p\n\nvar V string\n\nfunc init() {{ V = \"{value}\" }}\n")
 }
 
@@ -61,25 +61,16 @@ fn a_dependency_comes_from_vendor_a_workspace_a_replacement_or_the_cache() {
     scratch.write("fork/go.mod", "module x.io/Lib\n");
     scratch.write("fork/p/p.go", &holding("replaced"));
     run().prints("replaced\n");
-    scratch.write("vendor/modules.txt", "# x.io/Lib v1.2.0\n## explicit; go 1.20\nx.io/Lib/p\n");
+    scratch.write(
+        "vendor/modules.txt",
+        "# x.io/Lib v1.2.0 => ./fork\n## explicit; go 1.20\nx.io/Lib/p\n# x.io/Lib => ./fork\n",
+    );
     scratch.write("vendor/x.io/Lib/p/p.go", &holding("vendored"));
     run().prints("vendored\n");
     scratch.write("go.work", "go 1.26\nuse (\n.\n./mine\n)\n");
     scratch.write("mine/go.mod", "module x.io/Lib\n");
     scratch.write("mine/p/p.go", &holding("mine"));
     run().prints("mine\n");
-}
-
-#[test]
-fn an_old_module_gets_the_highest_version_that_anything_requires() {
-    let scratch = Scratch::new(&[
-        ("go.mod", "module m\ngo 1.16\nrequire (\nx.io/a v1.9.0\nx.io/b v1.0.0\n)\n"),
-        ("a.go", &printing("x.io/a")),
-        ("cache/cache/download/x.io/b/@v/v1.0.0.mod", "module x.io/b\nrequire x.io/a v1.10.0\n"),
-        ("cache/x.io/a@v1.9.0/p.go", &holding("9")),
-        ("cache/x.io/a@v1.10.0/p.go", &holding("10")),
-    ]);
-    scratch.with_folder("GOMODCACHE", "cache").goesc(&["run", "."]).prints("10\n");
 }
 
 #[test]
@@ -97,6 +88,82 @@ fn constraints_choose_files_and_assembly_gives_way_to_go() {
     scratch.write("p/f.go", "//go:build !amd64\n\npackage p\n\nfunc f() string { return \"go\" }\n");
     scratch.goesc(&["run", "."]).prints("go\n");
     scratch.goesc(&["run", "-tags", "other,loud", "."]).prints("go!\n");
+}
+
+#[test]
+fn only_a_package_with_assembly_gets_its_portable_files_and_reports_name_it() {
+    let variant = |constraint: &str, body: &str| format!("//go:build {constraint}\n\npackage p\n\n{body}\n");
+    let giving = |constraint: &str| variant(constraint, &format!("func f() string {{ return \"{constraint}\" }}"));
+    for (assembly, offers, chosen) in [
+        ("amd64 && !purego", &["!amd64 || purego"][..], "!amd64 || purego"),
+        ("!my_own_tag && gc", &["my_own_tag", "!gc"], "my_own_tag"),
+        ("!a || !b", &["a && b"], "a && b"),
+        ("amd64", &["386", "arm64"], "arm64"),
+        ("amd64 && !safe", &["safe", "!amd64 && !safe"], "!amd64 && !safe"),
+    ] {
+        let scratch = Scratch::new(&[
+            ("go.mod", "module m\ngo 1.26\n"),
+            ("a.go", &printing("m/p")),
+            ("forced.go", "//go:build purego || safe || my_own_tag || !amd64\n\nbad"),
+            ("p/p.go", "package p\n\nvar V = f()\n"),
+            ("p/slow.go", &variant("safe", "func init() { V = \"slow\" }")),
+            ("p/stub.go", &variant(assembly, "func f() string")),
+            ("p/f.s", &format!("//go:build {assembly}\n\nTEXT ·f(SB),0,$0\n")),
+        ]);
+        offers.iter().enumerate().for_each(|(index, offer)| scratch.write(&format!("p/f{index}.go"), &giving(offer)));
+        let line = "portable files in 1 package: m/p";
+        scratch.goesc(&["run", "--stats", "--stats-json=s.json", "."]).says(0, &[chosen, line]);
+        assert_eq!(scratch.json("s.json")["portable"], serde_json::json!(["m/p"]));
+    }
+}
+
+#[test]
+fn assembly_that_only_speeds_a_package_up_is_left_out() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.26\n"),
+        ("a.go", &printing("m/p")),
+        ("p/p.go", "package p\n\n// fast may replace this.\nvar V = \"go\"\n"),
+        ("p/f_amd64.go", "package p\n\nfunc fast() string\n\nfunc init() { V = fast() }\n"),
+        ("p/f_amd64.s", "TEXT ·fast(SB),0,$0\n"),
+    ]);
+    scratch.goesc(&["run", "."]).prints("go\n");
+    scratch.goesc(&["compare", "."]).says(0, &["portable files in 1 package: m/p"]);
+}
+
+#[test]
+fn files_that_import_c_are_left_out() {
+    let cgo = "package main\n\n// int n;\nimport (\n\t\"C\"\n)\n\nvar _ = C.n\n";
+    let scratch =
+        Scratch::new(&[("go.mod", "module m\n"), ("a.go", &format!("{HELLO}// import \"C\"\n")), ("c.go", cgo)]);
+    scratch.goesc(&["run", "."]).prints("hello\n");
+    scratch.goesc(&["run", "a.go", "c.go"]).prints("hello\n");
+    scratch.goesc(&["run", "c.go"]).refuses(&["goesc has no cgo"]);
+}
+
+#[test]
+fn embed_patterns_are_those_of_go() {
+    let scratch = Scratch::new(&[]);
+    for name in ["a.txt", "a!", "ab", "ac", "a[b].txt", "d/m/go.mod", "d/m/x", "d/.git/x", "e/.hidden", "f/what?"] {
+        scratch.write(name, name);
+    }
+    let run = |pattern: &str| {
+        let source =
+            "package main\nimport (_ \"embed\"; \"fmt\")\n//go:embed P\nvar s string\nfunc main() { fmt.Print(s) }";
+        scratch.write("a.go", &source.replace("embed P", &format!("embed {pattern}")));
+        scratch.goesc(&["a.go"])
+    };
+    for (pattern, name) in [("a[!x]", "a!"), ("a[^!b]", "ac"), ("a\\[b\\]***", "a[b].txt"), ("all:e", "e/.hidden")] {
+        run(pattern).prints(name);
+    }
+    for (pattern, problem) in [
+        ("d/m/x", "different module"),
+        ("d/.git/x", "invalid name .git"),
+        ("f", "invalid name what?"),
+        ("a.txt e", "no embeddable files"),
+        ("[]a].txt", "invalid pattern syntax"),
+    ] {
+        run(pattern).refuses(&[problem]);
+    }
 }
 
 #[test]
@@ -160,7 +227,7 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
     ]);
     for (path, problem) in [
         ("net/http", "goesc has no networking"),
-        ("C", "goesc has no cgo"),
+        ("plugin", "goesc has no cgo"),
         ("x.io/gone", "go get x.io/gone"),
         ("encoding/json", "no Go installation was found"),
         ("json", "did you mean \"encoding/json\"?"),

@@ -48,7 +48,7 @@ struct Runner<'r> {
 pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let html = arguments.html.as_deref().map(Destination::check).transpose()?;
     let (targets, _) = arguments.program.split();
-    let session = Session::new(&targets, BuildFlags { tags: arguments.tags.clone(), ..BuildFlags::default() })?;
+    let session = Session::new(&targets, BuildFlags { source: arguments.source.clone(), ..BuildFlags::default() })?;
     session.check(run::main_package(&session, &targets)?)?;
     let interrupts = Interrupts::catch();
     let (report, lines, agree) =
@@ -92,19 +92,23 @@ fn run_all(arguments: &Compare, interrupts: &Interrupts) -> io::Result<(Page, Ve
 }
 
 fn totals(report: &Page) -> Vec<String> {
-    [table(&comparison::totals(&report.stats()), |column| column > 0), vec![String::new()]].concat()
+    let mut lines = table(&comparison::totals(&report.stats()), |column| column > 0);
+    lines.extend(report::portable_packages(report.stats()[0]));
+    lines.push(String::new());
+    lines
 }
 
 impl Runner<'_> {
     /// There are no statistics if the run was killed, or needed code that can't be compiled.
     fn run(&self, mode: Escape, label: &str) -> io::Result<(Run, Option<Page>)> {
-        let Compare { gcflags, tags, seed, max_heap, program, .. } = self.arguments;
+        let Compare { gcflags, source, seed, max_heap, program, .. } = self.arguments;
         let [data, stdout, stderr] =
             ["json", "stdout", "stderr"].map(|kind| self.folder.join(format!("{mode}.{kind}")));
         let mut command = Command::new(env::current_exe()?);
         command.args(["run", &format!("--escape={mode}"), &format!("--seed={seed}"), "--page-data"]).arg(&data);
         command.args(gcflags.iter().map(|flags| format!("--gcflags={flags}")));
-        command.args((!tags.is_empty()).then(|| format!("--tags={}", tags.join(","))));
+        // An empty list, too, overrides the one in GOFLAGS.
+        command.arg("-tags=").args(source.pairs().map(|(name, value)| format!("{name}={value}")));
         command.args(max_heap.map(|bytes| format!("--max-heap={bytes}"))).arg("--").args(&program.words);
         command.stdin(Stdio::piped()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let mut child = command.spawn()?;

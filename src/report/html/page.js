@@ -7,7 +7,7 @@
  *   heap_objects: number, heap_bytes: number, stack_objects: number}} Site
  * @typedef {Place & {type: string, objects: number, bytes: number}} Live
  * @typedef {{at_ns: number, pause_ns: number, bytes_before: number, bytes_after: number}} Collection
- * @typedef {{escape: string, ending: string, wall_ns: number, heap: {peak_bytes: number, final_bytes: number},
+ * @typedef {{escape: string, ending: string, portable: string[], wall_ns: number, heap: {peak_bytes: number, final_bytes: number},
  *   gc: {cycles: number, collections: Collection[]}, sites: Site[], live: Live[]}} Stats
  * @typedef {{file: string, line: number, start: number, end: number}} Mark
  * @typedef {{mark: Mark | null, title: string, steps: [Mark, string][], remarks: string[], advice: string[]}} Detail
@@ -109,7 +109,8 @@ function showRun(run) {
     button.ariaPressed = String(other === run);
     return button;
   }));
-  const { ending } = run.stats;
+  const { ending, portable } = run.stats;
+  byId("portable").textContent = portable.length ? `In place of assembly, portable files ran in ${portable.join(", ")}.` : "";
   byId("ending").textContent = ending === "exited" ? "" : `The run ${ending === "crashed" ? "" : "was "}${ending}.`;
   showSites();
   showChart();
