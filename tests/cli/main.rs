@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod diff;
 mod explain;
+mod go_list;
 mod guide;
 mod html;
 mod machine;
