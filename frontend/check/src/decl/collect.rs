@@ -99,7 +99,9 @@ impl<'a> Checker<'a> {
         }
         let Package { scope, trees, .. } = &self.packages[package];
         let clause = trees[0].package;
-        if clause.name == "main" && !self.options.compile_only && !scope.contains_key(&clause.name) {
+        // A main package that is only being tested has another path, and is never linked as a program.
+        let is_program = clause.name == "main" && self.types.package(package).path == "main";
+        if is_program && !self.options.compile_only && !scope.contains_key(&clause.name) {
             self.late_errors.push(Diagnostic::new(clause.span(), "function main is undeclared in the main package"));
         }
     }
