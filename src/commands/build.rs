@@ -5,21 +5,21 @@ use goesc_syntax::Symbol;
 
 use crate::cli::{Build, BuildFlags, Compile};
 use crate::failure::Failure;
-use crate::load::{GoFile, Header, Package};
+use crate::load::{GoFile, Header};
 use crate::report::Stream;
 use crate::session::Session;
 
 /// Goes on after a package with errors, so that one run shows them all.
 pub fn build(arguments: Build) -> Result<i32, Failure> {
     let session = Session::new(&arguments.targets, arguments.build)?;
-    let packages = session.finder.packages(&arguments.targets)?;
-    Ok(packages.into_iter().map(|package| build_package(&session, package)).max().unwrap_or(0))
-}
-
-/// Prints the package's errors, and returns the exit status.
-pub fn build_package(session: &Session, package: Package) -> i32 {
-    let built = session.check(package).and_then(|program| session.analyse(program, Stream::Stderr));
-    built.map_or_else(Failure::report, |_| 0)
+    let mut status = 0;
+    for package in session.finder.packages(&arguments.targets)? {
+        match session.check(package).and_then(|program| session.analyse(program, Stream::Stderr)) {
+            Ok(_) => {}
+            Err(failure) => status = failure.report(),
+        }
+    }
+    Ok(status)
 }
 
 /// Like Go's compiler, this takes files as they are, under the names given.

@@ -137,7 +137,7 @@ impl Finder {
         folder::has_go_files(&place.folder).then_some(place)
     }
 
-    fn is_standard(&self, place: &Place) -> bool {
+    pub fn is_standard(&self, place: &Place) -> bool {
         let root = self.standard_library.get().and_then(|root| root.as_ref().ok());
         root.is_some_and(|root| place.folder.starts_with(root))
     }

@@ -188,6 +188,18 @@ fn a_package_without_tests_must_compile_too() {
 }
 
 #[test]
+fn a_dependency_under_test_must_compile_whole_and_a_main_package_need_not_link() {
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\ngo 1.26\nrequire x.io/p v1.0.0\n"),
+        ("plugin.go", "package main\n"),
+        ("go/pkg/mod/x.io/p@v1.0.0/p.go", "package p\nfunc Uncalled() { gone() }\n"),
+        ("go/pkg/mod/x.io/p@v1.0.0/p_test.go", "package p\nimport \"testing\"\nfunc TestIt(t *testing.T) {}\n"),
+    ]);
+    let wanted = "?   \tm\t[no test files]\nFAIL\tx.io/p [build failed]\nFAIL\n";
+    assert_eq!(timeless(scratch.goesc(&["test", ".", "x.io/..."])), (1, wanted.into()));
+}
+
+#[test]
 fn a_timeout_shows_the_line_that_is_stuck() {
     for wait in ["time.Sleep(time.Hour)", "for {}", "select {}"] {
         let ran = tests_with_bodies(&[("a", wait)]).goesc(&["test", "-timeout=100ms", "./a"]);

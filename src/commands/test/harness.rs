@@ -32,6 +32,9 @@ struct Harness {
 pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<Program<'a>, Failure> {
     let (mut imports, mut harness, mut subjects) = (session.imports(), Harness::default(), Vec::new());
     let parser = session.parser();
+    // A dependency under test is checked whole, like the user's own code. Go's library is known to compile.
+    let place =
+        &Place { origin: if session.finder.is_standard(place) { place.origin } else { Origin::User }, ..place.clone() };
     let external = Place { import_path: format!("{}_test", place.import_path), ..place.clone() };
     let internal_files = folder.files.into_iter().chain(folder.tests).collect();
     for (alias, place, files) in

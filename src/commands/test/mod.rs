@@ -10,7 +10,7 @@ use std::time::Instant;
 use goesc_analysis::Program;
 use process::{Output, Parent};
 
-use super::{build, run};
+use super::run;
 use crate::cli::Test;
 use crate::failure::{Failure, describe};
 use crate::load::{Folder, Package, Place, is_source_file};
@@ -93,7 +93,12 @@ fn read_each(
 
 fn build_without_tests(session: &Session, package: Package) -> Result<Verdict, Failure> {
     let line = format!("?   \t{}\t[no test files]\n", package.place.import_path);
-    if build::build_package(session, package) != 0 {
+    // As in Go, the package is only compiled. So it is not added as a program, which would need a `main`.
+    let mut imports = session.imports();
+    let built =
+        imports.supply(package).map_err(Failure::from).and_then(|root| session.check_source(imports, root, None));
+    if let Err(failure) = built.and_then(|program| session.analyse(program, Stream::Stderr)) {
+        failure.report();
         return Ok(Verdict::BuildFailed);
     }
     Stream::Stdout.write(line).map(|()| Verdict::Passed)
