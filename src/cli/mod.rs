@@ -2,19 +2,25 @@
 
 mod compiler_flags;
 mod examples;
+mod go_flags;
 mod hunting;
 mod spelling;
 mod test_flags;
 
 use std::ffi::OsString;
-use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::{fmt, io, process};
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 pub use compiler_flags::CompilerFlags;
 pub use hunting::{Check, Compare, Completions, Diff, Explain};
 use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
+
+use crate::failure::Failure;
+use crate::load::{GoFile, SourceFlags};
+use crate::report::Stream;
+use crate::report::drawing::has_colour;
 
 /// Runs Go programs, places their values by escape analysis, and counts what went where and why.
 ///
@@ -97,9 +103,8 @@ pub struct BuildFlags {
     /// Compiler flags: -m or -m=2 prints decisions, -l turns inlining off, -S lists bytecode
     #[arg(long, value_name = "FLAGS", value_parser = CompilerFlags::parse, default_value = "", hide_default_value = true)]
     pub gcflags: CompilerFlags,
-    /// Build tags to add, separated by commas
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub tags: Vec<String>,
+    #[command(flatten)]
+    pub source: SourceFlags,
 }
 
 #[derive(ValueEnum, Serialize, Deserialize, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,6 +160,9 @@ pub struct RunFlags {
 /// A program and its arguments.
 #[derive(Args)]
 pub struct ProgramWords {
+    /// Set where `run` is left out, as it is in a script's `#!` line
+    #[arg(long, hide = true)]
+    script: bool,
     /// Go files or one package, and then the program's own arguments
     #[arg(required = true, value_name = "FILE.go... | DIR")]
     pub words: Vec<OsString>,
@@ -164,27 +172,54 @@ impl ProgramWords {
     /// The files or the package, and the arguments.
     pub fn split(&self) -> (Vec<String>, &[OsString]) {
         let files = self.words.iter().take_while(|word| word.as_encoded_bytes().ends_with(b".go")).count();
-        let (targets, arguments) = self.words.split_at(files.max(1));
+        let is_alone = files < 2 || self.script || starts_itself_with_run(self.words[0].as_ref());
+        let (targets, arguments) = self.words.split_at(if is_alone { 1 } else { files });
         (targets.iter().map(|target| target.to_string_lossy().into_owned()).collect(), arguments)
     }
+}
+
+/// Whether a script begins like `#!/usr/bin/env -S goesc run`, which puts its arguments where more source would go.
+fn starts_itself_with_run(script: &Path) -> bool {
+    GoFile::read(script).is_ok_and(|file| {
+        let line = file.bytes.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        line.starts_with(b"#!") && line.split(u8::is_ascii_whitespace).any(|word| word == b"run")
+    })
 }
 
 /// Exits after printing help or a usage error.
 pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
     let arguments = Vec::from_iter(arguments);
-    if let Some(run) = parse_run(&arguments) {
-        return run;
+    let go_flags = go_flags::read();
+    let defaults = go_flags.as_deref().unwrap_or_default();
+    let command = parse_run(&arguments, defaults).unwrap_or_else(|| parse_any(arguments, defaults));
+    match (go_flags, command) {
+        (Ok(_), command) | (_, command @ (Command::Diff(_) | Command::Completions(_) | Command::Tool(_))) => command,
+        (Err(problem), _) => process::exit(Failure::from(problem).report()),
     }
+}
+
+fn parse_any(arguments: Vec<OsString>, defaults: &[go_flags::Flag]) -> Command {
     let command = Command::command();
-    let arguments = spelling::for_clap(&command, arguments);
-    Command::from_arg_matches(&command.get_matches_from(arguments)).unwrap_or_else(|error| error.exit())
+    let arguments = spelling::for_clap(&command, arguments, defaults);
+    let parsed = command.try_get_matches_from(arguments).and_then(|matches| Command::from_arg_matches(&matches));
+    parsed.unwrap_or_else(|error| exit(&error))
+}
+
+/// clap's own `exit` would succeed even if the help can't be written.
+fn exit(error: &clap::Error) -> ! {
+    if error.use_stderr() {
+        error.exit();
+    }
+    let help = error.render();
+    let text = if has_colour(&io::stdout()) { help.ansi().to_string() } else { help.to_string() };
+    process::exit(Stream::Stdout.write(text).map_or_else(Failure::report, |()| 0))
 }
 
 /// A script starts sooner if no other command is described to clap. Help and errors are left to the whole description.
-fn parse_run(arguments: &[OsString]) -> Option<Command> {
+fn parse_run(arguments: &[OsString], defaults: &[go_flags::Flag]) -> Option<Command> {
     arguments.get(1).filter(|word| *word == "run" || word.as_encoded_bytes().ends_with(b".go"))?;
     let command = clap::Command::new("goesc").subcommand(Run::augment_args(clap::Command::new("run")));
-    let arguments = spelling::for_clap(&command, arguments.iter().cloned());
+    let arguments = spelling::for_clap(&command, arguments.iter().cloned(), defaults);
     Command::from_arg_matches(&command.try_get_matches_from(arguments).ok()?).ok()
 }
 

@@ -99,6 +99,7 @@ fn is_ready(fd: BorrowedFd, wanted: PollFlags) -> Result<bool> {
 pub fn write_all(fd: BorrowedFd, mut bytes: &[u8]) -> Result<()> {
     while !bytes.is_empty() {
         match io::write(fd, bytes) {
+            Ok(0) => return Err(Errno::IO),
             Ok(count) => bytes = &bytes[count..],
             Err(Errno::AGAIN) => _ = io::retry_on_intr(|| poll(&mut [PollFd::new(&fd, PollFlags::OUT)], None))?,
             Err(Errno::INTR) => {}
