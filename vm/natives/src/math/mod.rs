@@ -82,7 +82,7 @@ fn find_approximate(name: &str) -> Option<Native<Env>> {
         "Gamma" => special::gamma,
         "J0" => libm::j0,
         "J1" => special::j1,
-        "Y0" => libm::y0,
+        "Y0" => special::y0,
         "Y1" => libm::y1,
     );
     unary.or_else(|| {
@@ -107,8 +107,10 @@ fn unless_either_is(winner: f64, x: f64, y: f64, pick: fn(f64, f64) -> f64) -> f
     if x == winner || y == winner { winner } else { go_nan(pick(x, y)) }
 }
 
+/// As in Go, the sum of the two exponents wraps round at the ends of `int`.
 fn ldexp(x: f64, exponent: i64) -> f64 {
-    libm::scalbn(x, exponent.clamp(-4096, 4096) as i32)
+    let (fraction, twos) = libm::frexp(x);
+    libm::scalbn(2.0 * fraction, exponent.wrapping_add(i64::from(twos) - 1).clamp(-4096, 4096) as i32)
 }
 
 fn logb(x: f64) -> f64 {

@@ -10,10 +10,11 @@ use super::{NAN, go_nan, ldexp, polynomial};
 pub(crate) fn exp(x: f64) -> f64 {
     const LN_2_PARTS: [f64; 2] = [0.693147180559663, 2.8235290563031577e-13];
     const SERIES: [f64; 8] = [1.0 / 40320.0, 1.0 / 5040.0, 1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0];
-    if !(-800.0..=709.782712893384).contains(&x) {
-        return libm::exp(x);
-    }
     let twos = libm::roundeven(x * LOG2_E);
+    // Go overflows as soon as the power of two does, from about 709.44, though the result would fit up to 709.78.
+    if !(-1200.0..1024.0).contains(&twos) {
+        return if x < 0.0 { 0.0 } else { x * f64::INFINITY };
+    }
     let small = LN_2_PARTS.iter().fold(x, |rest, &part| libm::fma(-twos, part, rest)) / 16.0;
     let mut less_one = small * SERIES[1..].iter().fold(SERIES[0], |sum, &term| libm::fma(sum, small, term));
     for _ in 0..3 {
@@ -37,9 +38,13 @@ pub(super) fn exp2(x: f64) -> f64 {
     ldexp(1.0 - ((-low - r * c / (2.0 - c)) - high), whole)
 }
 
-/// Go on amd64 reads a subnormal as if it had the hidden bit.
+/// The logarithm of Go on amd64 reads a subnormal as if it had the hidden bit. So does all that is built on it.
+pub(super) fn with_hidden_bit(x: f64) -> f64 {
+    if x.is_subnormal() { (x + f64::MIN_POSITIVE.copysign(x)) / 2.0 } else { x }
+}
+
 pub(super) fn log(x: f64) -> f64 {
-    libm::log(if x > 0.0 && x.is_subnormal() { (x + f64::MIN_POSITIVE) / 2.0 } else { x })
+    libm::log(with_hidden_bit(x))
 }
 
 pub(super) fn log2(x: f64) -> f64 {

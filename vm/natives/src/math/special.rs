@@ -3,6 +3,7 @@
 use std::f64::consts::FRAC_2_SQRT_PI;
 
 use super::circular::odd;
+use super::powers::with_hidden_bit;
 use super::{NAN, go_nan, polynomial};
 
 pub(super) fn acosh(x: f64) -> f64 {
@@ -41,11 +42,16 @@ pub(super) fn gamma(mut x: f64) -> f64 {
         7.14304917030273e-2,
         1.0,
     ];
-    if !(-33.0..=33.0).contains(&x) || x < 0.5 && (x - libm::round(x)).abs() < 1e-9 {
+    const EULER: f64 = 0.5772156649015329;
+    if !(-33.0..=33.0).contains(&x) || x <= 0.0 && x == libm::trunc(x) {
         return libm::tgamma(x);
     }
     let mut factor = 1.0;
     while !(2.0..3.0).contains(&x) {
+        // Beside the pole at zero, 1/Γ(x) is x + γx² to the last bit.
+        if x.abs() < 1e-9 {
+            return factor / (x * (1.0 + EULER * x));
+        }
         (factor, x) = if x < 2.0 { (factor / x, x + 1.0) } else { (factor * (x - 1.0), x - 1.0) };
     }
     factor * polynomial(x - 2.0, ABOVE) / polynomial(x - 2.0, BELOW)
@@ -54,7 +60,7 @@ pub(super) fn gamma(mut x: f64) -> f64 {
 pub(super) fn lgamma(x: f64) -> (f64, i32) {
     match x {
         0.0 => (f64::INFINITY, 1),
-        _ if x.is_finite() => libm::lgamma_r(x),
+        _ if x.is_finite() => libm::lgamma_r(with_hidden_bit(x)),
         _ => (x, 1),
     }
 }
@@ -75,8 +81,18 @@ pub(super) fn erfinv(x: f64) -> f64 {
     })
 }
 
+/// The function is odd, but Go drops the sign of a tiny argument.
 pub(super) fn j1(x: f64) -> f64 {
-    jn(1, x)
+    const TINY: f64 = 1.0 / (1 << 27) as f64;
+    match x.abs() {
+        ..TINY => x.abs() / 2.0,
+        f64::INFINITY => 0.0,
+        _ => libm::j1(x),
+    }
+}
+
+pub(super) fn y0(x: f64) -> f64 {
+    libm::y0(with_hidden_bit(x))
 }
 
 fn order(n: i64) -> i32 {
@@ -84,9 +100,13 @@ fn order(n: i64) -> i32 {
 }
 
 pub(super) fn jn(n: i64, x: f64) -> f64 {
-    if x.is_infinite() || x == 0.0 && n != 0 { 0.0 } else { go_nan(libm::jn(order(n), x)) }
+    go_nan(match n {
+        1 | -1 => j1(n as f64 * x),
+        _ if x.is_infinite() || x == 0.0 && n != 0 => 0.0,
+        _ => libm::jn(order(n), x),
+    })
 }
 
 pub(super) fn yn(n: i64, x: f64) -> f64 {
-    go_nan(libm::yn(order(n), x))
+    go_nan(if n == 0 { y0(x) } else { libm::yn(order(n), x) })
 }
