@@ -192,7 +192,11 @@ impl Machine<'_> {
         if let Some(method) = to_interface.then(|| self.program.checker_mut().missing_method(have, want)).flatten() {
             return format!("{had} is not {wanted}: missing method {}", method.symbol);
         }
-        let package = |ty| self.types().named(ty).and_then(|declaration| declaration.package);
+        let package = |ty| match self.types().kind(ty) {
+            // An unnamed struct belongs to the package of its unexported fields.
+            goesc_check::TypeKind::Struct(fields) => fields.iter().find_map(|field| field.name.package),
+            _ => self.types().named(ty).and_then(|declaration| declaration.package),
+        };
         let hint = match (had == wanted, package(have) == package(want)) {
             (false, _) => "",
             (true, true) => " (types from different scopes)",
