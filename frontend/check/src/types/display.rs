@@ -164,7 +164,7 @@ impl Printer<'_> {
     }
 
     fn field(&mut self, field: &Field) {
-        if !field.embedded || !self.is_error() && !self.is_named_after_type(field) {
+        if !field.embedded || self.in_arguments && !self.is_named_after_type(field) {
             self.member(field.name, self.in_arguments);
             self.text(if field.embedded { " = " } else { " " });
         }
@@ -175,14 +175,16 @@ impl Printer<'_> {
         }
     }
 
-    /// False for a field that is embedded through an alias or with type arguments.
+    /// Whether the field's name is just what its type is spelt as. An alias makes the two differ, and so do type
+    /// arguments, the number of a local type, and the package that qualifies a name such as `int`.
     fn is_named_after_type(&self, field: &Field) -> bool {
         let base = if let TypeKind::Pointer(base) = self.types.kind(field.ty) { *base } else { field.ty };
-        match self.types.kind(base) {
-            TypeKind::Named { decl, args } => args.is_empty() && self.types.decl(*decl).name == field.name.symbol,
-            TypeKind::Basic(basic) => basic.name() == field.name.symbol.as_str(),
-            _ => false,
-        }
+        let TypeKind::Named { decl, args } = self.types.kind(base) else { return false };
+        let decl = self.types.decl(*decl);
+        args.is_empty()
+            && decl.local_index == 0
+            && decl.name == field.name.symbol
+            && field.name.package.is_none_or(|package| decl.package == Some(package))
     }
 
     fn member(&mut self, name: Name, qualified: bool) {
