@@ -1,5 +1,7 @@
 package runtime
 
+import "internal/godebug"
+
 // beginPanic records that its caller's frame runs the deferred calls from now on. The value is nil for Goexit.
 func beginPanic(value any)
 
@@ -18,7 +20,7 @@ func endGoroutine()
 //go:noinline
 func gopanic(value any) {
 	if value == nil {
-		value = new(PanicNilError)
+		value = replaceNil()
 	}
 	beginPanic(value)
 	for call, ok := nextDeferred(); ok; call, ok = nextDeferred() {
@@ -31,10 +33,31 @@ func gopanic(value any) {
 
 var reportUnrecovered func() = reportPanics
 
+// replaceNil is a variable for the same reason: only a program that panics with nil reads the settings.
+var replaceNil func() any = valueForNil
+
+func valueForNil() any {
+	if godebug.New("panicnil").Value() == "1" {
+		return nilPanic{}
+	}
+	return new(PanicNilError)
+}
+
+// A nilPanic stands for nil while its panic is under way, since the machine takes nil itself for Goexit.
+type nilPanic struct{}
+
+func (nilPanic) Error() string { return "nil" }
+
 // gorecover is the built-in recover. The machine counts calls from this frame.
 //
 //go:noinline
-func gorecover() any { return recoverValue() }
+func gorecover() any {
+	value := recoverValue()
+	if _, isNil := value.(nilPanic); isNil {
+		return nil
+	}
+	return value
+}
 
 // Goexit runs the goroutine's deferred calls and ends it. If that is the main goroutine, the others go on.
 //
