@@ -38,6 +38,12 @@ func makeChan(t *rtype, buffer int) unsafe.Pointer
 //go:noescape
 func perform(operations []operation, blocks bool, result *outcome)
 
+//go:noescape
+func waitToSend(channel, value unsafe.Pointer)
+
+//go:noescape
+func waitToReceive(channel, into unsafe.Pointer, received *uint64)
+
 // MakeChan is make for a channel type.
 func MakeChan(typ Type, buffer int) Value {
 	t := typ.descriptor()
@@ -86,8 +92,12 @@ func (v Value) send(x Value, blocks bool, method string) bool {
 	x.needExported(method)
 	x = x.assigned(v.typ.elem.lasting(), "reflect.Value.Send")
 	retain(x.ptr)
+	if blocks {
+		waitToSend(v.word(), x.address())
+		return true
+	}
 	var result outcome
-	perform([]operation{{v.word(), x.address(), 1}}, blocks, &result)
+	perform([]operation{{v.word(), x.address(), 1}}, false, &result)
 	return result.chosen == 0
 }
 
@@ -95,7 +105,11 @@ func (v Value) receive(blocks bool, method string) (Value, bool) {
 	v.needChannel(RecvDir, method, "reflect: recv on send-only channel")
 	x := at(v.typ.elem.lasting(), newObject(v.typ.elem), 0)
 	var result outcome
-	perform([]operation{{v.word(), x.ptr, 0}}, blocks, &result)
+	if blocks {
+		waitToReceive(v.word(), x.ptr, &result.received)
+	} else {
+		perform([]operation{{v.word(), x.ptr, 0}}, false, &result)
+	}
 	if result.chosen != 0 {
 		return Value{}, false
 	}

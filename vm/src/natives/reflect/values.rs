@@ -25,6 +25,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "mapAdvance" => map_advance,
         "makeChan" => make_chan,
         "perform" => perform,
+        "waitToSend" => wait_to_send,
+        "waitToReceive" => wait_to_receive,
         "callerThunk" => caller_thunk,
         "calleeThunk" => callee_thunk,
     )
@@ -112,6 +114,16 @@ fn perform(machine: &mut Machine, cases: Slice<SelectCase>, blocks: bool, outcom
     // SAFETY: see the parent module. The caller's frame outlasts the wait.
     let done = unsafe { machine.select(cases.data(), cases.length(), blocks, outcome, outcome.add(1)) };
     done.or_else(|stop| machine.divert(stop))
+}
+
+fn wait_to_send(machine: &mut Machine, channel: Address, value: Address) -> Result<(), Fault> {
+    // SAFETY: as in `perform`.
+    unsafe { machine.send(channel, value) }.or_else(|stop| machine.divert(stop))
+}
+
+fn wait_to_receive(machine: &mut Machine, channel: Address, into: Address, ok: *mut u64) -> Result<(), Fault> {
+    // SAFETY: as in `perform`.
+    unsafe { machine.receive(channel, into, ok) }.or_else(|stop| machine.divert(stop))
 }
 
 fn caller_thunk(machine: &mut Machine, ty: Type) -> Address {
