@@ -63,10 +63,7 @@ impl Machine<'_> {
         let Some(panic) = panic.filter(|panic| !panic.recovered && panic.value.ty.is_some()) else { return Any::NIL };
         let between = self.frames().skip(1).take_while(|&(_, frame)| frame != panic.runner);
         let calls = between.flat_map(|(ip, _)| self.code.function_at(ip).calls_at(ip));
-        let counted = calls.map(|(func, _)| &self.program.ir().funcs[func]).filter(|func| {
-            // Method values and `MakeFunc` put some of reflect's own functions in between.
-            func.kind != FuncKind::Wrapper && self.types().package(func.package).path != "reflect"
-        });
+        let counted = calls.filter(|&(func, _)| self.program.ir().funcs[func].kind != FuncKind::Wrapper);
         if counted.take(2).count() != 1 {
             return Any::NIL;
         }

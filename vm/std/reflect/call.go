@@ -139,6 +139,9 @@ type madeFunc struct {
 	body      func([]Value) []Value
 }
 
+// forward is no call of its own, so the body of a deferred function can recover.
+//
+//goesc:wrapper
 func (f madeFunc) forward(args, results *unsafe.Pointer) {
 	in := make([]Value, len(f.signature.in))
 	for i, p := range unsafe.Slice(args, len(in)) {
@@ -187,6 +190,9 @@ type boundMethod struct {
 	index    int
 }
 
+// forward is no call of its own, so a deferred method can recover.
+//
+//goesc:wrapper
 func (b boundMethod) forward(args, results *unsafe.Pointer) {
 	if b.receiver.Kind() == Interface {
 		name := b.receiver.typ.methods()[b.index].name

@@ -34,6 +34,8 @@ impl<'a> Lowerer<'a> {
         };
         let directives = self.checker.directives(object);
         let marked = |name: &str| directives.iter().any(|directive| directive.name == name);
+        let is_wrapper = marked("goesc:wrapper") && self.checker.origin(package) == Origin::BuiltIn;
+        let kind = if is_wrapper { FuncKind::Wrapper } else { FuncKind::Declared };
         self.instances += usize::from(type_args.is_some());
         let func = self.ir.funcs.push(Func {
             instance: type_args.is_some(),
@@ -44,7 +46,7 @@ impl<'a> Lowerer<'a> {
             no_escape: marked("go:noescape"),
             uintptr_escapes: marked("go:uintptrescapes"),
             body: if source.has_body { Body::Pending } else { Body::External },
-            ..Func::new(name, package, source.decl.pos, FuncKind::Declared)
+            ..Func::new(name, package, source.decl.pos, kind)
         });
         let substitution = self.substitution(object, func);
         let generic = self.checker.object(object).ty;

@@ -91,8 +91,8 @@ pub enum FuncKind {
     Literal,
     /// The body of a range over a function.
     RangeBody,
-    /// Forwards to one call: a promoted method, a method value, a `go` or `defer` with arguments.
-    /// `recover` and stack traces look through it.
+    /// Forwards to one call: a promoted method, a method value, a `go` or `defer` with arguments, or a built-in
+    /// function marked `//goesc:wrapper`. `recover` and stack traces look through it.
     Wrapper,
     /// Initialises package variables.
     Initializer,
