@@ -8,6 +8,7 @@ mod explain;
 mod guide;
 mod html;
 mod machine;
+mod modules;
 mod packages;
 mod pipelines;
 mod precise;

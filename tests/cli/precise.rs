@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Scratch;
+use super::modules::check_module;
 
 /// The statistics of a program in `go` mode and in `precise` mode.
 struct Runs {
@@ -139,6 +140,75 @@ func Pull() { offer(func(p *int) { Kept = p }) }"#;
     let scratch = Scratch::new(&[("go.mod", module), ("main.go", main), ("go/pkg/mod/x.io/lib@v1.0.0/lib.go", lib)]);
     let ran = scratch.goesc(&["run", "--escape=precise", "--verify", "."]);
     assert_eq!((ran.status, ran.stderr.as_str()), (0, "7\n"));
+}
+
+#[test]
+fn a_dependency_may_name_the_programs_functions_and_variables() {
+    let app = check_module("called_back");
+    let core = app.join("core");
+    Scratch::new(&[]).goesc(&["test", "--escape=precise", "--verify", core.to_str().unwrap()]).says(0, &["ok"]);
+    // What no caller can get at still leaves the heap.
+    let [go, precise] = Runs::of(&app).heap_objects();
+    assert!(precise + 100 <= go, "{precise} of {go}");
+}
+
+#[test]
+fn verify_under_stress_finds_a_pointer_into_a_slot_before_it_is_used() {
+    // Nothing allocates between the end of the call or iteration and the use.
+    let hide = r#"address, _ := strconv.ParseUint(fmt.Sprintf("%p", new([4]int)), 0, 64)
+        hidden = (*int)(unsafe.Pointer(uintptr(address)))"#;
+    let use_it = "println(*hidden); hidden = nil";
+    let after_call = format!("//go:noinline\nfunc hide() {{ {hide} }}\nfunc main() {{ hide(); {use_it} }}");
+    let in_loop = format!("func main() {{ for n := range 2 {{ if n == 0 {{ {hide} }} else {{ {use_it} }} }} }}");
+    for code in [after_call, in_loop] {
+        let source = format!("package main\nimport (\"fmt\"; \"strconv\"; \"unsafe\")\nvar hidden *int\n{code}");
+        let scratch = Scratch::new(&[("main.go", &source)]);
+        let ran = scratch.goesc(&["run", "--escape=precise", "--verify", "--gc-stress", "main.go"]);
+        assert!(ran.status == 2 && ran.stderr.starts_with("fatal error: verify: the reachable pointer"), "{ran:#?}");
+    }
+}
+
+#[test]
+fn the_deepest_recursion_that_fits_in_go_mode_fits_in_precise() {
+    let bodies = [
+        "return f(n-1) + 1",
+        "return len(make([]int, 5+n%2)) + f(n-1)",
+        "for i := range 1 { row := make([]int, 5+n%2); row[i] = f(n-1); n = row[0] }; return n",
+        "return chain(n).depth",
+    ];
+    for body in bodies {
+        let source = format!(
+            r#"package main
+            import ("os"; "runtime/debug"; "strconv")
+            type link struct {{ next *link; depth int }}
+            func chain(n int) *link {{ if n == 0 {{ return nil }}; return &link{{chain(n - 1), n}} }}
+            func f(n int) int {{ if n == 0 {{ return 0 }}; {body} }}
+            func main() {{ debug.SetMaxStack(1 << 20); n, _ := strconv.Atoi(os.Args[1]); f(n) }}"#
+        );
+        let scratch = Scratch::new(&[("main.go", &source)]);
+        let run = |mode, depth: u32| scratch.goesc(&["run", mode, "main.go", &depth.to_string()]);
+        let depths: Vec<u32> = (1..1 << 17).collect();
+        let deepest = depths.partition_point(|&depth| run("--escape=go", depth).status == 0) as u32;
+        assert!(deepest > 1000, "{body}: {deepest}");
+        run("--escape=precise", deepest).prints("");
+        run("--escape=precise", 4 * deepest).says(2, &["exceeds 1048576-byte limit", "stack overflow"]);
+    }
+}
+
+#[test]
+fn a_string_that_a_library_may_share_is_not_copied() {
+    let main = r#"package main
+import ("strconv"; "x.io/lib")
+func main() {
+    text := strconv.Itoa(1000)
+    for range 100 { lib.Join("", text) }
+}"#;
+    let lib = "package lib\nvar Kept string\n//go:noinline\nfunc Join(a, b string) { Kept = a + b }";
+    let module = "module m\ngo 1.26\nrequire x.io/lib v1.0.0\nreplace x.io/lib => ./lib\n";
+    let files =
+        [("go.mod", module), ("main.go", main), ("lib/go.mod", "module x.io/lib\ngo 1.26\n"), ("lib/lib.go", lib)];
+    let scratch = Scratch::new(&files);
+    assert_eq!(Runs::of(&scratch.path("main.go")).heap_objects(), [1, 1]);
 }
 
 /// With `--nocapture`, prints the figures of docs/precise.md.

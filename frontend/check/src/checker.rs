@@ -1,6 +1,6 @@
 //! The checker's state, and the work that it puts off.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 use std::rc::Rc;
 
@@ -33,9 +33,13 @@ pub struct Checker<'a> {
     pub(crate) defined: IdVec<DeclId, Defined>,
     pub(crate) packages: IdVec<PackageId, Package<'a>>,
     pub(crate) packages_by_path: HashMap<Symbol, PackageId>,
+    /// The packages before this one have had their imports loaded.
+    pub(crate) next_to_load: PackageId,
     pub(crate) files: HashMap<FileId, FileScope>,
     /// By the object of the receiver's base type, and the method's name.
     pub(crate) methods: HashMap<(ObjectId, Symbol), ObjectId>,
+    /// The symbol that a `//go:linkname` gives a function or variable in place of its own.
+    pub(crate) links: BTreeMap<ObjectId, &'a str>,
     pub(crate) scopes: Scopes,
     pub(crate) context: Context,
     /// The declarations that are half resolved, each needed by the one before it.
@@ -114,8 +118,10 @@ impl<'a> Checker<'a> {
             defined: IdVec::default(),
             packages: IdVec::default(),
             packages_by_path: HashMap::new(),
+            next_to_load: PackageId(0),
             files: HashMap::new(),
             methods: HashMap::new(),
+            links: BTreeMap::new(),
             scopes: Scopes::default(),
             context: Context::new(FileId(u32::MAX), PackageId(0), true, 0),
             resolving: Vec::new(),

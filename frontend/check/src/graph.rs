@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 const UNSEEN: usize = usize::MAX;
 
 /// Numbers the strongly connected components, by Tarjan's method, and gives each node's.
-pub(crate) fn components(edges: &[Vec<usize>]) -> Vec<usize> {
+pub fn components(edges: &[Vec<usize>]) -> Vec<usize> {
     let mut component = vec![UNSEEN; edges.len()];
     // For a node on `open`, the lowest place there that it is known to reach.
     let mut low = vec![UNSEEN; edges.len()];

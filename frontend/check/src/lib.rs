@@ -31,6 +31,7 @@ mod types;
 
 pub use checker::{Checker, Options};
 pub use constant::{Constant, Text, quote};
+pub use graph::components;
 pub use info::{Info, Mode};
 pub use loader::{GoVersion, LATEST_VERSION, Loader, Origin, PackageSource};
 pub use object::{Builtin, FieldPath, Func, Initializer, Method, Object, ObjectId, ObjectKind, Selection};

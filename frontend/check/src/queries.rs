@@ -85,6 +85,17 @@ impl<'a> Checker<'a> {
         self.answer(packages)
     }
 
+    /// Loads every package of the program, but for those that only built-in ones import. An error waits for the next
+    /// query that can fail.
+    pub fn load_all_imports(&mut self) {
+        while self.packages.get(self.next_to_load).is_some() {
+            if self.origin(self.next_to_load) != Origin::BuiltIn {
+                _ = self.imports(self.next_to_load);
+            }
+            self.next_to_load.0 += 1;
+        }
+    }
+
     pub fn origin(&self, package: PackageId) -> Origin {
         self.packages[package].origin
     }
@@ -160,7 +171,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Errors stay, so that a caller who passes over one can't be handed a faulty tree by the next query.
-    fn answer<T>(&mut self, result: T) -> Checked<T> {
+    pub(crate) fn answer<T>(&mut self, result: T) -> Checked<T> {
         self.complete();
         let mut errors = if self.errors.is_empty() { &self.late_errors } else { &self.errors }.clone();
         errors.sort_by_key(|error| error.span.start);

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use bumpalo::Bump;
 
-use super::{Count, POISON, Row};
+use super::{Count, Heap, POISON, Pace, Row};
 use crate::types::Type;
 use crate::value::{Address, WORD};
 
@@ -70,6 +70,8 @@ pub struct Regions {
     pub verifies: bool,
     quarantine: VecDeque<Bump>,
     quarantined: usize,
+    /// Memory has been poisoned since the heap last asked.
+    has_poisoned: bool,
 }
 
 impl Regions {
@@ -135,6 +137,7 @@ impl Regions {
         }
         self.quarantined += bump.allocated_bytes();
         self.quarantine.push_back(bump);
+        self.has_poisoned = true;
     }
 
     /// `bytes` of zeroed values of `ty`, if the region has room. `bytes` is a multiple of the word size.
@@ -202,6 +205,38 @@ impl Regions {
     /// The memory that is known to have been released.
     pub fn vacant(&self) -> impl Iterator<Item = Range<usize>> {
         self.quarantine.iter().flat_map(ranges)
+    }
+}
+
+impl Heap {
+    /// [`Regions::close`].
+    ///
+    /// # Safety
+    /// As there.
+    #[inline]
+    pub unsafe fn close_regions(&mut self, top: &mut RegionId, owner: Option<Address>) {
+        // SAFETY: the caller's promise.
+        unsafe { self.regions.close(top, owner) };
+        self.stress_after_release();
+    }
+
+    /// [`Regions::reset`].
+    ///
+    /// # Safety
+    /// As there.
+    #[inline]
+    pub unsafe fn reset_region(&mut self, id: RegionId) {
+        // SAFETY: the caller's promise.
+        unsafe { self.regions.reset(id) };
+        self.stress_after_release();
+    }
+
+    /// A collection finds a pointer into poisoned memory only while the program still holds it, so it must come at once.
+    #[inline]
+    fn stress_after_release(&mut self) {
+        if self.settings.stress && std::mem::take(&mut self.regions.has_poisoned) {
+            self.pace = Pace::NOW;
+        }
     }
 }
 

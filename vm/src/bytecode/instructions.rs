@@ -243,7 +243,8 @@ instructions! {
         memory::make_slice(cpu, len, cap, elem, site)?;
     /// A region for the running frame, unless `region` already is one. It may still be zero, which means the heap.
     Queries OpenRegion(region: Slot) -> u64 = regions::open(cpu, region);
-    Runtime ResetRegion(region: Slot) = regions::reset(cpu, region);
+    /// It counts as allocating, so that `--gc-stress` can look at once for pointers into what has been released.
+    Allocates ResetRegion(region: Slot) = regions::reset(cpu, region);
     /// Releases the regions of the running frame.
     Runtime CloseRegions() = cpu.machine.close_regions(Some(cpu.fp));
     /// Has the instructions that follow allocate in `region`, as far as it has room.

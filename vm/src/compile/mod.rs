@@ -15,6 +15,7 @@ use goesc_ir::FuncId;
 use hashbrown::HashMap;
 
 pub use listing::listing;
+pub(crate) use translate::calls_in_a_frame;
 
 use crate::bytecode::{Compiled, Function, Source};
 use crate::interpret::profile::Profile;

@@ -14,7 +14,7 @@ pub(crate) fn open(cpu: &mut Cpu, region: u64) -> u64 {
 #[inline(always)]
 pub(crate) unsafe fn reset(cpu: &mut Cpu, region: u64) {
     // SAFETY: the analysis puts in a loop's region only what dies with the iteration.
-    unsafe { cpu.machine.env.heap.regions.reset(RegionId(region as u32)) }
+    unsafe { cpu.machine.env.heap.reset_region(RegionId(region as u32)) }
 }
 
 #[inline(always)]

@@ -86,6 +86,8 @@ pub struct Machine<'a> {
     pub options: Options,
     pub(crate) scheduler: Scheduler,
     pub(crate) stack_limit: usize,
+    /// How many times the limit a stack may really take, where `precise` mode has been found to use larger frames.
+    stack_stretch: f64,
     /// What a native that returned `Fault::Diverted` asks for.
     pub(crate) diversion: Stop,
     /// Whether a goroutine is running finalizers and cleanups.
@@ -132,6 +134,7 @@ impl<'a> Machine<'a> {
             options,
             scheduler: Scheduler::default(),
             stack_limit: DEFAULT_STACK_LIMIT,
+            stack_stretch: 1.0,
             diversion: Stop::Blocked,
             finalizing: false,
             traceback: Detail::from_environment(),
@@ -147,7 +150,6 @@ impl<'a> Machine<'a> {
     }
 
     fn run(&mut self) -> Outcome {
-        self.env.heap.regions.verifies = self.options.verify;
         let mut next = self.start();
         while next != Err(Stop::Exited) {
             let stop = next.err().unwrap_or_else(|| interpret::run(self));
@@ -167,6 +169,7 @@ impl<'a> Machine<'a> {
 
     fn start(&mut self) -> Result<(), Stop> {
         self.startup = self.program.entry().map_err(|errors| self.refuse(errors))?.into_iter();
+        self.prepare_to_verify();
         let first = self.next_of_main()?;
         self.spawn(first, Role::Main)?;
         self.resume_next()
@@ -280,8 +283,13 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn frame_for_call(&mut self, caller: Frame, caller_size: u32, size: usize) -> Result<Frame, Stop> {
         let caller = caller.base() as usize..caller.address(caller_size) as usize;
-        let base =
-            self.scheduler.place_frame(caller, size, self.stack_limit).map_err(|error| self.stack_failure(error))?;
+        let base = loop {
+            let limit = (self.stack_limit as f64 * self.stack_stretch) as usize;
+            match self.scheduler.place_frame(caller.clone(), size, limit) {
+                Err(StackError::Overflow) if self.stretch_stack_limit(size) => {}
+                placed => break placed.map_err(|error| self.stack_failure(error))?,
+            }
+        };
         self.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })

@@ -11,15 +11,14 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::body::{Body, Scope};
-use super::explore::{Call, ContextId, Explorer, Knowledge};
+use super::explore::{Call, ContextId, Explorer};
 use super::graph::{CallId, ObjectId};
 use super::lifetimes::Lifetimes;
 use super::{Findings, Region, RegionPlan};
 
 /// A call that would leave the objects of more sites than this in a region passes none.
 const MOST_LEFT: usize = 64;
-/// The largest new slot, and how much a frame may gain in all. A deep recursion pays for its slots even if they are
-/// never used, so the rest goes in a region.
+/// The largest new slot, and how much a frame may gain in all. The rest goes in a region.
 const LARGEST_SLOT: u64 = 1024;
 const MOST_SLOT_BYTES: u64 = 2048;
 
@@ -66,7 +65,7 @@ struct Decider<'d, 'e, 'a> {
     left: IdVec<ContextId, Batch>,
 }
 
-pub fn decide(explorer: &Explorer) -> Findings {
+pub fn decide(explorer: &Explorer, recursive: &HashSet<FuncId>) -> Findings {
     let mut decider = Decider::new(explorer);
     let order = decider.callees_first();
     let mut rank = vec![0; order.len()];
@@ -80,10 +79,10 @@ pub fn decide(explorer: &Explorer) -> Findings {
     let is_served = decider.served();
     let mut findings = Findings::default();
     for (function, is_served) in decider.functions.iter().zip(is_served) {
-        function.record(explorer, is_served, &mut findings);
+        // Every frame of a recursion would pay for a slot, used or not. Regions are bounded, and opened only for use.
+        let room = if recursive.contains(&function.body.func) { 0 } else { MOST_SLOT_BYTES };
+        function.record(explorer, is_served, room, &mut findings);
     }
-    let is_read = |(&func, known): (&FuncId, &Knowledge)| matches!(known, Knowledge::Read(_)).then_some(func);
-    findings.read = explorer.knowledge.iter().filter_map(is_read).collect::<HashSet<_>>();
     findings
 }
 
@@ -234,24 +233,21 @@ impl Function<'_> {
         })
     }
 
-    fn record(&self, explorer: &Explorer, is_served: bool, findings: &mut Findings) {
-        let (body, mut plan, mut numbers) = (self.body, RegionPlan::default(), HashMap::new());
-        let mut region_for = |home, plan: &mut RegionPlan| {
-            let Home::Own(scope) = home else { return Region::Callers };
-            Region::Own(*numbers.entry(scope).or_insert_with(|| {
-                plan.loops.extend(body.scopes.key(scope).map(|key| (key, plan.own)));
-                plan.own += 1;
-                plan.own - 1
-            }))
+    /// `room` is the most bytes that slots may take.
+    fn record(&self, explorer: &Explorer, is_served: bool, room: u64, findings: &mut Findings) {
+        let (body, mut plan) = (self.body, RegionPlan::default());
+        let region_for = |home, plan: &mut RegionPlan| match home {
+            Home::Own(scope) => plan.own_region(body.scopes.key(scope)),
+            _ => Region::Callers,
         };
         let mut homes = self.homes().map(|home| home.region(is_served));
-        let mut room = MOST_SLOT_BYTES;
         for (allocation, home) in body.allocations.iter().zip(homes.by_ref()) {
             let Some(home) = home else { continue };
-            let fits = |&bytes: &u64| home == Home::Own(allocation.scope) && bytes <= LARGEST_SLOT.min(room);
+            let largest = LARGEST_SLOT.min(room - plan.slot_bytes);
+            let fits = |&bytes: &u64| home == Home::Own(allocation.scope) && bytes <= largest;
             let slot = allocation.slot_bytes.filter(fits).filter(|_| !body.jumps_back);
             let has_slot = slot.is_some();
-            room -= slot.unwrap_or(0);
+            plan.slot_bytes += slot.unwrap_or(0);
             for &site in &allocation.sites {
                 let placement = match home {
                     _ if has_slot || explorer.program.go_placement(site) == Placement::Frame => Placement::Frame,
@@ -259,7 +255,9 @@ impl Function<'_> {
                     _ => Placement::Region,
                 };
                 findings.placements.insert(site, placement);
-                if !has_slot {
+                if has_slot {
+                    plan.slots.push((site, body.scopes.key(allocation.scope)));
+                } else {
                     let region = region_for(home, &mut plan);
                     plan.sites.insert(site, region);
                 }
@@ -269,7 +267,7 @@ impl Function<'_> {
             let region = region_for(home, &mut plan);
             plan.calls.insert(key, region);
         }
-        if !plan.sites.is_empty() || !plan.calls.is_empty() {
+        if !plan.sites.is_empty() || !plan.calls.is_empty() || !plan.slots.is_empty() {
             findings.plans.insert(body.func, plan);
         }
     }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use goesc_check::{Origin, TypeId};
+use goesc_check::{Origin, PackageId, TypeId};
 use goesc_ir::{FuncId, GlobalId, MethodName};
 use goesc_syntax::{IdVec, index_type};
 use hashbrown::{HashMap, HashSet};
@@ -56,6 +56,8 @@ pub struct Call {
     pub callees: SmallVec<[ContextId; 1]>,
     /// It may run a function that wasn't read, so it must pass no region.
     pub is_blind: bool,
+    /// It may run Go code that wasn't read, and so whatever that calls.
+    pub enters_world: bool,
     /// Stands for all that the modelled functions which it runs put in the region that it passes.
     pub made: SmallVec<[ObjectId; 1]>,
 }
@@ -82,10 +84,14 @@ pub struct Explorer<'e, 'a> {
     pub printed: HashSet<(Node, TypeId)>,
     open: HashSet<FuncId>,
     shared: HashMap<FuncId, ContextId>,
-    called_by_world: HashMap<FuncId, ContextId>,
-    globals: HashMap<GlobalId, Node>,
-    /// No unknown code can name the user's package variables.
+    pub called_by_world: HashMap<FuncId, ContextId>,
+    pub globals: HashMap<GlobalId, Node>,
+    /// The whole program is known. Otherwise any package variable may be named by unknown code.
     is_closed: bool,
+    /// The user's packages whose members the world can name.
+    pub visible: HashSet<PackageId>,
+    /// For each unread function that was asked about, whether it may join a string to nothing.
+    pub joins_text: HashMap<FuncId, bool>,
     /// The calls from this one on have yet to be started.
     next_call: u32,
     budget: usize,
@@ -93,7 +99,7 @@ pub struct Explorer<'e, 'a> {
 }
 
 impl<'e, 'a> Explorer<'e, 'a> {
-    pub fn new(program: &'e mut Program<'a>, is_closed: bool) -> Self {
+    pub fn new(program: &'e mut Program<'a>, visible: Option<HashSet<PackageId>>) -> Self {
         let (layouts, contexts, calls, knowledge, exposed, printed, open, shared, called_by_world, globals) =
             Default::default();
         Explorer {
@@ -109,7 +115,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
             shared,
             called_by_world,
             globals,
-            is_closed,
+            is_closed: visible.is_some(),
+            visible: visible.unwrap_or_default(),
+            joins_text: HashMap::new(),
             next_call: 0,
             budget: FIRST_BUDGET,
             copied: 0,
@@ -155,7 +163,18 @@ impl<'e, 'a> Explorer<'e, 'a> {
     pub fn add_call(&mut self, context: Option<ContextId>, target: Target, args: Leaves, results: Leaves) -> CallId {
         let (links, callees, made) = Default::default();
         let lender = self.calls.next_id();
-        self.calls.push(Call { context, lender, target, args, results, links, callees, is_blind: false, made })
+        self.calls.push(Call {
+            context,
+            lender,
+            target,
+            args,
+            results,
+            links,
+            callees,
+            is_blind: false,
+            enters_world: false,
+            made,
+        })
     }
 
     pub fn lender(&mut self, call: CallId) -> &mut Call {
@@ -226,7 +245,10 @@ impl<'e, 'a> Explorer<'e, 'a> {
         let (caller, results) = (*context, results.clone());
         let args: Leaves = is_method.then_some(subject).into_iter().chain(args.iter().copied()).collect();
         let closure = if is_method { Node::NOTHING } else { subject };
-        match self.knowledge_of(func) {
+        let knowledge = self.knowledge_of(func);
+        let is_native = matches!(self.program.ir().funcs[func].body, goesc_ir::Body::External);
+        self.calls[call].enters_world |= !is_native && !matches!(knowledge, Knowledge::Read(_));
+        match knowledge {
             Knowledge::Read(body) => {
                 let callee = self.context_for(&body, caller);
                 self.lender(call).callees.push(callee);
@@ -270,7 +292,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
             return;
         }
         let Knowledge::Read(body) = self.knowledge_of(func) else {
-            return closure.into_iter().for_each(|closure| self.graph.escape(closure));
+            return closure.into_iter().filter(|&node| node != Node::WORLD).for_each(|node| self.graph.escape(node));
         };
         let context = match self.called_by_world.get(&func) {
             Some(&context) => context,
@@ -324,7 +346,8 @@ impl<'e, 'a> Explorer<'e, 'a> {
 
     fn global(&mut self, id: GlobalId) -> Node {
         let global = &self.program.ir().globals[id];
-        if !self.is_closed || self.program.checker().origin(global.package) != Origin::User {
+        let is_users = self.program.checker().origin(global.package) == Origin::User;
+        if !self.is_closed || !is_users || self.visible.contains(&global.package) {
             return Node::WORLD;
         }
         *self.globals.entry(id).or_insert_with(|| {
@@ -357,6 +380,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
             None => Knowledge::Summary,
         };
         self.knowledge.insert(func, knowledge.clone());
+        if self.visible.contains(&self.program.ir().funcs[func].package) {
+            self.call_from_world(func, Some(Node::WORLD));
+        }
         knowledge
     }
 

@@ -54,6 +54,7 @@ impl Explorer<'_, '_> {
     /// The call may run any function that the world has.
     pub fn call_unknown(&mut self, call: CallId) {
         self.lender(call).is_blind = true;
+        self.calls[call].enters_world = true;
         self.calls[call].args.iter().for_each(|&arg| self.graph.copy(Node::WORLD, arg));
         self.calls[call].results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));
     }
@@ -78,16 +79,17 @@ impl Explorer<'_, '_> {
         let results = self.split(&result_vars, &results);
         for ((ty, nodes), &leaks) in self.split(&params, args).into_iter().zip(&summary) {
             let layout = self.layouts.of(self.program.types(), ty);
-            nodes.iter().zip(&layout.leaves).for_each(|(&node, &leaf)| self.pass(node, leaf, leaks, &results));
+            nodes.iter().zip(&layout.leaves).for_each(|(&node, &leaf)| self.pass(func, node, leaf, leaks, &results));
         }
     }
 
-    fn pass(&mut self, arg: Node, leaf: TypeId, leaks: Leaks, results: &[(TypeId, &[Node])]) {
+    fn pass(&mut self, func: FuncId, arg: Node, leaf: TypeId, leaks: Leaks, results: &[(TypeId, &[Node])]) {
+        if leaks.get(Sink::Heap) == Some(0) || self.may_share(func, arg, leaf) {
+            return self.graph.copy(Node::WORLD, arg);
+        }
         let types = self.program.types();
         let has_pointers = !is_flat(types, leaf);
-        if leaks.get(Sink::Heap) == Some(0) {
-            return self.graph.copy(Node::WORLD, arg);
-        } else if has_pointers {
+        if has_pointers {
             self.graph.add_rule(arg, Rule::Notify(Hook::Show));
         }
         for (index, &(ty, nodes)) in results.iter().enumerate().take(Leaks::RESULTS) {

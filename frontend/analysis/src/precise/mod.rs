@@ -15,10 +15,12 @@
 //! into it, call it if it is a func value, and call every method of every type that reflection finds from it.
 //!
 //! Why it is sound:
-//! - *Every function of the user's that runs has been read, in a context that covers the call.* It is called by name
-//!   from code that was read, or through a value that the graph follows, or by the world. The world can get hold of
-//!   it only by `//go:linkname`, a func value or an interface, and `library` then adds a copy whose arguments have escaped.
-//!   `--verify` checks this claim for each function as it first runs.
+//! - *Every function that uses storage of its own has been read, in a context that covers each call.* It is called by
+//!   name from code that was read, or through a value that the graph follows, or by the world. The world can get hold of
+//!   it by a func value or an interface, and `library` then adds a copy whose arguments have escaped. Or the world can
+//!   name it, if a library imports its package or shares a `//go:linkname` with it. In such a *visible* package every
+//!   function that is read gets that copy, the others keep Go's placements, and the variables are the world's.
+//!   `audit` checks these claims for each function as it first runs, under `--verify`.
 //! - *Every pointer is in the graph.* If a variable or field ever points to an object, its node points to the object's
 //!   site, or else the object has escaped and the node points to the world. The order of statements plays no part, so
 //!   this holds for any schedule of goroutines, panics and deferred calls. The one exception is an argument that its
@@ -37,6 +39,7 @@
 //! to too many objects lets them all escape; one region serves all that a call leaves behind.
 //! Ends because: copies are bounded by the budget, and sets only grow, up to a fixed size.
 
+mod audit;
 mod body;
 mod decide;
 mod explore;
@@ -48,10 +51,12 @@ mod lifetimes;
 mod limit;
 mod models;
 mod readers;
+mod recursion;
 mod reflective;
+mod sharing;
 
-use goesc_check::{TypeId, Types};
-use goesc_ir::{Callee, FuncId, Placement, SiteId, Stmt};
+use goesc_check::{PackageId, TypeId, Types};
+use goesc_ir::{Callee, FuncId, GlobalId, Placement, SiteId, Stmt};
 use hashbrown::{HashMap, HashSet};
 
 pub use limit::Limit;
@@ -68,13 +73,16 @@ pub enum Region {
     Callers,
 }
 
-/// How one function uses regions.
+/// How one function uses regions, and the slots that its frame gains.
 #[derive(Default)]
 pub struct RegionPlan {
     sites: HashMap<SiteId, Region>,
     calls: HashMap<Key, Region>,
-    loops: HashMap<Key, u32>,
-    own: u32,
+    /// The number of each region of its own, by its loop. `None` is for the body.
+    own: HashMap<Option<Key>, u32>,
+    /// The sites that have a slot, each with its loop.
+    slots: Vec<(SiteId, Option<Key>)>,
+    slot_bytes: u64,
 }
 
 /// Names a call or a loop by its address, which is fixed once its function has been prepared.
@@ -90,7 +98,12 @@ impl Key {
 impl RegionPlan {
     /// How many regions the function has of its own.
     pub fn own_regions(&self) -> u32 {
-        self.own
+        self.own.len() as u32
+    }
+
+    /// The bytes of the objects that are in the frame, where Go has them in the heap.
+    pub fn slot_bytes(&self) -> u64 {
+        self.slot_bytes
     }
 
     /// Where the site puts what it would otherwise put in the heap.
@@ -105,7 +118,23 @@ impl RegionPlan {
 
     /// The region that is emptied as each iteration of the loop with this body starts.
     pub fn of_loop(&self, body: &Vec<Stmt>) -> Option<u32> {
-        self.loops.get(&Key::of(body)).copied()
+        self.own.get(&Some(Key::of(body))).copied()
+    }
+
+    fn own_region(&mut self, of_loop: Option<Key>) -> Region {
+        let next = self.own_regions();
+        Region::Own(*self.own.entry(of_loop).or_insert(next))
+    }
+
+    /// Puts what has a slot in a region that ends at the same time. Returns those sites.
+    pub(crate) fn move_slots_to_regions(&mut self) -> Vec<SiteId> {
+        self.slot_bytes = 0;
+        let slots = std::mem::take(&mut self.slots);
+        for &(site, of_loop) in &slots {
+            let region = self.own_region(of_loop);
+            self.sites.insert(site, region);
+        }
+        slots.into_iter().map(|(site, _)| site).collect()
     }
 }
 
@@ -121,23 +150,27 @@ pub(crate) struct Findings {
     pub placements: HashMap<SiteId, Placement>,
     pub plans: HashMap<FuncId, RegionPlan>,
     /// The functions that may run, and whose bodies were read.
-    pub read: HashSet<FuncId>,
+    read: HashSet<FuncId>,
+    /// Those of them that were judged as if they could be called with anything.
+    called_by_world: HashSet<FuncId>,
+    /// The package variables that the world was taken to have no name for.
+    followed: HashSet<GlobalId>,
+    visible: HashSet<PackageId>,
 }
 
-/// Where execution starts.
-pub(crate) enum Entries {
-    /// The initialisers, `main`, and the functions that a `//go:linkname` names.
-    Program(Vec<FuncId>),
-    /// The functions of a package that unknown code imports.
-    Package(Vec<FuncId>),
+/// Where execution starts: at the initialisers and `main`, or at any function of a package that unknown code imports.
+pub(crate) struct Entries {
+    pub funcs: Vec<FuncId>,
+    /// The user's packages whose members can be named by code that isn't read. `None` if the program isn't known.
+    pub visible: Option<HashSet<PackageId>>,
 }
 
-pub(crate) fn analyse(program: &mut Program, entries: Entries) -> Findings {
-    let mut explorer = Explorer::new(program, matches!(entries, Entries::Program(_)));
-    let (Entries::Program(funcs) | Entries::Package(funcs)) = entries;
-    funcs.into_iter().for_each(|func| explorer.call_from_world(func, None));
+pub(crate) fn analyse(program: &mut Program, Entries { funcs, visible }: Entries) -> Findings {
+    let mut explorer = Explorer::new(program, visible);
+    funcs.iter().for_each(|&func| explorer.call_from_world(func, None));
     explorer.run();
-    let mut findings = decide::decide(&explorer);
+    let mut findings = decide::decide(&explorer, &recursion::recursive_funcs(&explorer, &funcs));
+    explorer.record_claims(&mut findings);
     explorer.plan_for_makers(&mut findings);
     findings
 }

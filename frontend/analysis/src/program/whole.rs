@@ -15,8 +15,8 @@ impl Program<'_> {
         }
         let is_main = self.types().package(self.root).name == "main";
         let entries = match is_main.then(|| self.lowerer.entry(self.root).ok()).flatten() {
-            Some(entry) => Entries::Program([entry, self.lowerer.linked_funcs()?].concat()),
-            None => Entries::Package(self.lowerer.package_funcs(self.root)?),
+            Some(funcs) => Entries { funcs, visible: Some(self.lowerer.checker.visible_to_libraries()?) },
+            None => Entries { funcs: self.lowerer.package_funcs(self.root)?, visible: None },
         };
         let findings = precise::analyse(self, entries);
         if self.options.escape == EscapeMode::Precise {
@@ -45,15 +45,25 @@ impl Program<'_> {
         self.precise.as_ref()?.placements.contains_key(&site).then(|| Limit::of(self, site))
     }
 
-    /// `None` if the function has nothing to do with regions, as none has in the other modes.
+    /// `None` if the function has neither regions nor new slots, as none has in the other modes.
     pub fn region_plan(&self, func: FuncId) -> Option<&RegionPlan> {
         self.precise.as_ref().filter(|_| self.options.escape == EscapeMode::Precise)?.plans.get(&func)
     }
 
-    /// Whether the placements rest on the claim that this function never runs.
-    pub fn is_unforeseen(&self, func: FuncId) -> bool {
-        let findings = self.precise.as_ref().filter(|_| self.options.escape == EscapeMode::Precise);
-        findings.is_some_and(|findings| self.is_user_code(func) && !findings.read.contains(&func))
+    /// What the placements wrongly rest on, if this function runs: "a call of main.f", say.
+    pub fn oversight(&self, func: FuncId) -> Option<String> {
+        self.precise.as_ref().filter(|_| self.options.escape == EscapeMode::Precise)?.oversight(self, func)
+    }
+
+    /// Gives up the slots that `precise` mode has added to frames, for regions. Call this before anything is compiled.
+    pub fn move_slots_to_regions(&mut self) {
+        let Some(findings) = self.precise.as_mut().filter(|_| self.options.escape == EscapeMode::Precise) else {
+            return;
+        };
+        for site in findings.plans.values_mut().flat_map(RegionPlan::move_slots_to_regions) {
+            findings.placements.insert(site, Placement::Region);
+            self.lowerer.ir.sites[site].placement = Placement::Region;
+        }
     }
 
     /// What Go's analysis assumes at a call. `None` if the function doesn't compile.

@@ -48,11 +48,12 @@ impl<'a> Checker<'a> {
         let files: Vec<SkimmedFile> = self.read_files(source, |checker, file| checker.parser.skim_file(file))?;
         let package = self.new_package(source.path, files[0].package.name, source.origin, false);
         let mut methods = Methods::new();
-        for SkimmedFile { id: file, package: clause, imports, decls, directives } in files {
+        for SkimmedFile { id: file, package: clause, imports, decls, directives } in files.iter().copied() {
             self.add_file(package, source.version, Header { file, package: clause, imports, directives });
             self.in_file(file, |checker| decls.iter().for_each(|decl| checker.collect_skimmed(decl, &mut methods)));
         }
         self.attach_methods(package, methods);
+        files.iter().for_each(|file| self.collect_links(package, file.directives));
         Some(package)
     }
 
@@ -70,6 +71,7 @@ impl<'a> Checker<'a> {
             self.in_file(file.id, |checker| file.decls.iter().for_each(|&decl| checker.collect(decl, &mut methods)));
         }
         self.attach_methods(package, methods);
+        files.iter().for_each(|file| self.collect_links(package, file.directives));
         self.packages[package].trees = files;
         self.check_whole_package(package);
         self.packages[package].broken = self.errors.len() > errors;

@@ -4,7 +4,7 @@ use goesc_syntax::ast::{Decl, Directive, File, FuncDecl, VarSpec};
 use goesc_syntax::{Diagnostic, Pos, Span, Symbol};
 use hashbrown::HashSet;
 
-use crate::{Checker, GoVersion, ObjectId, ObjectKind, Origin, PackageId, TypeId};
+use crate::{Checker, GoVersion, ObjectId, ObjectKind, Origin, TypeId};
 
 /// The directives that apply to the function below them.
 const FOR_FUNCTIONS: &[&str] = &[
@@ -78,25 +78,6 @@ impl<'a> Checker<'a> {
             let (package, name) = (self.types.package(package).name, self.objects[object].name);
             self.error(span, format!("{package}.{name} is not supported by goesc: {}", mark.arguments));
         }
-    }
-
-    /// The function that a `//go:linkname` above a bodyless one names, if the program has it with the same type.
-    pub fn link_target(&mut self, func: ObjectId) -> Option<ObjectId> {
-        let own = self.objects[func].name;
-        let [_, path, name] = links(self.directives(func)).find(|link| own == link[0] && !self.func(func).has_body)?;
-        // Every program has the runtime, though goesc loads it only when it is needed.
-        let package =
-            if path == "runtime" { self.import(path).ok()? } else { *self.packages_by_path.get(&Symbol::new(path))? };
-        let target = self.member(package, name).ok()??;
-        let found = &self.objects[target];
-        (matches!(found.kind, ObjectKind::Func) && found.ty == self.objects[func].ty).then_some(target)
-    }
-
-    /// The members of the user's packages that a `//go:linkname` names, in any package that has been loaded.
-    pub fn linked_members(&self) -> Vec<(PackageId, &'a str)> {
-        let all = self.declarations.values().iter().flat_map(|declaration| links(declaration.directives));
-        let found = all.filter_map(|[_, path, name]| Some((*self.packages_by_path.get(&Symbol::new(path))?, name)));
-        found.filter(|&(package, _)| self.origin(package) == Origin::User).collect()
     }
 
     /// Whether a `//go:linkname` in this file gives the function a body from elsewhere.
@@ -195,14 +176,6 @@ impl<'a> Checker<'a> {
 
 fn imports(file: &File, path: &str) -> bool {
     file.imports.iter().any(|import| import.path == path)
-}
-
-/// The local name, the package path and the name there, of each `//go:linkname` that has a target.
-fn links<'a>(directives: &'a [Directive<'a>]) -> impl Iterator<Item = [&'a str; 3]> {
-    directives.iter().filter(|directive| directive.name == "go:linkname").filter_map(|link| {
-        let [local, target] = link.arguments.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-        target.rsplit_once('.').map(|(path, name)| [local, path, name])
-    })
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ mod functions;
 mod imports;
 mod init_order;
 mod interfaces;
+mod links;
 mod resolve;
 mod type_expr;
 

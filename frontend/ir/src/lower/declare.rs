@@ -127,7 +127,7 @@ impl<'a> Lowerer<'a> {
         let &goesc_check::Object { name, ty, package, .. } = self.checker.object(object);
         let package = package.expect("a variable is in a package");
         let lazy_initializer = match self.checker.origin(package) {
-            Origin::BuiltIn => self.lazy_initializer(object, package),
+            Origin::BuiltIn => self.lazy_initializer(object),
             Origin::User | Origin::Library => None,
         };
         let global =

@@ -98,7 +98,7 @@ impl Builder<'_, '_> {
         let object = self.object_named(expr).expect("the checker resolves every name");
         match self.lowerer.checker.object(object).kind {
             ObjectKind::Local => ExprKind::Var(self.locals[&object]),
-            ObjectKind::Global => ExprKind::Global(self.lowerer.global(object)),
+            ObjectKind::Global => self.package_variable(object, expr.pos),
             ObjectKind::Func => {
                 let type_args = self.info().type_args(expr.id).cloned();
                 ExprKind::Func(self.instance(object, type_args.as_deref().unwrap_or_default()))
@@ -108,10 +108,25 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// A `//go:linkname` may give it the storage of another variable, even one of another type.
+    pub(super) fn package_variable(&mut self, object: ObjectId, pos: Pos) -> ExprKind {
+        let Lowerer { checker, errors, .. } = &mut *self.lowerer;
+        let owner = checker.linked_variable(object).map_err(|faults| errors.extend(faults)).unwrap_or(object);
+        let [ty, stored] = [object, owner].map(|variable| checker.object(variable).ty);
+        let storage = ExprKind::Global(self.lowerer.global(owner));
+        if ty == stored {
+            return storage;
+        }
+        let address = self.address(Expr::new(storage, stored, pos), pos);
+        let convert = |value, ty| Expr::implicit(ExprKind::Convert(Box::new(value)), ty, pos);
+        let pointer = self.lowerer.checker.types.pointer(ty);
+        ExprKind::Deref(Box::new(convert(convert(address, TypeId::UNSAFE_POINTER), pointer)))
+    }
+
     /// A declared function, with type arguments as the checker recorded them.
     pub(super) fn instance(&mut self, object: ObjectId, type_args: &[TypeId]) -> FuncId {
         if type_args.is_empty() {
-            let object = self.lowerer.checker.link_target(object).unwrap_or(object);
+            let object = self.lowerer.checker.linked_func(object).unwrap_or(object);
             return self.lowerer.declared(object, None);
         }
         let is_derived = type_args.iter().any(|&ty| self.types().has_params(ty));

@@ -28,13 +28,15 @@ impl<'a> Lowerer<'a> {
 
     /// What initialises a package and all that it imports. Of those that are ready, the first by path goes next.
     fn startup(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        self.checker.load_all_imports();
+        let mut funcs: Vec<_> =
+            self.checker.linked_data()?.into_iter().map(|step| self.lone_initializer(step)).collect();
         let mut tasks = HashMap::new();
         self.plan(package, &mut tasks)?;
         let by_path = |package| (self.checker.types.package(package).path, package);
         let is_ready = |task: &Option<Task>| task.as_ref().is_some_and(|task| task.waits_for == 0);
         let mut ready: BTreeSet<_> =
             tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&package, _)| by_path(package)).collect();
-        let mut funcs = Vec::new();
         while let Some((_, package)) = ready.pop_first() {
             let task = tasks.remove(&package).flatten().expect("a package is ready once");
             funcs.extend(task.funcs);
@@ -83,13 +85,19 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn package_initializer(&mut self, package: PackageId) -> Checked<Option<FuncId>> {
-        let order = self.checker.init_order(package)?;
+        let (mut order, early) = (self.checker.init_order(package)?, self.checker.linked_data()?);
+        order.retain(|step| early.iter().all(|data| data.targets != step.targets));
         Ok((!order.is_empty()).then(|| self.initializer(Key::Package(package), package, order)))
     }
 
-    pub(super) fn lazy_initializer(&mut self, global: ObjectId, package: PackageId) -> Option<FuncId> {
-        let initializer = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
-        Some(self.initializer(Key::Variable(initializer.targets[0]), package, vec![initializer]))
+    pub(super) fn lazy_initializer(&mut self, global: ObjectId) -> Option<FuncId> {
+        let step = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
+        Some(self.lone_initializer(step))
+    }
+
+    fn lone_initializer(&mut self, step: Initializer<'a>) -> FuncId {
+        let package = self.checker.object(step.targets[0]).package.expect("a variable is in a package");
+        self.initializer(Key::Variable(step.targets[0]), package, vec![step])
     }
 
     fn initializer(&mut self, key: Key, package: PackageId, steps: Vec<Initializer<'a>>) -> FuncId {
@@ -117,10 +125,6 @@ impl Builder<'_, '_> {
 
     fn initialized(&mut self, global: ObjectId) -> Expr {
         let &goesc_check::Object { name, ty, pos, .. } = self.lowerer.checker.object(global);
-        Expr::new(
-            if name.is_blank() { ExprKind::Blank } else { ExprKind::Global(self.lowerer.global(global)) },
-            ty,
-            pos,
-        )
+        Expr::new(if name.is_blank() { ExprKind::Blank } else { self.package_variable(global, pos) }, ty, pos)
     }
 }

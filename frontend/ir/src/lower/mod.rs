@@ -61,7 +61,7 @@ enum Key {
     MethodExpression(TypeId, Name),
     MethodValue(TypeId, Name),
     Package(PackageId),
-    /// The lazy initialiser whose first target this is.
+    /// The initialiser, apart from its package's, whose first target this is.
     Variable(ObjectId),
 }
 
@@ -122,12 +122,6 @@ impl<'a> Lowerer<'a> {
     pub fn library_func(&mut self, path: &str, name: &str) -> Checked<Option<FuncId>> {
         let package = self.checker.import(path)?;
         self.member_func(package, name)
-    }
-
-    /// The user's functions that other packages can call without importing them.
-    pub fn linked_funcs(&mut self) -> Checked<Vec<FuncId>> {
-        let members = self.checker.linked_members().into_iter();
-        members.filter_map(|(package, name)| self.member_func(package, name).transpose()).collect()
     }
 
     fn member_func(&mut self, package: PackageId, name: &str) -> Checked<Option<FuncId>> {

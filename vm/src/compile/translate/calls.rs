@@ -99,6 +99,9 @@ impl Translator<'_, '_> {
         let values = results.iter().map(result).collect();
         args.extend(region);
         self.builder.emit(op, &args, &outs);
+        if op != Op::CallNative {
+            self.after_call();
+        }
         values
     }
 

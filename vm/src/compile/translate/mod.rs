@@ -44,7 +44,7 @@ use crate::machine::Descriptors;
 use crate::options::Options;
 use builder::Builder;
 pub use shape::Shapes;
-pub use survey::Survey;
+pub use survey::{Survey, calls_in_a_frame};
 use value::{Storage, Values};
 
 /// The parts of the machine that translation reads and adds to.

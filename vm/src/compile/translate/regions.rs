@@ -110,6 +110,13 @@ impl Translator<'_, '_> {
         result
     }
 
+    /// The strictest runs collect as soon as a callee has released its regions. Resetting no region does only that.
+    pub(super) fn after_call(&mut self) {
+        if self.has_regions() && self.context.options.verify && self.context.options.gc_stress {
+            self.builder.run(Op::ResetRegion, &[Arg::ZERO]);
+        }
+    }
+
     pub(super) fn begin_iteration(&mut self, body: &Vec<Stmt>) {
         if let Some(number) = self.regions.plan.and_then(|plan| plan.of_loop(body)) {
             self.builder.run(Op::ResetRegion, &[self.regions.own[number as usize].into()]);

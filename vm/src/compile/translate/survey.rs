@@ -57,6 +57,12 @@ impl Survey {
     }
 }
 
+/// The most calls that a call of this function can share a frame with in `go` mode, itself included.
+pub fn calls_in_a_frame(program: &Program, id: FuncId) -> usize {
+    let may_inline = program.options().inlining && !program.ir().funcs[id].no_inline;
+    if may_inline && Findings::if_small(program, id).is_some() { DEEPEST + 1 } else { 1 }
+}
+
 /// What one body holds.
 #[derive(Default)]
 struct Findings {
@@ -93,13 +99,17 @@ impl Findings {
         if !program.is_prepared(id) && (program.is_user_code(id) || is_small()) {
             program.prepare(id)?;
         }
+        Ok(Findings::if_small(program, id))
+    }
+
+    fn if_small(program: &Program, id: FuncId) -> Option<Findings> {
         let func = &program.ir().funcs[id];
         if !program.is_prepared(id) || func.has_defer || !func.captures.is_empty() || !matches!(func.body, Body::Go(_))
         {
-            return Ok(None);
+            return None;
         }
         let found = Findings::of(program, id, LARGEST_IN_LOOP);
-        Ok((found.size <= LARGEST_IN_LOOP && !found.needs_own_frame).then_some(found))
+        (found.size <= LARGEST_IN_LOOP && !found.needs_own_frame).then_some(found)
     }
 }
 

@@ -336,6 +336,6 @@ impl Extractor<'_, '_> {
 }
 
 /// Whether it is a constant string that isn't empty.
-pub(super) fn is_text(expr: &Expr) -> bool {
+pub fn is_text(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Constant(Constant::String(text)) if !text.is_empty())
 }

@@ -11,6 +11,8 @@ use goesc_ir::{Expr, ExprKind, FuncId, Ir, LabelId, Placement, SiteId, VarId};
 use hashbrown::{HashMap, HashSet};
 use smallvec::smallvec;
 
+pub use expr::is_text;
+
 use super::body::{Allocation, Body, Leaves, Scope, Scopes};
 use super::graph::{Kind, Node, Object, Rule};
 use super::layout::Layouts;

@@ -1,0 +1,163 @@
+//! `//go:linkname`, by which packages share a function or variable without importing each other.
+//!
+//! Every function and package variable has a symbol, `path.name`, and the directive gives it another. Those with the
+//! same symbol are one thing. It makes no difference which side has the directive, and which the body or the value.
+
+use std::collections::BTreeSet;
+
+use goesc_syntax::Symbol;
+use goesc_syntax::ast::{Directive, Expr, ExprKind, UnaryOp};
+use hashbrown::HashSet;
+
+use crate::{Checked, Checker, Initializer, Mode, ObjectId, ObjectKind, Origin, PackageId, TypeKind};
+
+impl<'a> Checker<'a> {
+    pub(super) fn collect_links(&mut self, package: PackageId, directives: &'a [Directive<'a>]) {
+        for link in directives.iter().filter(|directive| directive.name == "go:linkname") {
+            if let [local, symbol] = link.arguments.split_whitespace().collect::<Vec<_>>()[..]
+                && let Some(&object) = self.packages[package].scope.get(&Symbol::new(local))
+            {
+                self.links.insert(object, symbol);
+            }
+        }
+    }
+
+    /// The function that supplies the body of a bodyless one, if the program has it with the same type.
+    pub fn linked_func(&mut self, func: ObjectId) -> Option<ObjectId> {
+        if self.func(func).has_body || self.is_built_in(func) {
+            return None;
+        }
+        self.sharers(func).into_iter().find(|&other| {
+            self.resolve(other);
+            self.complete();
+            matches!(self.objects[other].kind, ObjectKind::Func)
+                && self.objects[other].ty == self.objects[func].ty
+                && (self.func(other).has_body || self.is_built_in(other))
+        })
+    }
+
+    /// The variable whose storage a package variable uses. Without a directive, that is itself.
+    pub fn linked_variable(&mut self, global: ObjectId) -> Checked<ObjectId> {
+        let Some(&symbol) = self.links.get(&global).filter(|_| !self.options.compile_only) else { return Ok(global) };
+        let owner = self.sharers(global)[0];
+        self.resolve(owner);
+        self.complete();
+        let size = |object: ObjectId| self.types.size_of(self.objects[object].ty);
+        let has_pointers = |object: ObjectId| self.types.has_pointers(self.objects[object].ty);
+        let is_missing = self.place_of(symbol).is_some_and(|(package, _)| {
+            self.origin(package) == Origin::BuiltIn && self.objects[owner].package != Some(package)
+        });
+        let fault = match self.objects[owner].kind {
+            _ if !self.errors.is_empty() => None,
+            _ if is_missing => Some("goesc's own package has no such variable"),
+            ObjectKind::Global if size(global) > size(owner) => Some("that variable is smaller"),
+            // The collector goes by the owner's type.
+            ObjectKind::Global if has_pointers(global) && !has_pointers(owner) => {
+                Some("that variable holds no pointers")
+            }
+            ObjectKind::Global => None,
+            _ => Some("that is not a variable"),
+        };
+        if let Some(fault) = fault {
+            let message = format!("cannot link {} to {symbol}: {fault}", self.objects[global].name);
+            self.error(self.span_of(global), message);
+        }
+        self.answer(owner)
+    }
+
+    /// The initialisers of shared variables that Go's linker would lay out as data. They must run before any other,
+    /// since a package that doesn't import the one that has the value may start first.
+    pub fn linked_data(&mut self) -> Checked<Vec<Initializer<'a>>> {
+        let is_variable = |object: &ObjectId| matches!(self.objects[*object].kind, ObjectKind::Global);
+        let links = self.links.iter().filter(|(own, _)| is_variable(own));
+        let shared = links.flat_map(|(&own, symbol)| self.named(symbol).into_iter().chain([own]));
+        let shared: BTreeSet<_> = shared.filter(|object| is_variable(object) && !self.is_built_in(*object)).collect();
+        let mut data = Vec::new();
+        for object in shared {
+            data.extend(self.initializer(object)?.filter(|initializer| self.is_data(initializer.value)));
+        }
+        Ok(data)
+    }
+
+    /// Whether a value is known without running anything.
+    fn is_data(&self, value: &Expr) -> bool {
+        let object = |id| self.info.object_of(id).map(|object| &self.objects[object].kind);
+        let names = |value: &Expr| match value.kind {
+            ExprKind::Selector { name, .. } if self.info.selection(value.id).is_none() => object(name.id),
+            ExprKind::Name(_) => object(value.id),
+            _ => None,
+        };
+        match value.kind {
+            _ if self.info.constant(value.id).is_some() => true,
+            ExprKind::FuncLit { .. } => true,
+            ExprKind::Paren(inner) | ExprKind::KeyValue { value: inner, .. } => self.is_data(inner),
+            ExprKind::Unary { op: UnaryOp::Address, operand } => {
+                matches!(names(operand), Some(ObjectKind::Global)) || self.is_data(operand)
+            }
+            ExprKind::Call { callee, args: [operand], .. } => {
+                self.info.mode(callee.id) == Mode::Type && self.info.constant(operand.id).is_some()
+            }
+            ExprKind::Composite { elements, .. } => {
+                !matches!(self.types.underlying_kind(self.info.type_of(value.id)), TypeKind::Map { .. })
+                    && elements.iter().all(|element| self.is_data(element))
+            }
+            _ => matches!(names(value), Some(ObjectKind::Func | ObjectKind::Nil)),
+        }
+    }
+
+    /// The user's packages whose members a library can name: those that one imports or shares a symbol with, and all
+    /// that they import in turn.
+    pub fn visible_to_libraries(&mut self) -> Checked<HashSet<PackageId>> {
+        self.load_all_imports();
+        let mut pending: Vec<_> = self.packages.ids().filter(|&id| self.origin(id) == Origin::Library).collect();
+        for object in self.links.keys().copied().collect::<Vec<_>>() {
+            let packages: Vec<_> = self.sharers(object).iter().filter_map(|&one| self.objects[one].package).collect();
+            if packages.iter().any(|&package| self.origin(package) != Origin::User) {
+                pending.extend(packages);
+            }
+        }
+        let mut reached = HashSet::new();
+        while let Some(package) = pending.pop() {
+            if self.origin(package) != Origin::BuiltIn && reached.insert(package) {
+                pending.extend(self.imports(package)?);
+            }
+        }
+        reached.retain(|&package| self.origin(package) == Origin::User);
+        Ok(reached)
+    }
+
+    /// All that have the same symbol as `object`, itself included. The one that is named by it comes first.
+    fn sharers(&mut self, object: ObjectId) -> Vec<ObjectId> {
+        let symbol = match self.links.get(&object) {
+            Some(&symbol) => {
+                self.load_all_imports();
+                // Every program has the runtime, though goesc loads it only when it is needed.
+                _ = symbol.starts_with("runtime.").then(|| self.import("runtime"));
+                symbol
+            }
+            None => match self.links.values().find(|symbol| self.named(symbol) == Some(object)) {
+                Some(&symbol) => symbol,
+                None => return vec![object],
+            },
+        };
+        let linked = self.links.iter().filter(|(_, other)| **other == symbol).map(|(&object, _)| object);
+        self.named(symbol).into_iter().chain(linked).collect()
+    }
+
+    /// The member whose own symbol this is, unless a directive has given it another.
+    fn named(&self, symbol: &str) -> Option<ObjectId> {
+        let (package, name) = self.place_of(symbol)?;
+        let object = *self.packages[package].scope.get(&name)?;
+        self.links.get(&object).is_none_or(|&other| other == symbol).then_some(object)
+    }
+
+    /// A symbol spells a dot in the last element of its path as `%2e`.
+    fn place_of(&self, symbol: &str) -> Option<(PackageId, Symbol)> {
+        let (path, name) = symbol.rsplit_once('.')?;
+        Some((*self.packages_by_path.get(&Symbol::new(&path.replace("%2e", ".")))?, Symbol::new(name)))
+    }
+
+    fn is_built_in(&self, object: ObjectId) -> bool {
+        self.objects[object].package.is_some_and(|package| self.origin(package) == Origin::BuiltIn)
+    }
+}

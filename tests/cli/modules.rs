@@ -1,0 +1,58 @@
+//! What a program means across the borders of its modules: shared symbols, and the settings in `go.mod`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{Ran, Scratch};
+
+/// Runs the program in `tests/cli/modules/NAME/app`, for which Go printed `NAME/want.out`. Returns its folder.
+pub fn check_module(name: &str) -> PathBuf {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/modules").join(name);
+    let (app, wanted) = (root.join("app"), fs::read_to_string(root.join("want.out")).unwrap());
+    for mode in ["--escape=go", "--escape=precise"] {
+        for flags in [&[][..], &["-gcflags=-l"], &["--verify"], &["--verify", "--gc-stress"]] {
+            Scratch::new(&[]).goesc(&[&["run", mode], flags, &[app.to_str().unwrap()]].concat()).prints(&wanted);
+        }
+    }
+    app
+}
+
+#[test]
+fn packages_share_variables_and_functions_by_linkname() {
+    check_module("linked");
+}
+
+#[test]
+fn a_variable_that_cannot_be_linked_is_refused() {
+    for (declaration, why) in [
+        ("runtime.sched\nvar v int", "goesc's own package has no such variable"),
+        ("m/dep.small\nvar v [2]int", "that variable is smaller"),
+        ("m/dep.small\nvar v *int", "that variable holds no pointers"),
+        ("m/dep.f\nvar v int", "that is not a variable"),
+    ] {
+        let main = format!(
+            "package main\nimport (_ \"unsafe\"; _ \"m/dep\")\n//go:linkname v {declaration}\nfunc main() {{ println(&v) }}"
+        );
+        let dep = "package dep\nvar small int\nfunc f() {}";
+        let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n"), ("main.go", &main), ("dep/dep.go", dep)]);
+        scratch.goesc(&["run", "."]).refuses(&["main.go:4:5: cannot link v", why]);
+    }
+}
+
+#[test]
+fn panicnil_follows_the_module_and_the_environment() {
+    let main = "package main\nfunc main() { defer func() { println(recover() == nil) }(); panic(nil) }";
+    for (module, setting, is_nil) in [
+        ("go 1.21", "", false),
+        ("go 1.20", "", true),
+        ("go 1.20", "panicnil=0", false),
+        ("go 1.26", "panicnil=1", true),
+        ("go 1.26\ngodebug panicnil=1", "", true),
+        ("go 1.26\ngodebug default=go1.20", "", true),
+    ] {
+        let scratch = Scratch::new(&[("go.mod", &format!("module m\n{module}\n")), ("main.go", main)]);
+        let mut command = scratch.command(&["run", "."]);
+        command.env("GODEBUG", setting);
+        assert_eq!(Ran::of(command, "").stderr, format!("{is_nil}\n"), "{module} with GODEBUG={setting}");
+    }
+}
