@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod compare;
+mod dependencies;
 mod diff;
 mod explain;
 mod go_list;
