@@ -7,7 +7,7 @@ use super::installation::minor_version;
 /// For each release that changed the behaviour of a package that goesc can run, the settings that undo the change.
 const UNDOING: [(GoVersion, &str); 5] = [
     (21, "panicnil=1"),
-    (23, "gotypesalias=0,x509negativeserial=1"),
+    (23, "asynctimerchan=1,gotypesalias=0,x509negativeserial=1"),
     (24, "randseednop=0,rsa1024min=0,urlmaxqueryparams=0,x509rsacrt=0,x509usepolicies=0"),
     (25, "x509sha256skid=0"),
     (26, "cryptocustomrand=1,urlstrictcolons=0"),

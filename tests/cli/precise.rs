@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Scratch;
-use super::modules::check_module;
+use super::dependencies::check_module;
 
 /// The statistics of a program in `go` mode and in `precise` mode.
 struct Runs {

@@ -2,13 +2,15 @@ package time
 
 import "internal/rt"
 
-// An alarm starts a function at a time. One goroutine, the clock, serves them all. It waits with a deadline only while
+// An alarm starts a function at a time, or sends the time on a buffered channel. One goroutine, the clock, serves them all. It waits with a deadline only while
 // there are alarms, so it hides no deadlock.
 type alarm struct {
-	run  func()
-	when int64
-	slot int // one more than its index in alarms, or zero
-	made bool
+	run     func()
+	channel chan Time
+	when    int64
+	period  Duration // after which the channel gets the time again, unless it is zero
+	slot    int      // one more than its index in alarms, or zero
+	made    bool
 }
 
 // A binary heap, the earliest first.
@@ -88,9 +90,23 @@ func nextDue() func() {
 			rt.Park("timer")
 		} else if first := alarms[0]; first.when > rt.Nanotime() {
 			rt.ParkUntil(first.when, "timer")
-		} else {
-			first.remove()
+		} else if first.remove(); first.channel == nil {
 			return first.run
+		} else {
+			first.send()
 		}
+	}
+}
+
+// send drops the value if the last one hasn't been received, and skips the periods that have been missed.
+//
+//go:nosplit
+func (a *alarm) send() {
+	if period := int64(a.period); period != 0 {
+		a.schedule(saturate(a.when, (rt.Nanotime()-a.when)/period*period+period))
+	}
+	select {
+	case a.channel <- Now():
+	default:
 	}
 }

@@ -1,6 +1,7 @@
 package time
 
 import (
+	"internal/godebug"
 	"internal/rt"
 	"unsafe"
 )
@@ -18,6 +19,9 @@ func Sleep(d Duration) {
 
 // The machine runs timers that have a channel. This holds every Local that one was given, since they do not keep it alive.
 var timerZones []*Location
+
+// Before Go 1.23 a timer's channel was buffered, and could hold a stale value after Stop or Reset.
+var buffersTimers = godebug.New("asynctimerchan").Value() == "1"
 
 // A source keeps a timer's channel, since the user may change C. It and the blank fields below give timers the objects
 // and bytes that they have in Go.
@@ -47,7 +51,7 @@ type Timer struct {
 	C      <-chan Time
 	source *source
 	alarm
-	_ [8]uintptr
+	_ [6]uintptr
 }
 
 func After(d Duration) <-chan Time { return NewTimer(d).C }
@@ -56,6 +60,12 @@ func After(d Duration) <-chan Time { return NewTimer(d).C }
 //
 //go:noinline
 func NewTimer(d Duration) *Timer {
+	if buffersTimers {
+		t := &Timer{alarm: alarm{channel: make(chan Time, 1), made: true}}
+		t.C = t.channel
+		t.schedule(deadline(d))
+		return t
+	}
 	s := newSource(d, 0)
 	return &Timer{C: s.channel, source: s}
 }
@@ -81,7 +91,8 @@ func (t *Timer) set(when int64, method string) (wasActive bool) {
 type Ticker struct {
 	C      <-chan Time
 	source *source
-	_      [12]uintptr
+	alarm
+	_ [6]uintptr
 }
 
 func Tick(d Duration) <-chan Time {
@@ -96,6 +107,12 @@ func NewTicker(d Duration) *Ticker {
 	if d <= 0 {
 		panic("non-positive interval for NewTicker")
 	}
+	if buffersTimers {
+		t := &Ticker{alarm: alarm{channel: make(chan Time, 1), period: d, made: true}}
+		t.C = t.channel
+		t.schedule(deadline(d))
+		return t
+	}
 	s := newSource(d, d)
 	return &Ticker{C: s.channel, source: s}
 }
@@ -103,14 +120,20 @@ func NewTicker(d Duration) *Ticker {
 func (t *Ticker) Stop() {
 	if t.source != nil {
 		t.source.set(0, 0)
+	} else if t.made {
+		t.schedule(0)
 	}
 }
 
 func (t *Ticker) Reset(d Duration) {
 	if d <= 0 {
 		panic("non-positive interval for Ticker.Reset")
-	} else if t.source == nil {
+	} else if t.source != nil {
+		t.source.set(deadline(d), d)
+	} else if t.made {
+		t.period = d
+		t.schedule(deadline(d))
+	} else {
 		panic("time: Reset called on uninitialized Ticker")
 	}
-	t.source.set(deadline(d), d)
 }

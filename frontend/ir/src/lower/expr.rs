@@ -98,7 +98,7 @@ impl Builder<'_, '_> {
         let object = self.object_named(expr).expect("the checker resolves every name");
         match self.lowerer.checker.object(object).kind {
             ObjectKind::Local => ExprKind::Var(self.locals[&object]),
-            ObjectKind::Global => self.package_variable(object, expr.pos),
+            ObjectKind::Global => self.first_value(object).unwrap_or_else(|| self.package_variable(object, expr.pos)),
             ObjectKind::Func => {
                 let type_args = self.info().type_args(expr.id).cloned();
                 ExprKind::Func(self.instance(object, type_args.as_deref().unwrap_or_default()))

@@ -7,7 +7,7 @@ use goesc_syntax::{Diagnostic, Span};
 use hashbrown::HashMap;
 
 use super::{Builder, Key, Lowerer, Recipe};
-use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Stmt};
+use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Global, Stmt};
 
 /// A package with work to do before `main`, its own or that of what it imports.
 #[derive(Default)]
@@ -119,8 +119,29 @@ impl Builder<'_, '_> {
             let targets: Vec<_> = step.targets.iter().map(|&object| self.initialized(object)).collect();
             let pos = targets[0].pos;
             self.assign_values(targets, std::slice::from_ref(step.value), false, pos, &mut out);
+            for &object in &step.targets[..] {
+                if let Some(copy) = self.first_value(object) {
+                    let variable = self.initialized(object);
+                    out.push(self.assign(vec![Expr::new(copy, variable.ty, pos)], vec![variable], false, pos));
+                }
+            }
         }
         out
+    }
+
+    /// A built-in package's variable is initialised late, when the program may have changed the exported variables that
+    /// its value is made from: `log`'s output is `os.Stderr`. So those keep a copy of their first values, which is
+    /// what such initialisers read. `None` if this is no such initialiser, or `object` no such variable.
+    pub(super) fn first_value(&mut self, object: ObjectId) -> Option<ExprKind> {
+        let (func, checker) = (self.func(), &self.lowerer.checker);
+        let is_late = func.kind == FuncKind::Initializer && checker.origin(func.package) == Origin::BuiltIn;
+        if !is_late || !checker.object(object).name.is_exported() {
+            return None;
+        }
+        let global = self.lowerer.global(object);
+        let Lowerer { first_values, ir, .. } = &mut *self.lowerer;
+        let copy = || ir.globals.push(Global { name: ir.globals[global].name.clone(), ..ir.globals[global] });
+        Some(ExprKind::Global(*first_values.entry(global).or_insert_with(copy)))
     }
 
     fn initialized(&mut self, global: ObjectId) -> Expr {

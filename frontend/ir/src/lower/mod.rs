@@ -49,6 +49,8 @@ pub struct Lowerer<'a> {
     derived: HashMap<FuncId, bool>,
     /// The long string constants, by the address of the checker's text, which is kept so that no other gets that address.
     long_strings: HashMap<*const [u8], (Text, Rc<[u8]>)>,
+    /// For an exported variable of a built-in package, the hidden one that keeps its first value.
+    first_values: HashMap<GlobalId, GlobalId>,
     /// Faults in library code, met while lowering the current function.
     errors: Vec<Diagnostic>,
     instances: usize,
@@ -77,8 +79,8 @@ enum Recipe<'a> {
 
 impl<'a> Lowerer<'a> {
     pub fn new(checker: Checker<'a>) -> Self {
-        let (ir, recipes, funcs, globals, derived, long_strings, errors) = Default::default();
-        Self { checker, ir, recipes, funcs, globals, derived, long_strings, errors, instances: 0 }
+        let (ir, recipes, funcs, globals, derived, long_strings, first_values, errors) = Default::default();
+        Self { checker, ir, recipes, funcs, globals, derived, long_strings, first_values, errors, instances: 0 }
     }
 
     /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.

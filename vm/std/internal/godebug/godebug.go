@@ -2,9 +2,9 @@
 package godebug
 
 import (
+	"internal/environ"
 	"internal/host"
 	"internal/rt"
-	"os"
 	"strings"
 )
 
@@ -25,7 +25,8 @@ func (s *Setting) Value() string {
 	if s.Name() == "fips140" {
 		return s.fipsMode()
 	}
-	return s.lastIn(os.Getenv("GODEBUG"), s.lastIn(defaults, ""))
+	list, _ := environ.Lookup("GODEBUG")
+	return s.lastIn(list, s.lastIn(defaults, ""))
 }
 
 var firstEnvironment = host.Environ()
