@@ -43,7 +43,7 @@ impl Gopath {
     pub fn find(&self, path: &str) -> Option<Place> {
         let folder = self.folder(path)?;
         let is_own = within(&folder, &self.own).is_some_and(|rest| !format!("/{rest}").contains("/vendor/"));
-        let origin = if is_own { Origin::User } else { Origin::Library };
+        let origin = if is_own { Origin::User } else { Origin::Dependency };
         Some(Place { import_path: path.to_owned(), version: version_of(&folder), folder, origin })
     }
 

@@ -133,7 +133,7 @@ impl Finder {
 
     fn find_standard(&self, path: &str) -> Option<Place> {
         let folder = self.standard_library().ok()?.join(path);
-        let place = Place { import_path: path.to_owned(), folder, origin: Origin::Library, version: LATEST_VERSION };
+        let place = Place { import_path: path.to_owned(), folder, origin: Origin::Standard, version: LATEST_VERSION };
         folder::has_go_files(&place.folder).then_some(place)
     }
 

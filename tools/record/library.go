@@ -34,7 +34,7 @@ func recordLibrary(root string) {
 	}
 	slices.Sort(lines)
 	release := version.Lang(strings.TrimSpace(goCommand(scratch, "env", "GOVERSION")))
-	update(filepath.Join(root, "frontend/analysis/src/recorded", release+".txt"), []byte(strings.Join(lines, "")))
+	update(filepath.Join(root, "frontend/ir/src/traits", release+".txt"), []byte(strings.Join(lines, "")))
 }
 
 // builtInPackages lists the public packages of Go that goesc has a version of.

@@ -11,7 +11,6 @@ mod known;
 mod messages;
 mod precise;
 mod program;
-pub mod recorded;
 mod shape;
 mod survey;
 

@@ -7,14 +7,61 @@ pub type GoVersion = u32;
 
 pub const LATEST_VERSION: GoVersion = 26;
 
+/// Where a package comes from. The user's are parsed and checked whole, as soon as they are imported. All others are
+/// *libraries*, which are checked piece by piece when used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// Parsed and checked whole, as soon as it is imported.
     User,
-    /// Part of goesc. Checked piece by piece when used, and its functions may be natives without a body.
+    /// A standard package whose source is part of goesc.
     BuiltIn,
-    /// From GOROOT or a dependency. Checked piece by piece when used.
-    Library,
+    /// A standard package that is read from the Go installation.
+    Standard,
+    /// From another module, `vendor` or GOPATH.
+    Dependency,
+}
+
+/// Each question has its own method, though several have the same answers, so that one can change without the rest.
+impl Origin {
+    /// Whether its path is known to mean Go's package of that path. Anybody may call a package `math`.
+    pub fn is_standard(self) -> bool {
+        matches!(self, Origin::BuiltIn | Origin::Standard)
+    }
+
+    /// Whether its code is goesc's, in place of Go's, and may lack some of what Go's package has.
+    pub fn is_stand_in(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether its source is in the goesc binary, and not on disk.
+    pub fn is_embedded(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether it has no `init` functions, and each of its variables is initialised just before the first code that
+    /// mentions it. What it imports is then loaded only when needed.
+    pub fn is_initialised_lazily(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether goesc supplies its functions that have no body.
+    pub fn has_natives(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether `//goesc:wrapper` and `//goesc:unsupported` count in it.
+    pub fn has_goesc_directives(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether `//go:nosplit` in it keeps other goroutines from running.
+    pub fn may_be_atomic(self) -> bool {
+        self == Origin::BuiltIn
+    }
+
+    /// Whether it may import one of the user's packages, or link to it.
+    pub fn may_name_user_code(self) -> bool {
+        self != Origin::BuiltIn
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
     pub fn package_at(&mut self, path: Symbol) -> PackageId {
         let known = self.packages.ids().find(|&package| self.types.package(package).path == path);
         known.unwrap_or_else(|| {
-            let package = self.new_package(path, path, Origin::Library, false);
+            let package = self.new_package(path, path, Origin::Dependency, false);
             // A later import must still get the real one.
             self.packages_by_path.remove(&path);
             package
@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
     /// query that can fail.
     pub fn load_all_imports(&mut self) {
         while self.packages.get(self.next_to_load).is_some() {
-            if self.origin(self.next_to_load) != Origin::BuiltIn {
+            if !self.origin(self.next_to_load).is_initialised_lazily() {
                 _ = self.imports(self.next_to_load);
             }
             self.next_to_load.0 += 1;

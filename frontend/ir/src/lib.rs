@@ -4,7 +4,9 @@
 
 mod dump;
 mod lower;
+pub mod traits;
 mod tree;
 
 pub use lower::Lowerer;
+pub use traits::{Atomicity, Intrinsic, Traits};
 pub use tree::*;

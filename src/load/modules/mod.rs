@@ -159,7 +159,7 @@ impl Modules {
                 let version = file.go.unwrap_or(UNSTATED_VERSION);
                 check_version(&release.module, version)?;
                 self.selected()?.check_needs_of(&release, &file, self)?;
-                found.push(Place { import_path: path.to_owned(), folder, origin: Origin::Library, version });
+                found.push(Place { import_path: path.to_owned(), folder, origin: Origin::Dependency, version });
             } else if root.is_dir() {
                 missing = missing.or(Some(format!("module {} does not contain package {path}", release.module)));
             } else {

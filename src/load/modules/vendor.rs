@@ -66,7 +66,7 @@ impl Vendor {
         let entry = self.entries.iter().find(|entry| entry.packages.iter().any(|package| package == path));
         let (folder, version) = (self.folder.join(path), entry.and_then(|entry| entry.go).unwrap_or(UNSTATED_VERSION));
         let is_there = (entry.is_some() || self.takes_unlisted) && has_go_files(&folder);
-        is_there.then(|| Place { import_path: path.to_owned(), folder, origin: Origin::Library, version })
+        is_there.then(|| Place { import_path: path.to_owned(), folder, origin: Origin::Dependency, version })
     }
 
     fn check(&self, modules: &Modules) -> Result<(), String> {

@@ -44,8 +44,6 @@ pub(crate) struct Task<'t> {
     pub facts: &'t Facts,
     /// Whether to remember the subject of each step, for `-m=2`.
     pub narrate: bool,
-    /// Whether the component is goesc's own code, which needn't lose to the heap what Go's does.
-    pub is_built_in: bool,
 }
 
 /// What the analysis says of a site.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use goesc_ir::Func;
+
 /// Somewhere that a parameter's value can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sink {
@@ -34,6 +36,32 @@ impl Leaks {
             leaks.add(sink, 0);
         }
         leaks
+    }
+
+    /// The leaks of each parameter of a stand-in, as Go's compiler found them for Go's own function. `None` if callers
+    /// can't go by those: a generic function's leaks depend on its type arguments.
+    pub fn recorded(func: &Func) -> Option<Box<[Leaks]>> {
+        let recorded = func.traits.recorded?;
+        if recorded.is_generic() || func.traits.outdoes_summary {
+            return None;
+        }
+        let parse = |entries| Leaks::from_entries(entries).expect("the recorded table is well formed");
+        Some(recorded.leaks().map(parse).collect())
+    }
+
+    fn from_entries<'e>(entries: impl Iterator<Item = &'e str>) -> Option<Leaks> {
+        let mut leaks = Leaks::default();
+        for entry in entries.filter(|&entry| entry != "-") {
+            let (sink, derefs) = entry.split_once('=')?;
+            let sink = match sink {
+                "heap" => Sink::Heap,
+                "mutator" => Sink::Mutator,
+                "callee" => Sink::Callee,
+                _ => Sink::Result(sink.strip_prefix('r')?.parse().ok().filter(|&index| index < Self::RESULTS)?),
+            };
+            leaks.add(sink, derefs.parse().ok()?);
+        }
+        Some(leaks)
     }
 
     pub fn get(self, sink: Sink) -> Option<u8> {
@@ -93,21 +121,7 @@ impl FromStr for Leaks {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Leaks, ()> {
-        let mut leaks = Leaks::default();
-        for entry in text.split(',').filter(|&entry| entry != "-") {
-            let (sink, derefs) = entry.split_once('=').ok_or(())?;
-            let sink = match sink {
-                "heap" => Sink::Heap,
-                "mutator" => Sink::Mutator,
-                "callee" => Sink::Callee,
-                _ => {
-                    let index = sink.strip_prefix('r').and_then(|index| index.parse().ok());
-                    Sink::Result(index.filter(|&index| index < Self::RESULTS).ok_or(())?)
-                }
-            };
-            leaks.add(sink, derefs.parse().map_err(drop)?);
-        }
-        Ok(leaks)
+        Leaks::from_entries(text.split(',')).ok_or(())
     }
 }
 

@@ -101,6 +101,8 @@ impl Copier<'_, '_, '_> {
         // A name grows with the nesting, and may be far larger than the body.
         self.pass.inliner.allowance -= (func.name.len() / size_of::<Expr>()) as isize;
         func.parent = Some(self.scope().copy);
+        // A traceback shows the copy as a closure of its new parent.
+        func.traits.is_hidden = self.pass.lowerer.ir.funcs[self.scope().copy].traits.is_hidden;
         let mut body = std::mem::replace(&mut func.body, Body::Pending);
         let (params, results) = (std::mem::take(&mut func.params), std::mem::take(&mut func.results));
         let copy = self.pass.lowerer.ir.funcs.push(func);

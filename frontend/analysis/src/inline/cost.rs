@@ -144,7 +144,7 @@ impl Counter<'_, '_, '_> {
         match callee {
             Callee::Static(func) => {
                 self.count(self.name_nodes(*func));
-                if !is_cheap(&self.ir().funcs[*func].name) {
+                if !self.ir().funcs[*func].traits.is_cheap_in_go {
                     self.calls.push((Some(*func), CALL));
                 }
             }
@@ -213,27 +213,4 @@ impl<'t> Visit<'t> for Counter<'_, '_, '_> {
 
 fn is_same_name(a: &Expr, b: &Expr) -> bool {
     matches!(a.kind, ExprKind::Var(_) | ExprKind::Global(_)) && crate::shape::same_value(a, b)
-}
-
-/// Whether Go charges a call of this function like any other node: on amd64 it is one instruction, or nearly.
-pub(super) fn is_cheap(name: &str) -> bool {
-    let Some((package, name)) = name.split_once('.') else { return false };
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    match package {
-        "runtime" => matches!(name, "KeepAlive" | "panicRangeState"),
-        "math" => matches!(name, "Floor" | "Ceil" | "Trunc" | "RoundToEven" | "FMA"),
-        "math/bits" if matches!(stem, "Add" | "Sub" | "Mul" | "Div") => !name.ends_with("32"),
-        "math/bits" => {
-            matches!(stem, "Len" | "RotateLeft")
-                || (stem == "TrailingZeros" && name != stem)
-                || (stem == "OnesCount" && name != "OnesCount8")
-                || matches!(name, "ReverseBytes32" | "ReverseBytes64")
-        }
-        "sync/atomic" => !name.contains('.') && (name == "LoadPointer" || !name.ends_with("Pointer")),
-        "encoding/binary" => stem.split_once('.').is_some_and(|(order, method)| {
-            matches!(order, "littleEndian" | "bigEndian") && matches!(method, "Uint" | "PutUint" | "AppendUint")
-        }),
-        "internal/byteorder" => stem.ends_with("Uint"),
-        _ => false,
-    }
 }

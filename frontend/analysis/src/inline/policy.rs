@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use goesc_check::Origin;
+use goesc_ir::traits::recorded::Recorded;
 use goesc_ir::{Body, Expr, Func, FuncId, FuncKind, Lowerer};
 
 use super::Pass;
 use crate::known::Known;
-use crate::recorded::{self, Recorded};
 
 const BUDGET: i32 = 80;
 /// A closure may cost this much if it is called just once.
@@ -68,10 +67,10 @@ impl Pass<'_, '_> {
         if let Verdict::Inlinable { cost } = self.verdict(callee) { Some(cost) } else { None }
     }
 
-    pub(super) fn recorded(&self, func: FuncId) -> Option<Recorded> {
+    /// A wrapper is inlined on its own merits, even if it has the name of a method that Go declares.
+    fn recorded(&self, func: FuncId) -> Option<Recorded> {
         let func = &self.lowerer.ir.funcs[func];
-        let built_in = func.kind == FuncKind::Declared && self.lowerer.checker.origin(func.package) == Origin::BuiltIn;
-        built_in.then(|| recorded::lookup(&func.name)).flatten()
+        if func.kind == FuncKind::Declared { func.traits.recorded } else { None }
     }
 
     /// The body to copy for a callee that Go inlines, unless goesc's body is too large.

@@ -1,11 +1,10 @@
 //! The `-m` lines about inlining and devirtualization.
 
-use goesc_check::{Origin, PackageId, TypeId};
+use goesc_check::{PackageId, TypeId};
 use goesc_ir::{Expr, Func, FuncId, FuncKind, Lowerer, MethodName};
 use goesc_syntax::Pos;
 
 use super::Pass;
-use super::cost::is_cheap;
 use super::policy::{Refusal, Verdict};
 use crate::Message;
 use crate::messages::Printer;
@@ -64,12 +63,9 @@ impl Pass<'_, '_> {
     /// Unless the source names a generic callee, Go reaches it through a function for just these type arguments.
     pub(super) fn report_inlining(&mut self, caller: FuncId, pos: Pos, callee: FuncId, by_name: bool) {
         let func = &self.lowerer.ir.funcs[callee];
-        // The helpers of a built-in package aren't Go's, and Go makes an instruction of a cheap function.
-        let is_helper = || {
-            let is_unseen = self.recorded(callee).is_none() || is_cheap(&func.name);
-            is_unseen && self.lowerer.checker.origin(func.package) == Origin::BuiltIn
-        };
-        if !self.reports_on(caller) || (func.kind == FuncKind::Declared && !func.instance && is_helper()) {
+        // Go prints no line for a stand-in's helper, which it doesn't have, or for a call that is one instruction.
+        let is_unseen = func.traits.is_stand_in && (func.traits.recorded.is_none() || func.traits.is_cheap_in_go);
+        if !self.reports_on(caller) || (func.kind == FuncKind::Declared && !func.instance && is_unseen) {
             return;
         }
         if !by_name && func.type_args.is_some() {

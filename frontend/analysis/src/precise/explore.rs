@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use goesc_check::{Origin, PackageId, TypeId};
+use goesc_ir::traits::Model;
 use goesc_ir::{FuncId, GlobalId, MethodName};
 use goesc_syntax::{IdVec, index_type};
 use hashbrown::{HashMap, HashSet};
@@ -15,7 +16,6 @@ use super::body::{Body, Leaves, Target};
 use super::extract::extract;
 use super::graph::{CallId, Event, Graph, Hook, Kind, Node, Object, ObjectId, Rule};
 use super::layout::Layouts;
-use super::models::Model;
 use crate::Program;
 
 index_type!(
@@ -366,8 +366,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
         if let Some(known) = self.knowledge.get(&func) {
             return known.clone();
         }
+        let model = self.program.ir().funcs[func].traits.model;
         // A function that doesn't compile never runs.
-        let knowledge = match Model::of(self.program, func) {
+        let knowledge = match model {
             Some(model) => Knowledge::Model(model),
             None if self.is_worth_reading(func) && self.program.prepare(func).is_ok() => {
                 let mut body = extract(self.program, &mut self.layouts, func);

@@ -9,28 +9,6 @@ use super::layout::is_flat;
 use super::passes_region;
 use crate::{Leaks, Sink};
 
-/// The built-in packages that are read like the user's code: small, and full of objects that callers own.
-const READ: [&str; 18] = [
-    "bufio",
-    "bytes",
-    "container/heap",
-    "container/list",
-    "errors",
-    "fmt",
-    "internal/order",
-    "internal/text",
-    "io",
-    "math/rand",
-    "math/rand/v2",
-    "path",
-    "sort",
-    "strconv",
-    "strings",
-    "sync",
-    "sync/atomic",
-    "unicode/utf8",
-];
-
 impl Explorer<'_, '_> {
     /// Whether it is library code that gets at the user's only through its arguments and the world.
     pub fn is_plain_library(&self, id: FuncId) -> bool {
@@ -44,8 +22,7 @@ impl Explorer<'_, '_> {
         let (ir, types) = (self.program.ir(), self.program.types());
         let func = &ir.funcs[id];
         let helps = || {
-            self.program.checker().origin(func.package) == Origin::BuiltIn
-                && READ.contains(&types.package(func.package).path.as_str())
+            func.traits.is_read_by_precise
                 && passes_region(types, func.params.iter().chain(&func.results).map(|&var| ir.vars[var].ty))
         };
         !matches!(func.body, Body::External) && (!self.is_plain_library(id) || helps())

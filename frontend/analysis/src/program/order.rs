@@ -3,14 +3,14 @@
 //! This is Tarjan's search for strongly connected components, over a call graph that is found as it goes. It stops at a
 //! library function whose summary is known without its body.
 
-use goesc_check::{Basic, Checked, Origin, TypeId, TypeKind, Types};
-use goesc_ir::{Body, FuncId};
+use goesc_check::{Basic, Checked, TypeId, TypeKind, Types};
+use goesc_ir::FuncId;
 use goesc_syntax::IdVec;
 
 use super::Program;
+use crate::Leaks;
 use crate::escape::external_leaks;
 use crate::survey::{Family, Reference};
-use crate::{Leaks, recorded};
 
 #[derive(Default)]
 pub struct Order {
@@ -107,17 +107,21 @@ impl Program<'_> {
         }
         let (func, vars) = (&self.ir().funcs[id], &self.ir().vars);
         let inputs = || func.params.iter().chain(&func.captures);
-        let copies_strings = func.name == "unique.Make[...]";
-        let is_left_alone =
-            |ty| if copies_strings { points_only_to_text(self.types(), ty) } else { !self.types().has_pointers(ty) };
+        let is_left_alone = |ty| {
+            if func.traits.copies_strings {
+                points_only_to_text(self.types(), ty)
+            } else {
+                !self.types().has_pointers(ty)
+            }
+        };
         let summary = if self.is_reported(id) || self.is_user_code(id) {
             None
         } else if inputs().all(|&input| is_left_alone(vars[input].ty)) {
             Some(inputs().map(|_| Leaks::default()).collect())
-        } else if self.origin(id) == Origin::BuiltIn && !func.instance {
-            let native = || inputs().map(|_| external_leaks(func, true)).collect();
-            let recorded = recorded::lookup(&func.name).and_then(recorded::Recorded::summary);
-            recorded.or_else(|| matches!(func.body, Body::External).then(native))
+        } else if let Some(recorded) = Leaks::recorded(func) {
+            Some(recorded)
+        } else if func.traits.is_native && !func.instance {
+            Some(inputs().map(|_| external_leaks(func, true)).collect())
         } else {
             None
         };

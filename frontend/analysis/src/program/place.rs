@@ -1,6 +1,5 @@
 //! Analyses one component, and writes what follows from that into the IR.
 
-use goesc_check::Origin;
 use goesc_ir::{FuncId, Placement, SiteKind};
 
 use super::{EscapeMode, Program};
@@ -13,8 +12,7 @@ impl Program<'_> {
     pub(super) fn analyse(&mut self, funcs: &[FuncId]) {
         let verbosity = if self.is_reported(funcs[0]) { self.options.verbosity } else { 0 };
         let (sources, ir, types) = (self.sources(), &self.lowerer.ir, &self.lowerer.checker.types);
-        let is_built_in = self.origin(funcs[0]) == Origin::BuiltIn;
-        let task = Task { ir, types, facts: &self.facts, narrate: verbosity > 1, is_built_in };
+        let task = Task { ir, types, facts: &self.facts, narrate: verbosity > 1 };
         let component = self.escapes.analyse(task, funcs);
         if verbosity > 0 {
             let (escapes, out) = (&self.escapes, &mut self.messages);

@@ -4,6 +4,7 @@ mod causes;
 mod messages;
 mod recorded;
 mod scaling;
+mod traits;
 
 use std::fs;
 use std::path::{Path, PathBuf};

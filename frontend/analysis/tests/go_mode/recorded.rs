@@ -1,8 +1,8 @@
 //! Callers trust Go's summaries of the built-in packages, so goesc's bodies must leak no more than Go's do.
 
-use goesc_analysis::recorded::{self, Recorded};
 use goesc_analysis::{Leaks, Options, Program, Sink};
 use goesc_check::{Name, TypeId, Types};
+use goesc_ir::traits::recorded::{self, Recorded};
 use goesc_ir::{Body, FuncId};
 use goesc_syntax::Symbol;
 
@@ -12,7 +12,7 @@ use crate::analyse;
 const UNSUPPORTED: [&str; 2] = ["os.StartProcess", "syscall.Exec"];
 
 /// goesc's function of that name, if it has one.
-fn find(program: &mut Program, name: &str) -> Option<FuncId> {
+pub fn find(program: &mut Program, name: &str) -> Option<FuncId> {
     let (path, local) = name.split_once('.')?;
     let Some((receiver, method)) = local.split_once('.') else { return program.library_func(path, local).unwrap() };
     let checker = program.checker_mut();
@@ -38,7 +38,8 @@ fn matters(types: &Types, ty: TypeId, assumed: Leaks, (sink, derefs): (Sink, u8)
 
 fn faults(program: &mut Program, entry: Recorded, func: FuncId) -> Vec<String> {
     program.prepare(func).unwrap_or_else(|errors| panic!("{}", errors[0].to_text(program.sources())));
-    let (ir, assumed, actual) = (program.ir(), entry.summary().unwrap(), program.actual_summary(func).unwrap());
+    let (ir, actual) = (program.ir(), program.actual_summary(func).unwrap());
+    let assumed = Leaks::recorded(&ir.funcs[func]).unwrap();
     assert_eq!(assumed.len(), actual.len(), "{} has other parameters than Go's", entry.name);
     let mut found = Vec::new();
     for (index, (&assumed, actual)) in assumed.iter().zip(actual).enumerate() {
@@ -58,9 +59,11 @@ fn faults(program: &mut Program, entry: Recorded, func: FuncId) -> Vec<String> {
 #[test]
 fn each_summary_covers_what_our_body_does() {
     analyse("package main\nfunc main() {}", Options::default(), |program| {
-        let trusted = recorded::all().filter(|entry| entry.summary().is_some());
-        let mut entries: Vec<_> = trusted.filter_map(|entry| Some((entry, find(program, entry.name)?))).collect();
-        entries.retain(|(entry, _)| !UNSUPPORTED.contains(&entry.name));
+        let plain = recorded::all().filter(|entry| !entry.is_generic());
+        let mut entries: Vec<_> = plain.filter_map(|entry| Some((entry, find(program, entry.name)?))).collect();
+        entries.retain(|&(entry, func)| {
+            !UNSUPPORTED.contains(&entry.name) && !program.ir().funcs[func].traits.outdoes_summary
+        });
         assert!(entries.len() > 1000, "only {} functions were found", entries.len());
         let faults: Vec<_> = entries.into_iter().flat_map(|(entry, func)| faults(program, entry, func)).collect();
         assert!(faults.is_empty(), "\n{}", faults.join("\n"));
@@ -73,6 +76,6 @@ fn a_recorded_call_leaves_the_body_unread() {
     analyse(source, Options::default(), |program| {
         let replace = program.library_func("strings", "Replace").unwrap().unwrap();
         assert!(matches!(program.ir().funcs[replace].body, Body::Pending));
-        assert_eq!(program.summary(replace), recorded::lookup("strings.Replace").unwrap().summary().as_deref());
+        assert_eq!(program.summary(replace), Some(&*Leaks::recorded(&program.ir().funcs[replace]).unwrap()));
     });
 }

@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
             return;
         };
         let Some(package) = self.objects[object].package else { return };
-        if self.packages[package].origin == Origin::BuiltIn
+        if self.packages[package].origin.has_goesc_directives()
             && self.packages[self.context.package].origin == Origin::User
         {
             let (package, name) = (self.types.package(package).name, self.objects[object].name);

@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
 
     /// The function that supplies the body of a bodyless one, if the program has it with the same type.
     pub fn linked_func(&mut self, func: ObjectId) -> Option<ObjectId> {
-        if self.func(func).has_body || self.is_built_in(func) {
+        if self.func(func).has_body || self.origin_of(func).has_natives() {
             return None;
         }
         self.sharers(func).into_iter().find(|&other| {
@@ -32,7 +32,7 @@ impl<'a> Checker<'a> {
             self.complete();
             matches!(self.objects[other].kind, ObjectKind::Func)
                 && self.objects[other].ty == self.objects[func].ty
-                && (self.func(other).has_body || self.is_built_in(other))
+                && (self.func(other).has_body || self.origin_of(other).has_natives())
         })
     }
 
@@ -45,7 +45,7 @@ impl<'a> Checker<'a> {
         let size = |object: ObjectId| self.types.size_of(self.objects[object].ty);
         let has_pointers = |object: ObjectId| self.types.has_pointers(self.objects[object].ty);
         let is_missing = self.place_of(symbol).is_some_and(|(package, _)| {
-            self.origin(package) == Origin::BuiltIn && self.objects[owner].package != Some(package)
+            self.origin(package).is_stand_in() && self.objects[owner].package != Some(package)
         });
         let fault = match self.objects[owner].kind {
             _ if !self.errors.is_empty() => None,
@@ -71,7 +71,8 @@ impl<'a> Checker<'a> {
         let is_variable = |object: &ObjectId| matches!(self.objects[*object].kind, ObjectKind::Global);
         let links = self.links.iter().filter(|(own, _)| is_variable(own));
         let shared = links.flat_map(|(&own, symbol)| self.named(symbol).into_iter().chain([own]));
-        let shared: BTreeSet<_> = shared.filter(|object| is_variable(object) && !self.is_built_in(*object)).collect();
+        let shared: BTreeSet<_> =
+            shared.filter(|object| is_variable(object) && !self.origin_of(*object).is_initialised_lazily()).collect();
         let mut data = Vec::new();
         for object in shared {
             data.extend(self.initializer(object)?.filter(|initializer| self.is_data(initializer.value)));
@@ -109,7 +110,7 @@ impl<'a> Checker<'a> {
     /// that they import in turn.
     pub fn visible_to_libraries(&mut self) -> Checked<HashSet<PackageId>> {
         self.load_all_imports();
-        let mut pending: Vec<_> = self.packages.ids().filter(|&id| self.origin(id) == Origin::Library).collect();
+        let mut pending: Vec<_> = self.packages.ids().filter(|&id| self.origin(id) != Origin::User).collect();
         for object in self.links.keys().copied().collect::<Vec<_>>() {
             let packages: Vec<_> = self.sharers(object).iter().filter_map(|&one| self.objects[one].package).collect();
             if packages.iter().any(|&package| self.origin(package) != Origin::User) {
@@ -118,7 +119,7 @@ impl<'a> Checker<'a> {
         }
         let mut reached = HashSet::new();
         while let Some(package) = pending.pop() {
-            if self.origin(package) != Origin::BuiltIn && reached.insert(package) {
+            if self.origin(package).may_name_user_code() && reached.insert(package) {
                 pending.extend(self.imports(package)?);
             }
         }
@@ -157,7 +158,7 @@ impl<'a> Checker<'a> {
         Some((*self.packages_by_path.get(&Symbol::new(&path.replace("%2e", ".")))?, Symbol::new(name)))
     }
 
-    fn is_built_in(&self, object: ObjectId) -> bool {
-        self.objects[object].package.is_some_and(|package| self.origin(package) == Origin::BuiltIn)
+    fn origin_of(&self, member: ObjectId) -> Origin {
+        self.origin(self.objects[member].package.expect("only a package's members have symbols"))
     }
 }

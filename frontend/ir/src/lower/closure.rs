@@ -1,6 +1,6 @@
 //! Function literals, and the closures that carry the operands of `go`, `defer` and generic func values.
 
-use goesc_check::{Name, Origin, TypeId};
+use goesc_check::{Name, TypeId};
 use goesc_syntax::{Pos, ast};
 
 use super::builder::{Builder, Frame};
@@ -31,7 +31,7 @@ impl Builder<'_, '_> {
         };
         *counter += 1;
         let (number, outer) = (*counter, frame.func);
-        let Func { name, package, instance, no_split, kind: outer_kind, .. } = &self.lowerer.ir.funcs[outer];
+        let Func { name, package, instance, traits, kind: outer_kind, .. } = &self.lowerer.ir.funcs[outer];
         let name = match (kind, outer_kind) {
             (FuncKind::RangeBody, _) => format!("{name}-{word}{number}"),
             (FuncKind::Literal, FuncKind::Literal) => format!("{name}.{number}"),
@@ -41,8 +41,7 @@ impl Builder<'_, '_> {
             parent: Some(self.frame().func),
             instance: *instance,
             holds_dictionary: *instance && kind != FuncKind::Wrapper,
-            no_split: *no_split && kind != FuncKind::Literal,
-            ..Func::new(name, *package, pos, kind)
+            ..Func::new(name, *package, pos, kind, traits.of_closure(kind == FuncKind::Literal))
         };
         let func = self.lowerer.ir.funcs.push(func);
         self.frames.push(Frame::new(func));
@@ -82,7 +81,8 @@ impl Builder<'_, '_> {
     }
 
     /// An instance as a value. If its type arguments come from the caller's, Go binds its dictionary in a closure.
-    /// Built-in packages do without, since their counts don't follow from their code.
+    /// goesc needs no dictionary, and makes that closure only so that it is counted as in Go. A stand-in for Go's
+    /// library makes none, since Go's own code for it may have no such value.
     pub(super) fn generic_func_value(
         &mut self,
         instance: FuncId,
@@ -90,8 +90,7 @@ impl Builder<'_, '_> {
         ty: TypeId,
         pos: Pos,
     ) -> ExprKind {
-        let is_built_in = self.lowerer.checker.origin(self.func().package) == Origin::BuiltIn;
-        if is_built_in || !type_args.iter().any(|&arg| self.types().has_params(arg)) {
+        if self.func().traits.is_stand_in || !type_args.iter().any(|&arg| self.types().has_params(arg)) {
             return ExprKind::Func(instance);
         }
         let signature = self.signature(ty);

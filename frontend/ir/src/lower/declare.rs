@@ -1,10 +1,10 @@
 //! Gives declared functions and package variables their ids, names and signatures.
 
-use goesc_check::{ObjectId, Origin, PackageId, Substitution, TypeId, TypeKind, TypeList};
+use goesc_check::{ObjectId, PackageId, Substitution, TypeId, TypeKind, TypeList};
 use goesc_syntax::{Pos, Symbol, ast};
 
 use super::{Key, Lowerer, Recipe};
-use crate::{Body, Func, FuncId, FuncKind, Global, GlobalId, VarId};
+use crate::{Atomicity, Body, Func, FuncId, FuncKind, Global, GlobalId, Traits, VarId};
 
 /// The directives under which Go never inlines a function.
 const NEVER_INLINED: [&str; 4] = ["go:noinline", "go:cgo_unsafe_args", "go:uintptrescapes", "go:uintptrkeepalive"];
@@ -34,19 +34,24 @@ impl<'a> Lowerer<'a> {
         };
         let directives = self.checker.directives(object);
         let marked = |name: &str| directives.iter().any(|directive| directive.name == name);
-        let is_wrapper = marked("goesc:wrapper") && self.checker.origin(package) == Origin::BuiltIn;
+        let origin = self.checker.origin(package);
+        let mut traits = self.traits(package, Some(package), &name);
+        traits.is_native = !source.has_body && origin.has_natives();
+        if marked("go:nosplit") && origin.may_be_atomic() {
+            traits.atomicity = Atomicity::Atomic;
+        }
+        let is_wrapper = marked("goesc:wrapper") && origin.has_goesc_directives();
         let kind = if is_wrapper { FuncKind::Wrapper } else { FuncKind::Declared };
         self.instances += usize::from(type_args.is_some());
         let func = self.ir.funcs.push(Func {
             instance: type_args.is_some(),
             type_args,
             has_receiver: source.receiver.is_some(),
-            no_split: marked("go:nosplit"),
             no_inline: NEVER_INLINED.into_iter().any(marked),
             no_escape: marked("go:noescape"),
             uintptr_escapes: marked("go:uintptrescapes"),
             body: if source.has_body { Body::Pending } else { Body::External },
-            ..Func::new(name, package, source.decl.pos, kind)
+            ..Func::new(name, package, source.decl.pos, kind, traits)
         });
         let substitution = self.substitution(object, func);
         let generic = self.checker.object(object).ty;
@@ -58,6 +63,17 @@ impl<'a> Lowerer<'a> {
         }
         self.funcs.insert(key, func);
         func
+    }
+
+    /// The traits of a function whose code is in `package`. Its `name` starts with the path of `named_in`, which is
+    /// another package only for a method that a type gets from an embedded field.
+    pub(super) fn traits(&self, package: PackageId, named_in: Option<PackageId>, name: &str) -> Traits {
+        let path = |package| self.checker.types.package(package).path.as_str();
+        let mut traits = Traits::of_package(self.checker.origin(package), path(package));
+        if let Some(named_in) = named_in {
+            traits.add_by_name(self.checker.origin(named_in), path(named_in), name);
+        }
+        traits
     }
 
     /// What turns the declaration `object` into its instance `func`.
@@ -126,10 +142,8 @@ impl<'a> Lowerer<'a> {
         }
         let &goesc_check::Object { name, ty, package, .. } = self.checker.object(object);
         let package = package.expect("a variable is in a package");
-        let lazy_initializer = match self.checker.origin(package) {
-            Origin::BuiltIn => self.lazy_initializer(object),
-            Origin::User | Origin::Library => None,
-        };
+        let lazy_initializer =
+            if self.checker.origin(package).is_initialised_lazily() { self.lazy_initializer(object) } else { None };
         let global =
             self.ir.globals.push(Global { name: self.qualified(package, name), package, ty, lazy_initializer });
         self.globals.insert(object, global);

@@ -163,12 +163,27 @@ impl Builder<'_, '_> {
     }
 
     /// Selects each field of `path` in turn, implicitly.
-    pub(super) fn fields(&self, base: Expr, path: &[u32], pos: Pos) -> Expr {
+    pub(super) fn fields(&mut self, base: Expr, path: &[u32], pos: Pos) -> Expr {
         path.iter().fold(base, |base, &index| {
             let base = self.followed(base, pos);
+            if index == 0 {
+                self.note_if_header(base.ty);
+            }
             let ty = self.types().fields(base.ty)[index as usize].ty;
             Expr::implicit(ExprKind::Field(Box::new(base), index), ty, pos)
         })
+    }
+
+    fn note_if_header(&mut self, ty: TypeId) {
+        let Lowerer { checker, ir, .. } = &mut *self.lowerer;
+        if let Some(decl) = checker.types.named(ty)
+            && let Some(package) = decl.package
+            && checker.origin(package).is_standard()
+            && traits::table::is_header(checker.types.package(package).path.as_str(), decl.name.as_str())
+            && !ir.header_types.contains(&ty)
+        {
+            ir.header_types.push(ty);
+        }
     }
 
     fn index(&mut self, base: &ast::Expr, index: &ast::Expr, pos: Pos) -> ExprKind {

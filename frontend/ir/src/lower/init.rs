@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use goesc_check::{Checked, Initializer, ObjectId, Origin, PackageId};
+use goesc_check::{Checked, Initializer, ObjectId, PackageId};
 use goesc_syntax::{Diagnostic, Span};
 use hashbrown::HashMap;
 
@@ -56,9 +56,9 @@ impl<'a> Lowerer<'a> {
             return Ok(());
         }
         let mut task = Task::default();
-        // A built-in package runs nothing, but its importers wait for its turn as they do in Go.
-        let built_in = self.checker.origin(package) == Origin::BuiltIn;
-        if !built_in {
+        // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
+        let is_lazy = self.checker.origin(package).is_initialised_lazily();
+        if !is_lazy {
             for import in self.checker.imports(package)? {
                 self.plan(import, tasks)?;
                 if let Some(Some(imported)) = tasks.get_mut(&import) {
@@ -69,7 +69,7 @@ impl<'a> Lowerer<'a> {
             task.funcs.extend(self.package_initializer(package)?);
             task.funcs.extend(self.init_functions(package)?);
         }
-        tasks.insert(package, (built_in || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
+        tasks.insert(package, (is_lazy || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
         Ok(())
     }
 
@@ -105,7 +105,9 @@ impl<'a> Lowerer<'a> {
             return func;
         }
         let pos = self.checker.object(steps[0].targets[0]).pos;
-        let func = self.ir.funcs.push(Func::new(self.qualified(package, "init"), package, pos, FuncKind::Initializer));
+        let name = self.qualified(package, "init");
+        let traits = self.traits(package, Some(package), &name);
+        let func = self.ir.funcs.push(Func::new(name, package, pos, FuncKind::Initializer, traits));
         self.recipes.insert(func, Recipe::Initialize(steps));
         self.funcs.insert(key, func);
         func
@@ -134,7 +136,7 @@ impl Builder<'_, '_> {
     /// what such initialisers read. `None` if this is no such initialiser, or `object` no such variable.
     pub(super) fn first_value(&mut self, object: ObjectId) -> Option<ExprKind> {
         let (func, checker) = (self.func(), &self.lowerer.checker);
-        let is_late = func.kind == FuncKind::Initializer && checker.origin(func.package) == Origin::BuiltIn;
+        let is_late = func.kind == FuncKind::Initializer && checker.origin(func.package).is_initialised_lazily();
         if !is_late || !checker.object(object).name.is_exported() {
             return None;
         }

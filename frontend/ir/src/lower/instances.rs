@@ -34,7 +34,8 @@ impl Lowerer<'_> {
         let Func { name, package, pos, type_args, params, results, no_inline, .. } = &self.ir.funcs[instance];
         let types = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let (params, results) = (types(params), types(results));
-        let entry = Func::new(name.clone(), *package, *pos, FuncKind::Wrapper);
+        let entry =
+            Func::new(name.clone(), *package, *pos, FuncKind::Wrapper, self.traits(*package, Some(*package), name));
         let entry =
             self.ir.funcs.push(Func { instance: true, type_args: type_args.clone(), no_inline: *no_inline, ..entry });
         self.invent_signature(entry, &params, &results);

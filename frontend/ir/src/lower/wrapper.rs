@@ -18,7 +18,7 @@ impl Lowerer<'_> {
             Some(object) if method.path.is_empty() && method.pointer_receiver == (ty != method.owner) => {
                 self.declared(object, (!method.type_args.is_empty()).then_some(method.type_args))
             }
-            _ => self.wrapper(self.method_name(ty, name.name), Some(ty), method),
+            _ => self.wrapper(self.method_name(ty, name.name), ty, true, method),
         };
         self.funcs.insert(key, func);
         Some(func)
@@ -31,7 +31,7 @@ impl Lowerer<'_> {
             return func;
         }
         let method = self.checker.find_method(ty, name).expect("the checker found this method");
-        let func = self.wrapper(format!("{}-fm", self.method_name(ty, name.symbol)), None, method);
+        let func = self.wrapper(format!("{}-fm", self.method_name(ty, name.symbol)), ty, false, method);
         let receiver = self.ir.new_var(Symbol::new(".this"), ty, Pos::NONE, func);
         self.ir.vars[receiver].captured_by_value = true;
         self.ir.funcs[func].captures.push(receiver);
@@ -39,16 +39,17 @@ impl Lowerer<'_> {
         func
     }
 
-    fn wrapper(&mut self, name: String, receiver: Option<TypeId>, method: Method) -> FuncId {
+    /// Forwards to a method of `ty`. The receiver is its first parameter if it `has_receiver`, and else its capture.
+    fn wrapper(&mut self, name: String, ty: TypeId, has_receiver: bool, method: Method) -> FuncId {
         let types = &self.checker.types;
         let signature = types.signature(method.ty).expect("a method has a function type").clone();
         // An unnamed interface, like `error`, is in no package, and any will do.
         let package = types.named(method.owner).and_then(|decl| decl.package).unwrap_or(PackageId(0));
-        let func = self
-            .ir
-            .funcs
-            .push(Func { has_receiver: receiver.is_some(), ..Func::new(name, package, Pos::NONE, FuncKind::Wrapper) });
-        let params: Vec<_> = receiver.into_iter().chain(signature.params.iter().copied()).collect();
+        let base = if let TypeKind::Pointer(elem) = *types.kind(ty) { elem } else { ty };
+        let traits = self.traits(package, types.named(base).and_then(|decl| decl.package), &name);
+        let func =
+            self.ir.funcs.push(Func { has_receiver, ..Func::new(name, package, Pos::NONE, FuncKind::Wrapper, traits) });
+        let params: Vec<_> = has_receiver.then_some(ty).into_iter().chain(signature.params.iter().copied()).collect();
         self.invent_signature(func, &params, &signature.results);
         self.recipes.insert(func, Recipe::Forward(method));
         func

@@ -114,13 +114,14 @@ impl Stmt {
 
 impl Func {
     /// A function with no parameters, results or body so far.
-    pub fn new(name: String, package: PackageId, pos: Pos, kind: FuncKind) -> Self {
+    pub fn new(name: String, package: PackageId, pos: Pos, kind: FuncKind, traits: Traits) -> Self {
         Self {
             name,
             package,
             pos,
             end: pos,
             kind,
+            traits,
             parent: None,
             instance: false,
             holds_dictionary: false,
@@ -131,7 +132,6 @@ impl Func {
             results: Vec::new(),
             captures: Vec::new(),
             has_defer: false,
-            no_split: false,
             no_inline: false,
             no_escape: false,
             uintptr_escapes: false,

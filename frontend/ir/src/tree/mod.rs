@@ -16,6 +16,8 @@ pub use walk::*;
 use goesc_check::{PackageId, TypeId, TypeList};
 use goesc_syntax::{IdVec, Pos, Symbol, index_type};
 
+use crate::Traits;
+
 index_type!(FuncId);
 index_type!(VarId);
 index_type!(GlobalId);
@@ -37,6 +39,8 @@ pub struct Ir {
     pub sites: IdVec<SiteId, Site>,
     /// The type of each expression that is written with type parameters, before they were replaced. For `-m`.
     pub generic_types: hashbrown::HashMap<Pos, TypeId>,
+    /// `reflect.SliceHeader` and `reflect.StringHeader`, once their `Data` has been selected. It counts as a pointer.
+    pub header_types: Vec<TypeId>,
 }
 
 #[derive(Clone)]
@@ -48,6 +52,7 @@ pub struct Func {
     /// The closing brace, where deferred calls run.
     pub end: Pos,
     pub kind: FuncKind,
+    pub traits: Traits,
     /// For a closure of any kind, the function that makes it.
     pub parent: Option<FuncId>,
     /// It is a copy of a generic function for some type arguments, or a closure in one.
@@ -67,8 +72,6 @@ pub struct Func {
     pub captures: Vec<VarId>,
     /// Whether the body holds a `defer`, its own or that of the body of a range over a function.
     pub has_defer: bool,
-    /// `//go:nosplit`: never preempted.
-    pub no_split: bool,
     /// `//go:noinline`, or another directive that implies it.
     pub no_inline: bool,
     /// `//go:noescape`: a function without a body keeps none of its arguments.
@@ -102,7 +105,7 @@ pub enum FuncKind {
 pub enum Body {
     /// Not lowered yet. Everything else in the [`Func`] is valid.
     Pending,
-    /// Declared without a body: a native, in a built-in package.
+    /// Declared without a body: a native (see [`Traits::is_native`]), or else assembly that goesc can't run.
     External,
     Go(Vec<Stmt>),
 }

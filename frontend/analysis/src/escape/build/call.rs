@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 use super::{Builder, Target};
 use crate::escape::cause::{Action, Exit};
 use crate::escape::summary::{Leaks, Sink};
-use crate::recorded;
 
 impl<'t> Builder<'_, 't> {
     /// Visits an expression that may have several values. Those that `targets` lacks are dropped.
@@ -95,11 +94,13 @@ impl<'t> Builder<'_, 't> {
         }
     }
 
-    /// For each parameter of a built-in function, where Go's body sends it even if goesc's doesn't.
+    /// For each parameter of a stand-in, where Go's own body sends it even if goesc's doesn't.
     fn kept_in_go(&mut self, call: &'t Expr, callee: FuncId) -> Vec<Target> {
         let func = &self.ir.funcs[callee];
-        let is_foreign = !self.is_built_in && func.package != self.ir.funcs[self.func()].package;
-        let Some(recorded) = is_foreign.then(|| recorded::lookup(&func.name)).flatten() else { return Vec::new() };
+        let Some(recorded) = func.traits.recorded else { return Vec::new() };
+        if self.is_stand_in || func.package == self.ir.funcs[self.func()].package {
+            return Vec::new();
+        }
         let target = |(index, derefs): (u32, Option<u8>)| match derefs {
             Some(derefs) => self.heap(Exit::Callee { callee, index }, call).shifted(derefs.into()),
             None => Target::NOWHERE,

@@ -151,9 +151,7 @@ impl<'t> Builder<'_, 't> {
     pub(super) fn header_of_data(&self, expr: &'t Expr) -> Option<&'t Expr> {
         let ExprKind::Field(header, 0) = &expr.kind else { return None };
         let ExprKind::Deref(pointer) = &header.kind else { return None };
-        let decl =
-            self.types.named(header.ty).filter(|decl| decl.name == "SliceHeader" || decl.name == "StringHeader")?;
-        (self.types.package(decl.package?).path == "reflect").then_some(&**pointer)
+        self.ir.header_types.contains(&header.ty).then_some(&**pointer)
     }
 
     pub(super) fn is(&self, ty: TypeId, basic: Basic) -> bool {

@@ -21,7 +21,7 @@ use crate::go_rules::limits;
 use crate::survey::Facts;
 
 pub fn build<'t>(escapes: &mut Escapes, task: Task<'t>, funcs: &[FuncId]) -> Component<'t> {
-    let Task { ir, types, facts, narrate, is_built_in } = task;
+    let Task { ir, types, facts, narrate } = task;
     let Escapes { graph, summaries } = escapes;
     let [heap, mutator, callee] =
         [Holder::Heap, Holder::Mutator, Holder::Callee].map(|holder| graph.add_node(holder, ScopeId(0), 0));
@@ -42,7 +42,7 @@ pub fn build<'t>(escapes: &mut Escapes, task: Task<'t>, funcs: &[FuncId]) -> Com
         types,
         facts,
         narrate,
-        is_built_in,
+        is_stand_in: ir.funcs[funcs[0]].traits.is_stand_in,
         graph,
         summaries,
         component,
@@ -66,7 +66,8 @@ struct Builder<'g, 't> {
     types: &'t Types,
     facts: &'t Facts,
     narrate: bool,
-    is_built_in: bool,
+    /// Whether the component stands in for Go's library, and so needn't lose to the heap what Go's callees would keep.
+    is_stand_in: bool,
     graph: &'g mut Graph,
     summaries: &'g IdVec<FuncId, Option<Box<[Leaks]>>>,
     component: Component<'t>,

@@ -10,7 +10,6 @@ use crate::precise::Key;
 use crate::precise::body::{Call, Leaves, Scope, Target};
 use crate::precise::graph::{Hook, Kind, Node, Rule};
 use crate::precise::layout::{elem_of, is_flat};
-use crate::precise::models::Model;
 use crate::shape::integer;
 
 const WORD: u64 = 8;
@@ -309,7 +308,7 @@ impl Extractor<'_, '_> {
         };
         let width = self.width(ty);
         // A model knows what becomes of an `unsafe.Pointer`.
-        let is_modelled = matches!(target, Target::Static(func) if Model::of(self.program, func).is_some());
+        let is_modelled = matches!(target, Target::Static(func) if self.ir.funcs[func].traits.model.is_some());
         let mut args = Leaves::new();
         for operand in operands {
             args.extend(self.value(self.disguised(operand).filter(|_| is_modelled).unwrap_or(operand)));
@@ -327,7 +326,7 @@ impl Extractor<'_, '_> {
 
     fn inlined(&mut self, inlined: &Inlined) -> Leaves {
         self.block(&inlined.arguments);
-        let is_trusted = self.is_built_in(inlined.callee);
+        let is_trusted = self.ir.funcs[inlined.callee].traits.is_stand_in;
         let was_trusted = std::mem::replace(&mut self.is_trusted, is_trusted);
         self.block(&inlined.body);
         self.is_trusted = was_trusted;

@@ -6,7 +6,7 @@
 mod expr;
 mod stmt;
 
-use goesc_check::{Origin, TypeId, TypeKind, Types};
+use goesc_check::{TypeId, TypeKind, Types};
 use goesc_ir::{Expr, ExprKind, FuncId, Ir, LabelId, Placement, SiteId, VarId};
 use hashbrown::{HashMap, HashSet};
 use smallvec::smallvec;
@@ -41,9 +41,9 @@ pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
             || passes_region(types, func.params.iter().chain(&func.results).map(|&var| ir.vars[var].ty)),
     };
     let (vars, by_site, labels) = Default::default();
+    let is_trusted = func.traits.is_stand_in;
     let mut extractor =
-        Extractor { program, ir, types, layouts, body, scope: Scope::BODY, is_trusted: false, vars, by_site, labels };
-    extractor.is_trusted = extractor.is_built_in(id);
+        Extractor { program, ir, types, layouts, body, scope: Scope::BODY, is_trusted, vars, by_site, labels };
     extractor.signature();
     extractor.block(func.stmts());
     extractor.body
@@ -85,10 +85,6 @@ enum Size {
 }
 
 impl Extractor<'_, '_> {
-    fn is_built_in(&self, func: FuncId) -> bool {
-        self.program.checker().origin(self.ir.funcs[func].package) == Origin::BuiltIn
-    }
-
     fn width(&mut self, ty: TypeId) -> u32 {
         self.layouts.width(self.types, ty)
     }

@@ -6,20 +6,14 @@
 
 use std::cmp::Ordering;
 
-use crate::Leaks;
-
 /// A line per function, sorted: its name, its inlining cost or `-`, and the leaks of each parameter.
 const TABLE: &str = include_str!("go1.26.txt");
 
 const KEPT: &str = "kept=";
 
-/// These keep more than Go's summary admits, in Go or here, so their callers go by goesc's bodies.
-const DISTRUSTED: [&str; 4] =
-    ["reflect.AppendSlice", "reflect.Copy", "reflect.Value.Method", "reflect.Value.MethodByName"];
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Recorded {
-    /// As [`Func::name`](goesc_ir::Func::name) spells it.
+    /// As [`Func::name`](crate::Func::name) spells it.
     pub name: &'static str,
     /// What a call costs the inliner. `None` if Go doesn't inline the function.
     pub cost: Option<u32>,
@@ -33,17 +27,13 @@ impl Recorded {
         Recorded { name: next(), cost: next().parse().ok(), parameters: next() }
     }
 
-    /// The leaks of each parameter, the receiver first. Those of a generic function depend on its type arguments.
-    pub fn summary(self) -> Option<Box<[Leaks]>> {
-        let leaks = self.parameters.split_whitespace().map(|leaks| {
-            let entries: Vec<_> = leaks.split(',').filter(|entry| !entry.starts_with(KEPT)).collect();
-            if entries.is_empty() {
-                Leaks::default()
-            } else {
-                entries.join(",").parse().expect("the table is well formed")
-            }
-        });
-        (!self.name.contains("[...]") && !DISTRUSTED.contains(&self.name)).then(|| leaks.collect())
+    pub fn is_generic(self) -> bool {
+        self.name.contains("[...]")
+    }
+
+    /// For each parameter, the receiver first, where it leaks to: entries such as `heap=1` and `r0=0`, or else `-`.
+    pub fn leaks(self) -> impl Iterator<Item = impl Iterator<Item = &'static str>> {
+        self.parameters.split_whitespace().map(|leaks| leaks.split(',').filter(|entry| !entry.starts_with(KEPT)))
     }
 
     /// The dereferences by which each parameter reaches the heap in Go even if the call is inlined and its results are
@@ -55,7 +45,7 @@ impl Recorded {
 }
 
 /// Searches the text in place, so that there is nothing to set up at the start of a run.
-pub fn lookup(name: &str) -> Option<Recorded> {
+pub(super) fn lookup(name: &str) -> Option<Recorded> {
     let mut lines = TABLE;
     while !lines.is_empty() {
         let start = lines[..lines.floor_char_boundary(lines.len() / 2)].rfind('\n').map_or(0, |newline| newline + 1);
@@ -79,9 +69,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_entry_can_be_found_and_read() {
+    fn every_entry_can_be_found() {
         for entry in all() {
-            assert_eq!(lookup(entry.name).map(Recorded::summary), Some(entry.summary()), "{}", entry.name);
+            assert_eq!(lookup(entry.name), Some(entry));
         }
         assert!(lookup("fmt.Print_").is_none() && lookup("").is_none() && lookup("zzz").is_none());
     }
@@ -89,6 +79,6 @@ mod tests {
     #[test]
     fn the_arguments_of_println_escape() {
         let println = lookup("fmt.Println").expect("it is exported");
-        assert_eq!(println.summary().expect("it is trusted")[0].to_string(), "heap=1");
+        assert_eq!(println.leaks().flatten().collect::<Vec<_>>(), ["heap=1"]);
     }
 }

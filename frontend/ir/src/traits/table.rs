@@ -1,0 +1,182 @@
+//! The one table of what is special about the members of the standard library, by package and name.
+//!
+//! It serves whether a package is built in or read from Go's own source, which can carry no directive of ours. It is
+//! static data, so a run has nothing to set up.
+
+use super::Intrinsic::*;
+use super::Maker::*;
+use super::Use::*;
+use super::{Intrinsic, Maker, Model, Use};
+use Fact::*;
+
+/// Each sets the field of [`Traits`](super::Traits) that has a like name, and is explained there.
+#[derive(Debug)]
+pub enum Fact {
+    Instruction(Intrinsic),
+    NeverReturns,
+    Panic,
+    CheapInGo,
+    CopiesStrings,
+    OutdoesSummary,
+    Modelled(Model),
+    Makes(Maker),
+}
+
+impl Fact {
+    /// The others describe the code of goesc's stand-in, and would be unsound for code that nobody has held them to.
+    pub(super) fn holds_for_gos_source(&self) -> bool {
+        matches!(self, Instruction(_) | NeverReturns | Panic | CheapInGo)
+    }
+}
+
+/// A fact, and the functions that it is true of, spelled as in a stack trace but without their package.
+pub type Row = (Fact, &'static [&'static str]);
+
+const fn model(params: &'static [Use], maker: Option<Maker>) -> Fact {
+    Modelled(Model { params, maker })
+}
+
+/// Each package's path, with its rows.
+#[rustfmt::skip]
+pub static FUNCTIONS: &[(&str, &[Row])] = &[
+    ("encoding/binary", &[
+        (CheapInGo, &["bigEndian.Uint16", "bigEndian.Uint32", "bigEndian.Uint64"]),
+        (CheapInGo, &["bigEndian.PutUint16", "bigEndian.PutUint32", "bigEndian.PutUint64"]),
+        (CheapInGo, &["bigEndian.AppendUint16", "bigEndian.AppendUint32", "bigEndian.AppendUint64"]),
+        (CheapInGo, &["littleEndian.Uint16", "littleEndian.Uint32", "littleEndian.Uint64"]),
+        (CheapInGo, &["littleEndian.PutUint16", "littleEndian.PutUint32", "littleEndian.PutUint64"]),
+        (CheapInGo, &["littleEndian.AppendUint16", "littleEndian.AppendUint32", "littleEndian.AppendUint64"]),
+    ]),
+    ("errors", &[
+        (model(&[Searched, Inert], None), &["As"]),
+    ]),
+    ("fmt", &[
+        (model(&[Printed], None), &["Print", "Println"]),
+        (model(&[Inert, Printed], None), &["Printf"]),
+        (model(&[Written, Printed], Some(PrintedToWriter)), &["Fprint", "Fprintln"]),
+        (model(&[Written, Inert, Printed], Some(PrintedToWriter)), &["Fprintf"]),
+        (model(&[Printed], Some(PrintedString)), &["Sprint", "Sprintln"]),
+        (model(&[Inert, Printed], Some(PrintedString)), &["Sprintf"]),
+        (model(&[Extended, Printed], Some(PrintedBytes)), &["Append", "Appendln"]),
+        (model(&[Extended, Inert, Printed], Some(PrintedBytes)), &["Appendf"]),
+        (model(&[Kept, Scanned], None), &["Fscan", "Fscanln"]),
+        (model(&[Kept, Kept, Scanned], None), &["Fscanf"]),
+        (model(&[], None), &["newPrinter"]),
+        (model(&[Kept, Inert, Printed], None), &["(*printer).format"]),
+        (model(&[Kept], Some(PrintedString)), &["(*printer).text"]),
+        (model(&[Kept, Written], Some(PrintedToWriter)), &["(*printer).writeTo"]),
+        (model(&[Kept, Extended], Some(PrintedBytes)), &["(*printer).appendTo"]),
+        (Makes(PrintedString), &["(*printer).text"]),
+        (Makes(PrintedToWriter), &["(*printer).writeTo"]),
+        (Makes(PrintedBytes), &["(*printer).appendTo"]),
+    ]),
+    ("internal/byteorder", &[
+        (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
+        (CheapInGo, &["BEPutUint16", "BEPutUint32", "BEPutUint64", "LEPutUint16", "LEPutUint32", "LEPutUint64"]),
+        (CheapInGo, &["BEAppendUint16", "BEAppendUint32", "BEAppendUint64"]),
+        (CheapInGo, &["LEAppendUint16", "LEAppendUint32", "LEAppendUint64"]),
+    ]),
+    ("internal/order", &[
+        (model(&[Inert; 3], None), &["SortBasic"]),
+    ]),
+    ("internal/rt", &[
+        (Instruction(NoEscape), &["NoEscape"]),
+    ]),
+    ("math", &[
+        (Instruction(Sqrt), &["Sqrt"]),
+        (Instruction(Floor), &["Floor"]),
+        (Instruction(Ceil), &["Ceil"]),
+        (Instruction(Trunc), &["Trunc"]),
+        (Instruction(Abs), &["Abs"]),
+        (Instruction(Reinterpret), &["Float64bits", "Float64frombits", "Float32bits", "Float32frombits"]),
+        (CheapInGo, &["Floor", "Ceil", "Trunc", "RoundToEven", "FMA"]),
+    ]),
+    ("math/bits", &[
+        (Instruction(OnesCount64), &["OnesCount64"]),
+        (Instruction(LeadingZeros64), &["LeadingZeros64"]),
+        (Instruction(TrailingZeros64), &["TrailingZeros64"]),
+        (Instruction(RotateLeft64), &["RotateLeft64"]),
+        (Instruction(RotateLeft32), &["RotateLeft32"]),
+        (Instruction(Len64), &["Len64"]),
+        (Instruction(Mul64), &["Mul64"]),
+        (CheapInGo, &["Add", "Add64", "Sub", "Sub64", "Mul", "Mul64", "Div", "Div64"]),
+        (CheapInGo, &["Len", "Len8", "Len16", "Len32", "Len64"]),
+        (CheapInGo, &["RotateLeft", "RotateLeft8", "RotateLeft16", "RotateLeft32", "RotateLeft64"]),
+        (CheapInGo, &["TrailingZeros8", "TrailingZeros16", "TrailingZeros32", "TrailingZeros64"]),
+        (CheapInGo, &["OnesCount", "OnesCount16", "OnesCount32", "OnesCount64", "ReverseBytes32", "ReverseBytes64"]),
+    ]),
+    ("reflect", &[
+        (OutdoesSummary, &["AppendSlice", "Copy", "Value.Method", "Value.MethodByName"]),
+        (Makes(Swapper), &["Swapper", "newObject"]),
+    ]),
+    ("runtime", &[
+        (Panic, &["gopanic"]),
+        (NeverReturns, &["gopanic", "panicRangeState", "panicNilReceiver"]),
+        (CheapInGo, &["KeepAlive", "panicRangeState"]),
+    ]),
+    ("sort", &[
+        (model(&[Inert, Called], Some(Swapper)), &["Slice", "SliceStable"]),
+        (model(&[Inert, Called], None), &["SliceIsSorted"]),
+    ]),
+    ("strconv", &[
+        (model(&[Inert; 2], Some(FormattedString)), &["quotedString"]),
+        (model(&[Inert; 3], Some(FormattedString)), &["integerString"]),
+        (model(&[Inert; 4], Some(FormattedString)), &["floatString"]),
+        (Makes(FormattedString), &["quotedString", "integerString", "floatString"]),
+    ]),
+    ("strings", &[
+        (model(&[Split], Some(Fields)), &["Fields"]),
+        (model(&[Inert; 3], None), &["splitFirst"]),
+        (Makes(Fields), &["Fields"]),
+    ]),
+    ("sync/atomic", &[
+        (CheapInGo, &["AddInt32", "AddInt64", "AddUint32", "AddUint64", "AddUintptr"]),
+        (CheapInGo, &["AndInt32", "AndInt64", "AndUint32", "AndUint64", "AndUintptr"]),
+        (CheapInGo, &["OrInt32", "OrInt64", "OrUint32", "OrUint64", "OrUintptr"]),
+        (CheapInGo, &["LoadInt32", "LoadInt64", "LoadUint32", "LoadUint64", "LoadUintptr", "LoadPointer"]),
+        (CheapInGo, &["StoreInt32", "StoreInt64", "StoreUint32", "StoreUint64", "StoreUintptr"]),
+        (CheapInGo, &["SwapInt32", "SwapInt64", "SwapUint32", "SwapUint64", "SwapUintptr"]),
+        (CheapInGo, &["CompareAndSwapInt32", "CompareAndSwapInt64"]),
+        (CheapInGo, &["CompareAndSwapUint32", "CompareAndSwapUint64", "CompareAndSwapUintptr"]),
+    ]),
+    ("unique", &[
+        (CopiesStrings, &["Make[...]"]),
+    ]),
+];
+
+/// The stand-ins that the precise analysis reads like the user's code: small, and full of objects that callers own.
+pub(super) const READ_BY_PRECISE: [&str; 18] = [
+    "bufio",
+    "bytes",
+    "container/heap",
+    "container/list",
+    "errors",
+    "fmt",
+    "internal/order",
+    "internal/text",
+    "io",
+    "math/rand",
+    "math/rand/v2",
+    "path",
+    "sort",
+    "strconv",
+    "strings",
+    "sync",
+    "sync/atomic",
+    "unicode/utf8",
+];
+
+pub(super) fn facts(path: &str, name: &str) -> impl Iterator<Item = &'static Fact> {
+    let rows = FUNCTIONS.iter().find(|&&(package, _)| package == path).map_or(&[][..], |&(_, rows)| rows);
+    rows.iter().filter(move |(_, names)| names.contains(&name)).map(|(fact, _)| fact)
+}
+
+/// Whether tracebacks leave a function out: it is in the runtime, and it or its receiver's type is unexported.
+pub(super) fn is_hidden(path: &str, name: &str) -> bool {
+    path == "runtime" && name.trim_start_matches("(*").starts_with(char::is_lowercase)
+}
+
+/// Whether a type is a struct whose first field, though a `uintptr`, counts as a pointer.
+pub(crate) fn is_header(path: &str, name: &str) -> bool {
+    path == "reflect" && matches!(name, "SliceHeader" | "StringHeader")
+}

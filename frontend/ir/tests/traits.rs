@@ -1,0 +1,69 @@
+//! What is special about a function follows from its name only in the standard library.
+
+use bumpalo::Bump;
+use goesc_check::{Checker, LATEST_VERSION, Loader, Options, Origin, PackageSource};
+use goesc_ir::{Atomicity, Intrinsic, Lowerer, Traits};
+use goesc_syntax::{Parser, SourceMap, Symbol};
+
+struct OnePackage(PackageSource);
+
+impl Loader for OnePackage {
+    fn load(&mut self, _path: Symbol) -> Result<PackageSource, String> {
+        Ok(self.0.clone())
+    }
+}
+
+/// The traits of the function `name` of a package with this text, and then those of its closures.
+fn traits(origin: Origin, path: &str, text: &str, name: &str) -> Vec<Traits> {
+    let (arena, sources) = (Bump::new(), SourceMap::default());
+    let files = vec![sources.add("x.go", format!("package {path}\n{text}").into_bytes())];
+    let loader = OnePackage(PackageSource { path: Symbol::new(path), files, origin, version: LATEST_VERSION });
+    let checker = Checker::new(Parser::new(&arena, &sources), Box::new(loader), Options { compile_only: true });
+    let mut lowerer = Lowerer::new(checker);
+    let func = lowerer.library_func(path, name).unwrap().unwrap();
+    lowerer.lower(func).unwrap();
+    lowerer.ir.funcs.values().iter().map(|func| func.traits).collect()
+}
+
+#[test]
+fn a_namesake_of_a_standard_package_is_nothing_special() {
+    for origin in [Origin::User, Origin::Dependency] {
+        for (path, name) in [("math", "Floor"), ("runtime", "gopanic"), ("fmt", "Println"), ("reflect", "Copy")] {
+            assert_eq!(traits(origin, path, &format!("//go:nosplit\nfunc {name}()"), name), [Traits::default()]);
+        }
+    }
+}
+
+#[test]
+fn gos_own_source_gets_only_what_is_true_of_it() {
+    let floor = traits(Origin::Standard, "math", "//go:nosplit\nfunc Floor()", "Floor");
+    let intrinsic = Some(Intrinsic::Floor);
+    assert_eq!(floor, [Traits { intrinsic, is_cheap_in_go: true, is_small_in_go: true, ..Traits::default() }]);
+    assert_eq!(traits(Origin::Standard, "fmt", "func Fprint() {}", "Fprint"), [Traits::default()]);
+}
+
+#[test]
+fn a_stand_in_has_its_model_and_what_was_recorded() {
+    let fprint = traits(Origin::BuiltIn, "fmt", "func Fprint() {}", "Fprint")[0];
+    assert!(fprint.model.is_some() && fprint.recorded.is_some() && fprint.is_read_by_precise && fprint.is_embedded);
+    assert!(!fprint.is_native && !fprint.is_small_in_go);
+    assert!(traits(Origin::BuiltIn, "math", "func Floor()", "Floor")[0].is_native);
+}
+
+#[test]
+fn a_literal_is_hidden_with_its_parent_but_is_neither_atomic_nor_the_panic() {
+    let found = traits(Origin::BuiltIn, "runtime", "//go:nosplit\nfunc gopanic() { _ = func() {} }", "gopanic");
+    let found: Vec<_> = found.iter().map(|it| (it.is_hidden, it.is_panic, it.never_returns, it.atomicity)).collect();
+    assert_eq!(found, [(true, true, true, Atomicity::Atomic), (true, false, false, Atomicity::AsItsCaller)]);
+    assert!(!traits(Origin::BuiltIn, "runtime", "func Goexit() {}", "Goexit")[0].is_hidden);
+}
+
+#[test]
+fn only_a_programs_main_is_main() {
+    let text = "func main() { _ = func() {} }";
+    assert_eq!(
+        traits(Origin::User, "main", text, "main").iter().map(|it| it.is_main).collect::<Vec<_>>(),
+        [true, false]
+    );
+    assert!(!traits(Origin::User, "other", text, "main")[0].is_main);
+}
