@@ -1,7 +1,7 @@
 //! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
 
 use goesc_check::TypeId;
-use goesc_ir::{Body, Callee, Expr, FuncId, Inlined};
+use goesc_ir::{Atomicity, Body, Callee, Expr, FuncId, Inlined};
 use smallvec::smallvec;
 
 use super::value::{Value, Values};
@@ -153,9 +153,11 @@ impl Translator<'_, '_> {
     /// Whether no other goroutine may run in the midst of `func`, which is how the built-in packages build their locks.
     /// Anybody else's code can always be preempted, even where it is inlined into such a function.
     pub(super) fn is_atomic(&self, func: FuncId, is_caller_atomic: bool) -> bool {
-        let func = &self.ir.funcs[func];
-        (func.no_split || is_caller_atomic)
-            && self.context.program.checker().origin(func.package) == goesc_check::Origin::BuiltIn
+        match self.ir.funcs[func].traits.atomicity {
+            Atomicity::Atomic => true,
+            Atomicity::AsItsCaller => is_caller_atomic,
+            Atomicity::Preemptible => false,
+        }
     }
 
     /// Translates code that belongs to `callee`, as traces and statistics must know.

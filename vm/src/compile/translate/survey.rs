@@ -1,7 +1,7 @@
 //! What must be known of a function, and of the callees that it may expand, before any of it is translated.
 
-use goesc_analysis::{Program, recorded};
-use goesc_check::{Checked, Origin, TypeId, TypeKind};
+use goesc_analysis::Program;
+use goesc_check::{Checked, TypeId, TypeKind};
 use goesc_ir::{
     BinaryOp, Body, Builtin, Callee, Expr, ExprKind, FuncId, Placement, SiteId, Stmt, StmtKind, VarId, Visit,
 };
@@ -94,9 +94,7 @@ impl Findings {
         {
             return Ok(None);
         }
-        let is_built_in = program.checker().origin(func.package) == Origin::BuiltIn;
-        let is_small = || is_built_in && recorded::lookup(&func.name).is_some_and(|go| go.cost.is_some());
-        if !program.is_prepared(id) && (program.is_user_code(id) || is_small()) {
+        if !program.is_prepared(id) && (program.is_user_code(id) || func.traits.is_small_in_go) {
             program.prepare(id)?;
         }
         Ok(Findings::if_small(program, id))
