@@ -132,7 +132,7 @@ impl<'t> Visit<'t> for Walk<'t, '_> {
     fn expr(&mut self, expr: &'t Expr) {
         let outside = (self.expr.replace(expr), self.context);
         match &expr.kind {
-            ExprKind::Call { callee, args } => self.call(expr.pos, callee, args),
+            ExprKind::Call { callee, args, .. } => self.call(expr.pos, callee, args),
             ExprKind::Func(func) | ExprKind::Closure { func, .. } | ExprKind::MethodValue { wrapper: func, .. } => {
                 self.note(Target::Mentioned(*func), expr.pos);
             }

@@ -107,8 +107,17 @@ impl Graph {
 
     /// The edges from the node that `way` reached to the root of that walk.
     pub fn edges_along(&self, way: Way) -> impl Iterator<Item = &Edge> {
+        self.ids_along(way).map(|edge| &self.edges[edge])
+    }
+
+    fn ids_along(&self, way: Way) -> impl Iterator<Item = EdgeId> {
         let links = std::iter::successors(Some(way.link), |&link| self.links[link].1);
-        links.map(|link| &self.edges[self.links[link].0])
+        links.map(|link| self.links[link].0)
+    }
+
+    /// Whether the node escapes only because another object holds it, and that one escapes.
+    pub fn is_held_by_another(&self, way: Way) -> bool {
+        self.ids_along(way).last() != Some(way.last)
     }
 
     pub fn trail(&self, edge: &Edge) -> impl Iterator<Item = (TrailId, Step)> {
@@ -126,13 +135,17 @@ impl Graph {
         }
     }
 
+    /// Follows `way` to the root of its walk, and on from each root that is itself an object that escapes.
     pub fn cause(&self, way: Way) -> Cause {
         let mut hops = Vec::new();
-        let mut leg = Some(way);
-        while let Some(end) = leg.and_then(|leg| self.edges_along(leg).inspect(|edge| hops.push(self.hop(edge))).last())
-        {
-            let arrived = std::ptr::eq(end, &self.edges[way.last]);
-            leg = self.nodes[end.to].escape.filter(|_| !arrived);
+        let mut next = Some(way);
+        while let Some(leg) = next {
+            hops.extend(self.edges_along(leg).map(|edge| self.hop(edge)));
+            let end = self.ids_along(leg).last().expect("a way has an edge");
+            if end == way.last {
+                break;
+            }
+            next = self.nodes[self.edges[end].to].escape;
         }
         Cause { hops, ending: self.ending(way) }
     }

@@ -22,7 +22,7 @@ struct Slice {
     weight: u32,
     /// The program could tell a capacity from another, so the slice must grow as it would on the heap.
     shows_capacity: bool,
-    handed_on: Option<*const Stmt>,
+    is_handed_on: bool,
     /// How many operations under way hold a pointer into it.
     borrows: u32,
     grows_while_borrowed: bool,
@@ -33,7 +33,7 @@ impl Slice {
     fn qualifies(&self) -> bool {
         // Growing by steps may shift the elements within the buffer.
         let is_safe = !(self.unfit || self.shows_capacity && self.grows_while_borrowed);
-        is_safe && !self.appends.is_empty() && self.weight >= LEAST_WEIGHT
+        is_safe && self.is_handed_on && !self.appends.is_empty() && self.weight >= LEAST_WEIGHT
     }
 }
 
@@ -48,14 +48,12 @@ impl Rules<'_> {
         uses.block(body);
         let mut slices: Vec<_> = uses.slices.into_iter().collect();
         slices.sort_unstable_by_key(|&(var, _)| var);
-        let mut moves = Moves(HashMap::new());
-        for (var, slice) in slices {
-            if let Some(at) = slice.handed_on.filter(|_| slice.qualifies()) {
-                moves.0.entry(at).or_default().push(self.give_buffer(var, &slice));
-            }
+        let mut moves = HashMap::new();
+        for (var, slice) in slices.iter().filter(|(_, slice)| slice.qualifies()) {
+            moves.insert(*var, self.give_buffer(*var, slice));
         }
-        if !moves.0.is_empty() {
-            moves.block(body);
+        if !moves.is_empty() {
+            Moves { moves, results: &self.ir.funcs[self.func].results }.block(body);
         }
     }
 
@@ -146,7 +144,8 @@ impl Uses<'_, '_> {
                 self.expr(tail);
             }
             ExprKind::Slice { operand, low, high, max: None } if is_itself(operand) => {
-                (slice.shows_capacity, slice.unfit) = (true, slice.unfit || slice.borrows > 0);
+                slice.shows_capacity = true;
+                slice.unfit |= slice.borrows > 0;
                 [low, high].into_iter().flatten().for_each(|bound| self.expr(bound));
             }
             _ => {
@@ -158,14 +157,16 @@ impl Uses<'_, '_> {
         }
     }
 
-    /// Visits `stmt`, which hands on those of the slices that are among `vars`.
-    fn hand_on(&mut self, stmt: &Stmt, vars: Vec<VarId>, visit: impl FnOnce(&mut Self)) {
+    /// Visits `stmt`, which may hand on some of the slices.
+    fn hand_on(&mut self, stmt: &Stmt, visit: impl FnOnce(&mut Self)) {
+        let mut vars = handed_on(stmt, &self.rules.ir.funcs[self.rules.func].results);
+        vars.retain(|var| self.slices.contains_key(var));
         let weights: Vec<u32> = vars.iter().map(|&var| self.slice(var).weight).collect();
         visit(self);
         for (var, weight) in vars.into_iter().zip(weights) {
             let depth = self.depth;
             let slice = self.slice(var);
-            let is_second = slice.handed_on.replace(stmt).is_some();
+            let is_second = std::mem::replace(&mut slice.is_handed_on, true);
             slice.unfit |= is_second || depth > slice.depth || slice.borrows > 0 || slice.weight != weight;
         }
     }
@@ -173,9 +174,7 @@ impl Uses<'_, '_> {
     fn return_values(&mut self, stmt: &Stmt, values: &[Expr]) {
         let ir = &*self.rules.ir;
         let results = &ir.funcs[self.rules.func].results;
-        let mut vars: Vec<_> = values.iter().filter_map(|value| self.tracked(value)).collect();
-        vars.extend(results.iter().filter(|&result| values.is_empty() && self.slices.contains_key(result)));
-        self.hand_on(stmt, vars, |this| {
+        self.hand_on(stmt, |this| {
             for (value, &result) in values.iter().zip(results) {
                 if value.ty == ir.vars[result].ty { this.read(value, false) } else { this.expr(value) }
             }
@@ -204,7 +203,7 @@ impl Visit<'_> for Uses<'_, '_> {
                     if targets.len() != values.len() {
                         return stmt.walk(this);
                     }
-                    this.hand_on(stmt, values.iter().filter_map(|value| this.tracked(value)).collect(), |this| {
+                    this.hand_on(stmt, |this| {
                         targets.iter().zip(values).for_each(|(target, value)| this.assign(target, value));
                     });
                 });
@@ -242,7 +241,7 @@ impl Visit<'_> for Uses<'_, '_> {
                 self.holder(place).iter().for_each(|var| self.var(var));
                 expr.walk(self);
             }
-            ExprKind::Call { callee: Callee::Static(func), args } => {
+            ExprKind::Call { callee: Callee::Static(func), args, .. } => {
                 let summary = self.rules.escapes.summary(*func).unwrap_or_default();
                 for (index, arg) in args.iter().enumerate() {
                     if summary.get(index) == Some(&Leaks::default()) { self.read(arg, true) } else { self.expr(arg) }
@@ -258,13 +257,30 @@ fn is_bare_nil(value: &Expr) -> bool {
     matches!(value.kind, ExprKind::Zero)
 }
 
-/// The statements to put before each of the statements at these addresses.
-struct Moves(HashMap<*const Stmt, Vec<Stmt>>);
+/// The variables whose values `stmt` copies as they are: the `s` of `t = s` or `return s`. A bare `return` hands on
+/// the function's `results`.
+fn handed_on(stmt: &Stmt, results: &[VarId]) -> Vec<VarId> {
+    let values = match &stmt.kind {
+        StmtKind::Return(values) if values.is_empty() => return results.to_vec(),
+        StmtKind::Return(values) | StmtKind::Assign { values, .. } => values,
+        _ => return Vec::new(),
+    };
+    values.iter().filter_map(|value| if let ExprKind::Var(var) = value.kind { Some(var) } else { None }).collect()
+}
 
-impl VisitMut for Moves {
+/// Puts each slice's move to the heap before the one statement that hands the slice on.
+struct Moves<'f> {
+    moves: HashMap<VarId, Stmt>,
+    results: &'f [VarId],
+}
+
+impl VisitMut for Moves<'_> {
     fn stmt(&mut self, stmt: &mut Stmt) {
         stmt.walk_mut(self);
-        if let Some(mut stmts) = self.0.remove(&std::ptr::from_ref(stmt)) {
+        let mut vars = handed_on(stmt, self.results);
+        vars.sort_unstable();
+        let mut stmts: Vec<_> = vars.iter().filter_map(|var| self.moves.remove(var)).collect();
+        if !stmts.is_empty() {
             stmts.push(Stmt::new(std::mem::replace(&mut stmt.kind, StmtKind::Fallthrough), stmt.pos));
             stmt.kind = StmtKind::Block(stmts);
         }

@@ -1,4 +1,4 @@
-//! Makes the copy of a body that stands in for a call: with variables, labels, sites and closures of its own.
+//! Makes the copy of a body that stands in for a call: with variables, labels, sites, closures and ids of its own.
 
 use goesc_ir::*;
 use goesc_syntax::Pos;
@@ -37,7 +37,9 @@ impl Pass<'_, '_> {
         caller: FuncId,
         at: Pos,
     ) -> Inlined {
-        let ExprKind::Call { callee: called, args } = call.take().kind else { unreachable!("only calls are inlined") };
+        let ExprKind::Call { callee: called, args, .. } = call.take().kind else {
+            unreachable!("only calls are inlined")
+        };
         let (params, mut inlined) = self.copy(callee, template, caller, at);
         if let Callee::Value(value) = called
             && !matches!(value.kind, ExprKind::Var(_) | ExprKind::Closure { .. })
@@ -160,11 +162,21 @@ impl VisitMut for Copier<'_, '_, '_> {
         }
     }
 
+    fn stmt(&mut self, stmt: &mut Stmt) {
+        stmt.walk_mut(self);
+        match &mut stmt.kind {
+            StmtKind::For(it) => it.id = self.pass.lowerer.ir.new_loop_id(),
+            StmtKind::Range(it) => it.id = self.pass.lowerer.ir.new_loop_id(),
+            _ => {}
+        }
+    }
+
     fn expr(&mut self, expr: &mut Expr) {
         self.pass.inliner.allowance -= 1;
         expr.walk_mut(self);
         match &mut expr.kind {
             ExprKind::Closure { func, .. } => *func = self.closure(*func),
+            ExprKind::Call { id, .. } => *id = self.pass.lowerer.ir.new_call_id(),
             ExprKind::AddressOf(place) => {
                 if let Some(var) = place.holder(&self.pass.lowerer.checker.types) {
                     self.pass.lowerer.ir.vars[var].address_taken = true;

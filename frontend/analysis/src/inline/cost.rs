@@ -174,7 +174,7 @@ impl<'t> Visit<'t> for Counter<'_, '_, '_> {
     fn expr(&mut self, expr: &'t Expr) {
         self.count(self.own_nodes(expr));
         match &expr.kind {
-            ExprKind::Call { callee, args } => {
+            ExprKind::Call { callee, args, .. } => {
                 self.call(callee);
                 args.iter().for_each(|arg| self.expr(arg));
             }

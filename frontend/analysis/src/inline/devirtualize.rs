@@ -8,7 +8,7 @@ use super::edit::Editor;
 
 impl Editor<'_, '_, '_> {
     pub(super) fn devirtualize(&mut self, call: &mut Expr) {
-        let ExprKind::Call { callee, args } = &mut call.kind else { return };
+        let ExprKind::Call { callee, args, .. } = &mut call.kind else { return };
         let Callee::Interface { receiver, method } = callee else { return };
         let lowerer = &mut *self.pass.lowerer;
         // Go knows only the shape of an interface that is written with type parameters.

@@ -132,7 +132,7 @@ impl Printer<'_> {
                 let max = max.as_ref().map(|max| format!(":{}", self.expr(max))).unwrap_or_default();
                 self.suffixed(out, operand, format!("[{}:{}{max}]", bound(low), bound(high)));
             }
-            ExprKind::Call { callee, args } => self.call(out, callee, args),
+            ExprKind::Call { callee, args, .. } => self.call(out, callee, args),
             _ => out.push_str(&self.operand(expr)),
         }
     }

@@ -1,10 +1,9 @@
 //! What one function does with pointers, in nodes of its own. The graph gets a copy of it for each context.
 
-use goesc_ir::{FuncId, GlobalId, MethodName, SiteId};
+use goesc_ir::{CallId, FuncId, GlobalId, LoopId, MethodName, SiteId};
 use goesc_syntax::{IdVec, index_type};
 use smallvec::SmallVec;
 
-use super::Key;
 use super::graph::{Node, Object, Rule};
 
 /// The nodes of a value, one for each leaf.
@@ -59,7 +58,7 @@ pub struct Call {
     pub results: Leaves,
     pub scope: Scope,
     /// `None` for `go` and `defer`, which pass no region.
-    pub key: Option<Key>,
+    pub id: Option<CallId>,
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +84,7 @@ struct Nest {
     parent: Scope,
     /// The last of the scopes inside it, or `OPEN` while more may come.
     last: Scope,
-    key: Option<Key>,
+    loop_id: Option<LoopId>,
 }
 
 impl Scopes {
@@ -99,8 +98,8 @@ impl Scopes {
         scopes
     }
 
-    pub fn open(&mut self, parent: Scope, key: Option<Key>) -> Scope {
-        self.0.push(Nest { parent, last: Self::OPEN, key })
+    pub fn open(&mut self, parent: Scope, loop_id: Option<LoopId>) -> Scope {
+        self.0.push(Nest { parent, last: Self::OPEN, loop_id })
     }
 
     /// Returns the parent.
@@ -123,7 +122,7 @@ impl Scopes {
     }
 
     /// `None` unless it is a loop.
-    pub fn key(&self, scope: Scope) -> Option<Key> {
-        self.0[scope].key
+    pub fn loop_id(&self, scope: Scope) -> Option<LoopId> {
+        self.0[scope].loop_id
     }
 }

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::body::{Body, Scope};
 use super::explore::{Call, ContextId, Explorer};
-use super::graph::{CallId, ObjectId};
+use super::graph::{CallCopyId, ObjectId};
 use super::lifetimes::Lifetimes;
 use super::{Findings, Region, RegionPlan};
 
@@ -152,7 +152,7 @@ impl<'d, 'e, 'a> Decider<'d, 'e, 'a> {
     fn calls(&self, context: ContextId) -> impl Iterator<Item = &'d Call> + use<'d, 'e, 'a> {
         let explorer = self.explorer;
         let context = &explorer.contexts[context];
-        (0..context.body.calls.len() as u32).map(move |index| &explorer.calls[CallId(context.first_call + index)])
+        (0..context.body.calls.len() as u32).map(move |index| &explorer.calls[CallCopyId(context.first_call + index)])
     }
 
     /// In the order of the function's needs.
@@ -168,7 +168,7 @@ impl<'d, 'e, 'a> Decider<'d, 'e, 'a> {
         });
         let calls = context.body.calls.iter().zip(self.calls(id)).map(|(written, call)| {
             let mut batch = batch_of(call.made[..].into());
-            batch.is_lasting |= call.is_blind || written.key.is_none();
+            batch.is_lasting |= call.is_blind || written.id.is_none();
             call.callees.iter().for_each(|&callee| _ = batch.merge(&self.left[callee]));
             (written.scope, batch)
         });
@@ -237,7 +237,7 @@ impl Function<'_> {
     fn record(&self, explorer: &Explorer, is_served: bool, room: u64, findings: &mut Findings) {
         let (body, mut plan) = (self.body, RegionPlan::default());
         let region_for = |home, plan: &mut RegionPlan| match home {
-            Home::Own(scope) => plan.own_region(body.scopes.key(scope)),
+            Home::Own(scope) => plan.own_region(body.scopes.loop_id(scope)),
             _ => Region::Callers,
         };
         let mut homes = self.homes().map(|home| home.region(is_served));
@@ -256,16 +256,16 @@ impl Function<'_> {
                 };
                 findings.placements.insert(site, placement);
                 if has_slot {
-                    plan.slots.push((site, body.scopes.key(allocation.scope)));
+                    plan.slots.push((site, body.scopes.loop_id(allocation.scope)));
                 } else {
                     let region = region_for(home, &mut plan);
                     plan.sites.insert(site, region);
                 }
             }
         }
-        for (key, home) in body.calls.iter().zip(homes).filter_map(|(call, home)| call.key.zip(home)) {
+        for (id, home) in body.calls.iter().zip(homes).filter_map(|(call, home)| call.id.zip(home)) {
             let region = region_for(home, &mut plan);
-            plan.calls.insert(key, region);
+            plan.calls.insert(id, region);
         }
         if !plan.sites.is_empty() || !plan.calls.is_empty() || !plan.slots.is_empty() {
             findings.plans.insert(body.func, plan);

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::body::{Body, Leaves, Target};
 use super::extract::extract;
-use super::graph::{CallId, Event, Graph, Hook, Kind, Node, Object, ObjectId, Rule};
+use super::graph::{CallCopyId, Event, Graph, Hook, Kind, Node, Object, ObjectId, Rule};
 use super::layout::Layouts;
 use crate::Program;
 
@@ -47,7 +47,7 @@ pub struct Call {
     /// `None` for one that fmt makes.
     pub context: Option<ContextId>,
     /// The call whose region it passes on. That is itself, unless a modelled function makes it.
-    pub lender: CallId,
+    pub lender: CallCopyId,
     target: Target,
     pub args: Leaves,
     pub results: Leaves,
@@ -76,7 +76,7 @@ pub struct Explorer<'e, 'a> {
     pub graph: Graph,
     pub layouts: Layouts,
     pub contexts: IdVec<ContextId, Context>,
-    pub calls: IdVec<CallId, Call>,
+    pub calls: IdVec<CallCopyId, Call>,
     pub knowledge: HashMap<FuncId, Knowledge>,
     /// The types whose methods the world may call.
     pub exposed: HashSet<TypeId>,
@@ -131,9 +131,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
             match self.graph.next_event() {
                 Some(Event::Reached(hook, target)) => self.reached(hook, target),
                 Some(Event::Escaped(object)) => self.hand_to_world(object),
-                None if self.calls.get(CallId(self.next_call)).is_some() => {
+                None if self.calls.get(CallCopyId(self.next_call)).is_some() => {
                     self.next_call += 1;
-                    self.start(CallId(self.next_call - 1));
+                    self.start(CallCopyId(self.next_call - 1));
                 }
                 None => return,
             }
@@ -160,7 +160,13 @@ impl<'e, 'a> Explorer<'e, 'a> {
         }
     }
 
-    pub fn add_call(&mut self, context: Option<ContextId>, target: Target, args: Leaves, results: Leaves) -> CallId {
+    pub fn add_call(
+        &mut self,
+        context: Option<ContextId>,
+        target: Target,
+        args: Leaves,
+        results: Leaves,
+    ) -> CallCopyId {
         let (links, callees, made) = Default::default();
         let lender = self.calls.next_id();
         self.calls.push(Call {
@@ -177,12 +183,12 @@ impl<'e, 'a> Explorer<'e, 'a> {
         })
     }
 
-    pub fn lender(&mut self, call: CallId) -> &mut Call {
+    pub fn lender(&mut self, call: CallCopyId) -> &mut Call {
         let lender = self.calls[call].lender;
         &mut self.calls[lender]
     }
 
-    fn start(&mut self, call: CallId) {
+    fn start(&mut self, call: CallCopyId) {
         match self.calls[call].target {
             Target::Static(func) => self.connect(call, func, Node::NOTHING, false),
             Target::Value(node) | Target::Method(node, _) => self.graph.add_rule(node, Rule::Notify(Hook::Call(call))),
@@ -190,7 +196,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
     }
 
     /// The func value or the receiver of a call may be `object`, or else may come from the world.
-    fn dispatch(&mut self, call: CallId, object: Option<Object>) {
+    fn dispatch(&mut self, call: CallCopyId, object: Option<Object>) {
         let Some(object) = object else { return self.call_unknown(call) };
         match (self.calls[call].target, object.kind) {
             (Target::Value(_), Kind::Closure(func)) => {
@@ -230,7 +236,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
     }
 
     /// Returns the node for the closures or receivers with which the call runs `func`.
-    fn link(&mut self, call: CallId, func: FuncId, is_method: bool) -> Node {
+    fn link(&mut self, call: CallCopyId, func: FuncId, is_method: bool) -> Node {
         if let Some(&(_, subject)) = self.calls[call].links.iter().find(|link| link.0 == func) {
             return subject;
         }
@@ -240,7 +246,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
         subject
     }
 
-    fn connect(&mut self, call: CallId, func: FuncId, subject: Node, is_method: bool) {
+    fn connect(&mut self, call: CallCopyId, func: FuncId, subject: Node, is_method: bool) {
         let Call { context, args, results, .. } = &self.calls[call];
         let (caller, results) = (*context, results.clone());
         let args: Leaves = is_method.then_some(subject).into_iter().chain(args.iter().copied()).collect();

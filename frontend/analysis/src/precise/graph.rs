@@ -14,7 +14,10 @@ use smallvec::SmallVec;
 
 index_type!(Node);
 index_type!(ObjectId);
-index_type!(CallId);
+index_type!(
+    /// A call in one copy of a function, or one that the world or a model makes.
+    CallCopyId
+);
 
 /// A node with too many targets lets them all escape. The limit falls as the work grows, which keeps the time linear:
 /// it is the first of these while there are steps to spare, and the last after `STEPS_PER_NODE` more for each node.
@@ -101,7 +104,7 @@ pub enum Rule {
 #[derive(Clone, Copy)]
 pub enum Hook {
     /// The node is the func value or the receiver of a call.
-    Call(CallId),
+    Call(CallCopyId),
     /// `to = p.(interface)`
     Narrow { to: Node, interface: TypeId },
     /// The world sees the target for a while, but doesn't keep it.

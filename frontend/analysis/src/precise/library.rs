@@ -4,7 +4,7 @@ use goesc_check::{Origin, TypeId, TypeKind};
 use goesc_ir::{Body, FuncId, FuncKind};
 
 use super::explore::Explorer;
-use super::graph::{CallId, Hook, Kind, Node, Object, Rule};
+use super::graph::{CallCopyId, Hook, Kind, Node, Object, Rule};
 use super::layout::is_flat;
 use super::passes_region;
 use crate::{Leaks, Sink};
@@ -29,7 +29,7 @@ impl Explorer<'_, '_> {
     }
 
     /// The call may run any function that the world has.
-    pub fn call_unknown(&mut self, call: CallId) {
+    pub fn call_unknown(&mut self, call: CallCopyId) {
         self.lender(call).is_blind = true;
         self.calls[call].enters_world = true;
         self.calls[call].args.iter().for_each(|&arg| self.graph.copy(Node::WORLD, arg));
@@ -38,7 +38,7 @@ impl Explorer<'_, '_> {
 
     /// Go's summary counts dereferences and knows no fields. So it is believed only of the arguments themselves, and
     /// all that lies beyond them escapes.
-    pub fn call_summary(&mut self, call: CallId, func: FuncId, args: &[Node], closure: Node) {
+    pub fn call_summary(&mut self, call: CallCopyId, func: FuncId, args: &[Node], closure: Node) {
         self.lender(call).is_blind = true;
         let results = self.calls[call].results.clone();
         results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));

@@ -56,7 +56,7 @@ mod reflective;
 mod sharing;
 
 use goesc_check::{PackageId, TypeId, Types};
-use goesc_ir::{Callee, FuncId, GlobalId, Placement, SiteId, Stmt};
+use goesc_ir::{CallId, FuncId, GlobalId, LoopId, Placement, SiteId};
 use hashbrown::{HashMap, HashSet};
 
 pub use limit::Limit;
@@ -77,22 +77,12 @@ pub enum Region {
 #[derive(Default)]
 pub struct RegionPlan {
     sites: HashMap<SiteId, Region>,
-    calls: HashMap<Key, Region>,
+    calls: HashMap<CallId, Region>,
     /// The number of each region of its own, by its loop. `None` is for the body.
-    own: HashMap<Option<Key>, u32>,
+    own: HashMap<Option<LoopId>, u32>,
     /// The sites that have a slot, each with its loop.
-    slots: Vec<(SiteId, Option<Key>)>,
+    slots: Vec<(SiteId, Option<LoopId>)>,
     slot_bytes: u64,
-}
-
-/// Names a call or a loop by its address, which is fixed once its function has been prepared.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key(usize);
-
-impl Key {
-    fn of<T>(part: &T) -> Key {
-        Key(std::ptr::from_ref(part).addr())
-    }
 }
 
 impl RegionPlan {
@@ -112,16 +102,16 @@ impl RegionPlan {
     }
 
     /// The region that a call passes.
-    pub fn of_call(&self, callee: &Callee) -> Option<Region> {
-        self.calls.get(&Key::of(callee)).copied()
+    pub fn of_call(&self, call: CallId) -> Option<Region> {
+        self.calls.get(&call).copied()
     }
 
-    /// The region that is emptied as each iteration of the loop with this body starts.
-    pub fn of_loop(&self, body: &Vec<Stmt>) -> Option<u32> {
-        self.own.get(&Some(Key::of(body))).copied()
+    /// The region that is emptied as each iteration of the loop starts.
+    pub fn of_loop(&self, id: LoopId) -> Option<u32> {
+        self.own.get(&Some(id)).copied()
     }
 
-    fn own_region(&mut self, of_loop: Option<Key>) -> Region {
+    fn own_region(&mut self, of_loop: Option<LoopId>) -> Region {
         let next = self.own_regions();
         Region::Own(*self.own.entry(of_loop).or_insert(next))
     }

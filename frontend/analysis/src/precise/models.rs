@@ -10,13 +10,13 @@ use smallvec::smallvec;
 
 use super::body::{Leaves, Target};
 use super::explore::{Explorer, Knowledge};
-use super::graph::{CallId, Hook, Node, Rule};
+use super::graph::{CallCopyId, Hook, Node, Rule};
 use super::reflective::exported;
-use super::{Findings, Key, Region};
+use super::{Findings, Region};
 use crate::shape::site_of;
 
 impl Explorer<'_, '_> {
-    pub fn call_model(&mut self, call: CallId, model: &Model, func: FuncId, args: &[Node]) {
+    pub fn call_model(&mut self, call: CallCopyId, model: &Model, func: FuncId, args: &[Node]) {
         let (context, results) = (self.calls[call].context, self.calls[call].results.clone());
         let mut made = Node::WORLD;
         if model.maker.is_none() {
@@ -68,16 +68,16 @@ impl Explorer<'_, '_> {
             let (ir, plan) = (self.program.ir(), findings.plans.entry(func).or_default());
             let is_maker = |func: FuncId| ir.funcs[func].traits.maker == Some(maker);
             for_each_expr(ir.funcs[func].stmts(), |expr| {
-                if let ExprKind::Call { callee: callee @ Callee::Static(func), .. } = &expr.kind
+                if let ExprKind::Call { callee: Callee::Static(func), id, .. } = &expr.kind
                     && is_maker(*func)
                 {
-                    plan.calls.insert(Key::of(callee), Region::Callers);
+                    plan.calls.insert(*id, Region::Callers);
                     pending.push((*func, maker));
-                } else if let ExprKind::Call { callee: callee @ Callee::Interface { method, .. }, .. } = &expr.kind
+                } else if let ExprKind::Call { callee: Callee::Interface { method, .. }, id, .. } = &expr.kind
                     && maker == Maker::PrintedToWriter
                     && *method == exported("Write")
                 {
-                    plan.calls.insert(Key::of(callee), Region::Callers);
+                    plan.calls.insert(*id, Region::Callers);
                 } else if let Some(site) = site_of(expr)
                     && is_maker(ir.sites[site].written_in)
                     && self.program.go_placement(site) == Placement::Heap

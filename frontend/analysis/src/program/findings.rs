@@ -51,9 +51,7 @@ impl Program<'_> {
             (Some(words), _) => words.to_owned(),
             (_, Some(way)) => {
                 let graph = &self.escapes.graph;
-                let held =
-                    graph.edges_along(way).last().is_some_and(|edge| !std::ptr::eq(edge, &graph.edges[way.last]));
-                messages::reason(&self.printer(site), graph.ending(way), held)
+                messages::reason(&self.printer(site), graph.ending(way), graph.is_held_by_another(way))
             }
             (_, None) => messages::reason_for_staying(placed.kind).to_owned(),
         }

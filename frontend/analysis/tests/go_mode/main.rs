@@ -1,6 +1,7 @@
 //! The analysis through [`Program`], on sources that import only the built-in packages.
 
 mod causes;
+mod ids;
 mod messages;
 mod recorded;
 mod scaling;

@@ -244,7 +244,7 @@ impl<'l, 'a> Builder<'l, 'a> {
         let missing = || vec![Diagnostic::new(pos, format!("package runtime has no function {name}"))];
         match self.lowerer.library_func("runtime", name).and_then(|func| func.ok_or_else(missing)) {
             Ok(func) => {
-                let call = ExprKind::Call { callee: Callee::Static(func), args: vec![argument] };
+                let call = self.lowerer.ir.new_call(Callee::Static(func), vec![argument]);
                 Stmt::new(StmtKind::Expr(Expr::implicit(call, TypeId::VOID, pos)), pos)
             }
             Err(errors) => {

@@ -28,7 +28,7 @@ impl Builder<'_, '_> {
         let (callee, receiver) = self.callee(callee);
         let operands = self.operands(args, pos);
         let args = receiver.into_iter().chain(self.arguments(operands, &signature, dots, pos)).collect();
-        Expr::new(ExprKind::Call { callee, args }, self.result_type(&signature.results), pos)
+        Expr::new(self.lowerer.ir.new_call(callee, args), self.result_type(&signature.results), pos)
     }
 
     pub(super) fn builtin_named(&self, callee: &ast::Expr) -> Option<goesc_check::Builtin> {

@@ -125,7 +125,7 @@ impl Builder<'_, '_> {
         let is_plain = call.ty == TypeId::VOID;
         let mut interface = None;
         match &mut call.kind {
-            ExprKind::Call { callee, args } => {
+            ExprKind::Call { callee, args, .. } => {
                 match callee {
                     Callee::Static(func) if is_plain && args.is_empty() && !self.lowerer.ir.funcs[*func].instance => {
                         return Expr::new(ExprKind::Func(*func), ty, call.pos);

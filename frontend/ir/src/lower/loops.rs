@@ -29,7 +29,7 @@ impl Builder<'_, '_> {
         self.simple_stmt(stmt.post.filter(|_| runs), &mut post);
         let next = self.func_mut().new_label();
         let (body, end) = self.breakable(name, Some(next), |this| this.block(if runs { stmt.body.stmts } else { &[] }));
-        let mut it = For { condition, body, post, next, end };
+        let mut it = For { id: self.lowerer.ir.new_loop_id(), condition, body, post, next, end };
         let is_shared = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Declare(var) if self.shared.contains(&var));
         if out[start..].iter().any(is_shared) && self.has_iteration_vars(pos) {
             let carried = self.carry_vars(&mut out[start..]);
@@ -121,7 +121,8 @@ impl Builder<'_, '_> {
         }
         body.extend(rest);
         let [key, value] = vars;
-        out.push(Stmt::new(StmtKind::Range(Box::new(Range { operand, key, value, body, next, end })), pos));
+        let id = self.lowerer.ir.new_loop_id();
+        out.push(Stmt::new(StmtKind::Range(Box::new(Range { id, operand, key, value, body, next, end })), pos));
     }
 
     /// Declares `var` before the loop, and has `body` set it from a new variable, which is returned.

@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
         let body = self.new_var("#yield", yield_type, pos);
         self.lowerer.ir.define(&[body], vec![closure], pos, out);
         let args = receiver.into_iter().chain([self.var(body, pos)]).collect();
-        out.push(Stmt::new(StmtKind::Expr(Expr::new(ExprKind::Call { callee, args }, TypeId::VOID, pos)), pos));
+        out.push(Stmt::new(StmtKind::Expr(Expr::new(self.lowerer.ir.new_call(callee, args), TypeId::VOID, pos)), pos));
 
         let end = stmt.body.closing_brace();
         let swallowed = self.call_runtime("panicRangeState", int(SWALLOWED, end));

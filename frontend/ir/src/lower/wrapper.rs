@@ -4,7 +4,7 @@ use goesc_check::{Method, Name, PackageId, TypeId, TypeKind};
 use goesc_syntax::{Pos, Symbol};
 
 use super::{Builder, Key, Lowerer, Recipe};
-use crate::{Callee, Expr, ExprKind, Func, FuncId, FuncKind, MethodName, Stmt, StmtKind};
+use crate::{Callee, Expr, Func, FuncId, FuncKind, MethodName, Stmt, StmtKind};
 
 impl Lowerer<'_> {
     /// `ty.name`: a method as a function whose first parameter is a `ty`.
@@ -76,7 +76,7 @@ impl Builder<'_, '_> {
     /// A call whose results, if any, are those of the current function.
     pub(super) fn final_call(&mut self, callee: Callee, args: Vec<Expr>, pos: Pos) -> Stmt {
         let results: Vec<_> = self.func().results.iter().map(|&result| self.lowerer.ir.vars[result].ty).collect();
-        let call = Expr::new(ExprKind::Call { callee, args }, self.result_type(&results), pos);
+        let call = Expr::new(self.lowerer.ir.new_call(callee, args), self.result_type(&results), pos);
         Stmt::new(if results.is_empty() { StmtKind::Expr(call) } else { StmtKind::Return(vec![call]) }, pos)
     }
 

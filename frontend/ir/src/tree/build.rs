@@ -191,6 +191,20 @@ impl Ir {
         self.sites.push(Site { kind, pos, written_in, inlined_at: None, ty, placement: Placement::Heap })
     }
 
+    pub fn new_call_id(&mut self) -> CallId {
+        self.call_count += 1;
+        CallId(self.call_count - 1)
+    }
+
+    pub fn new_loop_id(&mut self) -> LoopId {
+        self.loop_count += 1;
+        LoopId(self.loop_count - 1)
+    }
+
+    pub fn new_call(&mut self, callee: Callee, args: Vec<Expr>) -> ExprKind {
+        ExprKind::Call { callee, args, id: self.new_call_id() }
+    }
+
     pub fn var_expr(&self, var: VarId, pos: Pos) -> Expr {
         Expr::new(ExprKind::Var(var), self.vars[var].ty, pos)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goesc_check::TypeId;
 use goesc_syntax::{Pos, Symbol};
 
-use super::{FuncId, GlobalId, LabelId, SiteId, Stmt, VarId};
+use super::{CallId, FuncId, GlobalId, LabelId, SiteId, Stmt, VarId};
 
 #[derive(Clone)]
 pub struct Expr {
@@ -154,6 +154,7 @@ pub enum ExprKind {
     Call {
         callee: Callee,
         args: Vec<Expr>,
+        id: CallId,
     },
     Inlined(Box<Inlined>),
     /// Runs the statements, then yields the value. `f(g())` spreads `g`'s results into temporaries this way.

@@ -26,6 +26,14 @@ index_type!(
     SiteId
 );
 index_type!(
+    /// A call. Each inlined or instantiated copy has its own.
+    CallId
+);
+index_type!(
+    /// A `for` or `range` statement. Each inlined or instantiated copy has its own.
+    LoopId
+);
+index_type!(
     /// A place to jump to. Unique within one function, inlined bodies included.
     LabelId
 );
@@ -41,6 +49,8 @@ pub struct Ir {
     pub generic_types: hashbrown::HashMap<Pos, TypeId>,
     /// `reflect.SliceHeader` and `reflect.StringHeader`, once their `Data` has been selected. It counts as a pointer.
     pub header_types: Vec<TypeId>,
+    call_count: u32,
+    loop_count: u32,
 }
 
 #[derive(Clone)]

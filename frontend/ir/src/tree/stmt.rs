@@ -3,7 +3,7 @@
 use goesc_check::TypeId;
 use goesc_syntax::Pos;
 
-use super::{BinaryOp, Expr, LabelId, SiteId, VarId};
+use super::{BinaryOp, Expr, LabelId, LoopId, SiteId, VarId};
 
 #[derive(Clone)]
 pub struct Stmt {
@@ -74,6 +74,7 @@ pub enum StmtKind {
 /// Per-iteration variables have been spelled out wherever a program could tell the difference.
 #[derive(Clone)]
 pub struct For {
+    pub id: LoopId,
     pub condition: Option<Expr>,
     pub body: Vec<Stmt>,
     pub post: Vec<Stmt>,
@@ -85,6 +86,7 @@ pub struct For {
 /// A range over a function has become a call.
 #[derive(Clone)]
 pub struct Range {
+    pub id: LoopId,
     pub operand: Expr,
     /// Declared afresh and set at the start of each iteration, with no `Declare`. Their types are exactly those that the
     /// operand yields. A range that assigns to existing places does so from these, at the head of `body`.

@@ -98,7 +98,7 @@ macro_rules! walker {
                         visit.site(site);
                     }
                     Builtin(_, args) => args.$iter().for_each(|arg| visit.expr(arg)),
-                    Call { callee, args } => {
+                    Call { callee, args, .. } => {
                         if let Callee::Value(x) | Callee::Interface { receiver: x, .. } = callee {
                             visit.expr(x);
                         }

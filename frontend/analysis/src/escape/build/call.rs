@@ -12,7 +12,7 @@ impl<'t> Builder<'_, 't> {
     /// Visits an expression that may have several values. Those that `targets` lacks are dropped.
     pub(super) fn results(&mut self, targets: &[Target], expr: &'t Expr) {
         match &expr.kind {
-            ExprKind::Call { callee, args } => self.call(targets, expr, callee, args),
+            ExprKind::Call { callee, args, .. } => self.call(targets, expr, callee, args),
             ExprKind::Inlined(inlined) => self.inlined(targets, expr, inlined),
             ExprKind::Sequence(stmts, value) => {
                 self.stmts(stmts);

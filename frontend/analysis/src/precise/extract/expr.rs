@@ -1,12 +1,11 @@
 //! Expressions. Each gives the nodes of its value; those of several values follow one another.
 
 use goesc_check::{Basic, TypeId};
-use goesc_ir::{Builtin, Callee, Constant, Expr, ExprKind, FuncId, Inlined, Placement, SiteId};
+use goesc_ir::{Builtin, CallId, Callee, Constant, Expr, ExprKind, FuncId, Inlined, Placement, SiteId};
 use smallvec::smallvec;
 
 use super::{Extractor, Place, Size, row};
 use crate::Rule as GoRule;
-use crate::precise::Key;
 use crate::precise::body::{Call, Leaves, Scope, Target};
 use crate::precise::graph::{Hook, Kind, Node, Rule};
 use crate::precise::layout::{elem_of, is_flat};
@@ -53,7 +52,7 @@ impl Extractor<'_, '_> {
                 let channel = self.pointer(channel);
                 self.load(channel, expr.ty)
             }
-            Call { callee, args } => self.call(callee, args, expr.ty),
+            Call { callee, args, id } => self.call(*id, callee, args, expr.ty),
             Inlined(inlined) => self.inlined(inlined),
             Sequence(stmts, value) => {
                 self.block(stmts);
@@ -300,7 +299,7 @@ impl Extractor<'_, '_> {
         Leaves::new()
     }
 
-    fn call(&mut self, callee: &Callee, operands: &[Expr], ty: TypeId) -> Leaves {
+    fn call(&mut self, id: CallId, callee: &Callee, operands: &[Expr], ty: TypeId) -> Leaves {
         let target = match callee {
             Callee::Static(func) | Callee::Dictionary(func) => Target::Static(*func),
             Callee::Value(closure) => Target::Value(self.pointer(closure)),
@@ -314,13 +313,7 @@ impl Extractor<'_, '_> {
             args.extend(self.value(self.disguised(operand).filter(|_| is_modelled).unwrap_or(operand)));
         }
         let results: Leaves = row(self.fresh(width), width).collect();
-        self.body.calls.push(Call {
-            target,
-            args,
-            results: results.clone(),
-            scope: self.scope,
-            key: Some(Key::of(callee)),
-        });
+        self.body.calls.push(Call { target, args, results: results.clone(), scope: self.scope, id: Some(id) });
         results
     }
 

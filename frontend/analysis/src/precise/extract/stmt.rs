@@ -1,11 +1,10 @@
 //! Statements. Only loops have any structure here, since each is a scope.
 
 use goesc_check::{TypeId, TypeKind};
-use goesc_ir::{Communication, Expr, Range, SelectClause, Stmt, StmtKind, VarId};
+use goesc_ir::{Communication, Expr, LoopId, Range, SelectClause, Stmt, StmtKind, VarId};
 
 use super::expr::is_text;
 use super::{Extractor, Place};
-use crate::precise::Key;
 use crate::precise::body::{Call, Leaves, Target};
 use crate::precise::graph::Node;
 use crate::precise::layout::elem_of;
@@ -44,7 +43,7 @@ impl Extractor<'_, '_> {
                 self.block(then);
                 self.block(otherwise);
             }
-            StmtKind::For(statement) => self.repeat(&statement.body, |this| {
+            StmtKind::For(statement) => self.repeat(statement.id, |this| {
                 this.discard(&statement.condition);
                 this.block(&statement.body);
                 this.block(&statement.post);
@@ -104,8 +103,8 @@ impl Extractor<'_, '_> {
         }
     }
 
-    fn repeat(&mut self, body: &Vec<Stmt>, iteration: impl FnOnce(&mut Self)) {
-        self.scope = self.body.scopes.open(self.scope, Some(Key::of(body)));
+    fn repeat(&mut self, id: LoopId, iteration: impl FnOnce(&mut Self)) {
+        self.scope = self.body.scopes.open(self.scope, Some(id));
         iteration(self);
         self.scope = self.body.scopes.close(self.scope);
     }
@@ -127,7 +126,7 @@ impl Extractor<'_, '_> {
             // An index has no leaves, so it doesn't matter where it is said to come from.
             _ => [Place::Through(pointer, 0); 2],
         };
-        self.repeat(&range.body, |this| {
+        self.repeat(range.id, |this| {
             for (var, place) in [(range.key, key), (range.value, value)] {
                 this.define_with(var, |this, ty| {
                     let width = this.width(ty);
@@ -163,7 +162,7 @@ impl Extractor<'_, '_> {
             self.copy(Node::SHARED, closure);
         }
         let (args, results) = Default::default();
-        self.body.calls.push(Call { target: Target::Value(closure), args, results, scope: self.scope, key: None });
+        self.body.calls.push(Call { target: Target::Value(closure), args, results, scope: self.scope, id: None });
         closure
     }
 
