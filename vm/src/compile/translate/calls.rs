@@ -1,7 +1,7 @@
 //! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
 
 use goesc_check::TypeId;
-use goesc_ir::{Atomicity, Body, Callee, Expr, FuncId, Inlined};
+use goesc_ir::{Atomicity, Body, CallId, Callee, Expr, FuncId, Inlined};
 use smallvec::smallvec;
 
 use super::value::{Value, Values};
@@ -14,7 +14,7 @@ use crate::natives;
 const NEVER_RETURN: [&str; 3] = ["runtime.gopanic", "runtime.panicRangeState", "runtime.panicNilReceiver"];
 
 impl Translator<'_, '_> {
-    pub(super) fn call(&mut self, callee: &Callee, operands: &[Expr], ty: TypeId) -> Values {
+    pub(super) fn call(&mut self, id: CallId, callee: &Callee, operands: &[Expr], ty: TypeId) -> Values {
         if let Callee::Static(func) | Callee::Dictionary(func) = *callee
             && self.decide_to_expand(func)
         {
@@ -35,7 +35,7 @@ impl Translator<'_, '_> {
             let value = self.value(operand);
             self.pass(&mut args, value, operand.ty);
         }
-        let region = self.region_for_call(callee);
+        let region = self.region_for_call(id);
         match *callee {
             Callee::Static(func) | Callee::Dictionary(func) => {
                 let results = self.call_static(func, args, region);

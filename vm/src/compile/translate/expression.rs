@@ -159,7 +159,7 @@ impl Translator<'_, '_> {
             self.make_inner_calls(expr);
         }
         let values = match &expr.kind {
-            Call { callee, args } => self.call(callee, args, expr.ty),
+            Call { callee, args, id } => self.call(*id, callee, args, expr.ty),
             Inlined(inlined) => self.inlined(inlined),
             Builtin(builtin, args) => self.builtin(*builtin, args, expr.ty).into_iter().collect(),
             Sequence(stmts, value) => {

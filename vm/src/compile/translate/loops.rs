@@ -13,7 +13,7 @@ impl Translator<'_, '_> {
     pub(super) fn for_loop(&mut self, statement: &For) {
         let (head, next, end) = (self.builder.block(), self.label(statement.next), self.label(statement.end));
         self.builder.start(head);
-        self.begin_iteration(&statement.body);
+        self.begin_iteration(statement.id);
         if let Some(condition) = &statement.condition {
             let body = self.builder.block();
             self.condition(condition, body, end);
@@ -87,7 +87,7 @@ impl Translator<'_, '_> {
     fn repeat(&mut self, range: &Range, advance: impl FnOnce(&mut Self) -> Option<crate::compile::graph::Reg>) {
         let (head, next) = (self.builder.block(), self.label(range.next));
         self.builder.start(head);
-        self.begin_iteration(&range.body);
+        self.begin_iteration(range.id);
         let counter = advance(self);
         self.statements(&range.body);
         self.builder.start(next);

@@ -8,7 +8,7 @@
 
 use goesc_analysis::{EscapeMode, Region, RegionPlan, passes_region};
 use goesc_check::TypeId;
-use goesc_ir::{Callee, FuncId, SiteId, Stmt};
+use goesc_ir::{CallId, FuncId, LoopId, SiteId};
 
 use super::Translator;
 use super::value::Values;
@@ -83,8 +83,8 @@ impl Translator<'_, '_> {
     }
 
     /// The region that a call passes, or zero.
-    pub(super) fn region_for_call(&mut self, callee: &Callee) -> Arg {
-        let region = self.regions.plan.and_then(|plan| plan.of_call(callee));
+    pub(super) fn region_for_call(&mut self, call: CallId) -> Arg {
+        let region = self.regions.plan.and_then(|plan| plan.of_call(call));
         let mut emit = |op, args: &[Arg], outs: &[Reg]| self.builder.emit(op, args, outs);
         region.map_or(Arg::ZERO, |region| self.regions.register(region, &mut emit))
     }
@@ -117,8 +117,8 @@ impl Translator<'_, '_> {
         }
     }
 
-    pub(super) fn begin_iteration(&mut self, body: &Vec<Stmt>) {
-        if let Some(number) = self.regions.plan.and_then(|plan| plan.of_loop(body)) {
+    pub(super) fn begin_iteration(&mut self, id: LoopId) {
+        if let Some(number) = self.regions.plan.and_then(|plan| plan.of_loop(id)) {
             self.builder.run(Op::ResetRegion, &[self.regions.own[number as usize].into()]);
         }
     }

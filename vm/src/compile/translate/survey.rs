@@ -186,7 +186,7 @@ impl Visit<'_> for Surveyor<'_, '_> {
                 let printers = args.iter().map(|arg| printer(self.program.types(), arg.ty));
                 self.found.helpers.extend(printers.chain(["printstring", "printend"]));
             }
-            ExprKind::Call { callee, args } => {
+            ExprKind::Call { callee, args, .. } => {
                 if let Callee::Static(func) | Callee::Dictionary(func) = *callee {
                     self.found.callees.push(func);
                 }
