@@ -18,7 +18,7 @@ mod constant;
 mod decl;
 mod expr;
 mod generics;
-mod graph;
+pub mod graph;
 mod info;
 mod loader;
 mod object;
@@ -31,7 +31,6 @@ mod types;
 
 pub use checker::{Checker, Options};
 pub use constant::{Constant, Text, quote};
-pub use graph::components;
 pub use info::{Info, Mode};
 pub use loader::{GoVersion, LATEST_VERSION, Loader, Origin, PackageSource};
 pub use object::{Builtin, FieldPath, Func, Initializer, Method, Object, ObjectId, ObjectKind, Selection};

@@ -4,59 +4,56 @@
 //! group in the order of discovery, and charges a call of a later member as a call. Judging on demand would make the
 //! costs depend on which function happens to run first.
 
+use std::convert::Infallible;
+
+use goesc_check::graph::{self, Graph};
 use goesc_ir::{Callee, ExprKind, FuncId, Ir, for_each_expr};
-use hashbrown::HashMap;
 
 use super::Pass;
 use super::policy::Verdict;
 
-#[derive(Default)]
-struct Search {
-    /// Found, and not judged yet.
-    open: Vec<FuncId>,
-    positions: HashMap<FuncId, usize>,
-}
-
 impl Pass<'_, '_> {
     pub(super) fn judge_subjects(&mut self) {
-        let mut search = Search::default();
         for package in self.inliner.subjects.clone() {
             for func in self.lowerer.package_funcs(package).unwrap_or_default() {
-                self.discover(func, &mut search);
+                if self.awaits_verdict(func) {
+                    let Ok(()) = graph::search(self, func);
+                }
             }
         }
     }
 
-    /// Returns the earliest open position that `func` leads back to.
-    fn discover(&mut self, func: FuncId, search: &mut Search) -> Option<usize> {
-        let found = &self.lowerer.ir.funcs[func];
-        if !self.inliner.subjects.contains(&found.package)
-            || !found.pos.is_known()
-            || self.inliner.verdicts.contains_key(&func)
-        {
-            return None;
-        }
-        let position = search.open.len();
-        if let Err(taken) = search.positions.try_insert(func, position) {
-            return Some(*taken.entry.get());
-        }
-        search.open.push(func);
+    fn awaits_verdict(&self, id: FuncId) -> bool {
+        let func = &self.lowerer.ir.funcs[id];
+        self.inliner.subjects.contains(&func.package) && func.pos.is_known() && !self.inliner.verdicts.contains_key(&id)
+    }
+}
+
+/// Which of the subjects' functions refer to which. One is finished when it has its verdict.
+impl Graph for Pass<'_, '_> {
+    type Node = FuncId;
+    /// The functions that it refers to, and then a closure's parent: that edge keeps it in its parent's group.
+    type Edges = (std::vec::IntoIter<FuncId>, Option<FuncId>);
+    type Error = Infallible;
+
+    fn enter(&mut self, func: FuncId) -> Result<Self::Edges, Infallible> {
+        // A function that can't be lowered refers to nothing here, and is reported when it is prepared.
         _ = self.lowerer.lower(func);
-        let referred = references(&self.lowerer.ir, func);
-        let earliest = referred.into_iter().filter_map(|other| self.discover(other, search)).min();
-        // A closure belongs to its parent's group.
-        if self.lowerer.ir.funcs[func].parent.is_some() || earliest.is_some_and(|earliest| earliest < position) {
-            return earliest;
-        }
-        let group = search.open.split_off(position);
+        Ok((references(&self.lowerer.ir, func).into_iter(), self.lowerer.ir.funcs[func].parent))
+    }
+
+    fn next_target(&mut self, _func: FuncId, (references, parent): &mut Self::Edges) -> Option<FuncId> {
+        references.find(|&other| self.awaits_verdict(other)).or_else(|| parent.take())
+    }
+
+    fn finish(&mut self, group: &[FuncId]) {
         let declared = group.iter().filter(|&&member| self.lowerer.ir.funcs[member].parent.is_none());
         self.inliner.verdicts.extend(declared.map(|&member| (member, Verdict::Undecided)));
-        for member in group {
+        for &member in group {
             if matches!(self.inliner.verdicts.get(&member), None | Some(Verdict::Undecided)) {
                 self.judge(member);
             }
         }
-        None
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds the functions that may have many frames on one stack.
 
-use goesc_check::components;
+use goesc_check::graph::components;
 use goesc_ir::FuncId;
 use goesc_syntax::Id;
 use hashbrown::HashSet;

@@ -1,11 +1,13 @@
 //! Takes functions through the analysis callees first, with those that call each other together.
 //!
-//! This is Tarjan's search for strongly connected components, over a call graph that is found as it goes. It stops at a
-//! library function whose summary is known without its body.
+//! The call graph is discovered as it is searched, since a function's calls are known only once it has been lowered and
+//! inlined into. The search stops at a library function whose summary is known without its body.
 
+use goesc_check::graph::{self, Graph};
 use goesc_check::{Basic, Checked, TypeId, TypeKind, Types};
 use goesc_ir::FuncId;
-use goesc_syntax::IdVec;
+use goesc_syntax::{Diagnostic, IdVec};
+use hashbrown::HashMap;
 
 use super::Program;
 use crate::Leaks;
@@ -15,8 +17,6 @@ use crate::survey::{Family, Reference};
 #[derive(Default)]
 pub struct Order {
     stages: IdVec<FuncId, Stage>,
-    /// The functions whose component isn't complete, each with its closures.
-    open: Vec<Vec<FuncId>>,
     /// Closures that inlining has made needless, but that `-m` still speaks of.
     orphans: Vec<FuncId>,
 }
@@ -26,18 +26,55 @@ enum Stage {
     #[default]
     Untouched,
     Transformed,
-    /// At this index of `open`.
-    Open(usize),
     Done,
+}
+
+/// Which functions must be analysed before which. A node is a function together with its closures.
+struct CallGraph<'p, 'a> {
+    program: &'p mut Program<'a>,
+    /// Each function whose component isn't complete, followed by its closures.
+    families: HashMap<FuncId, Vec<FuncId>>,
+}
+
+impl Graph for CallGraph<'_, '_> {
+    type Node = FuncId;
+    type Edges = std::vec::IntoIter<Reference>;
+    type Error = Vec<Diagnostic>;
+
+    fn enter(&mut self, func: FuncId) -> Checked<Self::Edges> {
+        let program = &mut *self.program;
+        // A closure was transformed with its parent, and so was any function that a failed search has been through.
+        if *program.order.stages.entry(func) == Stage::Untouched && program.ir().funcs[func].parent.is_none() {
+            program.transform(func)?;
+        }
+        program.order.stages[func] = Stage::Transformed;
+        program.assume_summary(func);
+        let Family { members, references } =
+            program.facts.survey(&mut program.lowerer.ir, &program.lowerer.checker.types, func);
+        self.families.insert(func, members);
+        Ok(references.into_iter())
+    }
+
+    fn next_target(&mut self, func: FuncId, references: &mut Self::Edges) -> Option<FuncId> {
+        let program = &mut *self.program;
+        let next = references.find(|&next| program.must_follow(func, next) && !program.is_prepared(next.func));
+        next.map(|reference| reference.func)
+    }
+
+    fn finish(&mut self, component: &[FuncId]) {
+        let family = |func| self.families.remove(func).expect("each member was entered");
+        let members: Vec<FuncId> = component.iter().flat_map(family).collect();
+        self.program.analyse(&members);
+        members.into_iter().for_each(|member| *self.program.order.stages.entry(member) = Stage::Done);
+    }
 }
 
 impl Program<'_> {
     pub(super) fn prepare_callees_first(&mut self, func: FuncId) -> Checked<()> {
-        self.search(func).map(drop).inspect_err(|_| {
-            for members in self.order.open.drain(..) {
-                self.order.stages[members[0]] = Stage::Transformed;
-            }
-        })
+        if self.is_prepared(func) {
+            return Ok(());
+        }
+        graph::search(&mut CallGraph { program: self, families: HashMap::new() }, func)
     }
 
     pub(super) fn analyse_orphans(&mut self) -> Checked<()> {
@@ -49,36 +86,6 @@ impl Program<'_> {
 
     pub fn is_prepared(&self, func: FuncId) -> bool {
         self.order.stages.get(func) == Some(&Stage::Done)
-    }
-
-    /// Returns the lowest index in `open` that `func` leads back to.
-    fn search(&mut self, func: FuncId) -> Checked<usize> {
-        let stage = *self.order.stages.entry(func);
-        match stage {
-            Stage::Done => return Ok(usize::MAX),
-            Stage::Open(index) => return Ok(index),
-            Stage::Untouched if self.ir().funcs[func].parent.is_none() => self.transform(func)?,
-            // A closure was transformed with its parent.
-            Stage::Untouched | Stage::Transformed => {}
-        }
-        self.assume_summary(func);
-        let Family { members, references } = self.facts.survey(&mut self.lowerer.ir, &self.lowerer.checker.types, func);
-        let index = self.order.open.len();
-        self.order.open.push(members);
-        self.order.stages[func] = Stage::Open(index);
-        let mut lowest = index;
-        for reference in references {
-            if self.must_follow(func, reference) {
-                lowest = lowest.min(self.search(reference.func)?);
-            }
-        }
-        if lowest < index {
-            return Ok(lowest);
-        }
-        let component: Vec<FuncId> = self.order.open.drain(index..).flatten().collect();
-        self.analyse(&component);
-        component.into_iter().for_each(|member| *self.order.stages.entry(member) = Stage::Done);
-        Ok(usize::MAX)
     }
 
     /// Gives a function the body that is analysed and compiled.
