@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use criterion::Criterion;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_library::BuiltIns;
 use goesc_runtime::memory::Allocator;
 use goesc_syntax::{Parser, SourceMap, Symbol};
 
@@ -51,15 +52,5 @@ impl Workspace {
     pub fn check(&self, source: &str, escape: EscapeMode) -> Program<'_> {
         let options = Options { escape, inlining: true, verbosity: 0, compile_only: false };
         Program::new(self.parser(), self.loader(), self.main_package(source), options).expect("the source is valid")
-    }
-}
-
-struct BuiltIns<'a>(&'a SourceMap);
-
-impl Loader for BuiltIns<'_> {
-    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        let files = goesc_vm::library::files(path.as_str()).ok_or_else(|| format!("{path} is not built in"))?;
-        let files = files.iter().map(|&(name, text)| self.0.add(name, text.as_bytes())).collect();
-        Ok(PackageSource { path, files, origin: Origin::BuiltIn, version: LATEST_VERSION })
     }
 }

@@ -1,8 +1,8 @@
 //! Serves the checker's imports, and remembers who asked for what, so that an error can show the chain.
 
-use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource, quote};
+use goesc_check::{Loader, PackageSource, quote};
+use goesc_library as library;
 use goesc_syntax::{FileId, SourceMap, Symbol};
-use goesc_vm::library;
 use hashbrown::HashMap;
 
 use super::{
@@ -144,11 +144,7 @@ impl<'a> Imports<'a> {
                 _ => problem,
             };
         match self.finder.find(path.as_str()).map_err(with_guess)? {
-            Found::BuiltIn(files) => {
-                let files =
-                    files.iter().map(|(name, text)| self.sources.add(&format!("{path}/{name}"), text.as_bytes()));
-                Ok(PackageSource { path, files: files.collect(), origin: Origin::BuiltIn, version: LATEST_VERSION })
-            }
+            Found::BuiltIn(files) => Ok(library::add(self.sources, path, files)),
             Found::OnDisk(place) => {
                 let files = self.finder.read(&place, false)?.files;
                 if Header::read(&files[0].bytes).package == "main" {
@@ -214,7 +210,9 @@ impl Loader for Imports<'_> {
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {
-        let mut public = library::paths().filter(|path| !path.contains("internal")).chain(WELL_KNOWN).chain(["unsafe"]);
-        public.find(|path| path.rsplit('/').next() == Some(name)).map(str::to_owned)
+        let is_called_so = |path: &&str| path.rsplit('/').next() == Some(name);
+        library::path_of(name)
+            .or_else(|| WELL_KNOWN.into_iter().chain(["unsafe"]).find(is_called_so))
+            .map(str::to_owned)
     }
 }

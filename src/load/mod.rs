@@ -25,7 +25,7 @@ use constraints::Tags;
 pub use flags::SourceFlags;
 pub use folder::{Folder, GoFile};
 use goesc_check::{LATEST_VERSION, Origin};
-use goesc_vm::library;
+use goesc_library as library;
 pub use imports::Imports;
 pub use installation::setting;
 pub use patterns::is_source_file;

@@ -3,7 +3,6 @@
 mod bytecode;
 mod compile;
 mod interpret;
-pub mod library;
 mod machine;
 mod natives;
 mod options;

@@ -155,7 +155,7 @@ fn test_one_package(arguments: &Test, only: &String) -> Result<i32, Failure> {
 
 fn fail_to_build(failure: Failure, Place { import_path: path, .. }: &Place, parent: Parent) -> i32 {
     let status = failure.report();
-    if goesc_vm::library::files(path).is_some() {
+    if goesc_library::files(path).is_some() {
         report::to_stderr(&format!("goesc: {path} is built in, and Go's own source for it needs Go's runtime\n"));
     }
     parent.tell_of_failed_build();

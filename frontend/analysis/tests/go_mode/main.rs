@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 
 use bumpalo::Bump;
 use goesc_analysis::{Options, Program};
-use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_check::{LATEST_VERSION, Origin, PackageSource};
+use goesc_library::BuiltIns;
 use goesc_syntax::{Parser, SourceMap, Symbol};
 
 fn project() -> PathBuf {
@@ -26,19 +27,6 @@ fn go_files(folder: &Path) -> Vec<PathBuf> {
         entries.filter(|path| path.extension().is_some_and(|extension| extension == "go")).collect();
     paths.sort();
     paths
-}
-
-struct BuiltIns<'a>(&'a SourceMap);
-
-impl Loader for BuiltIns<'_> {
-    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        let files = go_files(&project().join("vm/std").join(path.as_str()));
-        let add = |file: &PathBuf| self.0.add(&file.to_string_lossy(), fs::read(file).unwrap());
-        let files: Vec<_> = files.iter().map(add).collect();
-        let found = !files.is_empty();
-        let source = PackageSource { path, files, origin: Origin::BuiltIn, version: LATEST_VERSION };
-        found.then_some(source).ok_or_else(|| format!("no package {path}"))
-    }
 }
 
 /// Prepares all of `source`, as `main.go`, and hands over the program.

@@ -5,9 +5,10 @@ use std::fs;
 use std::path::Path;
 
 use goesc_check::Loader;
+use goesc_library::BuiltIns;
 use goesc_syntax::Symbol;
 
-use crate::support::{BuiltIns, built_in_root, check, entries, errors_of, go_files, user_file};
+use crate::support::{check, errors_of, user_file};
 
 /// Each `// error: TEXT` gives the first line of an error on its line, and each `// help: TEXT` a suggestion.
 fn expected(text: &str) -> BTreeSet<(u32, String)> {
@@ -31,7 +32,8 @@ fn reported(text: &str) -> BTreeSet<(u32, String)> {
 
 #[test]
 fn files_get_exactly_the_errors_that_they_expect() {
-    let files = go_files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/go"));
+    let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/go")).unwrap();
+    let files: BTreeSet<_> = entries.map(|entry| entry.unwrap().path()).collect();
     assert!(!files.is_empty());
     let mut differences = Vec::new();
     for file in files {
@@ -48,15 +50,10 @@ fn files_get_exactly_the_errors_that_they_expect() {
 
 #[test]
 fn every_built_in_package_is_valid_go() {
-    let (root, mut errors) = (built_in_root(), Vec::new());
-    let mut folders = entries(&root);
-    assert!(!folders.is_empty());
-    while let Some(folder) = folders.pop() {
-        folders.extend(entries(&folder).into_iter().filter(|entry| entry.is_dir()));
-        if !go_files(&folder).is_empty() {
-            let path = Symbol::new(folder.strip_prefix(&root).unwrap().to_str().unwrap());
-            errors.extend(check(|sources| BuiltIns(sources).load(path).unwrap(), errors_of));
-        }
+    assert!(goesc_library::paths().any(|path| path == "fmt"));
+    let mut errors = Vec::new();
+    for path in goesc_library::paths() {
+        errors.extend(check(|sources| BuiltIns(sources).load(Symbol::new(path)).unwrap(), errors_of));
     }
     // A few stand in for parts of a Go installation, and import others of its packages, which aren't here.
     errors.retain(|error| !error.ends_with("is not in std"));

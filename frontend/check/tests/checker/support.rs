@@ -1,45 +1,9 @@
 //! Runs the checker on text, with the built-in packages as its library.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
 use bumpalo::Bump;
-use goesc_check::{Checked, Checker, LATEST_VERSION, Loader, Options, Origin, PackageId, PackageSource};
+use goesc_check::{Checked, Checker, LATEST_VERSION, Options, Origin, PackageId, PackageSource};
+use goesc_library::BuiltIns;
 use goesc_syntax::{Parser, SourceMap, Symbol};
-
-pub fn built_in_root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../vm/std")
-}
-
-/// A folder's entries, sorted.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths
-}
-
-pub fn go_files(folder: &Path) -> Vec<PathBuf> {
-    entries(folder).into_iter().filter(|path| path.extension().is_some_and(|extension| extension == "go")).collect()
-}
-
-pub struct BuiltIns<'a>(pub &'a SourceMap);
-
-impl Loader for BuiltIns<'_> {
-    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        let add = |file: PathBuf| {
-            self.0.add(&format!("{path}/{}", file.file_name().unwrap().display()), fs::read(file).unwrap())
-        };
-        let files: Vec<_> = go_files(&built_in_root().join(path.as_str())).into_iter().map(add).collect();
-        if files.is_empty() {
-            return Err(format!("package {path} is not in std"));
-        }
-        Ok(PackageSource { path, files, origin: Origin::BuiltIn, version: LATEST_VERSION })
-    }
-
-    fn suggest_import(&self, name: &str) -> Option<String> {
-        built_in_root().join(name).is_dir().then(|| name.to_owned())
-    }
-}
 
 /// Checks the package that `source` adds, and hands the outcome to `inspect`.
 pub fn check<T>(

@@ -1,0 +1,59 @@
+//! The Go source of the built-in packages, from `vm/std`, and the loader that gives it to the checker.
+
+#![forbid(unsafe_code)]
+
+use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
+use goesc_syntax::{SourceMap, Symbol};
+
+/// The name and text of each of a package's files, sorted by name.
+pub type Files = &'static [(&'static str, &'static str)];
+
+/// Sorted by import path.
+static PACKAGES: &[(&str, Files)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// The import paths of all built-in packages.
+pub fn paths() -> impl Iterator<Item = &'static str> {
+    PACKAGES.iter().map(|&(path, _)| path)
+}
+
+#[cfg(not(feature = "live-std"))]
+pub fn files(import_path: &str) -> Option<Files> {
+    PACKAGES.binary_search_by_key(&import_path, |&(path, _)| path).ok().map(|index| PACKAGES[index].1)
+}
+
+#[cfg(feature = "live-std")]
+pub fn files(import_path: &str) -> Option<Files> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("std").join(import_path);
+    let read = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(".go"))?;
+        Some((&*name.leak(), &*std::fs::read_to_string(entry.path()).ok()?.leak()))
+    };
+    let mut files: Vec<_> = folder.read_dir().ok()?.flatten().filter_map(read).collect();
+    files.sort_unstable();
+    (!files.is_empty()).then(|| &*files.leak())
+}
+
+/// Adds the [`files`] of the built-in package at `path` to `sources`.
+pub fn add(sources: &SourceMap, path: Symbol, files: Files) -> PackageSource {
+    let files = files.iter().map(|(name, text)| sources.add(&format!("{path}/{name}"), text.as_bytes())).collect();
+    PackageSource { path, files, origin: Origin::BuiltIn, version: LATEST_VERSION }
+}
+
+/// The import path of the public built-in package that is called `name`.
+pub fn path_of(name: &str) -> Option<&'static str> {
+    paths().find(|path| !path.contains("internal") && path.rsplit('/').next() == Some(name))
+}
+
+/// Loads the built-in packages and no others, for what runs without the command line: tests, benchmarks and fuzzers.
+pub struct BuiltIns<'a>(pub &'a SourceMap);
+
+impl Loader for BuiltIns<'_> {
+    fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
+        let files = files(path.as_str()).ok_or_else(|| format!("package {path} is not in std"))?;
+        Ok(add(self.0, path, files))
+    }
+
+    fn suggest_import(&self, name: &str) -> Option<String> {
+        path_of(name).map(str::to_owned)
+    }
+}
