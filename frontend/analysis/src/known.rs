@@ -31,7 +31,10 @@ impl Known {
     /// Takes note of the variables that `stmt` gives their only value.
     pub fn learn(&mut self, vars: &IdVec<VarId, Var>, types: &Types, stmt: &Stmt) {
         let StmtKind::Assign { targets, values, defines: true } = &stmt.kind else { return };
-        for (target, value) in targets.iter().zip(values).filter(|_| targets.len() == values.len()) {
+        if targets.len() != values.len() {
+            return;
+        }
+        for (target, value) in targets.iter().zip(values) {
             if let ExprKind::Var(var) = target.kind
                 && !vars[var].reassigned
                 && !vars[var].address_taken

@@ -9,9 +9,9 @@ mod go_rules;
 mod inline;
 mod known;
 mod messages;
+mod patterns;
 mod precise;
 mod program;
-mod shape;
 mod survey;
 
 pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Sink, Step};

@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use chumsky::Parser as _;
 
 use crate::ast::{Block, Decl, Directive, File, FuncDecl, VarSpec};
-use crate::grammar::{Grammar, Rule, State};
+use crate::grammar::{Grammar, Production, State};
 use crate::lexer::{Lexer, Token};
 use crate::{DeclKind, Diagnostic, FileId, NodeId, SkimmedDecl, SkimmedFile, SourceFile, SourceMap, Span, skim};
 
@@ -58,13 +58,13 @@ impl<'a> Parser<'a> {
 
     /// Parses a skimmed declaration, with its body if it is a function.
     pub fn parse_decl(&self, decl: &SkimmedDecl<'a>) -> Parsed<Decl<'a>> {
-        let rule = match decl.kind {
+        let production = match decl.kind {
             DeclKind::Const | DeclKind::Func => &self.grammar.decl,
             DeclKind::Var => &self.grammar.var_spec,
             DeclKind::Type => &self.grammar.type_spec,
         };
         let directives = decl.directives;
-        Ok(match self.parse(rule, decl.span)?.0 {
+        Ok(match self.parse(production, decl.span)?.0 {
             parsed if directives.is_empty() => parsed,
             Decl::Func(func) => Decl::Func(self.arena.alloc(FuncDecl { directives, ..*func })),
             Decl::Var([spec]) => Decl::Var(self.arena.alloc([VarSpec { directives, ..*spec }])),
@@ -96,18 +96,18 @@ impl<'a> Parser<'a> {
         self.sources.file(self.sources.file_at(span.start).expect("the text is in a file"))
     }
 
-    fn parse<O>(&self, rule: &Rule<'a, O>, span: Span) -> Parsed<(O, &'a [Directive<'a>])> {
+    fn parse<O>(&self, production: &Production<'a, O>, span: Span) -> Parsed<(O, &'a [Directive<'a>])> {
         let file = self.file_of(span);
         let mut lexer = Lexer::new(self.arena, &file, span).map_err(|error| vec![error])?;
         let mut state = State::new(self.arena, &mut lexer, span.start, self.next_id.get());
-        let output = rule.parse_with_state(state.tokens, &mut state).into_output();
+        let output = production.parse_with_state(state.tokens, &mut state).into_output();
         self.next_id.set(state.next_id);
         for dot in std::mem::take(&mut state.loose_guards) {
             state.report(dot, "use of .(type) outside type switch");
         }
         let errors = merge_errors(&file, lexer.errors, state.errors);
         match errors.is_empty() {
-            true => Ok((output.expect("a failed rule records an error"), state.directives)),
+            true => Ok((output.expect("a failed production records an error"), state.directives)),
             false => Err(errors),
         }
     }

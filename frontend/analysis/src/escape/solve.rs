@@ -15,11 +15,11 @@ use super::summary::{Leaks, Sink};
 
 /// Each result needs its own walk. Past this many visits per node and edge, the roots that are left count as the heap,
 /// which keeps the time linear.
-const PATIENCE: usize = 64;
+const VISITS_PER_ITEM: usize = 64;
 
 pub fn solve(graph: &mut Graph, component: &mut Component) {
     let nodes = graph.nodes.len() - component.heap.index();
-    let budget = PATIENCE * (nodes + graph.edges.len() - component.first_edge + 1024);
+    let budget = VISITS_PER_ITEM * (nodes + graph.edges.len() - component.first_edge + 1024);
     let mut solver = Solver {
         heap: Frontier::new(component.heap, nodes),
         other: Frontier::new(component.heap, nodes),
@@ -62,6 +62,7 @@ enum Roots {
     Result { scope: ScopeId, index: usize, confined: bool },
 }
 
+/// A node that a walk has reached, and has yet to go on from.
 #[derive(Clone, Copy)]
 struct Arrival {
     node: NodeId,
@@ -72,8 +73,11 @@ struct Arrival {
     inherited: Option<EdgeId>,
 }
 
+/// The state of a breadth-first walk, which can be rewound to an earlier one.
 struct Frontier {
+    /// The component's first node, from which `distances` is indexed.
     first: NodeId,
+    /// The fewest dereferences by which each node has been reached.
     distances: Vec<i32>,
     /// The earlier value of each distance that was lowered.
     history: Vec<(usize, i32)>,
@@ -101,6 +105,7 @@ impl Frontier {
         }
     }
 
+    /// The next arrival that no shorter one has overtaken.
     fn pop(&mut self) -> Option<Arrival> {
         loop {
             let arrival = self.queue.pop_front()?;
@@ -118,6 +123,7 @@ impl Frontier {
 }
 
 impl Solver<'_, '_> {
+    /// Walks from the heap, and then from each node that has escaped, since what such a node holds is on the heap too.
     fn spread_heap(&mut self) {
         self.walk(Roots::Heap);
         while let Some(node) = self.escaped.pop() {
@@ -132,14 +138,19 @@ impl Solver<'_, '_> {
     }
 
     fn walk_from_all(&mut self, nodes: impl IntoIterator<Item = NodeId>, roots: Roots) {
+        // Once the budget is spent, the roots join the heap's walk, which is safe and visits nothing twice.
         let exact = self.budget > 0 || matches!(roots, Roots::Mutator | Roots::Callee);
-        for node in nodes.into_iter().filter(|&node| self.graph.nodes[node].escape.is_none()) {
-            if exact { &mut self.other } else { &mut self.heap }.seed(node, None);
+        let frontier = if exact { &mut self.other } else { &mut self.heap };
+        for node in nodes {
+            if self.graph.nodes[node].escape.is_none() {
+                frontier.seed(node, None);
+            }
         }
         self.walk(roots);
         self.spread_heap();
     }
 
+    /// Finds what outlives its loop iteration or its closure, as `x` does in `var p *int; for { x := 0; p = &x }`.
     fn walk_locals(&mut self) {
         let mut deepest: IdVec<ScopeId, u32> = IdVec::default();
         let mut locals = Vec::new();
@@ -166,6 +177,7 @@ impl Solver<'_, '_> {
         self.other.rewind(0);
     }
 
+    /// Finds what is returned: an object then escapes, and a parameter leaks to that result.
     fn walk_results(&mut self) {
         self.reopened = self.component.scopes.ids().rev().collect();
         while let Some(scope) = self.reopened.pop() {
@@ -190,7 +202,8 @@ impl Solver<'_, '_> {
             let mut next = self.graph.nodes[arrival.node].inflow.map(|(first, _)| first);
             while let Some(id) = next {
                 let edge = &self.graph.edges[id];
-                let (node, derefs) = (edge.from, (arrival.derefs.max(0) + edge.derefs).min(Leaks::MOST_DEREFS.into()));
+                let node = edge.from;
+                let derefs = (arrival.derefs.max(0) + edge.derefs).min(Leaks::MOST_DEREFS.into());
                 next = edge.sibling;
                 self.budget = self.budget.saturating_sub(1);
                 if self.graph.nodes[node].escape.is_none() && derefs < self.frontier(roots).distance(node) {
@@ -206,7 +219,8 @@ impl Solver<'_, '_> {
     /// Notes what it means that the roots reach a node. Returns whether the walk goes on through it.
     fn arrive(&mut self, arrival: Arrival, roots: Roots) -> bool {
         let Some(way) = arrival.way else { return true };
-        let (outlived, addressed) = (self.outlive(roots, arrival.node), arrival.derefs < 0);
+        let outlived = self.outlive(roots, arrival.node);
+        let addressed = arrival.derefs < 0;
         let node = &mut self.graph.nodes[arrival.node];
         node.mutated |= addressed && roots == Roots::Mutator;
         node.called |= addressed && roots == Roots::Callee;
@@ -214,11 +228,14 @@ impl Solver<'_, '_> {
             self.leak(arrival.node, roots, arrival.derefs.max(0) as u8, way);
         }
         if outlived && addressed {
+            // The heap's walk takes over from here.
             self.escape(arrival.node, way);
+            return false;
         }
-        !(outlived && addressed)
+        true
     }
 
+    /// Whether the roots may still be in use when the storage of `node` is gone.
     fn outlive(&self, roots: Roots, node: NodeId) -> bool {
         let node = &self.graph.nodes[node];
         match roots {
@@ -233,6 +250,7 @@ impl Solver<'_, '_> {
         }
     }
 
+    /// If the node is a parameter, adds to its summary that it reaches the roots.
     fn leak(&mut self, id: NodeId, roots: Roots, derefs: u8, way: Way) {
         let node = &self.graph.nodes[id];
         let Role::Input(input) = node.role else { return };
@@ -252,7 +270,7 @@ impl Solver<'_, '_> {
         if self.graph.nodes[id].escape.is_some() {
             return;
         }
-        // A parameter that moves takes its value with it.
+        // If a parameter moves to the heap, so does the argument that it holds.
         self.leak(id, Roots::Heap, 0, way);
         let node = &mut self.graph.nodes[id];
         node.escape = Some(way);

@@ -6,7 +6,7 @@ use goesc_check::{TypeId, TypeKind, Types};
 use goesc_ir::{Expr, ExprKind, Placement, Stmt, StmtKind, VarId};
 
 use super::{Rule, Rules};
-use crate::shape::same_value;
+use crate::patterns::same_value;
 
 pub const BUFFER_BYTES: u64 = 32;
 /// Go keeps a variable in registers only up to this many words, or fields.

@@ -6,7 +6,7 @@ use goesc_ir::{Expr, ExprKind, Placement};
 
 use super::{Rule, Rules};
 use crate::known::Value;
-use crate::shape::has_no_effects;
+use crate::patterns::has_no_effects;
 
 const LARGEST_BOX_IN_FRAME: u64 = 1024;
 

@@ -3,7 +3,7 @@
 use goesc_check::{TypeId, Types};
 use goesc_ir::{Expr, ExprKind, Var};
 
-use crate::shape::integer;
+use crate::patterns::integer;
 
 const LARGEST_VARIABLE: u64 = 128 << 10;
 /// For `new`, `make` and `&T{}`.

@@ -7,7 +7,7 @@ use goesc_check::Types;
 use goesc_ir::{Constant, Expr, ExprKind, Stmt};
 
 use crate::known::{Known, Value};
-use crate::shape::has_no_effects;
+use crate::patterns::has_no_effects;
 
 pub fn propagate(known: &Known, types: &Types, expr: &mut Expr) {
     let (operand, is_size) = match &mut expr.kind {

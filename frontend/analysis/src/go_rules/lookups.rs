@@ -6,7 +6,7 @@ use goesc_ir::{Builtin, Expr, ExprKind, Placement, SiteId, SiteKind, Stmt, StmtK
 use hashbrown::HashMap;
 
 use super::{Rule, Rules};
-use crate::shape::has_no_effects;
+use crate::patterns::has_no_effects;
 
 impl Rules<'_> {
     pub(super) fn borrow_for_next_lookup(&mut self, body: &[Stmt]) {
@@ -64,13 +64,15 @@ impl Visit<'_> for Finder {
 
 fn conversion(stmt: &Stmt) -> Option<(VarId, SiteId)> {
     let StmtKind::Assign { targets, values, defines: true } = &stmt.kind else { return None };
-    let defined = targets.iter().zip(values).find_map(|(target, value)| match (&target.kind, &value.kind) {
+    if !values.iter().all(has_no_effects) {
+        return None;
+    }
+    targets.iter().zip(values).find_map(|(target, value)| match (&target.kind, &value.kind) {
         (&ExprKind::Var(var), &ExprKind::ConvertString { kind: StringConversion::BytesToString, site, .. }) => {
             Some((var, site))
         }
         _ => None,
-    });
-    defined.filter(|_| values.iter().all(has_no_effects))
+    })
 }
 
 /// Whether the statement looks `key` up before anything can change the bytes.

@@ -3,7 +3,7 @@
 use goesc_ir::{Expr, ExprKind, Placement};
 
 use super::{Rule, Rules};
-use crate::shape::integer;
+use crate::patterns::integer;
 
 impl Rules<'_> {
     pub(super) fn room_for_make(&mut self, expr: &Expr) {

@@ -7,7 +7,7 @@ use goesc_check::{Basic, TypeId, TypeKind, Types};
 use goesc_ir::{BinaryOp, Builtin, Expr, ExprKind, Placement, SiteId, SiteKind, Stmt, StmtKind, VarId, Visit};
 
 use super::{Rule, Rules};
-use crate::shape::integer;
+use crate::patterns::integer;
 
 const LARGEST_OBJECT: u64 = 16;
 
@@ -177,7 +177,7 @@ fn branches(types: &Types, expr: &Expr) -> bool {
 
 /// Whether the right operand is checked for zero, or for being negative.
 fn is_checked(types: &Types, op: BinaryOp, right: &Expr) -> bool {
-    let basic = types.basic(right.ty).filter(|_| integer(right).is_none());
+    let basic = if integer(right).is_some() { None } else { types.basic(right.ty) };
     match op {
         BinaryOp::Div | BinaryOp::Rem => basic.is_some_and(Basic::is_integer),
         BinaryOp::Shl | BinaryOp::Shr => basic.is_some_and(Basic::is_signed),

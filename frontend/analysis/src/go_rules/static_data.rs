@@ -5,11 +5,14 @@
 use goesc_ir::{Expr, ExprKind, Func, FuncKind, Ir, SiteId, Stmt, StmtKind, StringConversion};
 use hashbrown::HashSet;
 
-use crate::shape::site_of;
+use crate::patterns::site_of;
 
 pub fn sites(ir: &Ir, func: &Func) -> HashSet<SiteId> {
     let mut found = HashSet::new();
-    for stmt in func.stmts().iter().filter(|_| func.kind == FuncKind::Initializer) {
+    if func.kind != FuncKind::Initializer {
+        return found;
+    }
+    for stmt in func.stmts() {
         if let StmtKind::Assign { targets, values, .. } = &stmt.kind
             && let ([Expr { kind: ExprKind::Global(_) | ExprKind::Blank, .. }], [value]) = (&targets[..], &values[..])
         {

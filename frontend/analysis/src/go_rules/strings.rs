@@ -8,7 +8,7 @@ use goesc_syntax::Symbol;
 use super::limits::LARGEST_ALLOCATION;
 use super::{Rule, Rules};
 use crate::escape::Verdict;
-use crate::shape::{has_no_effects, same_value};
+use crate::patterns::{has_no_effects, same_value};
 
 /// A `[]byte(s)` that is never written to can share the string's bytes.
 pub fn is_zero_copy(expr: &Expr, verdict: Verdict) -> bool {

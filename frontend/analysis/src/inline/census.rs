@@ -65,7 +65,10 @@ fn content_of(ir: &Ir, sources: &HashMap<VarId, SmallVec<[Source; 1]>>, var: Var
     let (mut ty, mut may_be_nil) = (None, false);
     let (mut pending, mut seen) = (vec![var], HashSet::<_>::from([var]));
     while let Some(var) = pending.pop() {
-        let assigned = sources.get(&var).filter(|_| !ir.vars[var].address_taken && seen.len() <= MOST_FOLLOWED)?;
+        if ir.vars[var].address_taken || seen.len() > MOST_FOLLOWED {
+            return None;
+        }
+        let assigned = sources.get(&var)?;
         may_be_nil |= ir.vars[var].reassigned || assigned.is_empty();
         for &source in assigned {
             match source {

@@ -126,7 +126,9 @@ impl Copier<'_, '_, '_> {
         let Lowerer { ir, checker, .. } = &mut *self.pass.lowerer;
         ir.funcs[copy].literal_count += u32::from(self.scopes.len() == 1);
         let (outer, home) = (&ir.funcs[original], &ir.funcs[copy].name);
-        if let Some(own) = closure.name.strip_prefix(&outer.name).filter(|_| self.scopes.len() > 1) {
+        if self.scopes.len() > 1
+            && let Some(own) = closure.name.strip_prefix(&outer.name)
+        {
             return format!("{home}{own}");
         }
         let number = ir.funcs[copy].literal_count;

@@ -44,8 +44,11 @@ impl Pass<'_, '_> {
         self.inliner.known = known;
 
         let refusal = refusal.or(has_defer.then_some("defer call in range func"));
+        if refusal.is_some() {
+            return Price { nodes, cost: nodes, refusal };
+        }
         let mut cost = nodes;
-        for (callee, otherwise) in calls.into_iter().filter(|_| refusal.is_none()) {
+        for (callee, otherwise) in calls {
             // Callees that can't change the verdict needn't be lowered.
             if cost > budget && !self.explains(func) {
                 break;
@@ -89,7 +92,7 @@ impl Counter<'_, '_, '_> {
             Field(base, _) if base.implicit && matches!(base.kind, Deref(_)) => 1 - self.own_nodes(base),
             AddressOf(place) if self.is_first_field(place) => -1,
             Slice { operand, low, high, .. } => {
-                let from_start = low.as_deref().and_then(crate::shape::integer) == Some(0);
+                let from_start = low.as_deref().and_then(crate::patterns::integer) == Some(0);
                 let to_end = high.as_ref().is_some_and(|high| match &high.kind {
                     Builtin(goesc_ir::Builtin::Len, args) => is_same_name(&args[0], operand),
                     _ => false,
@@ -212,5 +215,5 @@ impl<'t> Visit<'t> for Counter<'_, '_, '_> {
 }
 
 fn is_same_name(a: &Expr, b: &Expr) -> bool {
-    matches!(a.kind, ExprKind::Var(_) | ExprKind::Global(_)) && crate::shape::same_value(a, b)
+    matches!(a.kind, ExprKind::Var(_) | ExprKind::Global(_)) && crate::patterns::same_value(a, b)
 }

@@ -16,7 +16,7 @@ impl Editor<'_, '_, '_> {
             return;
         }
         let Some(content) = self.census.content(&lowerer.ir, receiver) else {
-            self.outcome.undecided |= matches!(
+            self.progress.undecided |= matches!(
                 receiver.kind,
                 ExprKind::Var(_) | ExprKind::Inlined(_) | ExprKind::Convert(_) | ExprKind::Assert(_)
             );

@@ -7,8 +7,9 @@ use super::Pass;
 use super::census::Census;
 use super::policy::{call_budget, known_callee};
 
+/// What one round over a function and its closures achieved.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct Progress {
     pub inlined: bool,
     /// Some call might be replaced after a new census.
     pub undecided: bool,
@@ -17,7 +18,7 @@ pub(super) struct Outcome {
 pub(super) struct Editor<'e, 'p, 'a> {
     pub pass: &'e mut Pass<'p, 'a>,
     pub census: &'e mut Census,
-    pub outcome: &'e mut Outcome,
+    pub progress: &'e mut Progress,
     pub func: FuncId,
     pub inlines: bool,
     big: bool,
@@ -26,10 +27,10 @@ pub(super) struct Editor<'e, 'p, 'a> {
 }
 
 impl Pass<'_, '_> {
-    pub(super) fn edit(&mut self, func: FuncId, census: &mut Census, outcome: &mut Outcome) {
+    pub(super) fn edit(&mut self, func: FuncId, census: &mut Census, progress: &mut Progress) {
         let (inlines, big) = (self.inlines_in(func), self.is_big(func));
         self.rewrite(func, |pass, body| {
-            Editor { pass, census, outcome, func, inlines, big, stack: Vec::new() }.block(body)
+            Editor { pass, census, progress, func, inlines, big, stack: Vec::new() }.block(body)
         });
     }
 
@@ -131,7 +132,7 @@ impl Editor<'_, '_, '_> {
             return cost <= budget(false);
         }
         let once = self.census.is_called_once(callee);
-        self.outcome.undecided |= once.is_none();
+        self.progress.undecided |= once.is_none();
         once == Some(true)
     }
 
@@ -141,7 +142,7 @@ impl Editor<'_, '_, '_> {
         if template.parent.is_some() {
             self.census.note_inlined(callee);
         }
-        self.outcome.inlined = true;
+        self.progress.inlined = true;
         self.inside(&mut inlined, call.pos);
         call.kind = ExprKind::Inlined(Box::new(inlined));
     }

@@ -79,7 +79,10 @@ impl Inliner {
     }
 
     pub fn judgement(&self, func: FuncId) -> Option<Result<(), String>> {
-        Some(match *self.verdicts.get(&func).filter(|_| self.enabled)? {
+        if !self.enabled {
+            return None;
+        }
+        Some(match *self.verdicts.get(&func)? {
             Verdict::Undecided => return None,
             Verdict::Inlinable { .. } => Ok(()),
             Verdict::Refused { why: Refusal::Because(why), .. } => Err(why.to_owned()),
@@ -111,12 +114,12 @@ impl Pass<'_, '_> {
         let mut census = Census::default();
         let mut changed = false;
         for round in 0..MOST_ROUNDS {
-            let mut outcome = edit::Outcome::default();
+            let mut progress = edit::Progress::default();
             for &member in &members {
-                self.edit(member, &mut census, &mut outcome);
+                self.edit(member, &mut census, &mut progress);
             }
-            changed |= outcome.inlined;
-            if !outcome.undecided || (round > 0 && !outcome.inlined) {
+            changed |= progress.inlined;
+            if !progress.undecided || (round > 0 && !progress.inlined) {
                 break;
             }
             census.take(self, func);

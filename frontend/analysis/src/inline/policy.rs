@@ -62,8 +62,10 @@ impl Pass<'_, '_> {
         if let Some(recorded) = self.recorded(callee) {
             return recorded.cost.map(|cost| cost as i32);
         }
-        // Go writes the wrappers of methods after it has inlined.
-        self.lowerer.ir.funcs[callee].pos.is_known().then_some(())?;
+        // Only the wrapper of a method has no position. Go makes those after it has inlined, so it inlines none.
+        if !self.lowerer.ir.funcs[callee].pos.is_known() {
+            return None;
+        }
         if let Verdict::Inlinable { cost } = self.verdict(callee) { Some(cost) } else { None }
     }
 
@@ -80,7 +82,9 @@ impl Pass<'_, '_> {
 
     /// The body of a method that is too costly for Go to inline, but that its wrappers take in all the same.
     pub(super) fn template_for_wrapper(&mut self, method: FuncId) -> Option<Rc<Func>> {
-        self.recorded(method).is_none().then_some(())?;
+        if self.recorded(method).is_some() {
+            return None;
+        }
         self.verdict(method);
         self.inliner.templates.get(&method).filter(|template| template.kind == FuncKind::Declared).cloned()
     }

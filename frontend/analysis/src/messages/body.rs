@@ -10,7 +10,9 @@ impl Printer<'_> {
             vars.iter().map(|&var| self.ty(self.ir.vars[var].ty, self.ir.vars[var].pos)).collect()
         };
         let mut params = types(&func.params);
-        if let Some(last) = params.last_mut().filter(|_| func.variadic) {
+        if func.variadic
+            && let Some(last) = params.last_mut()
+        {
             *last = last.replacen("[]", "...", 1);
         }
         let receiver = if func.has_receiver { format!("method({}) ", params.remove(0)) } else { String::new() };

@@ -4,7 +4,7 @@ use goesc_check::{TypeKind, Types};
 use goesc_ir::{BinaryOp, Constant, Expr, ExprKind, Stmt, Visit};
 use goesc_syntax::Pos;
 
-use crate::shape::integer;
+use crate::patterns::integer;
 
 pub fn elided_checks(types: &Types, body: &[Stmt]) -> Vec<Pos> {
     let mut finder = Finder { types, inlined_at: None, found: Vec::new() };

@@ -34,7 +34,9 @@ impl Printer<'_> {
     /// The argument that gives an instance its dictionary.
     pub(super) fn dictionary(&self, id: FuncId) -> Option<String> {
         let func = &self.ir.funcs[id];
-        func.type_args.as_ref().filter(|_| self.verbatim)?;
+        if !self.verbatim || func.type_args.is_none() {
+            return None;
+        }
         let (before, _) = func.name.split_once("[...]")?;
         let generic = before.rsplit(['.', '*']).next()?;
         Some(self.with_type_args(&format!("&.dict.{generic}[...]"), id, false))
@@ -42,7 +44,10 @@ impl Printer<'_> {
 
     /// The type of the expression at `pos`, which is `ty`, if it is written with type parameters.
     pub(super) fn derived(&self, ty: TypeId, pos: Pos) -> Option<String> {
-        let written = *self.ir.generic_types.get(&pos).filter(|_| self.verbatim)?;
+        if !self.verbatim {
+            return None;
+        }
+        let written = *self.ir.generic_types.get(&pos)?;
         let mut text = self.types.display(written, TypeStyle::Compiler(self.package()));
         let (mut pairs, mut seen) = (vec![(written, ty)], Vec::new());
         while let Some((written, actual)) = pairs.pop() {

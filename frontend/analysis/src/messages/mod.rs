@@ -14,7 +14,7 @@ use goesc_syntax::{Pos, SourceMap};
 
 use crate::escape::{Component, Escapes, Leaks, Scope, Sink, Verdict};
 use crate::go_rules::{static_data, strings};
-use crate::shape::site_of;
+use crate::patterns::site_of;
 
 pub use reason::{reason, reason_for_staying};
 pub use text::Printer;
@@ -89,7 +89,10 @@ impl<'t> Reporter<'_, 't> {
 
     fn parameters(&mut self, scope: &Scope) {
         let func = &self.ir.funcs[scope.func];
-        for (index, &(var, leaks)) in scope.inputs.iter().enumerate().filter(|_| shows_parameters(self.ir, func)) {
+        if !shows_parameters(self.ir, func) {
+            return;
+        }
+        for (index, &(var, leaks)) in scope.inputs.iter().enumerate() {
             let pos = self.var_pos(var);
             for text in self.parameter(func, index, var, leaks) {
                 self.say(pos, text);

@@ -89,7 +89,9 @@ impl Printer<'_> {
         };
         let receiver = self.ir.vars[receiver].ty;
         let mut text = self.ty(receiver, Pos::NONE);
-        if let Some((generic, _)) = text.split_once('[').filter(|_| func.type_args.is_some()) {
+        if func.type_args.is_some()
+            && let Some((generic, _)) = text.split_once('[')
+        {
             text = self.with_type_args(&format!("{generic}[...]"), id, shaped);
         }
         match self.types.kind(receiver) {

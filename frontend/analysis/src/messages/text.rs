@@ -7,7 +7,7 @@ use goesc_check::{PackageId, TypeKind, Types};
 use goesc_ir::{BinaryOp, Builtin, Callee, CompareOp, Expr, ExprKind, FuncId, Ir, Stmt, StmtKind, UnaryOp, VarId};
 use goesc_syntax::SourceMap;
 
-use crate::shape::integer;
+use crate::patterns::integer;
 
 /// How tightly an expression binds. One that binds less than its place asks for is put in parentheses.
 type Binding = u8;

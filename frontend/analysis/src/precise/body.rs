@@ -4,7 +4,7 @@ use goesc_ir::{CallId, FuncId, GlobalId, LoopId, MethodName, SiteId};
 use goesc_syntax::{IdVec, index_type};
 use smallvec::SmallVec;
 
-use super::graph::{Node, Object, Rule};
+use super::graph::{Constraint, Node, Object};
 
 /// The nodes of a value, one for each leaf.
 pub type Leaves = SmallVec<[Node; 4]>;
@@ -30,7 +30,7 @@ pub struct Body {
     pub addresses: Vec<(Node, Node)>,
     /// Each node that points to a package variable.
     pub globals: Vec<(Node, GlobalId)>,
-    pub rules: Vec<(Node, Rule)>,
+    pub constraints: Vec<(Node, Constraint)>,
     pub calls: Vec<Call>,
     pub allocations: Vec<Allocation>,
     /// `Node::NOTHING` for one that is only read through.

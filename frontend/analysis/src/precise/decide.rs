@@ -89,14 +89,17 @@ pub fn decide(explorer: &Explorer, recursive: &HashSet<FuncId>) -> Findings {
 impl Batch {
     /// Returns whether that changed it.
     fn merge(&mut self, other: &Batch) -> bool {
-        let before = (self.objects.len(), self.is_lasting);
-        for object in other.objects.iter().filter(|_| !before.1) {
+        if self.is_lasting {
+            return false;
+        }
+        let before = self.objects.len();
+        for object in &other.objects {
             if !self.objects.contains(object) {
                 self.objects.push(*object);
             }
         }
-        self.is_lasting |= other.is_lasting || self.objects.len() > MOST_LEFT;
-        before != (self.objects.len(), self.is_lasting)
+        self.is_lasting = other.is_lasting || self.objects.len() > MOST_LEFT;
+        self.is_lasting || self.objects.len() != before
     }
 }
 
@@ -245,7 +248,7 @@ impl Function<'_> {
             let Some(home) = home else { continue };
             let largest = LARGEST_SLOT.min(room - plan.slot_bytes);
             let fits = |&bytes: &u64| home == Home::Own(allocation.scope) && bytes <= largest;
-            let slot = allocation.slot_bytes.filter(fits).filter(|_| !body.jumps_back);
+            let slot = if body.jumps_back { None } else { allocation.slot_bytes.filter(fits) };
             let has_slot = slot.is_some();
             plan.slot_bytes += slot.unwrap_or(0);
             for &site in &allocation.sites {

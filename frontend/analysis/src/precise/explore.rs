@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::body::{Body, Leaves, Target};
 use super::extract::extract;
-use super::graph::{CallCopyId, Event, Graph, Hook, Kind, Node, Object, ObjectId, Rule};
+use super::graph::{CallCopyId, Constraint, Event, Graph, Hook, Kind, Node, Object, ObjectId};
 use super::layout::Layouts;
 use crate::Program;
 
@@ -191,7 +191,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
     fn start(&mut self, call: CallCopyId) {
         match self.calls[call].target {
             Target::Static(func) => self.connect(call, func, Node::NOTHING, false),
-            Target::Value(node) | Target::Method(node, _) => self.graph.add_rule(node, Rule::Notify(Hook::Call(call))),
+            Target::Value(node) | Target::Method(node, _) => {
+                self.graph.add_constraint(node, Constraint::Notify(Hook::Call(call)))
+            }
         }
     }
 
@@ -327,9 +329,9 @@ impl<'e, 'a> Explorer<'e, 'a> {
         for &object in &body.objects {
             self.graph.add_object(Object { first: object.first.shifted(shift), ..object });
         }
-        for &(node, mut rule) in &body.rules {
-            rule.others().into_iter().for_each(|(other, _)| *other = other.shifted(shift));
-            self.graph.add_rule(node.shifted(shift), rule);
+        for &(node, mut constraint) in &body.constraints {
+            constraint.others().into_iter().for_each(|(other, _)| *other = other.shifted(shift));
+            self.graph.add_constraint(node.shifted(shift), constraint);
         }
         for &(node, target) in &body.addresses {
             self.graph.point(node.shifted(shift), target.shifted(shift));

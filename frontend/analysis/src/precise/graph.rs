@@ -1,8 +1,8 @@
 //! The points-to graph: what each variable and field may point to.
 //!
 //! A *node* holds one pointer. An object is a row of nodes, and a pointer is the node that it points at, so the address
-//! of a field is an addition. A *rule* on a node says what follows for each of its targets, and meets each target once.
-//! What needs knowledge of the program is handed out as an [`Event`].
+//! of a field is an addition. A *constraint* on a node says what follows for each of its targets, and meets each
+//! target once. What needs knowledge of the program is handed out as an [`Event`].
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -69,9 +69,9 @@ impl Object {
     }
 }
 
-/// With `p` for the node that has the rule.
+/// With `p` for the node that has the constraint.
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum Constraint {
     /// `to = p`
     Copy {
         to: Node,
@@ -123,16 +123,16 @@ pub enum Hook {
     AsMatch { pointer: Node, ty: TypeId },
 }
 
-impl Rule {
-    /// The nodes that a rule of a function's body names, as the first and a count.
+impl Constraint {
+    /// The nodes that a constraint of a function's body names, as the first and a count.
     pub fn others(&mut self) -> Option<(&mut Node, u32)> {
         match self {
-            Rule::Load { to, width, .. } | Rule::Unbox { to, width, .. } => Some((to, *width)),
-            Rule::Copy { to: node }
-            | Rule::Offset { to: node, .. }
-            | Rule::Store { from: node, .. }
-            | Rule::Notify(Hook::Narrow { to: node, .. }) => Some((node, 1)),
-            Rule::Notify(_) => None,
+            Constraint::Load { to, width, .. } | Constraint::Unbox { to, width, .. } => Some((to, *width)),
+            Constraint::Copy { to: node }
+            | Constraint::Offset { to: node, .. }
+            | Constraint::Store { from: node, .. }
+            | Constraint::Notify(Hook::Narrow { to: node, .. }) => Some((node, 1)),
+            Constraint::Notify(_) => None,
         }
     }
 }
@@ -147,9 +147,9 @@ pub enum Event {
 #[derive(Default)]
 struct Slot {
     targets: SmallVec<[Node; 4]>,
-    rules: Vec<Rule>,
+    constraints: Vec<Constraint>,
     owner: Option<ObjectId>,
-    /// How many of the targets have met the rules.
+    /// How many of the targets have met the constraints.
     met: u16,
     is_queued: bool,
     is_full: bool,
@@ -276,18 +276,18 @@ impl Graph {
     pub fn copy(&mut self, to: Node, from: Node) {
         let is_known = to == Node::WORLD && std::mem::replace(&mut self.slots[from].leaks, true);
         if to != from && to != Node::NOTHING && !is_known {
-            self.add_rule(from, Rule::Copy { to });
+            self.add_constraint(from, Constraint::Copy { to });
         }
     }
 
-    pub fn add_rule(&mut self, node: Node, rule: Rule) {
+    pub fn add_constraint(&mut self, node: Node, constraint: Constraint) {
         match node {
             Node::NOTHING => {}
-            Node::WORLD => self.apply(rule, Node::WORLD),
+            Node::WORLD => self.apply(constraint, Node::WORLD),
             _ => {
-                self.slots[node].rules.push(rule);
+                self.slots[node].constraints.push(constraint);
                 for index in 0..self.slots[node].met.into() {
-                    self.apply(rule, self.slots[node].targets[index]);
+                    self.apply(constraint, self.slots[node].targets[index]);
                 }
             }
         }
@@ -304,29 +304,29 @@ impl Graph {
         }
     }
 
-    fn apply(&mut self, rule: Rule, target: Node) {
-        match rule {
-            Rule::Copy { to } => self.point(to, target),
-            Rule::Offset { to, offset } => {
+    fn apply(&mut self, constraint: Constraint, target: Node) {
+        match constraint {
+            Constraint::Copy { to } => self.point(to, target),
+            Constraint::Offset { to, offset } => {
                 let field = self.field(target, offset);
                 self.point(to, field);
             }
-            Rule::Load { to, offset, width } => {
+            Constraint::Load { to, offset, width } => {
                 for index in 0..width {
                     let field = self.field(target, offset + index);
                     self.copy(to.plus(index), field);
                 }
             }
-            Rule::Store { from, offset } => {
+            Constraint::Store { from, offset } => {
                 let field = self.field(target, offset);
                 self.copy(field, from);
             }
-            Rule::Unbox { to, ty, width } => {
+            Constraint::Unbox { to, ty, width } => {
                 if self.object_at(target).is_none_or(|object| object.kind == Kind::Box(ty)) {
-                    self.apply(Rule::Load { to, offset: 0, width }, target);
+                    self.apply(Constraint::Load { to, offset: 0, width }, target);
                 }
             }
-            Rule::Notify(hook) => self.events.push_back(Event::Reached(hook, target)),
+            Constraint::Notify(hook) => self.events.push_back(Event::Reached(hook, target)),
         }
     }
 
@@ -337,21 +337,22 @@ impl Graph {
                 self.open_to_world(object);
                 self.events.extend((object.kind != Kind::Plain).then_some(Event::Escaped(object)));
             } else if let Some(node) = self.changed.pop_front() {
-                self.meet_rules(node);
+                self.meet_constraints(node);
             } else {
                 return self.events.pop_front();
             }
         }
     }
 
-    fn meet_rules(&mut self, node: Node) {
+    fn meet_constraints(&mut self, node: Node) {
         let slot = &mut self.slots[node];
-        let (fresh, rules) = (usize::from(slot.met)..slot.targets.len(), slot.rules.len());
-        (slot.met, slot.is_queued) = (fresh.end as u16, false);
-        for rule in 0..rules {
+        let (fresh, constraints) = (usize::from(slot.met)..slot.targets.len(), slot.constraints.len());
+        slot.met = fresh.end as u16;
+        slot.is_queued = false;
+        for constraint in 0..constraints {
             for index in fresh.clone() {
                 let slot = &self.slots[node];
-                self.apply(slot.rules[rule], slot.targets[index]);
+                self.apply(slot.constraints[constraint], slot.targets[index]);
             }
         }
     }

@@ -54,14 +54,17 @@ impl Layouts {
             _ if ty.is_untyped() || !types.has_pointers(ty) => {}
             &TypeKind::Array { elem, .. } => {
                 let elem = self.of(types, elem);
-                (layout.leaves, layout.is_cut_short) = (elem.leaves.clone(), elem.is_cut_short);
+                layout.leaves = elem.leaves.clone();
+                layout.is_cut_short = elem.is_cut_short;
             }
             TypeKind::Struct(fields) => {
                 for field in fields.iter() {
                     let (part, start) = (self.of(types, field.ty), layout.leaves.len());
                     let fits = start + part.leaves.len() <= MOST_LEAVES;
                     layout.offsets.push(fits.then_some(if part.leaves.is_empty() { 0 } else { start as u32 }));
-                    layout.leaves.extend(part.leaves.iter().filter(|_| fits));
+                    if fits {
+                        layout.leaves.extend(&part.leaves);
+                    }
                     layout.is_cut_short |= !fits || part.is_cut_short;
                 }
             }

@@ -4,7 +4,7 @@ use goesc_check::{Origin, TypeId, TypeKind};
 use goesc_ir::{Body, FuncId, FuncKind};
 
 use super::explore::Explorer;
-use super::graph::{CallCopyId, Hook, Kind, Node, Object, Rule};
+use super::graph::{CallCopyId, Constraint, Hook, Kind, Node, Object};
 use super::layout::is_flat;
 use super::passes_region;
 use crate::{Leaks, Sink};
@@ -67,7 +67,7 @@ impl Explorer<'_, '_> {
         let types = self.program.types();
         let has_pointers = !is_flat(types, leaf);
         if has_pointers {
-            self.graph.add_rule(arg, Rule::Notify(Hook::Show));
+            self.graph.add_constraint(arg, Constraint::Notify(Hook::Show));
         }
         for (index, &(ty, nodes)) in results.iter().enumerate().take(Leaks::RESULTS) {
             if leaks.get(Sink::Result(index)) != Some(0) {

@@ -65,7 +65,9 @@ impl<'l, 'e, 'a> Lifetimes<'l, 'e, 'a> {
     fn search(&self, context: ContextId, scope: Scope, object: ObjectId) -> Scope {
         let scopes = &self.explorer.contexts[context].body.scopes;
         let (mut home, mut found, mut next) = (scope, SmallVec::<[ObjectId; 16]>::from_slice(&[object]), 0);
-        while let Some(&object) = found.get(next).filter(|_| home != Scope::OUTSIDE) {
+        while home != Scope::OUTSIDE
+            && let Some(&object) = found.get(next)
+        {
             let anchors = &self.anchors[object];
             let here = anchors[anchors.partition_point(|anchor| anchor.0 < context)..].iter();
             for &(_, anchor) in here.take_while(|anchor| anchor.0 == context) {

@@ -100,7 +100,10 @@ impl Limit {
         if !program.is_user_code(callee) {
             return Limit::LibraryArgument;
         }
-        let cause = program.parameter_cause(callee, index as usize, Sink::Heap).filter(|_| depth < DEEPEST);
+        if depth >= DEEPEST {
+            return Limit::MergedFlows;
+        }
+        let cause = program.parameter_cause(callee, index as usize, Sink::Heap);
         cause.map_or(Limit::MergedFlows, |cause| Limit::behind(program, &cause, depth + 1))
     }
 }

@@ -10,10 +10,10 @@ use smallvec::smallvec;
 
 use super::body::{Leaves, Target};
 use super::explore::{Explorer, Knowledge};
-use super::graph::{CallCopyId, Hook, Node, Rule};
+use super::graph::{CallCopyId, Constraint, Hook, Node};
 use super::reflective::exported;
 use super::{Findings, Region};
-use crate::shape::site_of;
+use crate::patterns::site_of;
 
 impl Explorer<'_, '_> {
     pub fn call_model(&mut self, call: CallCopyId, model: &Model, func: FuncId, args: &[Node]) {
@@ -34,11 +34,11 @@ impl Explorer<'_, '_> {
             match usage {
                 Use::Inert => {}
                 Use::Kept => self.graph.copy(Node::WORLD, arg),
-                Use::Printed => self.graph.add_rule(arg, Rule::Notify(Hook::Print(TypeId::ANY))),
+                Use::Printed => self.graph.add_constraint(arg, Constraint::Notify(Hook::Print(TypeId::ANY))),
                 Use::Scanned => {
                     let operand = self.graph.add_nodes(1);
-                    self.graph.add_rule(arg, Rule::Load { to: operand, offset: 0, width: 1 });
-                    self.graph.add_rule(operand, Rule::Notify(Hook::ScanBox));
+                    self.graph.add_constraint(arg, Constraint::Load { to: operand, offset: 0, width: 1 });
+                    self.graph.add_constraint(operand, Constraint::Notify(Hook::ScanBox));
                 }
                 Use::Written => {
                     let write = Target::Method(arg, exported("Write"));

@@ -9,21 +9,21 @@ use smallvec::SmallVec;
 
 use super::body::{Body, Target};
 use super::explore::{Explorer, Knowledge};
-use super::graph::{Node, Rule};
+use super::graph::{Constraint, Node};
 
 impl Explorer<'_, '_> {
     /// Replaces each leaf of a parameter that doesn't matter with `Node::NOTHING`.
     pub fn drop_read_only_params(&mut self, body: &mut Body) {
         let mut sources: IdVec<Node, SmallVec<[Node; 2]>> = body.nodes.ids().map(|_| SmallVec::new()).collect();
         let mut pending: Vec<Node> = body.results.iter().copied().chain([Node::WORLD, Node::SHARED]).collect();
-        for &(node, rule) in &body.rules {
-            match rule {
-                Rule::Copy { to } | Rule::Offset { to, .. } => sources[to].push(node),
-                Rule::Load { to, width, .. } | Rule::Unbox { to, width, .. } => {
+        for &(node, constraint) in &body.constraints {
+            match constraint {
+                Constraint::Copy { to } | Constraint::Offset { to, .. } => sources[to].push(node),
+                Constraint::Load { to, width, .. } | Constraint::Unbox { to, width, .. } => {
                     (0..width).for_each(|index| sources[to.plus(index)].push(node));
                 }
-                Rule::Store { from, .. } => pending.extend([node, from]),
-                Rule::Notify(_) => pending.push(node),
+                Constraint::Store { from, .. } => pending.extend([node, from]),
+                Constraint::Notify(_) => pending.push(node),
             }
         }
         for call in &body.calls {

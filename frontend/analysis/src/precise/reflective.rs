@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::body::{Leaves, Target};
 use super::explore::{ContextId, Explorer};
-use super::graph::{Hook, Node, Rule};
+use super::graph::{Constraint, Hook, Node};
 
 const PRINT_METHODS: [&str; 4] = ["Format", "Error", "String", "GoString"];
 
@@ -46,10 +46,10 @@ impl Explorer<'_, '_> {
             }
             TypeKind::Array { elem, len: 1.. } => self.print(value, elem),
             TypeKind::Pointer(elem) | TypeKind::Slice(elem) => {
-                self.graph.add_rule(value, Rule::Notify(Hook::Print(elem)))
+                self.graph.add_constraint(value, Constraint::Notify(Hook::Print(elem)))
             }
-            TypeKind::Map { .. } => self.graph.add_rule(value, Rule::Notify(Hook::PrintEntries(ty))),
-            TypeKind::Interface(_) => self.graph.add_rule(value, Rule::Notify(Hook::PrintBox)),
+            TypeKind::Map { .. } => self.graph.add_constraint(value, Constraint::Notify(Hook::PrintEntries(ty))),
+            TypeKind::Interface(_) => self.graph.add_constraint(value, Constraint::Notify(Hook::PrintBox)),
             _ => {}
         }
     }
@@ -67,7 +67,7 @@ impl Explorer<'_, '_> {
         let types = self.program.types();
         match *types.kind(ty) {
             TypeKind::Pointer(TypeId::STRING) => {
-                self.graph.add_rule(boxed, Rule::Store { from: Node::WORLD, offset: 0 })
+                self.graph.add_constraint(boxed, Constraint::Store { from: Node::WORLD, offset: 0 })
             }
             TypeKind::Pointer(elem) if matches!(types.kind(elem), TypeKind::Basic(_)) => {}
             _ => self.graph.escape(boxed),
@@ -81,16 +81,16 @@ impl Explorer<'_, '_> {
         // `Unwrap` gives either an error or a slice of them.
         self.add_call(context, Target::Method(tree, exported("Unwrap")), Leaves::new(), smallvec![unwrapped]);
         self.graph.copy(tree, unwrapped);
-        self.graph.add_rule(unwrapped, Rule::Load { to: tree, offset: 0, width: 1 });
+        self.graph.add_constraint(unwrapped, Constraint::Load { to: tree, offset: 0, width: 1 });
         self.add_call(context, Target::Method(tree, exported("As")), smallvec![target], Leaves::new());
-        self.graph.add_rule(target, Rule::Notify(Hook::AsTarget { tree }));
+        self.graph.add_constraint(target, Constraint::Notify(Hook::AsTarget { tree }));
     }
 
     /// The target of a search may be the box at `target`, or else may come from the world.
     pub fn aim_search(&mut self, tree: Node, target: Node, boxed: Option<TypeId>) {
         match boxed.map(|ty| self.program.types().underlying_kind(ty)) {
             Some(&TypeKind::Pointer(ty)) => {
-                self.graph.add_rule(tree, Rule::Notify(Hook::AsMatch { pointer: target, ty }))
+                self.graph.add_constraint(tree, Constraint::Notify(Hook::AsMatch { pointer: target, ty }))
             }
             Some(_) => {}
             None => self.graph.copy(Node::WORLD, tree),
@@ -105,11 +105,11 @@ impl Explorer<'_, '_> {
         } else if self.program.types().is_interface(ty) {
             let from = self.graph.add_nodes(1);
             self.graph.point(from, error);
-            return self.graph.add_rule(pointer, Rule::Store { from, offset: 0 });
+            return self.graph.add_constraint(pointer, Constraint::Store { from, offset: 0 });
         }
         for offset in 0..self.layouts.width(self.program.types(), ty) {
             let from = self.graph.field(error, offset);
-            self.graph.add_rule(pointer, Rule::Store { from, offset });
+            self.graph.add_constraint(pointer, Constraint::Store { from, offset });
         }
     }
 }

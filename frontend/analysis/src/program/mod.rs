@@ -1,6 +1,6 @@
 //! The program under compilation: checked, lowered and analysed piece by piece as its functions are asked for.
 
-mod findings;
+mod answers;
 mod order;
 mod place;
 mod whole;
@@ -117,7 +117,9 @@ impl<'a> Program<'a> {
     /// Makes a function and its closures ready to compile: lowered, inlined into, and with every site placed.
     /// The functions that it calls go first, as far as the analysis needs to read them.
     pub fn prepare(&mut self, mut func: FuncId) -> Checked<()> {
-        while let Some(parent) = self.ir().funcs[func].parent.filter(|_| !stands_alone(&self.ir().funcs[func])) {
+        while let Some(parent) = self.ir().funcs[func].parent
+            && !stands_alone(&self.ir().funcs[func])
+        {
             func = parent;
         }
         self.prepare_callees_first(func)

@@ -45,21 +45,24 @@ impl Program<'_> {
         self.precise.as_ref()?.placements.contains_key(&site).then(|| Limit::of(self, site))
     }
 
+    /// In the other modes the precise analysis may run for a report, but what it finds places nothing.
+    fn findings_in_force(&self) -> Option<&precise::Findings> {
+        if self.options.escape == EscapeMode::Precise { self.precise.as_ref() } else { None }
+    }
+
     /// `None` if the function has neither regions nor new slots, as none has in the other modes.
     pub fn region_plan(&self, func: FuncId) -> Option<&RegionPlan> {
-        self.precise.as_ref().filter(|_| self.options.escape == EscapeMode::Precise)?.plans.get(&func)
+        self.findings_in_force()?.plans.get(&func)
     }
 
     /// What the placements wrongly rest on, if this function runs: "a call of main.f", say.
     pub fn oversight(&self, func: FuncId) -> Option<String> {
-        self.precise.as_ref().filter(|_| self.options.escape == EscapeMode::Precise)?.oversight(self, func)
+        self.findings_in_force()?.oversight(self, func)
     }
 
     /// Gives up the slots that `precise` mode has added to frames, for regions. Call this before anything is compiled.
     pub fn move_slots_to_regions(&mut self) {
-        let Some(findings) = self.precise.as_mut().filter(|_| self.options.escape == EscapeMode::Precise) else {
-            return;
-        };
+        let (EscapeMode::Precise, Some(findings)) = (self.options.escape, &mut self.precise) else { return };
         for site in findings.plans.values_mut().flat_map(RegionPlan::move_slots_to_regions) {
             findings.placements.insert(site, Placement::Region);
             self.lowerer.ir.sites[site].placement = Placement::Region;

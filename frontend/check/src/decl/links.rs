@@ -38,7 +38,10 @@ impl<'a> Checker<'a> {
 
     /// The variable whose storage a package variable uses. Without a directive, that is itself.
     pub fn linked_variable(&mut self, global: ObjectId) -> Checked<ObjectId> {
-        let Some(&symbol) = self.links.get(&global).filter(|_| !self.options.compile_only) else { return Ok(global) };
+        if self.options.compile_only {
+            return Ok(global);
+        }
+        let Some(&symbol) = self.links.get(&global) else { return Ok(global) };
         let owner = self.sharers(global)[0];
         self.resolve(owner);
         self.complete();

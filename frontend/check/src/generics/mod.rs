@@ -21,10 +21,11 @@ pub(crate) struct Generics {
     /// By function, and by how many times it already occurs in one call.
     unknowns: HashMap<(ObjectId, usize), Rc<infer::Unknowns>>,
     /// Each type argument that mentions type parameters.
-    flows: Vec<Flow>,
+    bindings: Vec<Binding>,
 }
 
-struct Flow {
+/// A type argument, with the parameter that it is given for.
+struct Binding {
     arg: TypeId,
     param: TypeId,
     span: Span,
@@ -84,7 +85,7 @@ impl<'a> Checker<'a> {
                     return checker.error(span, cause);
                 }
                 if checker.types.has_params(arg) {
-                    checker.generics.flows.push(Flow { arg, param, span });
+                    checker.generics.bindings.push(Binding { arg, param, span });
                 }
             }
         });
@@ -93,24 +94,27 @@ impl<'a> Checker<'a> {
     /// Refuses code in which a type parameter flows back into itself inside a larger type, since it would
     /// need endlessly many instances.
     pub(crate) fn check_instantiation_cycles(&mut self) {
-        let flows = std::mem::take(&mut self.generics.flows);
+        let bindings = std::mem::take(&mut self.generics.bindings);
         let (mut numbers, mut links) = (HashMap::new(), Vec::new());
         let mut number = |param: TypeId| {
             let next = numbers.len();
             *numbers.entry(param).or_insert(next)
         };
-        for flow in &flows {
-            links.extend(self.params_in(flow.arg).into_iter().map(|source| (number(source), number(flow.param), flow)));
+        for binding in &bindings {
+            links.extend(
+                self.params_in(binding.arg).into_iter().map(|source| (number(source), number(binding.param), binding)),
+            );
         }
         let mut edges = vec![Vec::new(); numbers.len()];
         links.iter().for_each(|&(from, to, _)| edges[from].push(to));
         let component = graph::components(&edges);
-        let grows =
-            |&(from, to, flow): &(usize, usize, &Flow)| component[from] == component[to] && !self.is_param(flow.arg);
-        if let Some((_, _, flow)) = links.into_iter().find(grows) {
-            let TypeParam { name, pos, .. } = self.types.as_param(flow.param);
-            let cause = format!("{name} instantiated as {}", self.show(flow.arg));
-            self.report(Diagnostic::new(pos, "instantiation cycle").with_note(flow.span, cause));
+        let grows = |&(from, to, binding): &(usize, usize, &Binding)| {
+            component[from] == component[to] && !self.is_param(binding.arg)
+        };
+        if let Some((_, _, binding)) = links.into_iter().find(grows) {
+            let TypeParam { name, pos, .. } = self.types.as_param(binding.param);
+            let cause = format!("{name} instantiated as {}", self.show(binding.arg));
+            self.report(Diagnostic::new(pos, "instantiation cycle").with_note(binding.span, cause));
         }
     }
 

@@ -73,7 +73,10 @@ impl Checker<'_> {
 
     /// Why `ty` can't be the argument of a type parameter with this constraint (spec: Satisfying a type constraint).
     pub(crate) fn why_not_satisfied(&mut self, ty: TypeId, constraint: TypeId) -> Option<String> {
-        let wanted = self.interface(constraint).filter(|_| constraint != TypeId::ANY)?;
+        if constraint == TypeId::ANY {
+            return None;
+        }
+        let wanted = self.interface(constraint)?;
         if self.is_invalid(ty) || self.has_unknown_members(ty) {
             return None;
         }

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 
 use crate::{Builtin, Checker, Mode, ObjectKind};
 
-struct Flow<'c, 'a> {
+struct JumpChecker<'c, 'a> {
     checker: &'c mut Checker<'a>,
     labels: HashMap<Symbol, Label>,
     /// The enclosing statements that `break` can leave, outermost first.
@@ -21,13 +21,13 @@ struct Flow<'c, 'a> {
 
 struct Label {
     ident: Ident,
-    place: Place,
+    point: Point,
     used: bool,
 }
 
 /// A point in a list of statements.
 #[derive(Clone, Copy)]
-struct Place {
+struct Point {
     block: Span,
     /// The latest declaration of a variable in this block.
     last_variable: Option<Ident>,
@@ -43,7 +43,7 @@ const OUT_OF_PLACE: &str = "fallthrough statement out of place";
 
 impl<'a> Checker<'a> {
     pub(crate) fn check_flow(&mut self, body: &'a Block<'a>, must_return: bool) {
-        let mut flow = Flow { checker: self, labels: HashMap::new(), targets: Vec::new(), jumps: Vec::new() };
+        let mut flow = JumpChecker { checker: self, labels: HashMap::new(), targets: Vec::new(), jumps: Vec::new() };
         let terminates = flow.block(body);
         flow.resolve_jumps();
         if must_return && !terminates {
@@ -52,24 +52,25 @@ impl<'a> Checker<'a> {
     }
 }
 
-impl Flow<'_, '_> {
+impl JumpChecker<'_, '_> {
     fn block(&mut self, block: &Block) -> bool {
         self.list(block.span, block.stmts, Some(OUT_OF_PLACE))
     }
 
     /// `fallthrough` is why the last statement may not be one.
     fn list(&mut self, block: Span, stmts: &[Stmt], fallthrough: Option<&str>) -> bool {
-        let (mut place, mut terminates) = (Place { block, last_variable: None }, false);
+        let (mut point, mut terminates) = (Point { block, last_variable: None }, false);
         for (index, stmt) in stmts.iter().enumerate() {
             let fallthrough = if index + 1 == stmts.len() { fallthrough } else { Some(OUT_OF_PLACE) };
             let (mut stmt, mut label) = (stmt, None);
             while let StmtKind::Labeled { label: ident, stmt: inner } = stmt.kind {
-                self.define_label(ident, place);
-                (stmt, label) = (inner, Some(ident.name).filter(|name| !name.is_blank()));
+                self.define_label(ident, point);
+                stmt = inner;
+                label = (!ident.name.is_blank()).then_some(ident.name);
             }
             match stmt.kind {
-                StmtKind::Define { targets, .. } => place.last_variable = targets[0].as_ident(),
-                StmtKind::Decl(Decl::Var([spec, ..])) => place.last_variable = Some(spec.names[0]),
+                StmtKind::Define { targets, .. } => point.last_variable = targets[0].as_ident(),
+                StmtKind::Decl(Decl::Var([spec, ..])) => point.last_variable = Some(spec.names[0]),
                 StmtKind::Fallthrough if let Some(message) = fallthrough => self.checker.error(stmt.span, message),
                 _ => {}
             }
@@ -93,10 +94,14 @@ impl Flow<'_, '_> {
             StmtKind::If(branch) => {
                 self.block(branch.then) & branch.otherwise.is_some_and(|other| self.statement(other, None))
             }
-            StmtKind::For(repeat) => {
-                self.breakable(label, true, |flow| (flow.block(repeat.body), repeat.condition.is_none()).1)
-            }
-            StmtKind::Range(range) => self.breakable(label, true, |flow| (flow.block(range.body), false).1),
+            StmtKind::For(repeat) => self.breakable(label, true, |flow| {
+                flow.block(repeat.body);
+                repeat.condition.is_none()
+            }),
+            StmtKind::Range(range) => self.breakable(label, true, |flow| {
+                flow.block(range.body);
+                false
+            }),
             StmtKind::Switch(switch) => self.breakable(label, false, |flow| flow.cases(switch.clauses, None)),
             StmtKind::TypeSwitch(switch) => self
                 .breakable(label, false, |flow| flow.cases(switch.clauses, Some("cannot fallthrough in type switch"))),
@@ -149,9 +154,9 @@ impl Flow<'_, '_> {
         false
     }
 
-    fn define_label(&mut self, ident: Ident, place: Place) {
+    fn define_label(&mut self, ident: Ident, point: Point) {
         if !ident.name.is_blank()
-            && let Err(taken) = self.labels.try_insert(ident.name, Label { ident, place, used: false })
+            && let Err(taken) = self.labels.try_insert(ident.name, Label { ident, point, used: false })
         {
             let earlier = self.checker.parser.sources().location(taken.entry.get().ident.pos);
             self.checker.error(ident.span(), format!("label {} already defined at {earlier}", ident.name));
@@ -162,18 +167,18 @@ impl Flow<'_, '_> {
         let sources = self.checker.parser.sources();
         for &(keyword, ident) in &self.jumps {
             let name = ident.name;
-            let place = self.labels.get_mut(&name).map(|label| {
+            let point = self.labels.get_mut(&name).map(|label| {
                 label.used = true;
-                label.place
+                label.point
             });
-            let message = match place {
+            let message = match point {
                 None if keyword == "goto" => format!("label {name} not defined"),
                 None => format!("{keyword} label not defined: {name}"),
                 Some(_) if keyword != "goto" => format!("invalid {keyword} label {name}"),
-                Some(Place { block, .. }) if !block.contains(ident.pos) => {
+                Some(Point { block, .. }) if !block.contains(ident.pos) => {
                     format!("goto {name} jumps into block starting at {}", sources.location(block.start))
                 }
-                Some(Place { last_variable: Some(variable), .. }) if variable.pos > ident.pos => {
+                Some(Point { last_variable: Some(variable), .. }) if variable.pos > ident.pos => {
                     format!(
                         "goto {name} jumps over declaration of {} at {}",
                         variable.name,

@@ -32,7 +32,9 @@ impl<'a> Checker<'a> {
                 None => self.error(target.span, format!("non-name {} on left side of :=", self.text(target))),
             }
         }
-        if let Some(subject) = subject.as_mut().filter(|_| yielded.is_some()) {
+        if yielded.is_some()
+            && let Some(subject) = subject.as_mut()
+        {
             self.assign_default(subject, &"range clause");
         }
         let excused = self.errors.len() > errors;

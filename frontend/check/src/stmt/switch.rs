@@ -125,7 +125,8 @@ impl<'a> Checker<'a> {
                 earlier,
                 format!("{} in type switch", if is_nil { "nil".to_owned() } else { self.show(ty) }),
             );
-        } else if let Some(subject) = subject.filter(|_| !is_nil)
+        } else if !is_nil
+            && let Some(subject) = subject
             && let Some(wanted) = self.why_impossible(subject.ty, ty)
         {
             let (text, subject, ty) = (self.text(expr), self.describe(subject), self.show(ty));

@@ -128,8 +128,8 @@ impl Builder<'_, '_> {
 
     pub(super) fn return_values(&mut self, exprs: &[ast::Expr], pos: Pos, out: &mut Vec<Stmt>) {
         let func = self.source_frame().func;
-        let results = self.lowerer.ir.funcs[func].results.iter().filter(|_| !exprs.is_empty());
-        let results: Vec<_> = results.map(|&result| self.var(result, pos)).collect();
+        let results = if exprs.is_empty() { &[][..] } else { &self.lowerer.ir.funcs[func].results };
+        let results: Vec<_> = results.iter().map(|&result| self.var(result, pos)).collect();
         results.iter().for_each(|result| self.mark_reassigned(result));
         if func != self.frame().func {
             if !exprs.is_empty() {

@@ -26,7 +26,9 @@ impl Builder<'_, '_> {
             return;
         }
         let mut post = Vec::new();
-        self.simple_stmt(stmt.post.filter(|_| runs), &mut post);
+        if runs {
+            self.simple_stmt(stmt.post, &mut post);
+        }
         let next = self.func_mut().new_label();
         let (body, end) = self.breakable(name, Some(next), |this| this.block(if runs { stmt.body.stmts } else { &[] }));
         let mut it = For { id: self.lowerer.ir.new_loop_id(), condition, body, post, next, end };
@@ -112,11 +114,17 @@ impl Builder<'_, '_> {
         }
         let next = self.func_mut().new_label();
         let (rest, end) = self.breakable(name, Some(next), |this| this.block(stmt.body.stmts));
-        for var in vars.iter_mut().flatten().filter(|_| stmt.defines) {
-            // Go keeps one variable for all iterations unless a program could tell. That shows in allocation counts.
-            let is_shared = self.shared.contains(var);
-            if if is_shared { !self.has_iteration_vars(pos) } else { self.lowerer.ir.vars[*var].address_taken } {
-                *var = self.hoist(*var, &mut body, out);
+        if stmt.defines {
+            for var in vars.iter_mut().flatten() {
+                // Go keeps one variable for all iterations unless a program could tell, which shows in counts.
+                let serves_all_iterations = if self.shared.contains(var) {
+                    !self.has_iteration_vars(pos)
+                } else {
+                    self.lowerer.ir.vars[*var].address_taken
+                };
+                if serves_all_iterations {
+                    *var = self.hoist(*var, &mut body, out);
+                }
             }
         }
         body.extend(rest);

@@ -97,7 +97,8 @@ impl Builder<'_, '_> {
         let (condition, known) = self.condition(stmt.condition);
         let then = if known == Some(false) { Vec::new() } else { self.block(stmt.then.stmts) };
         let mut otherwise = Vec::new();
-        match stmt.otherwise.filter(|_| known != Some(true)) {
+        match stmt.otherwise {
+            _ if known == Some(true) => {}
             Some(ast::Stmt { kind: ast::StmtKind::Block(block), .. }) => otherwise = self.block(block.stmts),
             chained => self.simple_stmt(chained, &mut otherwise),
         }

@@ -16,9 +16,9 @@ pub struct Head<'a> {
 
 pub(super) struct Specs<'a> {
     /// A `const`, `var` or `type` declaration.
-    pub maybe_decl: Rule<'a, Decl<'a>>,
-    pub one_var: Rule<'a, Decl<'a>>,
-    pub one_type: Rule<'a, Decl<'a>>,
+    pub maybe_decl: Production<'a, Decl<'a>>,
+    pub one_var: Production<'a, Decl<'a>>,
+    pub one_type: Production<'a, Decl<'a>>,
 }
 
 impl<'a> Specs<'a> {
@@ -37,17 +37,17 @@ impl<'a> Specs<'a> {
     }
 }
 
-fn one<'a, S: Copy + 'a>(spec: Rule<'a, S>) -> Rule<'a, &'a [S]> {
+fn one<'a, S: Copy + 'a>(spec: Production<'a, S>) -> Production<'a, &'a [S]> {
     spec.map_with(|spec, m| m.state().slice(&[spec])).boxed()
 }
 
-fn maybe_group<'a, S: Copy + 'a>(keyword: Token, spec: Rule<'a, S>) -> Rule<'a, &'a [S]> {
+fn maybe_group<'a, S: Copy + 'a>(keyword: Token, spec: Production<'a, S>) -> Production<'a, &'a [S]> {
     let context = "in grouped declaration; possibly missing semicolon or newline or )";
     let group = token(LParen).ignore_then(list(spec.clone(), Semicolon, RParen, context));
     token(keyword).ignore_then(group.or(one(spec))).boxed()
 }
 
-fn const_spec<'a>(core: &Core<'a>) -> Rule<'a, ConstSpec<'a>> {
+fn const_spec<'a>(core: &Core<'a>) -> Production<'a, ConstSpec<'a>> {
     commas(name())
         .then(core.maybe_type.clone().or_not())
         .then(token(Assign).ignore_then(commas(core.expr.clone())).or_not())
@@ -58,7 +58,7 @@ fn const_spec<'a>(core: &Core<'a>) -> Rule<'a, ConstSpec<'a>> {
         .boxed()
 }
 
-fn var_spec<'a>(core: &Core<'a>) -> Rule<'a, VarSpec<'a>> {
+fn var_spec<'a>(core: &Core<'a>) -> Production<'a, VarSpec<'a>> {
     commas(name())
         .then(ahead(|next| next[0] != Assign).ignore_then(core.ty.clone()).or_not())
         .then(token(Assign).ignore_then(commas(core.expr.clone())).or_not())
@@ -79,7 +79,7 @@ fn var_spec<'a>(core: &Core<'a>) -> Rule<'a, VarSpec<'a>> {
         .boxed()
 }
 
-fn type_spec<'a>(core: &Core<'a>) -> Rule<'a, TypeSpec<'a>> {
+fn type_spec<'a>(core: &Core<'a>) -> Production<'a, TypeSpec<'a>> {
     name()
         .then(ahead(params::starts_type_params).ignore_then(params::maybe_type_params(core)).or_not())
         .then(token(Assign).or_not())
@@ -94,7 +94,7 @@ fn type_spec<'a>(core: &Core<'a>) -> Rule<'a, TypeSpec<'a>> {
         .boxed()
 }
 
-pub(super) fn maybe_func<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Rule<'a, Decl<'a>> {
+pub(super) fn maybe_func<'a>(core: &Core<'a>, signature: &Production<'a, Signature<'a>>) -> Production<'a, Decl<'a>> {
     let method = params::maybe_params(core)
         .map_with(|fields, m| {
             let span = span_of(m);
@@ -129,7 +129,7 @@ fn receiver<'a>(s: &mut State<'a>, fields: &[Field<'a>], span: Span) -> Option<F
     fields.first().copied()
 }
 
-pub(super) fn head<'a>() -> Rule<'a, Head<'a>> {
+pub(super) fn head<'a>() -> Production<'a, Head<'a>> {
     let dot = token(Dot).map_with(|_, m: &mut Matched<'a, '_>| {
         let index = m.span().start;
         m.state().ident(index)
@@ -151,12 +151,12 @@ pub(super) fn head<'a>() -> Rule<'a, Head<'a>> {
         .boxed()
 }
 
-fn end_of_decl<'a>() -> Rule<'a, ()> {
+fn end_of_decl<'a>() -> Production<'a, ()> {
     expect(Semicolon, "after top level declaration").ignored().boxed()
 }
 
 /// The declarations after the imports. After an error it goes on from the next one that starts a line.
-pub(super) fn top_level<'a>(maybe_decl: Rule<'a, Decl<'a>>) -> Rule<'a, &'a [Decl<'a>]> {
+pub(super) fn top_level<'a>(maybe_decl: Production<'a, Decl<'a>>) -> Production<'a, &'a [Decl<'a>]> {
     let decl = forbid(Import, "imports must appear before other declarations")
         .ignore_then(maybe_decl.or(refuse("non-declaration statement outside function body")))
         .then_ignore(end_of_decl())

@@ -10,9 +10,9 @@ use crate::lexer::Token::{self, *};
 use crate::{Pos, Span};
 
 pub(super) struct Expressions<'a> {
-    pub anywhere: Rule<'a, Expr<'a>>,
+    pub anywhere: Production<'a, Expr<'a>>,
     /// For the header of an `if`, `for` or `switch`, where a `{` after a name starts the body.
-    pub in_header: Rule<'a, Expr<'a>>,
+    pub in_header: Production<'a, Expr<'a>>,
 }
 
 /// What can follow an operand.
@@ -27,14 +27,14 @@ enum Suffix<'a> {
 }
 
 impl<'a> Expressions<'a> {
-    pub fn new(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Self {
+    pub fn new(core: &Core<'a>, signature: &Production<'a, Signature<'a>>) -> Self {
         let (operand, suffix) = (operand(core, signature), suffix(core));
         let expression = |in_header| binary(unary(primary(operand.clone(), suffix.clone(), in_header)));
         Self { anywhere: expression(false), in_header: expression(true) }
     }
 }
 
-fn binary<'a>(operand: Rule<'a, Expr<'a>>) -> Rule<'a, Expr<'a>> {
+fn binary<'a>(operand: Production<'a, Expr<'a>>) -> Production<'a, Expr<'a>> {
     let level = |precedence: u8| {
         let operator = classified(move |token| match token {
             Operator(op) if op.precedence() == precedence => Some(op),
@@ -49,7 +49,7 @@ fn binary<'a>(operand: Rule<'a, Expr<'a>>) -> Rule<'a, Expr<'a>> {
     operand.pratt((level(5), level(4), level(3), level(2), level(1))).boxed()
 }
 
-fn unary<'a>(operand: Rule<'a, Expr<'a>>) -> Rule<'a, Expr<'a>> {
+fn unary<'a>(operand: Production<'a, Expr<'a>>) -> Production<'a, Expr<'a>> {
     classified(Token::unary)
         .repeated()
         .at_most(TOO_MANY_LINKS)
@@ -80,7 +80,7 @@ fn receive_only<'a>(s: &mut State<'a>, arrow: Pos, ty: Expr<'a>) -> Expr<'a> {
     Expr { id: ty.id, pos: arrow, span: Span::new(arrow, ty.span.end), kind }
 }
 
-fn operand<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Rule<'a, Expr<'a>> {
+fn operand<'a>(core: &Core<'a>, signature: &Production<'a, Signature<'a>>) -> Production<'a, Expr<'a>> {
     let literal = classified(Token::literal).map_with(|(kind, _), m| {
         let span = span_of(m);
         expr_of(m, |s| ExprKind::Literal(kind, s.text(span)))
@@ -104,7 +104,11 @@ fn operand<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Rule<'a,
 }
 
 /// An operand and its suffixes. Whether `{` is a suffix depends on what precedes it.
-fn primary<'a>(operand: Rule<'a, Expr<'a>>, suffix: Rule<'a, Suffix<'a>>, in_header: bool) -> Rule<'a, Expr<'a>> {
+fn primary<'a>(
+    operand: Production<'a, Expr<'a>>,
+    suffix: Production<'a, Suffix<'a>>,
+    in_header: bool,
+) -> Production<'a, Expr<'a>> {
     custom(move |input: &mut Reader<'a, '_>| {
         let mut expr = input.parse(&operand)?;
         loop {
@@ -149,7 +153,7 @@ fn apply<'a>(s: &mut State<'a>, base: &'a Expr<'a>, suffix: Suffix<'a>) -> ExprK
     }
 }
 
-fn suffix<'a>(core: &Core<'a>) -> Rule<'a, Suffix<'a>> {
+fn suffix<'a>(core: &Core<'a>) -> Production<'a, Suffix<'a>> {
     // The keyword stands as the asserted type until a type switch claims the expression.
     let guard = token(Type).map_with(|_, m: &mut Matched<'a, '_>| {
         let index = m.span().start;
@@ -180,7 +184,7 @@ fn suffix<'a>(core: &Core<'a>) -> Rule<'a, Suffix<'a>> {
 }
 
 /// What follows the `[` after an operand.
-fn index_or_slice<'a>(core: &Core<'a>) -> Rule<'a, Suffix<'a>> {
+fn index_or_slice<'a>(core: &Core<'a>) -> Production<'a, Suffix<'a>> {
     let expr = core.expr.clone().map_with(|expr, m| m.state().alloc(expr)).boxed();
     let bound = ahead(|next| !matches!(next[0], Colon | RBracket)).ignore_then(expr.clone()).or_not();
     let third = forbid(RBracket, "final index required in 3-index slice").ignore_then(expr);
@@ -206,7 +210,7 @@ fn index_or_slice<'a>(core: &Core<'a>) -> Rule<'a, Suffix<'a>> {
 }
 
 /// The braces of a composite literal.
-fn maybe_elements<'a>(core: &Core<'a>) -> Rule<'a, &'a [Expr<'a>]> {
+fn maybe_elements<'a>(core: &Core<'a>) -> Production<'a, &'a [Expr<'a>]> {
     recursive(|elements| {
         let untyped =
             nested(elements.boxed()).map_with(|elements, m| expr_of(m, |_| ExprKind::Composite { ty: None, elements }));

@@ -1,7 +1,7 @@
-//! Go's grammar, as chumsky rules over tokens.
+//! Go's grammar, as chumsky productions over tokens.
 //!
-//! Method: every choice is made by looking at tokens, so no subtree is parsed twice. A rule named `maybe_…`
-//! fails quietly on a first token that isn't its own. Past that token, and in all other rules, a mismatch
+//! Method: every choice is made by looking at tokens, so no subtree is parsed twice. A production named `maybe_…`
+//! fails quietly on a first token that isn't its own. Past that token, and in all other productions, a mismatch
 //! records an error in the [`State`] and halts. So chumsky's own error type is empty, and one pass gives
 //! both speed and Go's messages.
 //! Gives up: after a halt, parsing resumes only at the next top-level declaration.
@@ -16,30 +16,30 @@ mod types;
 
 use chumsky::prelude::*;
 pub use decls::Head;
-pub use parts::Rule;
+pub use parts::Production;
 use parts::{expect, nested, unexpected};
 pub use state::{State, directives_within};
 
 use crate::ast::{Block, Decl, Expr, Stmt};
 use crate::lexer::Token;
 
-/// The rules at which a parse can start. Each reads to the end of the tokens.
+/// The productions at which a parse can start. Each reads to the end of the tokens.
 pub struct Grammar<'a> {
-    pub file: Rule<'a, (Head<'a>, &'a [Decl<'a>])>,
-    pub head: Rule<'a, Head<'a>>,
-    pub decl: Rule<'a, Decl<'a>>,
-    pub var_spec: Rule<'a, Decl<'a>>,
-    pub type_spec: Rule<'a, Decl<'a>>,
-    pub body: Rule<'a, &'a Block<'a>>,
+    pub file: Production<'a, (Head<'a>, &'a [Decl<'a>])>,
+    pub head: Production<'a, Head<'a>>,
+    pub decl: Production<'a, Decl<'a>>,
+    pub var_spec: Production<'a, Decl<'a>>,
+    pub type_spec: Production<'a, Decl<'a>>,
+    pub body: Production<'a, &'a Block<'a>>,
 }
 
-/// The rules that refer to one another.
+/// The productions that refer to one another.
 struct Core<'a> {
-    expr: Rule<'a, Expr<'a>>,
-    maybe_type: Rule<'a, Expr<'a>>,
-    ty: Rule<'a, Expr<'a>>,
-    maybe_stmt: Rule<'a, Stmt<'a>>,
-    maybe_block: Rule<'a, &'a Block<'a>>,
+    expr: Production<'a, Expr<'a>>,
+    maybe_type: Production<'a, Expr<'a>>,
+    ty: Production<'a, Expr<'a>>,
+    maybe_stmt: Production<'a, Stmt<'a>>,
+    maybe_block: Production<'a, &'a Block<'a>>,
 }
 
 impl<'a> Grammar<'a> {
@@ -72,7 +72,7 @@ impl<'a> Grammar<'a> {
     }
 }
 
-fn whole<'a, O: 'a>(rule: Rule<'a, O>) -> Rule<'a, O> {
+fn whole<'a, O: 'a>(production: Production<'a, O>) -> Production<'a, O> {
     let end = just(Token::Semicolon).or_not().then(expect(Token::End, "after top level declaration"));
-    rule.or(unexpected("expected declaration")).then_ignore(end).boxed()
+    production.or(unexpected("expected declaration")).then_ignore(end).boxed()
 }

@@ -21,7 +21,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-pub(super) fn signature<'a>(core: &Core<'a>) -> Rule<'a, Signature<'a>> {
+pub(super) fn signature<'a>(core: &Core<'a>) -> Production<'a, Signature<'a>> {
     let params = maybe_params(core);
     let lone_result = core.maybe_type.clone().map_with(|ty, m| {
         let s = m.state();
@@ -36,7 +36,7 @@ pub(super) fn signature<'a>(core: &Core<'a>) -> Rule<'a, Signature<'a>> {
         .boxed()
 }
 
-pub(super) fn maybe_params<'a>(core: &Core<'a>) -> Rule<'a, &'a [Field<'a>]> {
+pub(super) fn maybe_params<'a>(core: &Core<'a>) -> Production<'a, &'a [Field<'a>]> {
     let variadic = token(Dots)
         .ignore_then(core.maybe_type.clone().or(refuse("... is missing type")))
         .map_with(|ty, m| expr_of(m, |s| ExprKind::Variadic(s.alloc(ty))));
@@ -47,7 +47,7 @@ pub(super) fn maybe_params<'a>(core: &Core<'a>) -> Rule<'a, &'a [Field<'a>]> {
         .boxed()
 }
 
-pub(super) fn maybe_type_params<'a>(core: &Core<'a>) -> Rule<'a, &'a [Field<'a>]> {
+pub(super) fn maybe_type_params<'a>(core: &Core<'a>) -> Production<'a, &'a [Field<'a>]> {
     let bracketed = types::maybe_name_and_bracket(core)
         .then(types::more_terms(core))
         .map_with(|((name, first), more), m| (name, types::union(m.state(), first, more)));
@@ -60,10 +60,10 @@ pub(super) fn maybe_type_params<'a>(core: &Core<'a>) -> Rule<'a, &'a [Field<'a>]
 }
 
 fn entry<'a>(
-    maybe_type: Rule<'a, Expr<'a>>,
-    bracketed: Rule<'a, (Option<Ident>, Expr<'a>)>,
+    maybe_type: Production<'a, Expr<'a>>,
+    bracketed: Production<'a, (Option<Ident>, Expr<'a>)>,
     context: &'static str,
-) -> Rule<'a, Entry<'a>> {
+) -> Production<'a, Entry<'a>> {
     let named = ahead(|next| next[0] == Name && next[1] != Dot && next[1] != Token::BAR)
         .ignore_then(maybe_name())
         .then(maybe_type.clone().or_not())
@@ -92,7 +92,7 @@ fn group<'a>(s: &mut State<'a>, entries: &[Entry<'a>], are_type_params: bool) ->
             }
         }
     }
-    if let Some(Entry::Lone(last)) = entries.last().filter(|_| has_names) {
+    if has_names && let Some(Entry::Lone(last)) = entries.last() {
         s.report(last.span(), no_type);
     }
     s.slice(&fields)

@@ -1,4 +1,4 @@
-//! The small parsers from which the rules are made.
+//! The small parsers from which the productions are made.
 
 use chumsky::input::{InputRef, MapExtra};
 use chumsky::prelude::*;
@@ -9,9 +9,9 @@ use crate::lexer::Token;
 use crate::{Pos, Span, limits};
 
 pub type Extra<'a> = extra::Full<EmptyErr, State<'a>, ()>;
-pub type Rule<'a, O> = Boxed<'a, 'a, &'a [Token], O, Extra<'a>>;
+pub type Production<'a, O> = Boxed<'a, 'a, &'a [Token], O, Extra<'a>>;
 pub type Reader<'a, 'p> = InputRef<'a, 'p, &'a [Token], Extra<'a>>;
-/// The tokens that a rule has just matched.
+/// The tokens that a production has just matched.
 pub type Matched<'a, 'm> = MapExtra<'a, 'm, &'a [Token], Extra<'a>>;
 
 pub trait Part<'a, O>: Parser<'a, &'a [Token], O, Extra<'a>> + Clone + 'a {}
@@ -79,11 +79,11 @@ pub fn refuse<'a, O: 'a>(message: &'static str) -> impl Part<'a, O> {
 }
 
 /// Matches nothing, but halts with `message` if `unwanted` is next.
-pub fn forbid<'a>(unwanted: Token, message: &'static str) -> Rule<'a, ()> {
+pub fn forbid<'a>(unwanted: Token, message: &'static str) -> Production<'a, ()> {
     ahead(move |next| next[0] != unwanted).or(refuse(message)).boxed()
 }
 
-pub fn expect<'a>(wanted: Token, context: &'static str) -> Rule<'a, Pos> {
+pub fn expect<'a>(wanted: Token, context: &'static str) -> Production<'a, Pos> {
     token(wanted).or(unexpected(context)).boxed()
 }
 
@@ -94,12 +94,12 @@ pub fn maybe_name<'a>() -> impl Part<'a, Ident> {
     })
 }
 
-pub fn name<'a>() -> Rule<'a, Ident> {
+pub fn name<'a>() -> Production<'a, Ident> {
     maybe_name().or(unexpected("expected name")).boxed()
 }
 
 /// One or more items with commas between.
-pub fn commas<'a, T: Copy + 'a>(item: Rule<'a, T>) -> Rule<'a, &'a [T]> {
+pub fn commas<'a, T: Copy + 'a>(item: Production<'a, T>) -> Production<'a, &'a [T]> {
     let more = token(Token::Comma).ignore_then(item.clone()).repeated().collect::<Vec<_>>();
     item.then(more)
         .map_with(|(first, more), matched| {
@@ -111,11 +111,11 @@ pub fn commas<'a, T: Copy + 'a>(item: Rule<'a, T>) -> Rule<'a, &'a [T]> {
 
 /// The rest of a bracketed list: items, each but the last followed by `separator`, then `close`.
 pub fn list<'a, T: Copy + 'a>(
-    item: Rule<'a, T>,
+    item: Production<'a, T>,
     separator: Token,
     close: Token,
     context: &'static str,
-) -> Rule<'a, &'a [T]> {
+) -> Production<'a, &'a [T]> {
     ahead(move |next| next[0] != close && next[0] != Token::End)
         .ignore_then(item)
         .separated_by(token(separator))
@@ -137,8 +137,8 @@ pub fn check_chain<T>(links: Vec<T>, matched: &mut Matched) -> Vec<T> {
     links
 }
 
-/// Guards a recursive rule: it bounds the depth.
-pub fn nested<'a, O: 'a>(rule: Rule<'a, O>) -> impl Part<'a, O> {
+/// Guards a recursive production: it bounds the depth.
+pub fn nested<'a, O: 'a>(production: Production<'a, O>) -> impl Part<'a, O> {
     custom(move |input: &mut Reader<'a, '_>| {
         let index = here(input);
         let state = input.state();
@@ -147,7 +147,7 @@ pub fn nested<'a, O: 'a>(rule: Rule<'a, O>) -> impl Part<'a, O> {
             return Err(EmptyErr::default());
         }
         state.nesting += 1;
-        let result = input.parse(&rule);
+        let result = input.parse(&production);
         input.state().nesting -= 1;
         result
     })

@@ -1,4 +1,4 @@
-//! What the rules share during one parse: the tokens' text, the arena and the errors.
+//! What the productions share during one parse: the tokens' text, the arena and the errors.
 
 use bumpalo::Bump;
 use chumsky::input::{Checkpoint, Cursor};
@@ -18,7 +18,7 @@ pub struct State<'a> {
     pub directives: &'a [Directive<'a>],
     pub next_id: u32,
     pub errors: Vec<Diagnostic>,
-    /// Set by an error that ends the current declaration. Every rule then fails at once.
+    /// Set by an error that ends the current declaration. Every production then fails at once.
     pub halted: bool,
     pub nesting: u32,
     /// The start and height of each finished node that has no parent yet.
@@ -40,7 +40,7 @@ impl<'a> State<'a> {
                 Token::RParen | Token::RBracket | Token::RBrace => open_brackets = open_brackets.saturating_sub(1),
                 _ => {}
             }
-            // The rules will have refused the text well before this point, so the rest needn't be read.
+            // The productions will have refused the text well before this point, so the rest needn't be read.
             tokens.push(if open_brackets > 4 * limits::MAX_NESTING { Token::End } else { token });
             spans.push(span);
         }
@@ -180,7 +180,7 @@ pub fn directives_within<'d, 'a>(all: &'d [Directive<'a>], gap: Span) -> &'d [Di
     &before[before.len() - count..]
 }
 
-/// No rule backtracks over a node, so a rewind has nothing to undo.
+/// No production backtracks over a node, so a rewind has nothing to undo.
 impl<'a> Inspector<'a, &'a [Token]> for State<'a> {
     type Checkpoint = ();
 

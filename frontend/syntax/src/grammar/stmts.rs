@@ -21,9 +21,9 @@ enum Tail<'a> {
 
 pub(super) fn maybe_stmt<'a>(
     core: &Core<'a>,
-    header_expr: &Rule<'a, Expr<'a>>,
-    maybe_decl: &Rule<'a, Decl<'a>>,
-) -> Rule<'a, Stmt<'a>> {
+    header_expr: &Production<'a, Expr<'a>>,
+    maybe_decl: &Production<'a, Decl<'a>>,
+) -> Production<'a, Stmt<'a>> {
     let (simple, header) = (maybe_simple(&core.expr), maybe_simple(header_expr));
     let results = ahead(|next| !matches!(next[0], Semicolon | RBrace)).ignore_then(commas(core.expr.clone()));
     let call = |keyword, message: &'static str| {
@@ -59,7 +59,7 @@ fn stmt_of<'a>(kind: StmtKind<'a>, matched: &mut Matched<'a, '_>) -> Stmt<'a> {
     matched.state().stmt(span.start, span, kind)
 }
 
-fn statements<'a>(maybe_stmt: Rule<'a, Stmt<'a>>) -> Rule<'a, &'a [Stmt<'a>]> {
+fn statements<'a>(maybe_stmt: Production<'a, Stmt<'a>>) -> Production<'a, &'a [Stmt<'a>]> {
     let end = ahead(|next| matches!(next[0], Semicolon | RBrace)).or(unexpected("at end of statement"));
     let semicolons = token(Semicolon).repeated();
     let stmt = ahead(|next| !matches!(next[0], RBrace | Case | Default)).ignore_then(maybe_stmt).then_ignore(end);
@@ -70,7 +70,7 @@ fn statements<'a>(maybe_stmt: Rule<'a, Stmt<'a>>) -> Rule<'a, &'a [Stmt<'a>]> {
         .boxed()
 }
 
-pub(super) fn maybe_block<'a>(maybe_stmt: Rule<'a, Stmt<'a>>) -> Rule<'a, &'a Block<'a>> {
+pub(super) fn maybe_block<'a>(maybe_stmt: Production<'a, Stmt<'a>>) -> Production<'a, &'a Block<'a>> {
     statements(maybe_stmt)
         .delimited_by(token(LBrace), expect(RBrace, "expected }"))
         .map_with(|stmts, m| {
@@ -80,7 +80,7 @@ pub(super) fn maybe_block<'a>(maybe_stmt: Rule<'a, Stmt<'a>>) -> Rule<'a, &'a Bl
         .boxed()
 }
 
-fn maybe_labeled<'a>(core: &Core<'a>) -> Rule<'a, Stmt<'a>> {
+fn maybe_labeled<'a>(core: &Core<'a>) -> Production<'a, Stmt<'a>> {
     ahead(|next| matches!(next, [Name, Colon, ..]))
         .ignore_then(maybe_name())
         .then(token(Colon))
@@ -97,7 +97,7 @@ fn maybe_labeled<'a>(core: &Core<'a>) -> Rule<'a, Stmt<'a>> {
         .boxed()
 }
 
-fn maybe_simple<'a>(expr: &Rule<'a, Expr<'a>>) -> Rule<'a, Stmt<'a>> {
+fn maybe_simple<'a>(expr: &Production<'a, Expr<'a>>) -> Production<'a, Stmt<'a>> {
     let exprs = commas(expr.clone());
     let step = |token| match token {
         Inc => Some(Tail::IncDec(BinaryOp::Add)),
@@ -153,7 +153,7 @@ fn as_value<'a>(s: &mut State<'a>, stmt: &Stmt<'a>) -> Option<&'a Expr<'a>> {
 }
 
 /// Any simple statement, or none, at a place in a header.
-fn header_part<'a>(maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, Option<&'a Stmt<'a>>> {
+fn header_part<'a>(maybe_simple: &Production<'a, Stmt<'a>>) -> Production<'a, Option<&'a Stmt<'a>>> {
     let stmt = maybe_simple.clone().map_with(|stmt, m| Some(m.state().alloc(stmt)));
     choice((stmt, ahead(|next| matches!(next[0], Semicolon | LBrace)).to(None), unexpected("expected expression")))
         .boxed()
@@ -162,7 +162,7 @@ fn header_part<'a>(maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, Option<&'a Stm
 /// The `init; last` of an `if` or a `switch`, with the index of its semicolon.
 type Header<'a> = (Option<&'a Stmt<'a>>, Option<usize>, Option<&'a Stmt<'a>>);
 
-fn header<'a>(maybe_simple: &Rule<'a, Stmt<'a>>, no_var: &'static str) -> Rule<'a, Header<'a>> {
+fn header<'a>(maybe_simple: &Production<'a, Stmt<'a>>, no_var: &'static str) -> Production<'a, Header<'a>> {
     let semicolon = token(Semicolon).map_with(|_, m: &mut Matched<'a, '_>| m.span().start);
     forbid(Var, no_var)
         .ignore_then(header_part(maybe_simple))
@@ -172,7 +172,7 @@ fn header<'a>(maybe_simple: &Rule<'a, Stmt<'a>>, no_var: &'static str) -> Rule<'
 }
 
 /// A chain of `else if` is read as a list, so that its length costs no stack.
-fn maybe_if<'a>(core: &Core<'a>, maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, Stmt<'a>> {
+fn maybe_if<'a>(core: &Core<'a>, maybe_simple: &Production<'a, Stmt<'a>>) -> Production<'a, Stmt<'a>> {
     let condition = header(maybe_simple, "var declaration not allowed in if initializer").try_map_with(|header, m| {
         let (init, semicolon, last) = header;
         let next = m.span().end;
@@ -211,9 +211,9 @@ fn maybe_if<'a>(core: &Core<'a>, maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, 
 
 fn maybe_for<'a>(
     core: &Core<'a>,
-    maybe_simple: &Rule<'a, Stmt<'a>>,
-    expr: &Rule<'a, Expr<'a>>,
-) -> Rule<'a, StmtKind<'a>> {
+    maybe_simple: &Production<'a, Stmt<'a>>,
+    expr: &Production<'a, Expr<'a>>,
+) -> Production<'a, StmtKind<'a>> {
     let body = core.maybe_block.clone().or(unexpected("expected { after for clause")).boxed();
     let targets = ahead(|next| next[0] != Range)
         .ignore_then(commas(expr.clone()))
@@ -272,10 +272,10 @@ fn starts_range_clause(next: &[Token]) -> bool {
 /// The braces of a `switch` or `select`. `make` gets each clause's label, span, colon and body.
 fn clauses<'a, L: Clone + 'a, C: Copy + 'a>(
     core: &Core<'a>,
-    label: Rule<'a, L>,
+    label: Production<'a, L>,
     make: fn(&mut State<'a>, Option<L>, Span, Pos, &'a [Stmt<'a>]) -> C,
     no_brace: &'static str,
-) -> Rule<'a, &'a [C]> {
+) -> Production<'a, &'a [C]> {
     let clause = token(Case)
         .ignore_then(label.map(Some))
         .or(token(Default).to(None))
@@ -293,7 +293,7 @@ fn clauses<'a, L: Clone + 'a, C: Copy + 'a>(
         .boxed()
 }
 
-fn maybe_switch<'a>(core: &Core<'a>, maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, StmtKind<'a>> {
+fn maybe_switch<'a>(core: &Core<'a>, maybe_simple: &Production<'a, Stmt<'a>>) -> Production<'a, StmtKind<'a>> {
     let clause = |s: &mut State<'a>, values: Option<_>, span, colon, body| CaseClause {
         id: s.id(),
         span,
@@ -330,7 +330,7 @@ fn type_switch_guard<'a>(stmt: &Stmt<'a>) -> Option<(Option<Ident>, &'a Expr<'a>
     }
 }
 
-fn maybe_select<'a>(core: &Core<'a>, maybe_simple: &Rule<'a, Stmt<'a>>) -> Rule<'a, StmtKind<'a>> {
+fn maybe_select<'a>(core: &Core<'a>, maybe_simple: &Production<'a, Stmt<'a>>) -> Production<'a, StmtKind<'a>> {
     let clause = |s: &mut State<'a>, comm: Option<Stmt<'a>>, span, colon, body| CommClause {
         id: s.id(),
         span,

@@ -8,7 +8,7 @@ use crate::ast::{BinaryOp, ChanDir, Expr, ExprKind, Field, Ident, LiteralKind, S
 use crate::lexer::Token::{self, *};
 use crate::{Pos, Span};
 
-pub(super) fn maybe_type<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Rule<'a, Expr<'a>> {
+pub(super) fn maybe_type<'a>(core: &Core<'a>, signature: &Production<'a, Signature<'a>>) -> Production<'a, Expr<'a>> {
     let pointer = token(Token::STAR).ignore_then(core.ty.clone()).map_with(|ty, m| unary(m, UnaryOp::Star, ty));
     let parens = token(LParen)
         .ignore_then(core.ty.clone())
@@ -33,7 +33,7 @@ fn unary<'a>(matched: &mut Matched<'a, '_>, op: UnaryOp, operand: Expr<'a>) -> E
 }
 
 /// `T`, `p.T`, or either with type arguments.
-fn maybe_named<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
+fn maybe_named<'a>(core: &Core<'a>) -> Production<'a, Expr<'a>> {
     let arguments = token(LBracket)
         .then_ignore(ahead(|next| next[0] != RBracket).or(unexpected("expected type argument list")))
         .then(list(core.ty.clone(), Comma, RBracket, "in type argument list; possibly missing comma or ]"));
@@ -56,7 +56,7 @@ fn maybe_named<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
 }
 
 /// What follows the `[` of an array or slice type.
-fn array_rest<'a>(core: &Core<'a>) -> Rule<'a, ExprKind<'a>> {
+fn array_rest<'a>(core: &Core<'a>) -> Production<'a, ExprKind<'a>> {
     let slice = token(RBracket).ignore_then(core.ty.clone()).map_with(|ty, m| ExprKind::SliceType(m.state().alloc(ty)));
     let length = token(Dots).to(None).or(core.expr.clone().map(Some));
     let array = length.then_ignore(expect(RBracket, "expected ]")).then(core.ty.clone());
@@ -67,7 +67,7 @@ fn array_kind<'a>(s: &State<'a>, len: Option<Expr<'a>>, element: Expr<'a>) -> Ex
     ExprKind::ArrayType { len: len.map(|len| s.alloc(len)), element: s.alloc(element) }
 }
 
-fn maybe_chan<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
+fn maybe_chan<'a>(core: &Core<'a>) -> Production<'a, Expr<'a>> {
     let receive = token(Arrow).then(expect(Chan, "expected chan")).to(ChanDir::Receive);
     let other = token(Chan).ignore_then(token(Arrow).to(ChanDir::Send).or(empty().to(ChanDir::Both)));
     receive
@@ -78,7 +78,7 @@ fn maybe_chan<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
 }
 
 /// A field or parameter that starts `name [`: either `name [n]T`, or the unnamed `name[A, B]`.
-pub(super) fn maybe_name_and_bracket<'a>(core: &Core<'a>) -> Rule<'a, (Option<Ident>, Expr<'a>)> {
+pub(super) fn maybe_name_and_bracket<'a>(core: &Core<'a>) -> Production<'a, (Option<Ident>, Expr<'a>)> {
     let ambiguous = ahead(|next| matches!(next, [Name, LBracket, third, ..] if !matches!(third, RBracket | Dots)));
     ambiguous
         .ignore_then(maybe_name())
@@ -101,7 +101,7 @@ pub(super) fn maybe_name_and_bracket<'a>(core: &Core<'a>) -> Rule<'a, (Option<Id
         .boxed()
 }
 
-fn maybe_struct<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
+fn maybe_struct<'a>(core: &Core<'a>) -> Production<'a, Expr<'a>> {
     let no_parens = || forbid(LParen, "cannot parenthesize embedded type");
     let embedded_pointer = token(Token::STAR)
         .ignore_then(no_parens())
@@ -140,7 +140,7 @@ fn maybe_struct<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
         .boxed()
 }
 
-fn maybe_interface<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> Rule<'a, Expr<'a>> {
+fn maybe_interface<'a>(core: &Core<'a>, signature: &Production<'a, Signature<'a>>) -> Production<'a, Expr<'a>> {
     let method_type = signature.clone().map_with(|signature, m| expr_of(m, |s| ExprKind::FuncType(s.alloc(signature))));
     let method = ahead(|next| matches!(next, [Name, LParen, ..])).ignore_then(maybe_name().map(Some)).then(method_type);
     let embedded = maybe_union(core).or(unexpected("expected ~ term or type")).map(|ty| (None, ty));
@@ -157,17 +157,17 @@ fn maybe_interface<'a>(core: &Core<'a>, signature: &Rule<'a, Signature<'a>>) -> 
 }
 
 /// `A | ~B | C`, or a single term.
-pub(super) fn maybe_union<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
+pub(super) fn maybe_union<'a>(core: &Core<'a>) -> Production<'a, Expr<'a>> {
     maybe_term(core).then(more_terms(core)).map_with(|(first, more), m| union(m.state(), first, more)).boxed()
 }
 
-fn maybe_term<'a>(core: &Core<'a>) -> Rule<'a, Expr<'a>> {
+fn maybe_term<'a>(core: &Core<'a>) -> Production<'a, Expr<'a>> {
     let tilde = token(Tilde).ignore_then(core.ty.clone()).map_with(|ty, m| unary(m, UnaryOp::Tilde, ty));
     tilde.or(core.maybe_type.clone()).boxed()
 }
 
 /// The terms of a union after its first, each with its `|`.
-pub(super) fn more_terms<'a>(core: &Core<'a>) -> Rule<'a, Vec<(Pos, Expr<'a>)>> {
+pub(super) fn more_terms<'a>(core: &Core<'a>) -> Production<'a, Vec<(Pos, Expr<'a>)>> {
     let link = token(Token::BAR).then(maybe_term(core).or(unexpected("expected ~ term or type")));
     link.repeated().at_most(TOO_MANY_LINKS).collect().map_with(check_chain).boxed()
 }

@@ -145,7 +145,9 @@ impl<'a, 's> Lexer<'a, 's> {
             let indent = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r')).count();
             let own_line = starts_line(&before[..before.len() - indent]);
             self.directives.push(Directive { span, name, arguments: arguments.trim_start(), own_line });
-        } else if let Some(stated) = rest.strip_prefix("line ").filter(|_| starts_line(before)) {
+        } else if let Some(stated) = rest.strip_prefix("line ")
+            && starts_line(before)
+        {
             self.line_directive(span, stated.trim_end_matches('\r'), span.end.plus(1));
         }
         true

@@ -72,7 +72,9 @@ impl<'t> Builder<'_, 't> {
                 Exit::InterfaceMethod(method.name)
             }
         };
-        let (heap, first) = (self.heap(exit, call), u32::from(matches!(callee, Callee::Interface { .. })));
+        // The callee is unknown, so it may keep every argument. An interface's receiver was number 0.
+        let heap = self.heap(exit, call);
+        let first = u32::from(matches!(callee, Callee::Interface { .. }));
         for (index, arg) in (first..).zip(args) {
             self.through(heap, Action::Argument { callee: None, index }, call, arg);
         }
@@ -222,7 +224,8 @@ impl<'t> Builder<'_, 't> {
         self.operand(either, call, 0, slice);
     }
 
-    /// The frame's buffer for an `append` serves once a call, so no loop can outlive it.
+    /// An `append` uses its buffer in the frame at most once in a call, even in a loop. So the array is put outside all
+    /// loops, where a variable that is declared before one doesn't outlive it.
     fn new_array(&mut self, target: Target, call: &'t Expr, site: SiteId) {
         let array = self.allocate(target, call, site);
         self.graph.nodes[array].depth = 0;

@@ -47,7 +47,7 @@ pub fn build<'t>(escapes: &mut Escapes, task: Task<'t>, funcs: &[FuncId]) -> Com
         summaries,
         component,
         scope_of: HashMap::new(),
-        here: Place { scope: ScopeId(0), depth: 1, inlined: None },
+        here: Nesting { scope: ScopeId(0), depth: 1, inlined: None },
         reassigned: HashSet::new(),
         captured: HashSet::new(),
         closures: Vec::new(),
@@ -72,17 +72,19 @@ struct Builder<'g, 't> {
     summaries: &'g IdVec<FuncId, Option<Box<[Leaks]>>>,
     component: Component<'t>,
     scope_of: HashMap<FuncId, ScopeId>,
-    here: Place,
+    here: Nesting,
     /// The variables that may change after a closure has captured them.
     reassigned: HashSet<VarId>,
     captured: HashSet<VarId>,
     /// Each closure with its storage. How it captures is known only once all assignments have been seen.
-    closures: Vec<(&'t Expr, FuncId, Target, Place)>,
+    closures: Vec<(&'t Expr, FuncId, Target, Nesting)>,
 }
 
+/// The function, loops and inlined calls that enclose a point in the code.
 #[derive(Clone, Copy)]
-struct Place {
+struct Nesting {
     scope: ScopeId,
+    /// 1, plus the number of loops around it.
     depth: u32,
     /// In an inlined body: the innermost callee, and the outermost call.
     inlined: Option<(FuncId, Pos)>,
@@ -130,6 +132,7 @@ impl<'t> Builder<'_, 't> {
         self.scope_of.insert(id, scope);
     }
 
+    /// Scopes are numbered parents first, so those in a function are a range. This makes it cover `func`'s closures.
     fn extend_parent(&mut self, func: FuncId) {
         if let Some(parent) = self.facts.parent(func) {
             let last = self.component.scopes[self.scope_of[&func]].last;
@@ -142,7 +145,8 @@ impl<'t> Builder<'_, 't> {
         let func = &self.ir.funcs[id];
         let Body::Go(body) = &func.body else { return };
         let outside = self.here;
-        self.here = Place { scope: self.scope_of[&id], depth: 1, inlined: outside.inlined.map(|(_, call)| (id, call)) };
+        self.here =
+            Nesting { scope: self.scope_of[&id], depth: 1, inlined: outside.inlined.map(|(_, call)| (id, call)) };
         for &var in func.params.iter().chain(&func.results) {
             if self.ir.vars[var].address_taken || self.facts.is_captured(var) {
                 self.note_object(var);
@@ -170,7 +174,7 @@ impl<'t> Builder<'_, 't> {
         let declared = &self.ir.vars[var];
         let too_large = limits::variable_is_too_large(self.types, declared.ty);
         if too_large {
-            self.banish(node, declared.pos, Subject::Var(var));
+            self.force_to_heap(node, declared.pos, Subject::Var(var));
         }
         if too_large || declared.address_taken || self.facts.is_captured(var) {
             self.note_object(var);
@@ -178,6 +182,7 @@ impl<'t> Builder<'_, 't> {
         Target::of(node)
     }
 
+    /// Notes that a variable needs storage of its own, and not just a register.
     fn note_object(&mut self, var: VarId) {
         let written_in = self.here.inlined.map_or(self.func(), |(callee, _)| callee);
         self.component.objects.push(Object { var, written_in });
@@ -193,12 +198,13 @@ impl<'t> Builder<'_, 't> {
         let target = self.step(target.shifted(-1), Action::Allocate, expr);
         self.flow(target, node);
         if limits::allocation_is_too_large(self.types, expr) {
-            self.banish(node, expr.pos, Subject::Expr(expr));
+            self.force_to_heap(node, expr.pos, Subject::Expr(expr));
         }
         node
     }
 
-    fn banish(&mut self, node: NodeId, pos: Pos, subject: Subject<'t>) {
+    /// Sends to the heap an object that is too large for a frame.
+    fn force_to_heap(&mut self, node: NodeId, pos: Pos, subject: Subject<'t>) {
         let heap = self.heap_at(Exit::TooLarge, pos, subject);
         self.flow(heap.shifted(-1), node);
     }
@@ -211,6 +217,7 @@ impl<'t> Builder<'_, 't> {
         }
     }
 
+    /// Records on the edge under construction that the value passes through `expr`, so that reports can say so.
     fn step(&mut self, target: Target, action: Action, expr: &'t Expr) -> Target {
         self.step_at(target, action, expr.pos, Subject::Expr(expr))
     }
@@ -237,6 +244,7 @@ impl<'t> Builder<'_, 't> {
         Target::of(self.component.mutator)
     }
 
+    /// A node that stands for no variable or object, like a temporary.
     fn junction(&mut self) -> NodeId {
         self.graph.add_node(Holder::Junction, self.here.scope, self.here.depth)
     }
@@ -265,7 +273,8 @@ impl<'t> Builder<'_, 't> {
         self.component.scopes[scope].closure = Some(storage);
         self.closures.push((expr, func, Target::of(storage), self.here));
         for &var in &self.ir.funcs[func].captures {
-            // Outside loops, the assignments so far are over before the first capture.
+            // In `x := 1; x = 2; f := func() { use(x) }`, a copy of `x` will do. So at the first capture the
+            // assignments so far are forgotten, unless the closure is in a loop that the declaration is not.
             if self.captured.insert(var) && self.graph.nodes[self.var_node(var)].depth == self.here.depth {
                 self.reassigned.remove(&var);
             }
@@ -273,9 +282,10 @@ impl<'t> Builder<'_, 't> {
         self.function(func);
     }
 
+    /// Makes each closure hold what it captures: a copy if that is never assigned afterwards, and else its address.
     fn connect_captures(&mut self) {
-        for (expr, func, storage, place) in std::mem::take(&mut self.closures) {
-            self.here = place;
+        for (expr, func, storage, nesting) in std::mem::take(&mut self.closures) {
+            self.here = nesting;
             for &var in &self.ir.funcs[func].captures {
                 let reassigned = self.reassigned.contains(&var);
                 let by_value = !reassigned && limits::can_be_captured_by_value(self.types, &self.ir.vars[var]);

@@ -6,7 +6,7 @@
 use goesc_ir::{Builtin, Expr, ExprKind};
 
 use super::Builder;
-use crate::shape::{is_plain_read, same_value};
+use crate::patterns::{is_plain_read, same_value};
 
 impl Builder<'_, '_> {
     pub(super) fn is_self_assignment(&self, target: &Expr, value: &Expr) -> bool {

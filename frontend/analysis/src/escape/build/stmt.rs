@@ -167,7 +167,8 @@ impl<'t> Builder<'_, 't> {
         self.heap(exit, expr)
     }
 
-    /// `may_define`: the assignment is the variable's declaration, unless lowering saw a second one.
+    /// Notes an assignment to a captured variable, which closures must then capture by reference. With `may_define`, it
+    /// may be the declaration, as in `x := v`, and counts only if lowering saw the variable assigned elsewhere too.
     fn note_written(&mut self, place: Target, may_define: bool) {
         if let Some(Holder::Var(var)) = place.node.map(|node| self.graph.nodes[node].holder)
             && self.facts.is_captured(var)

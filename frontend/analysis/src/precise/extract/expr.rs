@@ -5,11 +5,11 @@ use goesc_ir::{Builtin, CallId, Callee, Constant, Expr, ExprKind, FuncId, Inline
 use smallvec::smallvec;
 
 use super::{Extractor, Place, Size, row};
-use crate::Rule as GoRule;
+use crate::Rule;
+use crate::patterns::integer;
 use crate::precise::body::{Call, Leaves, Scope, Target};
-use crate::precise::graph::{Hook, Kind, Node, Rule};
+use crate::precise::graph::{Constraint, Hook, Kind, Node};
 use crate::precise::layout::{elem_of, is_flat};
-use crate::shape::integer;
 
 const WORD: u64 = 8;
 /// The entries that a map has room for in a frame.
@@ -197,7 +197,7 @@ impl Extractor<'_, '_> {
     fn grown(&mut self, slice: &Expr, site: SiteId) -> Node {
         let (old, new) = (self.pointer(slice), self.elements(slice.ty, None, None, site));
         self.copy_elements(new, old, slice.ty);
-        if matches!(self.program.go_rule(site), Some(GoRule::SteppedBuffer { .. })) {
+        if matches!(self.program.go_rule(site), Some(Rule::SteppedBuffer { .. })) {
             // The function holds on to such a buffer until it returns.
             self.keep_until_return(new);
         }
@@ -272,8 +272,8 @@ impl Extractor<'_, '_> {
         let to = self.fresh(width);
         match self.types.as_interface(ty) {
             Some(wanted) if wanted.methods.is_empty() => self.copy(to, interface),
-            Some(_) => self.rule(interface, Rule::Notify(Hook::Narrow { to, interface: ty })),
-            None if width > 0 => self.rule(interface, Rule::Unbox { to, ty, width }),
+            Some(_) => self.constrain(interface, Constraint::Notify(Hook::Narrow { to, interface: ty })),
+            None if width > 0 => self.constrain(interface, Constraint::Unbox { to, ty, width }),
             None => {}
         }
         row(to, width).collect()
@@ -310,7 +310,8 @@ impl Extractor<'_, '_> {
         let is_modelled = matches!(target, Target::Static(func) if self.ir.funcs[func].traits.model.is_some());
         let mut args = Leaves::new();
         for operand in operands {
-            args.extend(self.value(self.disguised(operand).filter(|_| is_modelled).unwrap_or(operand)));
+            let operand = if is_modelled { self.disguised(operand).unwrap_or(operand) } else { operand };
+            args.extend(self.value(operand));
         }
         let results: Leaves = row(self.fresh(width), width).collect();
         self.body.calls.push(Call { target, args, results: results.clone(), scope: self.scope, id: Some(id) });

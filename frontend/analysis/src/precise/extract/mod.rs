@@ -14,15 +14,15 @@ use smallvec::smallvec;
 pub use expr::is_text;
 
 use super::body::{Allocation, Body, Leaves, Scope, Scopes};
-use super::graph::{Kind, Node, Object, Rule};
+use super::graph::{Constraint, Kind, Node, Object};
 use super::layout::Layouts;
 use super::passes_region;
-use crate::{Program, Rule as GoRule};
+use crate::{Program, Rule};
 
 pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
     let (ir, types) = (program.ir(), program.types());
     let func = &ir.funcs[id];
-    let (objects, addresses, globals, rules, calls, allocations, params, results) = Default::default();
+    let (objects, addresses, globals, constraints, calls, allocations, params, results) = Default::default();
     let body = Body {
         func: id,
         nodes: (0..Node::FIRST_FREE).map(|_| None).collect(),
@@ -30,7 +30,7 @@ pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
         objects,
         addresses,
         globals,
-        rules,
+        constraints,
         calls,
         allocations,
         params,
@@ -108,17 +108,17 @@ impl Extractor<'_, '_> {
         }
     }
 
-    fn rule(&mut self, node: Node, mut rule: Rule) {
+    fn constrain(&mut self, node: Node, mut constraint: Constraint) {
         if node != Node::NOTHING {
             self.mention(node, 1);
-            rule.others().into_iter().for_each(|(first, count)| self.mention(*first, count));
-            self.body.rules.push((node, rule));
+            constraint.others().into_iter().for_each(|(first, count)| self.mention(*first, count));
+            self.body.constraints.push((node, constraint));
         }
     }
 
     fn copy(&mut self, to: Node, from: Node) {
         if to != from {
-            self.rule(from, Rule::Copy { to });
+            self.constrain(from, Constraint::Copy { to });
         }
     }
 
@@ -218,7 +218,7 @@ impl Extractor<'_, '_> {
     /// Notes that the next object comes from `site`, unless Go never puts that in the heap.
     fn allocation(&mut self, site: SiteId, size: Size) {
         let rule = self.program.go_rule(site);
-        let host = if let Some(GoRule::MergedVariable { host, .. }) = rule { Some(host) } else { None };
+        let host = if let Some(Rule::MergedVariable { host, .. }) = rule { Some(host) } else { None };
         let uses_heap = match (self.program.go_placement(site), size) {
             (Placement::Free, _) | (Placement::Frame, Size::Bytes(_)) => false,
             (_, Size::Bytes(0)) => host.is_some(),
@@ -308,7 +308,7 @@ impl Extractor<'_, '_> {
             Place::Direct(first) => row(first, width).collect(),
             Place::Through(pointer, offset) if width > 0 => {
                 let to = self.fresh(width);
-                self.rule(pointer, Rule::Load { to, offset, width });
+                self.constrain(pointer, Constraint::Load { to, offset, width });
                 row(to, width).collect()
             }
             // The pointer must still be valid here, though nothing that is followed comes of it.
@@ -327,7 +327,9 @@ impl Extractor<'_, '_> {
         for (&from, index) in value.iter().zip(0..).filter(|(from, _)| **from != Node::NOTHING) {
             match place {
                 Place::Direct(first) => self.copy(first.plus(index), from),
-                Place::Through(pointer, offset) => self.rule(pointer, Rule::Store { from, offset: offset + index }),
+                Place::Through(pointer, offset) => {
+                    self.constrain(pointer, Constraint::Store { from, offset: offset + index })
+                }
                 Place::Unfollowed(_) => self.escape(&[from]),
                 Place::Blank => {}
             }
@@ -339,7 +341,7 @@ impl Extractor<'_, '_> {
             Place::Through(pointer, 0) => pointer,
             Place::Through(pointer, offset) => {
                 let to = self.fresh(1);
-                self.rule(pointer, Rule::Offset { to, offset });
+                self.constrain(pointer, Constraint::Offset { to, offset });
                 to
             }
             Place::Unfollowed(pointer) => {

@@ -82,7 +82,7 @@ impl Program<'_> {
 
     /// What the body of a prepared function does with each parameter.
     pub fn actual_summary(&self, func: FuncId) -> Option<&[Leaks]> {
-        self.actual.get(func).filter(|_| self.is_prepared(func)).map(|summary| &**summary)
+        self.is_prepared(func).then(|| &*self.actual[func])
     }
 
     fn printer(&self, site: SiteId) -> Printer<'_> {
