@@ -52,7 +52,10 @@ func exists(path string) bool {
 
 func recordRun(stem, suffix, flags, scratch string) {
 	binary := filepath.Join(scratch, "program")
-	if output, err := exec.Command("go", "build", "-gcflags="+flags, "-o", binary, stem+".go").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-gcflags="+flags, "-o", binary, filepath.Base(stem)+".go")
+	// The program may import a package of the module around it.
+	build.Dir = filepath.Dir(stem)
+	if output, err := build.CombinedOutput(); err != nil {
 		log.Printf("skipped %s.go, which Go refuses: %s", stem, output)
 		return
 	}

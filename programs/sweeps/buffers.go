@@ -1,25 +1,22 @@
 // Random operations on the buffers and readers of bufio, bytes and strings, over unreliable sources and sinks.
-// It prints a digest per function. Given a number of rounds, it prints every result instead.
 package main
 
 import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
-	"math/rand/v2"
-	"os"
-	"strconv"
 	"strings"
+
+	"sweeps/sweep"
 )
 
 var errFlaky = errors.New("flaky")
 
 func made(most int) (s string) {
 	pieces := []string{"a", "word", " ", "\n", "\r\n", "\r", "世", "\u2003", "\xff", "0123456789abcdef"}
-	for range rng.IntN(most + 1) {
-		s += pieces[rng.IntN(len(pieces))]
+	for range sweep.Rand.IntN(most + 1) {
+		s += pieces[sweep.Rand.IntN(len(pieces))]
 	}
 	return s
 }
@@ -28,21 +25,21 @@ func made(most int) (s string) {
 type flaky struct{ rest string }
 
 func (f *flaky) Read(p []byte) (int, error) {
-	n := copy(p[:min(len(p), rng.IntN(24))], f.rest)
+	n := copy(p[:min(len(p), sweep.Rand.IntN(24))], f.rest)
 	f.rest = f.rest[n:]
-	note("source", "%d", len(p))
-	if f.rest == "" && (n == 0 || rng.IntN(2) == 0) {
+	sweep.Note("source", "%d", len(p))
+	if f.rest == "" && (n == 0 || sweep.Rand.IntN(2) == 0) {
 		return n, io.EOF
 	}
-	if rng.IntN(20) == 0 {
+	if sweep.Rand.IntN(20) == 0 {
 		return n, errFlaky
 	}
 	return n, nil
 }
 
 func (f *flaky) Write(p []byte) (int, error) {
-	note("sink", "%q", p)
-	if fate := rng.IntN(30); fate < 2 {
+	sweep.Note("sink", "%q", p)
+	if fate := sweep.Rand.IntN(30); fate < 2 {
 		return len(p) / 2, []error{nil, errFlaky}[fate]
 	}
 	return len(p), nil
@@ -58,7 +55,7 @@ type scanner interface {
 }
 
 func readOnce(r scanner) any {
-	switch p := make([]byte, rng.IntN(20)); rng.IntN(11) {
+	switch p := make([]byte, sweep.Rand.IntN(20)); sweep.Rand.IntN(11) {
 	case 0, 1:
 		return list("Read", list(r.Read(p)), p)
 	case 2, 3:
@@ -82,7 +79,7 @@ type writer interface {
 }
 
 func writeOnce(w writer) any {
-	switch rng.IntN(9) {
+	switch sweep.Rand.IntN(9) {
 	case 0, 1:
 		return list("Write", list(w.Write([]byte(made(9)))))
 	case 2, 3:
@@ -90,7 +87,7 @@ func writeOnce(w writer) any {
 	case 4, 5:
 		return list("WriteByte", w.WriteByte('x'))
 	case 6, 7:
-		return list("WriteRune", list(w.WriteRune([]rune{'a', 'é', '世', -1}[rng.IntN(4)])))
+		return list("WriteRune", list(w.WriteRune([]rune{'a', 'é', '世', -1}[sweep.Rand.IntN(4)])))
 	}
 	return list("ReadFrom", list(w.ReadFrom(&flaky{made(6)})))
 }
@@ -99,51 +96,51 @@ func bufferedReader() {
 	r := bufio.NewReaderSize(&flaky{made(40)}, 16)
 	for range 12 {
 		result := []func() any{
-			func() any { return list("Peek", list(r.Peek(rng.IntN(20)-1))) },
-			func() any { return list("Discard", list(r.Discard(rng.IntN(20)-1))) },
+			func() any { return list("Peek", list(r.Peek(sweep.Rand.IntN(20)-1))) },
+			func() any { return list("Discard", list(r.Discard(sweep.Rand.IntN(20)-1))) },
 			func() any { return list("ReadSlice", list(r.ReadSlice('\n'))) },
 			func() any { return list("ReadLine", list(r.ReadLine())) },
 			func() any { return list("ReadBytes", list(r.ReadBytes('\n'))) },
 			func() any { return readOnce(r) },
-		}[min(rng.IntN(10), 5)]()
-		note("bufio.Reader", "%v %d", result, r.Buffered())
+		}[min(sweep.Rand.IntN(10), 5)]()
+		sweep.Note("bufio.Reader", "%v %d", result, r.Buffered())
 	}
 }
 
 func bufferedWriter() {
 	var b bytes.Buffer
-	w := bufio.NewWriterSize([]io.Writer{&flaky{}, &b}[rng.IntN(2)], 1+rng.IntN(20))
+	w := bufio.NewWriterSize([]io.Writer{&flaky{}, &b}[sweep.Rand.IntN(2)], 1+sweep.Rand.IntN(20))
 	for range 8 {
 		result := writeOnce(w)
-		note("bufio.Writer", "%v %d %d", result, w.Buffered(), b.Len())
+		sweep.Note("bufio.Writer", "%v %d %d", result, w.Buffered(), b.Len())
 	}
 	err := w.Flush()
-	note("bufio.Writer", "%v %q", err, b.String())
+	sweep.Note("bufio.Writer", "%v %q", err, b.String())
 }
 
 func tokens() {
 	s := bufio.NewScanner(&flaky{made(12)})
-	s.Buffer(make([]byte, rng.IntN(8)), 8+rng.IntN(40))
-	s.Split([]bufio.SplitFunc{bufio.ScanLines, bufio.ScanWords, bufio.ScanRunes, bufio.ScanBytes}[rng.IntN(4)])
+	s.Buffer(make([]byte, sweep.Rand.IntN(8)), 8+sweep.Rand.IntN(40))
+	s.Split([]bufio.SplitFunc{bufio.ScanLines, bufio.ScanWords, bufio.ScanRunes, bufio.ScanBytes}[sweep.Rand.IntN(4)])
 	for s.Scan() {
-		note("Scanner", "%q", s.Text())
+		sweep.Note("Scanner", "%q", s.Text())
 	}
-	note("Scanner", "%v %q", s.Err(), s.Bytes())
+	sweep.Note("Scanner", "%v %q", s.Err(), s.Bytes())
 }
 
 func buffer() {
 	var b bytes.Buffer
 	for range 16 {
 		result := []func() any{
-			func() any { return list("Next", b.Next(rng.IntN(40))) },
+			func() any { return list("Next", b.Next(sweep.Rand.IntN(40))) },
 			func() any { return list("ReadString", list(b.ReadString('\n'))) },
-			func() any { b.Grow(rng.IntN(100)); return "Grow" },
-			func() any { b.Truncate(rng.IntN(b.Len() + 1)); return "Truncate" },
+			func() any { b.Grow(sweep.Rand.IntN(100)); return "Grow" },
+			func() any { b.Truncate(sweep.Rand.IntN(b.Len() + 1)); return "Truncate" },
 			func() any { return readOnce(&b) },
 			func() any { return readOnce(&b) },
 			func() any { return writeOnce(&b) },
-		}[min(rng.IntN(9), 6)]()
-		note("bytes.Buffer", "%v %q %d %d", result, b.String(), b.Cap(), b.Available())
+		}[min(sweep.Rand.IntN(9), 6)]()
+		sweep.Note("bytes.Buffer", "%v %q %d %d", result, b.String(), b.Cap(), b.Available())
 	}
 }
 
@@ -155,10 +152,10 @@ func reader(r interface {
 }) {
 	for range 6 {
 		result := readOnce(r)
-		if p := make([]byte, 3); rng.IntN(4) == 0 {
-			result = list(result, list(r.Seek(rng.Int64N(12)-4, rng.IntN(4))), list(r.ReadAt(p, rng.Int64N(12)-1)), p)
+		if p := make([]byte, 3); sweep.Rand.IntN(4) == 0 {
+			result = list(result, list(r.Seek(sweep.Rand.Int64N(12)-4, sweep.Rand.IntN(4))), list(r.ReadAt(p, sweep.Rand.Int64N(12)-1)), p)
 		}
-		note("Reader", "%v %d", result, r.Len())
+		sweep.Note("Reader", "%v %d", result, r.Len())
 	}
 }
 
@@ -171,37 +168,4 @@ func round() {
 	reader(bytes.NewReader([]byte(made(5))))
 }
 
-var (
-	rng     = rand.New(rand.NewPCG(1, 2))
-	names   []string
-	digests = map[string]uint32{}
-)
-
-func note(name, format string, values ...any) {
-	line := fmt.Sprintf(format, values...)
-	if len(os.Args) > 1 {
-		fmt.Println(name, line)
-		return
-	}
-	digest, seen := digests[name]
-	if !seen {
-		names = append(names, name)
-	}
-	for i := range len(line) {
-		digest = (digest ^ uint32(line[i])) * 16777619
-	}
-	digests[name] = digest
-}
-
-func main() {
-	rounds := 60
-	if len(os.Args) > 1 {
-		rounds, _ = strconv.Atoi(os.Args[1])
-	}
-	for range rounds {
-		round()
-	}
-	for _, name := range names {
-		fmt.Printf("%s %08x\n", name, digests[name])
-	}
-}
+func main() { sweep.Run(60, round) }

@@ -1,5 +1,4 @@
 // Packages slices, sort, maps and the containers on seeded random input.
-// It prints a digest per function. Given a number of rounds, it prints every result instead.
 package main
 
 import (
@@ -9,17 +8,17 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
-	"os"
 	"slices"
 	"sort"
 	"strconv"
+
+	"sweeps/sweep"
 )
 
 func made(most, spread int) []int {
-	s := make([]int, rng.IntN(most+1), most+rng.IntN(8))
+	s := make([]int, sweep.Rand.IntN(most+1), most+sweep.Rand.IntN(8))
 	for i := range s {
-		s[i] = rng.IntN(spread)
+		s[i] = sweep.Rand.IntN(spread)
 	}
 	return s
 }
@@ -28,14 +27,14 @@ func made(most, spread int) []int {
 func edits() {
 	s := made(8, 100)
 	array := s[:cap(s)]
-	i := rng.IntN(len(s) + 1)
-	j, v := i+rng.IntN(len(s)-i+1), made(4, 10)
-	if rng.IntN(2) == 0 {
-		v = array[rng.IntN(len(array)):]
-		v = v[:rng.IntN(min(len(v), 5)+1)]
+	i := sweep.Rand.IntN(len(s) + 1)
+	j, v := i+sweep.Rand.IntN(len(s)-i+1), made(4, 10)
+	if sweep.Rand.IntN(2) == 0 {
+		v = array[sweep.Rand.IntN(len(array)):]
+		v = v[:sweep.Rand.IntN(min(len(v), 5)+1)]
 	}
 	before := fmt.Sprint(array, len(s), i, j, v)
-	switch rng.IntN(4) {
+	switch sweep.Rand.IntN(4) {
 	case 0:
 		s = slices.Insert(s, i, v...)
 	case 1:
@@ -45,25 +44,25 @@ func edits() {
 	case 3:
 		s = slices.DeleteFunc(s, func(x int) bool { return x%3 == 0 })
 	}
-	note("edit", "%s %v %d %v", before, s, cap(s), array)
+	sweep.Note("edit", "%s %v %d %v", before, s, cap(s), array)
 	s, v = made(6, 3), made(6, 3)
-	note("Compare", "%d %t %d", slices.Compare(s, v), slices.Equal(s, v), slices.Index(s, 1))
-	note("Concat", "%#v %#v %d", slices.Concat(s, v), slices.Repeat(v, i), cap(slices.Grow(s, 3*j)))
-	note("Chunk", "%v", slices.Collect(slices.Chunk(s, 1+i)))
-	note("Compact", "%v %v", slices.Compact(s), s)
+	sweep.Note("Compare", "%d %t %d", slices.Compare(s, v), slices.Equal(s, v), slices.Index(s, 1))
+	sweep.Note("Concat", "%#v %#v %d", slices.Concat(s, v), slices.Repeat(v, i), cap(slices.Grow(s, 3*j)))
+	sweep.Note("Chunk", "%v", slices.Collect(slices.Chunk(s, 1+i)))
+	sweep.Note("Compact", "%v %v", slices.Compact(s), s)
 }
 
 type age int8
 
 func sorts() {
-	s := made(1<<rng.IntN(8), 1000)
+	s := made(1<<sweep.Rand.IntN(8), 1000)
 	byTens := func(a, b int) int { return cmp.Compare(a/10, b/10) }
 	stable, whole := slices.Clone(s), slices.Clone(s)
 	slices.SortStableFunc(stable, byTens)
 	sort.Sort(sort.Reverse(sort.IntSlice(whole)))
-	note("sort", "%v %v %t", stable, whole, slices.IsSorted(stable))
+	sweep.Note("sort", "%v %v %t", stable, whole, slices.IsSorted(stable))
 	at, found := slices.BinarySearchFunc(stable, 500, byTens)
-	note("search", "%d %t", at, found)
+	sweep.Note("search", "%d %t", at, found)
 
 	// Go leaves the order of ties open, but up to twelve elements programs see it kept.
 	few := made(12, 40)
@@ -75,12 +74,12 @@ func sorts() {
 	slices.Sort(ages)
 	slices.Reverse(floats)
 	sort.Float64s(floats)
-	note("basic", "%v %v %v %v", few, ages, floats, slices.Sorted(maps.Keys(maps.Clone(words))))
+	sweep.Note("basic", "%v %v %v %v", few, ages, floats, slices.Sorted(maps.Keys(maps.Clone(words))))
 	clone := maps.Clone(words)
 	maps.DeleteFunc(clone, func(word string, _ bool) bool { return len(word) == 2 })
-	note("maps", "%v %t %t", clone, maps.Equal(clone, words), maps.Clone(map[age]int(nil)) == nil)
+	sweep.Note("maps", "%v %t %t", clone, maps.Equal(clone, words), maps.Clone(map[age]int(nil)) == nil)
 	at, found = slices.BinarySearch(floats, floats[len(floats)/2])
-	note("search", "%d %t %v", at, found, slices.Max(floats))
+	sweep.Note("search", "%d %t %v", at, found, slices.Max(floats))
 }
 
 type queue struct{ sort.IntSlice }
@@ -96,19 +95,19 @@ func (q *queue) Pop() any {
 func heaps() {
 	q := &queue{append(made(20, 60), 7)}
 	heap.Init(q)
-	heap.Push(q, rng.IntN(60))
-	at := rng.IntN(q.Len())
-	q.IntSlice[at] = rng.IntN(60)
+	heap.Push(q, sweep.Rand.IntN(60))
+	at := sweep.Rand.IntN(q.Len())
+	q.IntSlice[at] = sweep.Rand.IntN(60)
 	heap.Fix(q, at)
-	removed, least := heap.Remove(q, rng.IntN(q.Len())), heap.Pop(q)
-	note("heap", "%v %v %v", removed, least, q.IntSlice)
+	removed, least := heap.Remove(q, sweep.Rand.IntN(q.Len())), heap.Pop(q)
+	sweep.Note("heap", "%v %v %v", removed, least, q.IntSlice)
 }
 
 func lists() {
 	var l list.List
 	known := []*list.Element{l.PushBack(-1), l.PushFront(-2), list.New().PushBack(-3)}
 	for i := range 12 {
-		a, b := known[rng.IntN(len(known))], known[rng.IntN(len(known))]
+		a, b := known[sweep.Rand.IntN(len(known))], known[sweep.Rand.IntN(len(known))]
 		[]func(){
 			func() { known = append(known, l.PushBack(i)) },
 			func() { known = append(known, cmp.Or(l.InsertAfter(i, a), a)) },
@@ -118,14 +117,14 @@ func lists() {
 			func() { l.MoveToBack(a) },
 			func() { l.MoveBefore(a, b) },
 			func() { l.MoveAfter(a, b) },
-		}[rng.IntN(8)]()
+		}[sweep.Rand.IntN(8)]()
 	}
 	l.PushFrontList(&l)
 	var values []any
 	for e, back := l.Front(), l.Back(); e != nil; e, back = e.Next(), back.Prev() {
 		values = append(values, e.Value, back.Value)
 	}
-	note("list", "%d %v", l.Len(), values)
+	sweep.Note("list", "%d %v", l.Len(), values)
 }
 
 func round() {
@@ -136,37 +135,4 @@ func round() {
 	lists()
 }
 
-var (
-	rng     = rand.New(rand.NewPCG(1, 2))
-	names   []string
-	digests = map[string]uint32{}
-)
-
-func note(name, format string, values ...any) {
-	line := fmt.Sprintf(format, values...)
-	if len(os.Args) > 1 {
-		fmt.Println(name, line)
-		return
-	}
-	digest, seen := digests[name]
-	if !seen {
-		names = append(names, name)
-	}
-	for i := range len(line) {
-		digest = (digest ^ uint32(line[i])) * 16777619
-	}
-	digests[name] = digest
-}
-
-func main() {
-	rounds := 100
-	if len(os.Args) > 1 {
-		rounds, _ = strconv.Atoi(os.Args[1])
-	}
-	for range rounds {
-		round()
-	}
-	for _, name := range names {
-		fmt.Printf("%s %08x\n", name, digests[name])
-	}
-}
+func main() { sweep.Run(100, round) }

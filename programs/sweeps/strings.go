@@ -1,30 +1,29 @@
 // Packages strings, bytes and utf8 on seeded random text, some of it not UTF-8.
-// It prints a digest per function. Given a number of rounds, it prints every result instead.
 package main
 
 import (
 	"bytes"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sweeps/sweep"
 )
 
 func made(most int) (s string) {
 	pieces := []string{"a", "a", "b", "A", "k", "K", "\u212a", " ", " ", "\n", "\u00a0", "_", "é", "ǆ", "ß", "İ", "世", "\xff", "\xe4\xb8", "\x96", "\ufffd"}
-	for range rng.IntN(most + 1) {
-		s += pieces[rng.IntN(1+rng.IntN(len(pieces)))]
+	for range sweep.Rand.IntN(most + 1) {
+		s += pieces[sweep.Rand.IntN(1+sweep.Rand.IntN(len(pieces)))]
 	}
 	return s
 }
 
 // both records one call in each package, with the bytes' nilness, which callers can see.
 func both(name string, fromStrings, fromBytes any) {
-	note(name, "%s %#v %#v", inputs, fromStrings, fromBytes)
+	sweep.Note(name, "%s %#v %#v", inputs, fromStrings, fromBytes)
 }
 
 func list(values ...any) []any { return values }
@@ -42,7 +41,7 @@ func shift(r rune) rune {
 var inputs string
 
 func round() {
-	s, t, u, n := made(8), made(2), made(2), rng.IntN(5)-1
+	s, t, u, n := made(8), made(2), made(2), sweep.Rand.IntN(5)-1
 	bs, bt, bu := []byte(s), []byte(t), []byte(u)
 	r, _ := utf8.DecodeRuneInString(t)
 	f, c := unicode.IsLetter, byte(r)
@@ -102,41 +101,8 @@ func round() {
 	both("Runes", utf8.RuneCountInString(s), bytes.Runes(bs))
 	both("DecodeLastRune", list(utf8.DecodeLastRuneInString(s)), list(utf8.DecodeLastRune(bt)))
 	both("FullRune", utf8.FullRuneInString(t), utf8.Valid(bs))
-	pairs := []string{t, u, made(1), made(2), made(2), made(1)}[:2*rng.IntN(4)]
-	note("Replacer", "%q %q %q", s, pairs, strings.NewReplacer(pairs...).Replace(s))
+	pairs := []string{t, u, made(1), made(2), made(2), made(1)}[:2*sweep.Rand.IntN(4)]
+	sweep.Note("Replacer", "%q %q %q", s, pairs, strings.NewReplacer(pairs...).Replace(s))
 }
 
-var (
-	rng     = rand.New(rand.NewPCG(1, 2))
-	names   []string
-	digests = map[string]uint32{}
-)
-
-func note(name, format string, values ...any) {
-	line := fmt.Sprintf(format, values...)
-	if len(os.Args) > 1 {
-		fmt.Println(name, line)
-		return
-	}
-	digest, seen := digests[name]
-	if !seen {
-		names = append(names, name)
-	}
-	for i := range len(line) {
-		digest = (digest ^ uint32(line[i])) * 16777619
-	}
-	digests[name] = digest
-}
-
-func main() {
-	rounds := 100
-	if len(os.Args) > 1 {
-		rounds, _ = strconv.Atoi(os.Args[1])
-	}
-	for range rounds {
-		round()
-	}
-	for _, name := range names {
-		fmt.Printf("%s %08x\n", name, digests[name])
-	}
-}
+func main() { sweep.Run(100, round) }

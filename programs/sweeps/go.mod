@@ -1,0 +1,3 @@
+module sweeps
+
+go 1.26
