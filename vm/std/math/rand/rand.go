@@ -1,8 +1,6 @@
 // Package rand makes pseudo-random numbers. A seeded generator gives the sequence that it gives in Go.
 package rand
 
-import "internal/random"
-
 type Source interface {
 	Int63() int64
 	Seed(seed int64)
@@ -103,15 +101,6 @@ func (r *Rand) Perm(n int) []int {
 	return perm
 }
 
-func (r *Rand) Shuffle(n int, swap func(i, j int)) {
-	if n < 0 {
-		panic("invalid argument to Shuffle")
-	}
-	for ; n > 1; n-- {
-		swap(n-1, r.position(n))
-	}
-}
-
 // position is Intn by Lemire's multiplication, which gives Shuffle its sequence.
 func (r *Rand) position(n int) int {
 	if n >= 1<<31 {
@@ -138,27 +127,4 @@ func (r *Rand) Read(p []byte) (n int, err error) {
 func (r *Rand) zigguratPoint() (bits uint32, layer uint8) {
 	bits = r.Uint32()
 	return bits, uint8(bits)
-}
-
-func (r *Rand) NormFloat64() float64 { return random.Normal(r.zigguratPoint, r.Float64) }
-
-func (r *Rand) ExpFloat64() float64 { return random.Exponential(r.zigguratPoint, r.Float64) }
-
-type Zipf struct {
-	r     *Rand
-	shape random.Zipf
-}
-
-func NewZipf(r *Rand, s float64, v float64, imax uint64) *Zipf {
-	if s <= 1 || v < 1 {
-		return nil
-	}
-	return &Zipf{r, random.NewZipf(s, v, imax)}
-}
-
-func (z *Zipf) Uint64() uint64 {
-	if z == nil {
-		panic("rand: nil Zipf")
-	}
-	return z.shape.Draw(z.r.Float64)
 }

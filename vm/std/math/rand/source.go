@@ -58,18 +58,9 @@ func Seed(seed int64) {
 	}
 }
 
-func Int() int                           { return shared.Int() }
-func Int31() int32                       { return shared.Int31() }
-func Int63() int64                       { return shared.Int63() }
-func Uint32() uint32                     { return shared.Uint32() }
-func Uint64() uint64                     { return shared.Uint64() }
-func Intn(n int) int                     { return shared.Intn(n) }
-func Int31n(n int32) int32               { return shared.Int31n(n) }
-func Int63n(n int64) int64               { return shared.Int63n(n) }
-func Float32() float32                   { return shared.Float32() }
-func Float64() float64                   { return shared.Float64() }
-func NormFloat64() float64               { return shared.NormFloat64() }
-func ExpFloat64() float64                { return shared.ExpFloat64() }
-func Perm(n int) []int                   { return shared.Perm(n) }
-func Read(p []byte) (n int, err error)   { return shared.Read(p) }
-func Shuffle(n int, swap func(i, j int)) { shared.Shuffle(n, swap) }
+func Int31() int32                     { return shared.Int31() }
+func Int63() int64                     { return shared.Int63() }
+func Intn(n int) int                   { return shared.Intn(n) }
+func Int31n(n int32) int32             { return shared.Int31n(n) }
+func Int63n(n int64) int64             { return shared.Int63n(n) }
+func Read(p []byte) (n int, err error) { return shared.Read(p) }

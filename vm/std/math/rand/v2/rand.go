@@ -2,7 +2,6 @@
 package rand
 
 import (
-	"internal/random"
 	"internal/rt"
 	"math/bits"
 )
@@ -59,41 +58,12 @@ func (r *Rand) Perm(n int) []int {
 	return perm
 }
 
-func (r *Rand) Shuffle(n int, swap func(i, j int)) {
-	if n < 0 {
-		panic("invalid argument to Shuffle")
-	}
-	for ; n > 1; n-- {
-		swap(n-1, r.IntN(n))
-	}
-}
+// position is the draw that Shuffle makes.
+func (r *Rand) position(n int) int { return below(r.src, n, "IntN") }
 
 func (r *Rand) zigguratPoint() (bits uint32, layer uint8) {
 	drawn := r.src.Uint64()
 	return uint32(drawn), uint8(drawn >> 32)
-}
-
-func (r *Rand) NormFloat64() float64 { return random.Normal(r.zigguratPoint, r.Float64) }
-
-func (r *Rand) ExpFloat64() float64 { return random.Exponential(r.zigguratPoint, r.Float64) }
-
-type Zipf struct {
-	r     *Rand
-	shape random.Zipf
-}
-
-func NewZipf(r *Rand, s float64, v float64, imax uint64) *Zipf {
-	if s <= 1 || v < 1 {
-		return nil
-	}
-	return &Zipf{r, random.NewZipf(s, v, imax)}
-}
-
-func (z *Zipf) Uint64() uint64 {
-	if z == nil {
-		panic("rand: nil Zipf")
-	}
-	return z.shape.Draw(z.r.Float64)
 }
 
 type machineSource struct{}
@@ -104,21 +74,12 @@ var shared = Rand{machineSource{}}
 
 func N[Int intType](n Int) Int { return below(shared.src, n, "N") }
 
-func Int() int                           { return shared.Int() }
-func Int32() int32                       { return shared.Int32() }
-func Int64() int64                       { return shared.Int64() }
-func Uint() uint                         { return shared.Uint() }
-func Uint32() uint32                     { return shared.Uint32() }
-func Uint64() uint64                     { return shared.Uint64() }
-func IntN(n int) int                     { return shared.IntN(n) }
-func Int32N(n int32) int32               { return shared.Int32N(n) }
-func Int64N(n int64) int64               { return shared.Int64N(n) }
-func UintN(n uint) uint                  { return shared.UintN(n) }
-func Uint32N(n uint32) uint32            { return shared.Uint32N(n) }
-func Uint64N(n uint64) uint64            { return shared.Uint64N(n) }
-func Float32() float32                   { return shared.Float32() }
-func Float64() float64                   { return shared.Float64() }
-func NormFloat64() float64               { return shared.NormFloat64() }
-func ExpFloat64() float64                { return shared.ExpFloat64() }
-func Perm(n int) []int                   { return shared.Perm(n) }
-func Shuffle(n int, swap func(i, j int)) { shared.Shuffle(n, swap) }
+func Int32() int32            { return shared.Int32() }
+func Int64() int64            { return shared.Int64() }
+func Uint() uint              { return shared.Uint() }
+func IntN(n int) int          { return shared.IntN(n) }
+func Int32N(n int32) int32    { return shared.Int32N(n) }
+func Int64N(n int64) int64    { return shared.Int64N(n) }
+func UintN(n uint) uint       { return shared.UintN(n) }
+func Uint32N(n uint32) uint32 { return shared.Uint32N(n) }
+func Uint64N(n uint64) uint64 { return shared.Uint64N(n) }
