@@ -1,11 +1,9 @@
 //! `goesc build` and `goesc tool compile`: the front end alone.
 
-use goesc_check::{LATEST_VERSION, Origin, PackageSource};
-use goesc_syntax::Symbol;
+use goesc_check::LATEST_VERSION;
 
 use crate::cli::{Build, BuildFlags, Compile};
 use crate::failure::Failure;
-use crate::load::{GoFile, Header};
 use crate::report::Stream;
 use crate::session::Session;
 
@@ -28,14 +26,9 @@ pub fn compile(arguments: Compile) -> Result<i32, Failure> {
     let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags, ..BuildFlags::default() };
     let mut session = Session::new(&arguments.files, flags)?;
     session.compile_only = true;
-    let (mut files, mut path) = (Vec::new(), Symbol::BLANK);
-    for name in &arguments.files {
-        let bytes = GoFile::read(name.as_ref())?.bytes;
-        path = Symbol::new(Header::read(&bytes).package);
-        files.push(session.sources.add(name, bytes));
-    }
-    let root = PackageSource { path, files, origin: Origin::User, version };
-    let program = session.analyse(session.check_source(session.imports(), root, None)?, Stream::Stdout)?;
+    let mut imports = session.imports();
+    let root = imports.add_bare_files(&arguments.files, version)?;
+    let program = session.analyse(session.check_source(imports, root, None)?, Stream::Stdout)?;
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     Ok(0)

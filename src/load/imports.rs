@@ -1,12 +1,14 @@
 //! Serves the checker's imports, and remembers who asked for what, so that an error can show the chain.
 
-use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource, quote};
+use std::path::Path;
+
+use goesc_check::{GoVersion, LATEST_VERSION, Loader, Origin, PackageSource, quote};
 use goesc_syntax::{FileId, SourceMap, Symbol};
 use goesc_vm::library;
 use hashbrown::HashMap;
 
 use super::{
-    COMMAND_LINE_PATH, Finder, Found, Header, Package, Place, Project, below, embed, godebug, why_unsupported,
+    COMMAND_LINE_PATH, Finder, Found, GoFile, Header, Package, Place, Project, below, embed, godebug, why_unsupported,
 };
 
 /// Packages from the Go installation whose names are often used without an import.
@@ -63,6 +65,15 @@ impl<'a> Imports<'a> {
         Ok(source)
     }
 
+    /// Adds a root package the way Go's compiler takes one: the files keep the names given, belong to no project, and
+    /// have no `//go:embed` line filled in. Its path is the name in its package clause.
+    pub fn add_bare_files(&mut self, names: &[String], version: GoVersion) -> Result<PackageSource, String> {
+        let files = names.iter().map(|name| GoFile::read(name.as_ref())).collect::<Result<Vec<_>, _>>()?;
+        let path = files.last().map_or(Symbol::BLANK, |file| Symbol::new(Header::read(&file.bytes).package));
+        let files = self.add_sources(files, |path| path.display().to_string())?;
+        Ok(PackageSource { path, files, origin: Origin::User, version })
+    }
+
     /// Makes `package` the meaning of its import path.
     pub fn supply(&mut self, package: Package) -> Result<PackageSource, String> {
         let source = self.add(Symbol::new(&package.place.import_path), package)?;
@@ -101,15 +112,19 @@ impl<'a> Imports<'a> {
 
     fn add(&mut self, path: Symbol, Package { place, mut files }: Package) -> Result<PackageSource, String> {
         embed::expand(&mut files)?;
+        let files = self.add_sources(files, |path| self.finder.display(path))?;
+        let source = PackageSource { path, files, origin: place.origin, version: place.version };
+        self.places.insert(path, place);
+        Ok(source)
+    }
+
+    /// Every file from disk enters the source map here, under the `name` that messages will show.
+    fn add_sources(&mut self, files: Vec<GoFile>, name: impl Fn(&Path) -> String) -> Result<Vec<FileId>, String> {
         self.total_bytes += files.iter().map(|file| file.bytes.len()).sum::<usize>();
         if self.total_bytes > MAX_TOTAL_BYTES {
             return Err(format!("program too large: the limit is {} GB of source", MAX_TOTAL_BYTES >> 30));
         }
-        let files =
-            files.into_iter().map(|file| self.sources.add(&self.finder.display(&file.path), file.bytes)).collect();
-        let source = PackageSource { path, files, origin: place.origin, version: place.version };
-        self.places.insert(path, place);
-        Ok(source)
+        Ok(files.into_iter().map(|file| self.sources.add(&name(&file.path), file.bytes)).collect())
     }
 
     /// In GOPATH, what a path means depends on who imports it.
