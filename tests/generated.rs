@@ -1,31 +1,54 @@
-//! A quick batch of generated programs. docs/testing.md says how to run a long one.
+//! A quick batch of generated programs. docs/internals/testing.md says how to run a long one.
 
-use goesc_generate::{Goesc, MODES, program};
+use std::ops::Range;
 
-fn agree(seeds: std::ops::Range<u64>) {
+use goesc_generate::{Difference, Goesc, MODES, Recipe, program};
+
+fn each_program(recipe: Recipe, seeds: Range<u64>, compare: impl Fn(&Goesc, &str) -> Option<Difference>) {
     let goesc = Goesc::new(env!("CARGO_BIN_EXE_goesc").into()).unwrap();
     for seed in seeds {
-        if let Some(difference) = goesc.compare_modes(&program(seed).to_string(), &MODES).unwrap() {
-            panic!("seed {seed} {difference}");
+        if let Some(difference) = compare(&goesc, &program(recipe, seed).to_string()) {
+            panic!("{recipe:?}, seed {seed} {difference}");
         }
     }
 }
 
+fn in_every_mode(goesc: &Goesc, source: &str) -> Option<Difference> {
+    goesc.compare_modes(source, &MODES).unwrap()
+}
+
 #[test]
 fn the_first_programs_print_the_same_in_every_mode() {
-    agree(0..15);
+    each_program(Recipe::Mixed, 0..15, in_every_mode);
 }
 
 #[test]
 fn so_do_the_next() {
-    agree(15..30);
+    each_program(Recipe::Mixed, 15..30, in_every_mode);
+}
+
+#[test]
+fn placing_objects_in_frames_changes_no_result_in_a_large_call_graph() {
+    each_program(Recipe::CallGraph, 0..2, |goesc, source| {
+        assert_eq!(goesc.output(source).unwrap().lines().count(), 100);
+        in_every_mode(goesc, source)
+    });
+}
+
+#[test]
+fn ranges_over_functions_jump_like_other_loops() {
+    each_program(Recipe::LoopNests, 0..3, |goesc, source| {
+        assert!(source.contains("range thrice") && source.contains("goto "));
+        assert_eq!(goesc.output(source).unwrap().lines().count(), 30);
+        goesc.compare_loops(source).unwrap()
+    });
 }
 
 #[test]
 fn shrinking_keeps_only_what_a_failure_needs() {
-    let whole = program(1);
+    let whole = program(Recipe::Mixed, 1);
     let before = whole.to_string();
     let after = whole.shrink(|candidate| candidate.to_string().contains(" := ")).to_string();
-    assert_eq!(before, program(1).to_string());
+    assert_eq!(before, program(Recipe::Mixed, 1).to_string());
     assert!(after.contains(" := ") && after.len() < before.len() / 10, "{after}");
 }

@@ -7,9 +7,10 @@ use std::{fmt, fs, io};
 
 use tempfile::TempDir;
 
-use crate::go::{Go, Recorded, as_library};
+use crate::go::{Go, GoResults, as_library};
 use crate::process::{Ran, run};
 use crate::tree::Node;
+use crate::write::with_plain_loops;
 
 pub const MODES: [&str; 3] = ["off", "go", "precise"];
 
@@ -23,18 +24,20 @@ const PLAINEST: [&str; 1] = ["--escape=off"];
 
 const VERDICTS: [&str; 2] = ["escapes to heap", "does not escape"];
 
-type Decisions<'a> = BTreeMap<(usize, &'a str), BTreeSet<&'a str>>;
+type EscapeMessages<'a> = BTreeMap<(usize, &'a str), BTreeSet<&'a str>>;
 
 #[derive(Clone)]
-pub enum Check {
+pub enum Comparison {
     /// With these flags, the program prints what it does with everything on the heap.
     Flags(Vec<String>),
+    /// The program prints what it does when its loops range over integers, and not over functions.
+    PlainLoops,
     GoOutput,
     GoMessages,
 }
 
 pub struct Difference {
-    pub check: Check,
+    pub comparison: Comparison,
     pub inlining: &'static str,
     pub expected: String,
     pub found: String,
@@ -60,25 +63,43 @@ impl Goesc {
                 let found = if flags == PLAINEST { expected.clone() } else { self.run(source, inlining, &flags)? };
                 if found != expected || !found.succeeded {
                     let (expected, found) = (expected.output, found.output);
-                    return Ok(Some(Difference { check: Check::Flags(flags), inlining, expected, found }));
+                    return Ok(Some(Difference { comparison: Comparison::Flags(flags), inlining, expected, found }));
                 }
             }
         }
         Ok(None)
     }
 
-    /// `check` is one of the two that are against Go.
-    pub fn compare_with(&self, go: &Recorded, source: &str, check: Check) -> io::Result<Option<Difference>> {
+    /// Only a program without slices need pass: how a loop is written can change their capacities.
+    pub fn compare_loops(&self, source: &str) -> io::Result<Option<Difference>> {
+        for inlining in INLINING {
+            let expected = self.run(&with_plain_loops(source), inlining, &PLAINEST)?;
+            let found = self.run(source, inlining, &["--verify"])?;
+            if found != expected || !found.succeeded {
+                let (expected, found) = (expected.output, found.output);
+                return Ok(Some(Difference { comparison: Comparison::PlainLoops, inlining, expected, found }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What `source` prints with everything on the heap: a line for each of its functions.
+    pub fn output(&self, source: &str) -> io::Result<String> {
+        Ok(self.run(source, "", &PLAINEST)?.output)
+    }
+
+    /// `comparison` is one of the two that are against Go.
+    pub fn compare_with(&self, go: &GoResults, source: &str, comparison: Comparison) -> io::Result<Option<Difference>> {
         let inlining = go.inlining;
-        let (expected, found) = match check {
-            Check::GoMessages => {
+        let (expected, found) = match comparison {
+            Comparison::GoMessages => {
                 let ours = self.goesc(&as_library(source), &["build", &format!("-gcflags=-m {inlining}")])?;
-                let (theirs, ours) = (decisions(&go.messages, source), decisions(&ours.output, source));
+                let (theirs, ours) = (escape_messages(&go.messages, source), escape_messages(&ours.output, source));
                 (surplus(&theirs, &ours), surplus(&ours, &theirs))
             }
             _ => (go.output.clone(), self.run(source, inlining, &["--escape=go"])?.output),
         };
-        Ok((expected != found).then_some(Difference { check, inlining, expected, found }))
+        Ok((expected != found).then_some(Difference { comparison, inlining, expected, found }))
     }
 
     /// A small program that still shows `difference`.
@@ -87,19 +108,20 @@ impl Goesc {
     }
 
     fn shows(&self, source: &str, difference: &Difference) -> io::Result<bool> {
-        let Difference { check, inlining, expected, .. } = difference;
+        let Difference { comparison, inlining, expected, .. } = difference;
         let plain = self.run(source, inlining, &PLAINEST)?;
         // A crash of goesc keeps its first words. Anything else that fails is a candidate that doesn't compile.
         let start = |text: &str| text.lines().find(|line| line.contains(' ')).map(without_numbers);
-        let original = if matches!(check, Check::Flags(_)) { expected } else { &difference.found };
+        let original = if matches!(comparison, Comparison::Flags(_)) { expected } else { &difference.found };
         if !plain.succeeded {
             return Ok(start(&plain.output) == start(original));
         }
-        Ok(match check {
-            Check::Flags(flags) => self.run(source, inlining, flags)? != plain,
+        Ok(match comparison {
+            Comparison::Flags(flags) => self.run(source, inlining, flags)? != plain,
+            Comparison::PlainLoops => self.compare_loops(source)?.is_some(),
             _ => {
-                let recorded = Go::new()?.record(&[source], inlining, matches!(check, Check::GoOutput))?;
-                self.compare_with(&recorded[0], source, check.clone())?.is_some()
+                let recorded = Go::new()?.record(&[source], inlining, matches!(comparison, Comparison::GoOutput))?;
+                self.compare_with(&recorded[0], source, comparison.clone())?.is_some()
             }
         })
     }
@@ -125,7 +147,7 @@ fn without_numbers(text: &str) -> String {
 
 /// The `-m` lines about escapes after the prelude, by line number and verdict. The text and the column of an
 /// expression are left out of the key, since they may hold package paths and names that a compiler makes up.
-fn decisions<'a>(messages: &'a str, source: &str) -> Decisions<'a> {
+fn escape_messages<'a>(messages: &'a str, source: &str) -> EscapeMessages<'a> {
     let prelude = source.lines().take_while(|line| !line.starts_with("var g")).count();
     let decision = |message: &'a str| {
         let (_, text) = message.split_once("main.go:")?;
@@ -134,7 +156,7 @@ fn decisions<'a>(messages: &'a str, source: &str) -> Decisions<'a> {
         let verdict = VERDICTS.into_iter().find(|verdict| words.trim_end().ends_with(verdict));
         Some(((line, if names_variable { words } else { verdict? }), text))
     };
-    let mut found = Decisions::new();
+    let mut found = EscapeMessages::new();
     for (key, text) in messages.split_inclusive('\n').filter_map(decision).filter(|((line, _), _)| *line > prelude) {
         found.entry(key).or_default().insert(text);
     }
@@ -142,17 +164,18 @@ fn decisions<'a>(messages: &'a str, source: &str) -> Decisions<'a> {
 }
 
 /// The lines of `some` that `others` has fewer of.
-fn surplus(some: &Decisions, others: &Decisions) -> String {
+fn surplus(some: &EscapeMessages, others: &EscapeMessages) -> String {
     let more = some.iter().filter(|(key, lines)| others.get(*key).map_or(0, BTreeSet::len) < lines.len());
     more.flat_map(|(_, lines)| lines).copied().collect()
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (reference, subject) = match &self.check {
-            Check::Flags(flags) => (PLAINEST[0], flags.join(" ")),
-            Check::GoOutput => ("Go", "goesc".into()),
-            Check::GoMessages => ("only Go's -m", "only goesc's -m".into()),
+        let (reference, subject) = match &self.comparison {
+            Comparison::Flags(flags) => (PLAINEST[0], flags.join(" ")),
+            Comparison::PlainLoops => ("over integers", "over functions".into()),
+            Comparison::GoOutput => ("Go", "goesc".into()),
+            Comparison::GoMessages => ("only Go's -m", "only goesc's -m".into()),
         };
         let Self { inlining, expected, found, .. } = self;
         write!(out, "with -gcflags={inlining}\n--- {reference}\n{expected}--- {subject}\n{found}")

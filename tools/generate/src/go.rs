@@ -13,7 +13,7 @@ pub struct Go {
     module: TempDir,
 }
 
-pub struct Recorded {
+pub struct GoResults {
     pub inlining: &'static str,
     pub output: String,
     /// What `-m` printed for [`as_library`].
@@ -33,7 +33,7 @@ impl Go {
     }
 
     /// Unless it `runs` them, the programs' outputs are left empty.
-    pub fn record(&self, sources: &[&str], inlining: &'static str, runs: bool) -> io::Result<Vec<Recorded>> {
+    pub fn record(&self, sources: &[&str], inlining: &'static str, runs: bool) -> io::Result<Vec<GoResults>> {
         let (mut imports, mut calls) = (String::new(), String::new());
         for (index, source) in sources.iter().enumerate() {
             let folder = self.module.path().join(format!("p{index}"));
@@ -55,7 +55,7 @@ impl Go {
         let recorded = |index| {
             let file = format!("p{index}/main.go:");
             let lines = messages.split_inclusive('\n').filter(|line| line.trim_start_matches("./").starts_with(&file));
-            Recorded { inlining, output: outputs.next().unwrap_or_default().into(), messages: lines.collect() }
+            GoResults { inlining, output: outputs.next().unwrap_or_default().into(), messages: lines.collect() }
         };
         Ok((0..sources.len()).map(recorded).collect())
     }

@@ -8,7 +8,7 @@ mod process;
 mod tree;
 mod write;
 
-pub use compare::{Check, Difference, Goesc, INLINING, MODES};
+pub use compare::{Comparison, Difference, Goesc, INLINING, MODES};
 pub use go::Go;
 pub use tree::Node;
-pub use write::program;
+pub use write::{Recipe, program};

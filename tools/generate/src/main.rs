@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 use clap::{Parser, ValueEnum};
-use goesc_generate::{Check, Difference, Go, Goesc, INLINING, MODES, program};
+use goesc_generate::{Comparison, Difference, Go, Goesc, INLINING, MODES, Recipe, program};
 
 /// How many programs one run of Go's linker serves.
 const BATCH: u64 = 50;
@@ -17,6 +17,8 @@ const BATCH: u64 = 50;
 #[derive(Parser)]
 struct Arguments {
     task: Task,
+    #[arg(long, default_value = "mixed")]
+    recipe: Recipe,
     /// The first seed.
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -59,7 +61,7 @@ impl Arguments {
     fn execute(&self) -> io::Result<usize> {
         let end = self.seed.saturating_add(self.count);
         if self.task == Task::Print {
-            (self.seed..end).for_each(|seed| print!("{}", program(seed)));
+            (self.seed..end).for_each(|seed| print!("{}", program(self.recipe, seed)));
             return Ok(0);
         }
         let (goesc, mut differences) = (Goesc::new(self.bin.clone())?, 0);
@@ -70,7 +72,10 @@ impl Arguments {
                 println!("seed {seed} {difference}");
                 if let Some(folder) = &self.shrink {
                     fs::create_dir_all(folder)?;
-                    fs::write(folder.join(format!("{seed}.go")), goesc.shrink(program(seed), &difference).to_string())?;
+                    fs::write(
+                        folder.join(format!("{seed}.go")),
+                        goesc.shrink(program(self.recipe, seed), &difference).to_string(),
+                    )?;
                 }
             }
             eprintln!("{} programs, {differences} differences", seeds.end - self.seed);
@@ -79,20 +84,25 @@ impl Arguments {
     }
 
     fn compare(&self, goesc: &Goesc, seeds: Range<u64>) -> io::Result<Vec<(u64, Difference)>> {
-        let sources: Vec<_> = seeds.clone().map(|seed| program(seed).to_string()).collect();
+        let sources: Vec<_> = seeds.clone().map(|seed| program(self.recipe, seed).to_string()).collect();
         let sources: Vec<_> = sources.iter().map(String::as_str).collect();
         let mut found = Vec::new();
         if self.task == Task::Modes {
             for (seed, source) in seeds.zip(sources) {
                 found.extend(goesc.compare_modes(source, &self.modes)?.map(|difference| (seed, difference)));
+                if self.recipe == Recipe::LoopNests {
+                    found.extend(goesc.compare_loops(source)?.map(|difference| (seed, difference)));
+                }
             }
             return Ok(found);
         }
-        let checks = &[Check::GoOutput, Check::GoMessages][..if self.task == Task::Go { 1 } else { 2 }];
+        let comparisons = &[Comparison::GoOutput, Comparison::GoMessages][..if self.task == Task::Go { 1 } else { 2 }];
         for inlining in INLINING {
             for ((seed, source), go) in seeds.clone().zip(&sources).zip(Go::new()?.record(&sources, inlining, true)?) {
-                for check in checks {
-                    found.extend(goesc.compare_with(&go, source, check.clone())?.map(|difference| (seed, difference)));
+                for comparison in comparisons {
+                    found.extend(
+                        goesc.compare_with(&go, source, comparison.clone())?.map(|difference| (seed, difference)),
+                    );
                 }
             }
         }

@@ -9,15 +9,21 @@
 
 mod expression;
 mod path;
+mod recipe;
 mod statement;
 mod types;
 
 use fastrand::Rng;
+use recipe::Proportions;
+pub use recipe::Recipe;
 use types::{BOOL, FLOAT, INT, Kind, STRING, Ty, Types};
 
 use crate::tree::{Node, Part, Role};
 
 const PRELUDE: &str = include_str!("prelude.go");
+
+/// The prelude's functions that yield 0, 1 and 2: one that is inlined, one that a call returns, and one that is neither.
+const ITERATORS: [&str; 3] = ["thrice", "counting(3)", "opaqueThrice"];
 
 #[derive(Clone)]
 struct Variable {
@@ -35,23 +41,27 @@ struct Signature {
 
 /// What a function literal doesn't inherit.
 #[derive(Default)]
-struct Body {
+struct EnclosingFunction {
     results: Vec<Ty>,
     /// The labels of the enclosing loops.
     loops: Vec<String>,
+    /// The labels before and after the enclosing blocks, which a `goto` may name.
+    labels: Vec<String>,
 }
 
 struct Writer {
     random: Rng,
+    recipe: Recipe,
     types: Types,
     functions: Vec<Signature>,
-    /// Functions before this one can be called without fuel, outside loops.
+    most_statements: usize,
+    /// The function that is being written.
     current: usize,
     is_repeated: bool,
     /// Inside a function value that takes no fuel, and so must call no other.
     is_leaf: bool,
     scope: Vec<Variable>,
-    body: Body,
+    body: EnclosingFunction,
     names: usize,
     /// How much deeper expressions and statements may nest.
     expression_room: i32,
@@ -60,40 +70,43 @@ struct Writer {
     parts: Vec<Part>,
 }
 
-pub fn program(seed: u64) -> Node {
+pub fn program(recipe: Recipe, seed: u64) -> Node {
     let mut random = Rng::with_seed(seed);
-    // A third of the programs are mostly arithmetic.
-    let (numbers, composites, expression_room) = match seed % 3 {
-        0 => (random.usize(2..6), random.usize(..4), 3),
-        _ => (random.usize(..2), random.usize(3..9), 2),
-    };
-    let types = Types::random(&mut random, numbers, composites);
+    let Proportions { types, functions: count, most_statements, expression_depth, statement_depth } =
+        recipe.proportions(&mut random);
     let (functions, scope, body, parts) = Default::default();
     let mut writer = Writer {
         random,
+        recipe,
         types,
         functions,
+        most_statements,
         current: 0,
         is_repeated: false,
         is_leaf: false,
         scope,
         body,
         names: 0,
-        expression_room,
-        statement_room: 2,
+        expression_room: expression_depth,
+        statement_room: statement_depth,
         parts,
     };
-    writer.file();
+    writer.file(count);
     Node { role: Role::Declaration, parts: writer.parts }
 }
 
+/// The same program, with each loop over one of [`ITERATORS`] made a loop over an integer.
+pub fn with_plain_loops(source: &str) -> String {
+    ITERATORS.iter().fold(source.to_owned(), |text, iterator| text.replace(&format!("range {iterator} "), "range 3 "))
+}
+
 impl Writer {
-    fn file(&mut self) {
+    fn file(&mut self, functions: usize) {
         for declaration in PRELUDE.split("\n\n") {
             self.node(Role::Declaration, |writer| writer.text(format!("{declaration}\n")));
         }
         (0..self.types.0.len()).for_each(|ty| self.declare_type(ty));
-        for _ in 0..self.random.usize(2..5) {
+        for _ in 0..functions {
             let mut some = |most| (0..self.random.usize(..=most)).map(|_| self.any_type()).collect();
             let signature = Signature { parameters: some(3), results: some(2) };
             self.functions.push(signature);
@@ -143,7 +156,7 @@ impl Writer {
         }
         self.body.results = results;
         // The short ones can be inlined.
-        let count = if self.chance(3) { self.random.usize(..2) } else { self.random.usize(3..8) };
+        let count = if self.chance(3) { self.random.usize(..2) } else { self.random.usize(3..=self.most_statements) };
         (0..count / 2).for_each(|_| self.node(Role::Statement, Self::declare_variable));
         self.statements(count);
         if count > 1 {

@@ -14,14 +14,14 @@ pub enum Access {
     Address,
 }
 
-pub struct Path {
+pub struct AccessPath {
     /// A form, whose only holes are indices.
     pub form: String,
     pub ty: Ty,
     pub access: Access,
 }
 
-impl Path {
+impl AccessPath {
     fn new(variable: &Variable) -> Self {
         let access = if variable.is_mutable { Access::Address } else { Access::Read };
         Self { form: variable.name.clone(), ty: variable.ty, access }
@@ -30,9 +30,9 @@ impl Path {
 
 impl Writer {
     /// Looks for a path from a local variable that ends at a type which `wanted` accepts.
-    pub(super) fn find_path(&mut self, access: Access, wanted: impl Fn(Ty) -> bool) -> Option<Path> {
+    pub(super) fn find_path(&mut self, access: Access, wanted: impl Fn(Ty) -> bool) -> Option<AccessPath> {
         (0..TRIES).find_map(|_| {
-            let mut path = Path::new(self.random.choice(&self.scope)?);
+            let mut path = AccessPath::new(self.random.choice(&self.scope)?);
             let mut found = Vec::new();
             for _ in 0..LONGEST {
                 let next = self.step(&path);
@@ -46,8 +46,8 @@ impl Writer {
         })
     }
 
-    fn step(&mut self, path: &Path) -> Option<Path> {
-        let Path { form, ty, access } = path;
+    fn step(&mut self, path: &AccessPath) -> Option<AccessPath> {
+        let AccessPath { form, ty, access } = path;
         let element = self.types.element(*ty);
         let inner = if *access == Access::Address { Access::Address } else { Access::Read };
         let is_computed = self.expression_room > 0 && self.chance(2);
@@ -64,7 +64,7 @@ impl Writer {
             Kind::Struct(_) if self.chance(10) => (format!("{form}.first()"), Access::Read),
             Kind::Struct(fields) => {
                 let index = self.random.usize(..fields.len());
-                return Some(Path { form: format!("{form}.f{index}"), ty: fields[index], access: inner });
+                return Some(AccessPath { form: format!("{form}.f{index}"), ty: fields[index], access: inner });
             }
             Kind::Map { key, .. } => (format!("{form}[{}]", self.zero_key(key)), Access::Assign),
             Kind::Channel(_) => (format!("peek({form})"), Access::Read),
@@ -74,7 +74,7 @@ impl Writer {
             Kind::Holder(_) => (format!("{form}.get()"), Access::Read),
             _ => return None,
         };
-        Some(Path { form, ty: element, access })
+        Some(AccessPath { form, ty: element, access })
     }
 
     pub(super) fn zero_key(&self, key: Ty) -> &'static str {
@@ -91,17 +91,17 @@ impl Writer {
     }
 
     /// Something to assign to. It is seldom a package variable, which would make much escape.
-    pub(super) fn target(&mut self, wanted: impl Fn(Ty) -> bool + Copy) -> Path {
+    pub(super) fn target(&mut self, wanted: impl Fn(Ty) -> bool + Copy) -> AccessPath {
         let local = self.find_path(Access::Assign, wanted).filter(|_| !self.chance(25));
         local.unwrap_or_else(|| {
             let ty = self.type_where(|ty, _| wanted(ty)).expect("some type is wanted");
-            Path { form: format!("g{ty}"), ty, access: Access::Address }
+            AccessPath { form: format!("g{ty}"), ty, access: Access::Address }
         })
     }
 
     /// Adds a scalar that can be reached from `variable` to the checksum.
     pub(super) fn observe(&mut self, variable: &Variable) {
-        let mut path = Path::new(variable);
+        let mut path = AccessPath::new(variable);
         for _ in 0..3 * LONGEST {
             path = self.step(&path).unwrap_or(path);
         }

@@ -93,6 +93,21 @@ func both[T any](x, y T) func(func(T) bool) {
 	return func(yield func(T) bool) { _ = yield(x) && yield(y) }
 }
 
+func thrice(yield func(int) bool) {
+	for i := range 3 {
+		if !yield(i) {
+			return
+		}
+	}
+}
+
+func counting(n int) func(func(int) bool) {
+	return func(yield func(int) bool) { _ = yield(0) && yield(1) && yield(n-1) }
+}
+
+//go:noinline
+func opaqueThrice(yield func(int) bool) { thrice(yield) }
+
 type holder[T any] interface {
 	get() T
 	set(T)

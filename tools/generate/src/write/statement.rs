@@ -2,8 +2,14 @@
 
 use super::path::Access;
 use super::types::{BOOL, INT, Kind, STRING, Ty};
-use super::{Variable, Writer};
+use super::{ITERATORS, Recipe, Variable, Writer};
 use crate::tree::Role;
+
+/// Only the first few functions call earlier ones without fuel, since the calls of a long chain would multiply.
+const FREE_CALLERS: usize = 4;
+
+/// How far back a function looks for its callees.
+const NEIGHBOURS: usize = 12;
 
 const UPDATES: &[&str] = &[
     "++",
@@ -45,8 +51,20 @@ impl Writer {
         (0..count).for_each(|_| self.node(Role::Statement, Self::statement));
     }
 
+    /// Mostly what the recipe is about, if it is about anything.
     fn statement(&mut self) {
         let ty = self.any_type();
+        match (self.recipe, self.random.u32(..10)) {
+            (Recipe::CallGraph, 0..4) => self.call(),
+            (Recipe::LoopNests, 0..4) if self.statement_room > 0 => self.repeat(ty),
+            (Recipe::LoopNests, 4) if self.statement_room > 0 => self.goto(),
+            (Recipe::LoopNests, 0..7) => self.jump(),
+            (Recipe::LoopNests, 7) => self.form("if $B { defer func() { see(uint64($I)) }() }\n", ty),
+            _ => self.any_statement(ty),
+        }
+    }
+
+    fn any_statement(&mut self, ty: Ty) {
         match self.random.u32(..if self.statement_room > 0 { 42 } else { 26 }) {
             0..3 => self.declare_variable(),
             3..10 if self.chance(if self.is_repeated { 2 } else { 5 }) => self.replacement(),
@@ -149,8 +167,10 @@ impl Writer {
     }
 
     fn call(&mut self) {
-        let function = self.random.usize(..self.functions.len());
-        if function < self.current && !self.is_repeated {
+        // Mostly an earlier function, so that some components of the call graph have one member and some have several.
+        let end = if self.chance(2) { self.current + 1 } else { self.current + 3 };
+        let function = self.random.usize(self.current.saturating_sub(NEIGHBOURS)..end.min(self.functions.len()));
+        if function < self.current && self.current < FREE_CALLERS && !self.is_repeated {
             return self.call_and_declare(function);
         }
         let from = self.scope.len();
@@ -217,6 +237,9 @@ impl Writer {
     }
 
     fn jump(&mut self) {
+        if let Some(label) = self.random.choice(&self.body.labels).cloned().filter(|_| self.chance(2)) {
+            return self.form(&format!("if $B && !spent() {{ goto {label} }}\n"), BOOL);
+        }
         let label = self.random.choice(&self.body.loops).cloned();
         if label.is_none() && !self.chance(4) {
             return self.assignment();
@@ -246,7 +269,10 @@ impl Writer {
         let (label, from, v) = (self.fresh("loop"), self.scope.len(), self.fresh("v"));
         let integer = self.type_where(|_, kind| matches!(kind, Kind::Integer { .. })).unwrap_or(INT);
         let element = self.types.element(ty);
+        let is_over_iterator = if self.recipe == Recipe::LoopNests { !self.chance(4) } else { self.chance(10) };
+        let iterator = ITERATORS[self.random.usize(..ITERATORS.len())];
         let (header, bound, is_mutable) = match (&self.types.0[ty], self.random.u32(..10)) {
+            _ if is_over_iterator => (format!("for {v} := range {iterator} {{"), INT, true),
             (Kind::Slice(_) | Kind::Array(..), 0..5) => {
                 (format!("for _, {v} := range ($T) {{ if spent() {{ break }}"), element, true)
             }
@@ -321,7 +347,9 @@ impl Writer {
             false => (format!("n := 0\n{label}:\nn++\n"), format!("if n < 3 && !spent() {{ goto {label} }}\n")),
         };
         self.form(&format!("{{\n{before}"), BOOL);
+        self.body.labels.push(label);
         self.block(self.scope.len());
+        self.body.labels.pop();
         self.text(after + "}\n");
     }
 

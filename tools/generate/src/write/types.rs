@@ -1,5 +1,7 @@
 //! The types of one program.
 
+use std::ops::Range;
+
 use fastrand::Rng;
 
 /// An index in [`Types`].
@@ -52,9 +54,31 @@ pub enum Kind {
 pub struct Types(pub Vec<Kind>);
 
 impl Types {
-    pub fn random(random: &mut Rng, numbers: usize, composites: usize) -> Self {
-        let int = Kind::Integer { bits: 0, signed: true };
-        let mut types = Self(vec![Kind::Bool, int, Kind::String, Kind::Float { bits: 64 }]);
+    fn basic() -> Self {
+        Self(vec![Kind::Bool, Kind::Integer { bits: 0, signed: true }, Kind::String, Kind::Float { bits: 64 }])
+    }
+
+    /// `*int`, and each kind of thing that can hold one, so that nearly every statement moves a pointer.
+    pub fn around_a_pointer() -> Self {
+        let mut types = Self::basic();
+        let [pointer, link, node] = [0, 1, 2].map(|index| types.0.len() + index);
+        types.0.extend([
+            Kind::Pointer(INT),
+            Kind::Pointer(node),
+            Kind::Struct(vec![pointer, link]),
+            Kind::Array(pointer, 1),
+            Kind::Map { key: INT, element: pointer },
+            Kind::Any(node),
+            Kind::Func(pointer),
+            Kind::Pointer(pointer),
+            Kind::Slice(pointer),
+        ]);
+        types
+    }
+
+    /// The basic types, with more `numbers` and `composites`, as many as the ranges allow.
+    pub fn random(random: &mut Rng, numbers: Range<usize>, composites: Range<usize>) -> Self {
+        let (mut types, numbers, composites) = (Self::basic(), random.usize(numbers), random.usize(composites));
         for _ in 0..numbers {
             types.0.push(match random.u32(..9) {
                 0 => Kind::Float { bits: 32 },
