@@ -10,18 +10,18 @@ use hashbrown::HashSet;
 
 use crate::cli::{BuildFlags, Escape};
 use crate::failure::Failure;
-use crate::load::{Finder, Imports, Package};
+use crate::load::{Imports, Package, PackageFinder};
 use crate::report::{Stream, diagnostics};
 
 /// Owns what a [`Program`] borrows.
 pub struct Session {
-    pub finder: Finder,
+    pub finder: PackageFinder,
     pub flags: BuildFlags,
     /// Lets functions lack a body, as `tool compile` does.
     pub compile_only: bool,
     pub sources: SourceMap,
     arena: Bump,
-    /// Packages that share a broken dependency would each report its errors.
+    /// The errors that have been printed. Packages that share a broken dependency would otherwise each repeat them.
     reported: RefCell<HashSet<String>>,
     is_quiet: Cell<bool>,
 }
@@ -30,7 +30,7 @@ impl Session {
     pub fn new(targets: &[String], flags: BuildFlags) -> Result<Self, Failure> {
         let (sources, arena, reported, is_quiet) = Default::default();
         Ok(Self {
-            finder: Finder::new(targets, &flags.source)?,
+            finder: PackageFinder::new(targets, &flags.source)?,
             flags,
             compile_only: false,
             sources,
@@ -51,7 +51,7 @@ impl Session {
     /// Checks `package` and the user's packages that it imports.
     pub fn check(&self, mut package: Package) -> Result<Program<'_>, Failure> {
         let mut imports = self.imports();
-        package.place.version = self.flags.gcflags.lang.unwrap_or(package.place.version);
+        package.meta.version = self.flags.gcflags.lang.unwrap_or(package.meta.version);
         let root = imports.add_root(package)?;
         self.check_source(imports, root, None)
     }

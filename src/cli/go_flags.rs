@@ -10,7 +10,7 @@ const FOR_BUILDING: [&str; 4] = ["tags", "mod", "modfile", "gcflags"];
 /// A flag's name, and its value unless it is a switch.
 pub type Flag = (String, Option<String>);
 
-/// Those that mean something to goesc. It is an error if another would make Go build a different program.
+/// The flags that goesc has too. It is an error if another would make Go build a different program.
 pub fn read() -> Result<Vec<Flag>, String> {
     let Some(text) = setting("GOFLAGS") else { return Ok(Vec::new()) };
     let mut flags = Vec::new();

@@ -10,7 +10,7 @@ use crate::load::is_source_file;
 /// The id of the positional argument that ends goesc's flags, since what follows belongs to the program.
 const PROGRAM_WORDS: &str = "words";
 
-/// Those of `defaults` that the command has go first, so that its own words override them.
+/// `defaults` come from `GOFLAGS`. Those that the command accepts are put first, so that `arguments` override them.
 pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>, defaults: &[Flag]) -> Vec<OsString> {
     let mut words = arguments.into_iter().peekable();
     let mut spelled = Vec::from_iter(words.next());

@@ -11,18 +11,19 @@ use super::{subject, test};
 use crate::cli::Check;
 use crate::failure::Failure;
 use crate::hunt::Hunter;
-use crate::hunt::directives::{Promise, Verdict};
+use crate::hunt::directives::{Judgement, Promise};
 use crate::report::text::counted;
 use crate::report::{self, Stream, drawing};
 use crate::session::Session;
 
-/// What has been found in all the packages. A package is seen again in each one that imports it, which may have other
-/// instances of its generic code.
-struct Findings<'s> {
+/// The results for the directives of all the named packages. A package is judged again in each one that imports it,
+/// since that may have other instances of its generic code.
+struct Audit<'s> {
     session: &'s Session,
     named_files: BTreeSet<PathBuf>,
-    /// By directive: whether it has failed so far.
+    /// For each directive that has been judged, whether it has failed so far.
     judged: BTreeMap<Location, bool>,
+    /// The error for each directive in generic code, to be printed if no package turns out to instantiate it.
     uncompiled: BTreeMap<Location, Diagnostic>,
     /// The directive and the last step of each failure that has been printed.
     printed: BTreeSet<(Location, Option<Location>)>,
@@ -34,17 +35,17 @@ pub fn check(arguments: Check) -> Result<i32, Failure> {
     let packages = test::packages(&session, &arguments.targets, &arguments.targets, !arguments.no_tests)?;
     let named_files = packages.iter().flat_map(|(_, folder)| subject::identities(folder)).collect();
     let (judged, uncompiled, printed, has_errors) = Default::default();
-    let mut findings = Findings { session: &session, named_files, judged, uncompiled, printed, has_errors };
-    for (place, folder) in packages {
-        if let Err(failure) = subject::check(&session, place, folder).and_then(|program| findings.add(program)) {
+    let mut audit = Audit { session: &session, named_files, judged, uncompiled, printed, has_errors };
+    for (meta, folder) in packages {
+        if let Err(failure) = subject::check(&session, meta, folder).and_then(|program| audit.add(program)) {
             failure.report();
-            findings.has_errors = true;
+            audit.has_errors = true;
         }
     }
-    findings.finish()
+    audit.finish()
 }
 
-impl Findings<'_> {
+impl Audit<'_> {
     fn add(&mut self, mut program: Program) -> Result<(), Failure> {
         let hunter = Hunter::new(&mut program);
         let mut promises = Vec::new();
@@ -64,22 +65,22 @@ impl Findings<'_> {
         Ok(())
     }
 
-    fn record(&mut self, promise: &Promise, verdict: Verdict) {
+    fn record(&mut self, promise: &Promise, judgement: Judgement) {
         let sources = &self.session.sources;
-        let place = sources.location(promise.span.start);
-        let failures = match verdict {
-            Verdict::Judged(failures) => failures,
-            Verdict::Misplaced(error) => return self.error(error),
-            Verdict::NotCompiled => {
+        let location = sources.location(promise.span.start);
+        let failures = match judgement {
+            Judgement::Judged(failures) => failures,
+            Judgement::Misplaced(error) => return self.error(error),
+            Judgement::NotCompiled => {
                 let message = format!("cannot check this: nothing instantiates {}", promise.func.name.name);
                 let error =
                     Diagnostic::new(promise.span, message).with_help("use it in a test, or check its users too");
-                return drop(self.uncompiled.insert(place, error));
+                return drop(self.uncompiled.insert(location, error));
             }
         };
-        *self.judged.entry(place).or_default() |= !failures.is_empty();
+        *self.judged.entry(location).or_default() |= !failures.is_empty();
         for failure in failures {
-            if self.printed.insert((place, failure.steps.last().map(|step| sources.location(step.span.start)))) {
+            if self.printed.insert((location, failure.steps.last().map(|step| sources.location(step.span.start)))) {
                 report::to_stderr(&match io::stderr().is_terminal() {
                     true => drawing::explanation(&failure, sources, drawing::has_colour(&io::stderr())),
                     false => drawing::as_lines(&failure, sources),
@@ -94,8 +95,8 @@ impl Findings<'_> {
     }
 
     fn finish(mut self) -> Result<i32, Failure> {
-        for (place, error) in std::mem::take(&mut self.uncompiled) {
-            if !self.judged.contains_key(&place) {
+        for (location, error) in std::mem::take(&mut self.uncompiled) {
+            if !self.judged.contains_key(&location) {
                 self.error(error);
             }
         }

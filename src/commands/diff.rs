@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::cli::Diff;
 use crate::failure::{Failure, describe};
-use crate::report::stats::{Ending, FORMAT, Stats};
+use crate::report::stats::{FORMAT, RunStatus, Stats};
 use crate::report::text::page;
 use crate::report::{Stream, difference};
 
@@ -24,7 +24,7 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
         lines.push("The runs differ in which packages had their portable files.".to_owned());
     }
     let runs = [(&arguments.old, &old), (&arguments.new, &new)];
-    let cut_short = runs.into_iter().find(|(_, stats)| stats.ending != Ending::Exited);
+    let cut_short = runs.into_iter().find(|(_, stats)| stats.ending != RunStatus::Exited);
     let cut_short = cut_short.map(|(path, _)| format!("{} is of a run that was cut short", path.display()));
     lines.extend(cut_short.as_ref().map(|words| format!("{words}.")));
     Stream::Stdout.write(page(&lines))?;

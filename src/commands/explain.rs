@@ -12,7 +12,7 @@ use super::{subject, test};
 use crate::cli::Explain;
 use crate::failure::Failure;
 use crate::hunt::{Explanation, Hunter, Question};
-use crate::load::{Folder, GoFile, Header, Place, is_source_file};
+use crate::load::{FileHeader, Folder, GoFile, PackageMeta, is_source_file};
 use crate::report::{self, Stream, drawing};
 use crate::session::Session;
 
@@ -26,12 +26,12 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
     let session = subject::session(arguments.within.as_ref().map_or(&targets, std::slice::from_ref), arguments.build)?;
     let named = test::packages(&session, &targets, &targets, false)?;
     let mut answers = Vec::new();
-    for (place, folder) in named {
+    for (meta, folder) in named {
         let files: Vec<_> = subject::identities(&folder).collect();
         let mut program = match &arguments.within {
             Some(within) => named_program(&session, within)?,
-            None if is_file => program_around(&session, place, folder)?,
-            None => subject::check(&session, place, folder)?,
+            None if is_file => program_around(&session, meta, folder)?,
+            None => subject::check(&session, meta, folder)?,
         };
         let funcs = subject::analyse(&session, &mut program)?;
         answers.extend(answer(&mut Hunter::new(&mut program), &funcs, &files, &numbers, target)?);
@@ -59,46 +59,46 @@ fn split_position(mut target: &str) -> (&str, Vec<u32>) {
 
 fn named_program<'a>(session: &'a Session, name: &str) -> Result<Program<'a>, Failure> {
     let targets = [name.to_owned()];
-    let [(place, mut folder)] = <[_; 1]>::try_from(test::packages(session, &targets, &targets, true)?)
+    let [(meta, mut folder)] = <[_; 1]>::try_from(test::packages(session, &targets, &targets, true)?)
         .map_err(|_| format!("--in {name} matches more than one package"))?;
     if folder.files.iter().any(|file| declares_main(session, file)) {
         folder = Folder { files: folder.files, ..Folder::default() };
     }
-    subject::check(session, place, folder)
+    subject::check(session, meta, folder)
 }
 
 /// The program that one file is part of: the working folder's if that uses it, or else its own package.
-fn program_around<'a>(session: &'a Session, place: Place, alone: Folder) -> Result<Program<'a>, Failure> {
+fn program_around<'a>(session: &'a Session, meta: PackageMeta, alone: Folder) -> Result<Program<'a>, Failure> {
     let file = subject::identities(&alone).next().expect("one file was named");
     let read = |folder: &Path, with_tests| {
         let folder = [folder.to_string_lossy().into_owned()];
-        let (place, folder) = test::packages(session, &folder, &folder, with_tests).ok()?.pop()?;
+        let (meta, folder) = test::packages(session, &folder, &folder, with_tests).ok()?.pop()?;
         let mains = folder.files.iter().filter(|file| declares_main(session, file)).count();
-        Some((place, folder, mains))
+        Some((meta, folder, mains))
     };
     let is_its_package = |folder: &Folder| {
-        let names = || folder.files.iter().map(|file| Header::read(&file.bytes).package);
+        let names = || folder.files.iter().map(|file| FileHeader::read(&file.bytes).package);
         subject::identities(folder).any(|other| other == file) && names().min() == names().max()
     };
-    let own = read(&place.folder, alone.has_tests()).filter(|(_, folder, mains)| *mains < 2 && is_its_package(folder));
-    // A script may share its folder with others.
-    let Some((place, folder, mains)) = own else { return subject::check(session, place, alone) };
+    let own = read(&meta.folder, alone.has_tests()).filter(|(_, folder, mains)| *mains < 2 && is_its_package(folder));
+    // A folder with several `main` functions holds separate scripts, so the file is read alone.
+    let Some((meta, folder, mains)) = own else { return subject::check(session, meta, alone) };
     if mains == 0
         && !alone.has_tests()
-        && let Some((place, folder, 1)) = read(Path::new("."), false)
-        && let Ok(mut program) = session.quietly(|| subject::check(session, place, folder))
+        && let Some((meta, folder, 1)) = read(Path::new("."), false)
+        && let Ok(mut program) = session.quietly(|| subject::check(session, meta, folder))
         && !files_among(&Hunter::new(&mut program), std::slice::from_ref(&file)).is_empty()
     {
         return Ok(program);
     }
-    subject::check(session, place, folder)
+    subject::check(session, meta, folder)
 }
 
 fn declares_main(session: &Session, file: &GoFile) -> bool {
     let is_main = |decl: &Decl| matches!(decl, Decl::Func(func) if func.name.name == "main" && func.receiver.is_none());
     let parse = || session.parser().parse_file(session.sources.add("", file.bytes.clone()));
     // A file that can't be parsed may well be another script.
-    Header::read(&file.bytes).package == "main" && parse().map_or(true, |tree| tree.decls.iter().any(is_main))
+    FileHeader::read(&file.bytes).package == "main" && parse().map_or(true, |tree| tree.decls.iter().any(is_main))
 }
 
 fn files_among(hunter: &Hunter, wanted: &[PathBuf]) -> Vec<FileId> {

@@ -9,7 +9,7 @@ use goesc_vm::{Ending, Options};
 
 use crate::cli::{Run, RunFlags};
 use crate::failure::Failure;
-use crate::load::{Header, Package};
+use crate::load::{FileHeader, Package};
 use crate::report::{Reports, Stream};
 use crate::session::Session;
 
@@ -29,7 +29,7 @@ pub fn run(arguments: Run) -> Result<i32, Failure> {
 pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Failure> {
     let [package] = <[Package; 1]>::try_from(session.finder.packages(targets)?)
         .map_err(|all| format!("{} matches {} packages, and only one can run", targets[0], all.len()))?;
-    match Header::read(&package.files[0].bytes).package {
+    match FileHeader::read(&package.files[0].bytes).package {
         // The parser has better words for a missing package clause.
         "main" | "" => Ok(package),
         name => Err(format!("{}: package {name} is not a main package", targets[0]).into()),

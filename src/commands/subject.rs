@@ -8,7 +8,7 @@ use goesc_ir::FuncId;
 use super::test::harness;
 use crate::cli::BuildFlags;
 use crate::failure::Failure;
-use crate::load::{Folder, Package, Place};
+use crate::load::{Folder, Package, PackageMeta};
 use crate::session::Session;
 
 /// The session analyses all the user's packages, since a path or a promise can lead into any of them.
@@ -18,11 +18,11 @@ pub fn session(targets: &[String], mut flags: BuildFlags) -> Result<Session, Fai
 }
 
 /// Checks a package, together with the tests that `folder` has.
-pub fn check<'a>(session: &'a Session, place: Place, folder: Folder) -> Result<Program<'a>, Failure> {
+pub fn check<'a>(session: &'a Session, meta: PackageMeta, folder: Folder) -> Result<Program<'a>, Failure> {
     if folder.has_tests() {
-        harness::check(session, &place, folder)
+        harness::check(session, &meta, folder)
     } else {
-        session.check(Package { place, files: folder.files })
+        session.check(Package { meta, files: folder.files })
     }
 }
 

@@ -4,7 +4,7 @@ use goesc_analysis::{Ending, Exit};
 use goesc_check::{TypeId, TypeKind};
 use goesc_ir::{FuncId, SiteKind};
 
-use super::path::Path;
+use super::path::EscapePath;
 use super::{Allocation, Demand, Hunter};
 
 const REUSE: &str = "Make it once and reuse it: move it out of the loop, or keep it in a struct that lives longer.";
@@ -14,7 +14,7 @@ const SENTINEL: &str = "Return errors that are made once, as package variables. 
 const STAY_WITH_BYTES: &str = "Stay with []byte, in a buffer that is reused, and make no string of it: append does the \
     work of +, and package bytes that of strings.";
 
-/// By the start of the function's name.
+/// The advice for library functions, by the prefixes of their names.
 const FOR_LIBRARY: [(&[&str], &str); 7] = [
     (&["errors.New", "fmt.Errorf"], SENTINEL),
     (&["fmt."], USE_STRCONV),
@@ -37,7 +37,7 @@ const FOR_LIBRARY: [(&[&str], &str); 7] = [
     (&["bufio.(*Scanner).Text"], "Use Bytes in place of Text: it lends the scanner's own buffer."),
 ];
 
-/// For what a library function allocates, or lets escape. `name` is as a stack trace shows it.
+/// Advice on what a library function allocates, or lets escape. `name` is as a stack trace shows it.
 pub fn for_library(name: &str) -> Option<String> {
     let found = FOR_LIBRARY.iter().find(|(starts, _)| starts.iter().any(|start| name.starts_with(start)));
     let is_constructor = [".New", ".Compile", ".MustCompile"].iter().any(|word| name.contains(word));
@@ -45,8 +45,8 @@ pub fn for_library(name: &str) -> Option<String> {
 }
 
 impl Hunter<'_, '_> {
-    /// The most promising first. `path` is present if the site escapes.
-    pub(super) fn advice(&self, allocation: Allocation, path: Option<&Path>) -> Vec<String> {
+    /// The advice for a site, the most promising first. `path` is present if the site escapes.
+    pub(super) fn advice(&self, allocation: Allocation, path: Option<&EscapePath>) -> Vec<String> {
         let made_by = allocation.context.library.and_then(|entry| self.library_advice(entry.callee));
         let cold = path.and_then(|path| self.for_cold_path(allocation, path));
         let main = made_by.or_else(|| match path.filter(|_| allocation.demand != Demand::Growth) {
@@ -60,7 +60,7 @@ impl Hunter<'_, '_> {
         for_library(&self.program.ir().funcs[func].name)
     }
 
-    /// For what allocates whether it escapes or not.
+    /// Advice for a site that allocates because of its size or growth, whether it escapes or not.
     fn for_size(&self, Allocation { site, demand, ty, .. }: Allocation, escapes: bool) -> Option<String> {
         let site = &self.program.ir().sites[site];
         let name = self.type_name(ty, site.written_in);
@@ -85,10 +85,10 @@ impl Hunter<'_, '_> {
     }
 
     /// A variable escapes where it is declared, even if only a rare branch lets it.
-    fn for_cold_path(&self, allocation: Allocation, path: &Path) -> Option<String> {
+    fn for_cold_path(&self, allocation: Allocation, path: &EscapePath) -> Option<String> {
         let site = &self.program.ir().sites[allocation.site];
         let departure = path.departure.filter(|_| matches!(site.kind, SiteKind::Variable(_) | SiteKind::New))?;
-        let line = self.place(departure)?.line;
+        let line = self.location(departure)?.line;
         let is_apart = self.outline(departure)?.branches_off(site.pos, departure);
         is_apart.then(|| {
             format!(
@@ -98,7 +98,7 @@ impl Hunter<'_, '_> {
         })
     }
 
-    fn for_escape(&self, allocation: Allocation, path: &Path) -> Option<String> {
+    fn for_escape(&self, allocation: Allocation, path: &EscapePath) -> Option<String> {
         let site = &self.program.ir().sites[allocation.site];
         // The type of the object, if the program could copy it where it now points to it.
         let value = match site.kind {
@@ -133,12 +133,12 @@ impl Hunter<'_, '_> {
         advice.or(Some(otherwise.to_owned()))
     }
 
-    fn for_result(&self, func: FuncId, path: &Path, kind: SiteKind, value: Option<String>) -> Option<String> {
+    fn for_result(&self, func: FuncId, path: &EscapePath, kind: SiteKind, value: Option<String>) -> Option<String> {
         let (types, name) = (self.program.types(), self.name(func));
         let result = self.program.ir().vars[path.holder?].ty;
         Some(match (types.underlying_kind(result), value) {
             (TypeKind::Func(_), _) => format!(
-                "Have {name} return a struct, by value, in place of the closure. The captured variables become its \
+                "Have {name} return a struct, by value, in location of the closure. The captured variables become its \
                  fields, and the closure's body a method."
             ),
             (TypeKind::Interface(_), _) if result == TypeId::ERROR => SENTINEL.to_owned(),

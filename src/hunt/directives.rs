@@ -5,17 +5,18 @@ use goesc_syntax::ast::{Decl, File, FuncDecl};
 use goesc_syntax::{Diagnostic, Note, Pos, SourceFile, Span};
 
 use super::reach::Hazard;
-use super::{Danger, Demand, Explanation, Hunter, Scope};
+use super::{Danger, Demand, Explanation, Forbidden, Hunter};
 
 const STACK: &str = "goesc:stack";
 const NOALLOC: &str = "goesc:noalloc";
 const EXCEPT_GROWTH: &str = "except-growth";
 
-/// One failure is enough to fail, and a few are enough to read.
+/// How many failures are reported for one directive.
 const MOST_FAILURES: usize = 5;
 
+/// A directive, and the code that it makes a promise about.
 pub struct Promise<'a> {
-    /// The comment.
+    /// Where the comment is.
     pub span: Span,
     pub func: &'a FuncDecl<'a>,
     /// The line that `//goesc:stack` is about.
@@ -23,11 +24,11 @@ pub struct Promise<'a> {
     allows_growth: bool,
 }
 
-pub enum Verdict {
+pub enum Judgement {
     /// The function is generic, and this program has no instance of it.
     NotCompiled,
     Misplaced(Diagnostic),
-    /// The ways in which it does not hold, if any.
+    /// The ways in which the promise is broken. It holds if there are none.
     Judged(Vec<Explanation>),
 }
 
@@ -48,36 +49,36 @@ impl<'a> Hunter<'_, 'a> {
     }
 
     /// `funcs` are all the user's functions that have been prepared.
-    pub fn judge(&mut self, promise: &Promise, funcs: &[FuncId]) -> Verdict {
+    pub fn judge(&mut self, promise: &Promise, funcs: &[FuncId]) -> Judgement {
         let is_within = |&func: &FuncId| promise.func.span.contains(self.program.ir().funcs[func].pos);
         let copies: Vec<_> = funcs.iter().copied().filter(is_within).collect();
         if copies.is_empty() {
-            return Verdict::NotCompiled;
+            return Judgement::NotCompiled;
         }
-        let scope = Scope { results_only: promise.line.is_some(), allows_growth: promise.allows_growth };
+        let forbidden = Forbidden { results_only: promise.line.is_some(), allows_growth: promise.allows_growth };
         let hazards = match promise.line {
-            Some(line) => self.hazards_on_line(&copies, line, scope),
-            None => Some(self.hazards_in_function(&copies, scope)),
+            Some(line) => self.hazards_on_line(&copies, line, forbidden),
+            None => Some(self.hazards_in_function(&copies, forbidden)),
         };
         let Some(hazards) = hazards else {
             let message = format!("misplaced //{STACK}: the line declares, allocates and calls nothing");
-            return Verdict::Misplaced(Diagnostic::new(promise.span, message));
+            return Judgement::Misplaced(Diagnostic::new(promise.span, message));
         };
-        Verdict::Judged(hazards.into_iter().take(MOST_FAILURES).map(|hazard| self.failure(promise, hazard)).collect())
+        Judgement::Judged(hazards.into_iter().take(MOST_FAILURES).map(|hazard| self.failure(promise, hazard)).collect())
     }
 
-    fn hazards_in_function(&mut self, copies: &[FuncId], scope: Scope) -> Vec<Hazard> {
+    fn hazards_in_function(&mut self, copies: &[FuncId], forbidden: Forbidden) -> Vec<Hazard> {
         let mut hazards = Vec::new();
         for &func in copies {
             if self.program.ir().funcs[func].kind == FuncKind::Declared {
-                hazards.extend(self.hazards_in(func, scope));
+                hazards.extend(self.hazards_in(func, forbidden));
             }
         }
         hazards
     }
 
-    /// `None` if there is nothing on the line to judge.
-    fn hazards_on_line(&mut self, copies: &[FuncId], line: Span, scope: Scope) -> Option<Vec<Hazard>> {
+    /// What `line` can allocate, in all `copies` of its function. `None` if it has nothing to judge.
+    fn hazards_on_line(&mut self, copies: &[FuncId], line: Span, forbidden: Forbidden) -> Option<Vec<Hazard>> {
         let (mut hazards, mut is_empty) = (Vec::new(), true);
         for &func in copies {
             let inventory = self.inventory(func);
@@ -88,15 +89,15 @@ impl<'a> Hunter<'_, 'a> {
             for &allocation in inventory.allocations.values() {
                 if is_on_line(self.program.ir().sites[allocation.site].pos, allocation.context.inlined) {
                     is_empty = false;
-                    // What an inlined callee allocates for a panic is not this line's.
+                    // An inlined callee may allocate the argument of its `panic`, which is no fault of this line.
                     let counts = !(allocation.context.panics && allocation.context.inlined.is_some());
                     let hazard = Hazard { calls: Vec::new(), danger: Danger::Site(allocation) };
-                    hazards.extend((counts && scope.forbids(allocation)).then_some(hazard));
+                    hazards.extend((counts && forbidden.includes(allocation)).then_some(hazard));
                 }
             }
             for &call in inventory.calls.iter().filter(|call| is_on_line(call.pos, call.context.inlined)) {
                 is_empty = false;
-                hazards.extend(self.hazards_of_call(func, call, scope));
+                hazards.extend(self.hazards_of_call(func, call, forbidden));
             }
             is_empty &= !inventory.inlined_calls.iter().any(|&pos| line.contains(pos));
         }
@@ -112,7 +113,7 @@ impl<'a> Hunter<'_, 'a> {
         let unseen = "what this runs is not known until run time";
         let mut failure = match danger {
             Danger::Site(allocation) => self.explain(allocation),
-            Danger::Library(entry) => self.explain_entry(entry),
+            Danger::Library(entry) => self.explain_library_call(entry),
             Danger::Goroutine(pos) => at(pos, "a go statement allocates".to_owned(), "a goroutine is made"),
             Danger::Unknown(pos, Some(method)) => {
                 at(pos, format!("the interface method {method} may allocate"), unseen)

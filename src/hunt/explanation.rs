@@ -4,34 +4,34 @@ use goesc_analysis::Ending;
 use goesc_ir::{Placement, SiteId, SiteKind};
 use goesc_syntax::{Note, Pos};
 
-use super::{Allocation, Demand, Entry, Hunter, advice, short_name};
+use super::{Allocation, Demand, Hunter, LibraryCall, advice, short_name};
 
-/// Of a longer path, the middle is left out.
+/// A longer path is shown without its middle.
 const MOST_STEPS: usize = 12;
 
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Explanation {
-    /// Where `-m` and the statistics report it.
+    /// The position that `-m` and the statistics give the site or call.
     pub pos: Pos,
-    /// The variable or expression, if it is about a site.
+    /// The site's variable or expression. It is empty in the explanation of a call.
     pub subject: String,
-    /// It is about an inlined copy, and its first step is the call.
+    /// The site is an inlined copy, so the first step is the call that was inlined.
     pub is_copy: bool,
     pub title: String,
-    /// In order. All are in the user's files.
+    /// The path by which the object escapes. All its steps are in the user's files.
     pub steps: Vec<Note>,
     pub remarks: Vec<String>,
     pub advice: Vec<String>,
 }
 
 impl Hunter<'_, '_> {
-    /// Where the statistics count it: at the call, if it was inlined.
+    /// The position at which the statistics count a site: its own, or that of the call if it was inlined.
     pub fn charged_at(&self, allocation: Allocation) -> Pos {
         let site = &self.program.ir().sites[allocation.site];
         allocation.context.library.map(|entry| entry.pos).or(site.inlined_at).unwrap_or(site.pos)
     }
 
-    /// Why a site is where it is, with no warning about sizes if its own is known to fit.
+    /// The reason for a site's placement, without the warning about outgrowing the frame if that can't happen.
     pub fn reason(&self, site: SiteId) -> String {
         let fits = self.allocation(site).is_some_and(|allocation| allocation.demand == Demand::Never)
             && self.program.go_placement(site) == Placement::Frame
@@ -77,7 +77,7 @@ impl Hunter<'_, '_> {
         explanation.tidy()
     }
 
-    /// For what a library function allocates on behalf of the call at `pos`. `name` is as a stack trace shows it.
+    /// Explains what a library function allocates for the call at `pos`. `name` is as a stack trace shows it.
     pub fn explain_library(&self, name: &str, pos: Pos) -> Explanation {
         let title = format!("{} can allocate, inside the library", short_name(name));
         let mut explanation =
@@ -86,7 +86,7 @@ impl Hunter<'_, '_> {
         explanation
     }
 
-    pub fn explain_entry(&self, entry: Entry) -> Explanation {
+    pub fn explain_library_call(&self, entry: LibraryCall) -> Explanation {
         self.explain_library(&self.program.ir().funcs[entry.callee].name, entry.pos)
     }
 
@@ -94,7 +94,7 @@ impl Hunter<'_, '_> {
         explanation.steps.extend(self.head(pos).map(|span| Note { message, span }));
     }
 
-    /// The first step.
+    /// The words of a path's first step, which say what is made.
     fn origin(&self, Allocation { site, demand, ty, context, .. }: Allocation) -> String {
         let (site, types) = (&self.program.ir().sites[site], self.program.types());
         let sized = |ty| format!("`{}` ({} bytes)", self.type_name(ty, site.written_in), types.size_of(ty));
@@ -115,7 +115,7 @@ impl Hunter<'_, '_> {
         }
     }
 
-    /// Present once the precise analysis has run, if it does better than Go's.
+    /// A remark on the limit of Go's analysis that `precise` overcomes here. It needs [`Self::find_limits`].
     fn about_limit(&self, site: SiteId) -> Option<String> {
         let limit = self.program.limit(site)?;
         let condition = match self.program.precise_placement(site) {

@@ -20,17 +20,17 @@ const ENTRIES_IN_FRAME: i64 = 8;
 pub struct Inventory {
     pub allocations: BTreeMap<SiteId, Allocation>,
     pub calls: Vec<Call>,
-    /// Where the calls were that have been inlined.
+    /// The position of each call that has been inlined.
     pub inlined_calls: Vec<Pos>,
     /// Where its variables are declared.
     pub declarations: Vec<Pos>,
-    /// The variables that stand for the parameters of inlined functions.
+    /// The variables that stand for the parameters of inlined functions, each with that function.
     pub parameters: HashMap<VarId, FuncId>,
     /// The same for their results.
     pub results: HashMap<VarId, FuncId>,
-    /// The variables that are given one func value, and keep it.
+    /// The func variables that are assigned only once, each with its value.
     pub func_values: HashMap<VarId, FuncValue>,
-    /// The name and type of each field that it reads.
+    /// The name and type of each field that the function selects, by the selector's position.
     pub fields: HashMap<Pos, (Symbol, TypeId)>,
 }
 
@@ -47,16 +47,16 @@ pub enum Demand {
 
 /// A call of a library function by the user's code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Entry {
+pub struct LibraryCall {
     pub callee: FuncId,
     pub pos: Pos,
 }
 
-/// What surrounds a site or a call.
+/// The inlined calls and the `panic` that a site or a call is inside.
 #[derive(Clone, Copy, Default)]
-pub struct Context {
+pub struct Surroundings {
     /// The inlined library call that it is part of.
-    pub library: Option<Entry>,
+    pub library: Option<LibraryCall>,
     /// The outermost inlined call that it is part of.
     pub inlined: Option<(FuncId, Pos)>,
     /// It is in the argument of `panic`.
@@ -66,31 +66,31 @@ pub struct Context {
 #[derive(Clone, Copy)]
 pub struct Allocation {
     pub site: SiteId,
-    /// In Go, or with the analysis off if it is.
+    /// When Go would use the heap here. With `--escape=off`, when that mode does.
     pub demand: Demand,
-    /// This program is placed by the precise analysis, which keeps the object with its frame.
+    /// The mode is `precise`, and it keeps the object in this function's frame or region where Go would not.
     pub is_rescued: bool,
     /// The type of the variable or expression. For a box, that of the value in it.
     pub ty: TypeId,
-    pub context: Context,
+    pub context: Surroundings,
 }
 
 #[derive(Clone, Copy)]
 pub struct Call {
-    pub target: Target,
+    pub target: CallTarget,
     pub pos: Pos,
-    pub context: Context,
+    pub context: Surroundings,
 }
 
 impl Call {
-    /// Where the user's code leads to it.
+    /// The call's position; or, inside an inlined library function, that of the user's call of the function.
     pub fn users_pos(self) -> Pos {
         self.context.library.map_or(self.pos, |entry| entry.pos)
     }
 }
 
 #[derive(Clone, Copy)]
-pub enum Target {
+pub enum CallTarget {
     Known(FuncId),
     /// A function that is taken as a value, and so may be called.
     Mentioned(FuncId),
@@ -113,7 +113,7 @@ pub enum FuncValue {
 impl Inventory {
     pub fn of(program: &Program, func: FuncId) -> Self {
         let func = &program.ir().funcs[func];
-        let mut walk = Walk { program, found: Self::default(), context: Context::default(), expr: None };
+        let mut walk = Walk { program, found: Self::default(), context: Surroundings::default(), expr: None };
         func.params.iter().chain(&func.results).for_each(|var| walk.declaration(var));
         walk.block(func.stmts());
         walk.found
@@ -123,7 +123,7 @@ impl Inventory {
 struct Walk<'t, 'a> {
     program: &'t Program<'a>,
     found: Inventory,
-    context: Context,
+    context: Surroundings,
     /// The innermost expression, which a site belongs to.
     expr: Option<&'t Expr>,
 }
@@ -134,7 +134,7 @@ impl<'t> Visit<'t> for Walk<'t, '_> {
         match &expr.kind {
             ExprKind::Call { callee, args } => self.call(expr.pos, callee, args),
             ExprKind::Func(func) | ExprKind::Closure { func, .. } | ExprKind::MethodValue { wrapper: func, .. } => {
-                self.note(Target::Mentioned(*func), expr.pos);
+                self.note(CallTarget::Mentioned(*func), expr.pos);
             }
             ExprKind::Builtin(Builtin::Panic, _) => self.context.panics = true,
             ExprKind::Field(whole, index) => {
@@ -153,8 +153,8 @@ impl<'t> Visit<'t> for Walk<'t, '_> {
     fn stmt(&mut self, stmt: &'t Stmt) {
         let outside = self.expr.take();
         match &stmt.kind {
-            StmtKind::Go(_) => self.note(Target::Goroutine, stmt.pos),
-            StmtKind::Defer { func, .. } => self.note(Target::Value(self.func_value(func)), stmt.pos),
+            StmtKind::Go(_) => self.note(CallTarget::Goroutine, stmt.pos),
+            StmtKind::Defer { func, .. } => self.note(CallTarget::Value(self.func_value(func)), stmt.pos),
             StmtKind::Assign { targets, values, .. } if targets.len() == values.len() => {
                 for (target, value) in targets.iter().zip(values) {
                     if let (FuncValue::Var(var), true) = (self.func_value(target), self.is_func(value)) {
@@ -180,28 +180,28 @@ impl<'t> Visit<'t> for Walk<'t, '_> {
 }
 
 impl<'t> Walk<'t, '_> {
-    fn note(&mut self, target: Target, pos: Pos) {
+    fn note(&mut self, target: CallTarget, pos: Pos) {
         self.found.calls.push(Call { target, pos, context: self.context });
     }
 
     fn call(&mut self, pos: Pos, callee: &Callee, args: &[Expr]) {
         let target = match callee {
-            Callee::Static(func) | Callee::Dictionary(func) => Target::Known(*func),
-            Callee::Value(value) => Target::Value(self.func_value(value)),
-            Callee::Interface { method, .. } => Target::Interface(method.name),
+            Callee::Static(func) | Callee::Dictionary(func) => CallTarget::Known(*func),
+            Callee::Value(value) => CallTarget::Value(self.func_value(value)),
+            Callee::Interface { method, .. } => CallTarget::Interface(method.name),
         };
         self.note(target, pos);
         for arg in args {
             if self.is_func(arg) {
-                self.note(Target::Passed(self.func_value(arg)), pos);
+                self.note(CallTarget::Passed(self.func_value(arg)), pos);
             }
         }
     }
 
     fn inlined(&mut self, pos: Pos, inlined: &'t Inlined) {
         let (callee, outside) = (inlined.callee, self.context);
-        let inside = Context {
-            library: is_library(self.program, callee).then(|| outside.library.unwrap_or(Entry { callee, pos })),
+        let inside = Surroundings {
+            library: is_library(self.program, callee).then(|| outside.library.unwrap_or(LibraryCall { callee, pos })),
             inlined: outside.inlined.or(Some((callee, pos))),
             ..outside
         };
@@ -253,7 +253,7 @@ impl<'t> Walk<'t, '_> {
         let (site, types, rule) = (&self.program.ir().sites[id], self.program.types(), self.program.go_rule(id));
         let is_empty = |ty| types.size_of(ty) == 0;
         let takes_no_room = match (site.kind, expr) {
-            // Go keeps the records of deferred calls for reuse.
+            // Go reuses the records of deferred calls, so its counts don't show them.
             (SiteKind::Defer, _) => true,
             (SiteKind::Variable(_), _) => is_empty(ty),
             (SiteKind::Box, _) => types.size_of(ty) <= 1,
@@ -273,7 +273,7 @@ impl<'t> Walk<'t, '_> {
     }
 }
 
-/// For a site that has room in the frame.
+/// Whether a site that doesn't escape can still need the heap, by outgrowing its buffer in the frame.
 fn demand_past_frame(kind: SiteKind, expr: Option<&ExprKind>) -> Demand {
     let entries = |count| if count > ENTRIES_IN_FRAME { Demand::Always } else { Demand::Never };
     match (kind, expr) {

@@ -22,14 +22,15 @@ use goesc_ir::{FuncId, SiteId, Var};
 use goesc_syntax::ast::File;
 use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
-use inventory::{Allocation, Demand, Entry, Inventory, Target};
+use inventory::{Allocation, CallTarget, Demand, Inventory, LibraryCall};
 use outline::Outline;
 pub use question::Question;
-use reach::{Danger, Scope};
+use reach::{Danger, Forbidden};
 
 /// Reports quote this many bytes of a line. Generated code has longer ones.
 const LONGEST_LINE: usize = 1000;
 
+/// Answers questions about the allocations of one analysed program. Its methods are spread over these modules.
 pub struct Hunter<'p, 'a> {
     pub program: &'p mut Program<'a>,
     /// The user's files, in every package.
@@ -46,7 +47,8 @@ impl<'p, 'a> Hunter<'p, 'a> {
         Self { program, files, outlines: RefCell::default(), inventories: RefCell::default() }
     }
 
-    /// Lets explanations name the limits of Go's analysis. They are whole without that, so a failure is no matter.
+    /// Runs the precise analysis, so that explanations can name the limits of Go's. If it fails, they only lack that
+    /// remark.
     pub fn find_limits(&mut self) {
         _ = self.program.analyse_precisely();
     }
@@ -62,12 +64,12 @@ impl<'p, 'a> Hunter<'p, 'a> {
         files
     }
 
-    /// What a prepared function holds.
+    /// The sites and calls of a prepared function.
     pub fn inventory(&self, func: FuncId) -> Rc<Inventory> {
         self.inventories.borrow_mut().entry(func).or_insert_with(|| Rc::new(Inventory::of(self.program, func))).clone()
     }
 
-    /// `None` for a site that no body holds any longer.
+    /// `None` if the site's code was removed, as an unused closure is after inlining.
     pub fn allocation(&self, site: SiteId) -> Option<Allocation> {
         self.inventory(self.program.site_func(site)?).allocations.get(&site).copied()
     }
@@ -89,20 +91,20 @@ impl<'p, 'a> Hunter<'p, 'a> {
         Some(self.outline(pos)?.extent(&self.sources().file(self.sources().file_at(pos)?), pos, true))
     }
 
-    /// The part of that to point at, so that the labels of nested expressions stay apart.
+    /// The part of [`Self::extent`] to point at, so that the labels of nested expressions stay apart.
     fn head(&self, pos: Pos) -> Option<Span> {
         Some(self.outline(pos)?.extent(&self.sources().file(self.sources().file_at(pos)?), pos, false))
     }
 
     /// Where `pos` really is, whatever `//line` comments say. `None` outside the user's files.
-    pub fn place(&self, pos: Pos) -> Option<Location> {
+    pub fn location(&self, pos: Pos) -> Option<Location> {
         let file = self.sources().file_at(pos).filter(|file| self.files.contains_key(file))?;
         Some(self.sources().file(file).physical_location(pos))
     }
 
     /// The line that `pos` is on. `None` outside the user's files.
     pub fn line_text(&self, pos: Pos) -> Option<String> {
-        let line = self.sources().file(self.sources().file_at(pos)?).line_span(self.place(pos)?.line)?;
+        let line = self.sources().file(self.sources().file_at(pos)?).line_span(self.location(pos)?.line)?;
         Some(self.sources().text(Self::shown_part(line)).trim_end().to_owned())
     }
 
@@ -110,7 +112,7 @@ impl<'p, 'a> Hunter<'p, 'a> {
         Span::new(line.start, line.end.min(line.start.plus(LONGEST_LINE)))
     }
 
-    /// Without the folders of its package, and without `main.`.
+    /// A function's name, without the folders of its package and without `main.`.
     pub fn name(&self, func: FuncId) -> String {
         short_name(&self.program.ir().funcs[func].name).to_owned()
     }
@@ -120,7 +122,7 @@ impl<'p, 'a> Hunter<'p, 'a> {
         Some(self.outlines.borrow_mut().entry(file.id).or_insert_with(|| Rc::new(Outline::of(file))).clone())
     }
 
-    /// As it is written in `func`.
+    /// A type's name, as the code of `func` would spell it.
     fn type_name(&self, ty: TypeId, func: FuncId) -> String {
         self.program.types().display(ty, TypeStyle::Error(self.program.ir().funcs[func].package))
     }

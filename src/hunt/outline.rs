@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 
 #[derive(Default)]
 pub struct Outline {
-    /// By the position at which the compiler reports a node.
+    /// The whole span of each node, by the position at which the compiler reports it.
     extents: HashMap<Pos, Span>,
     /// For the nodes that have others inside them, the part that has none: a callee, a literal's type, a keyword.
     heads: HashMap<Pos, Span>,

@@ -8,33 +8,33 @@ use hashbrown::HashSet;
 
 use super::{Hunter, is_library, is_named, short_name};
 
-pub struct Path {
-    /// Only those in the user's files.
+pub struct EscapePath {
+    /// The steps that lie in the user's files.
     pub steps: Vec<Note>,
-    /// After the last callee that it was followed into.
+    /// Why the object escapes in the end, inside the last callee that the path enters.
     pub ending: Ending,
-    /// The last variable that held it.
+    /// The last variable that held the object.
     pub holder: Option<VarId>,
-    /// The library function in which it ends.
+    /// The library function in which the path ends.
     pub library: Option<FuncId>,
-    /// It ends as the receiver of an interface call.
+    /// The object ends as the receiver of an interface call.
     pub is_receiver: bool,
-    /// A field that it seems to pass through, but whose type can't lead to it.
+    /// A field on the path whose type can't point to the object. It is there only because Go merges a struct's fields.
     pub other_field: Option<Symbol>,
-    /// The last position in the function that makes it.
+    /// The path's last position in the function that makes the object.
     pub departure: Option<Pos>,
 }
 
 struct Tracer<'h, 'p, 'a> {
     hunter: &'h Hunter<'p, 'a>,
-    path: Path,
-    /// The type of the object, where it is plain.
+    path: EscapePath,
+    /// The object's type, if the site is a variable, a `new` or a slice.
     object: Option<TypeId>,
 }
 
 impl Hunter<'_, '_> {
     /// `None` if the site doesn't escape.
-    pub(super) fn path(&self, id: SiteId) -> Option<Path> {
+    pub(super) fn path(&self, id: SiteId) -> Option<EscapePath> {
         let (mut cause, site) = (self.program.cause(id)?, &self.program.ir().sites[id]);
         let object = match site.kind {
             SiteKind::Variable(_) => Some(site.ty),
@@ -45,7 +45,7 @@ impl Hunter<'_, '_> {
         let mut positions = cause.hops.iter().flat_map(|hop| &hop.steps).map(|step| step.pos);
         let departure = positions.rfind(|pos| (own_code.pos..=own_code.end).contains(pos));
         let (steps, holder, library, is_receiver, other_field) = Default::default();
-        let path = Path { steps, ending: cause.ending, holder, library, is_receiver, other_field, departure };
+        let path = EscapePath { steps, ending: cause.ending, holder, library, is_receiver, other_field, departure };
         let mut tracer = Tracer { hunter: self, path, object };
         let mut entered = HashSet::new();
         loop {
@@ -118,7 +118,7 @@ impl Tracer<'_, '_, '_> {
         self.say(pos, words);
     }
 
-    /// Steps at one place share a label.
+    /// Adds a step to the path. Steps at one position share a label.
     fn say(&mut self, pos: Pos, words: String) {
         let Some(span) = self.hunter.head(pos) else { return };
         match self.path.steps.last_mut().filter(|last| last.span == span) {
@@ -151,14 +151,14 @@ impl Tracer<'_, '_, '_> {
             _ => None,
         };
         let Some((name, ty)) = field else { return "read back".to_owned() };
-        // With an address in the way, the field is not read but pointed to.
+        // As in `&s.name`, where the field is pointed to and not read.
         if hop.steps.iter().any(|step| step.action == Action::AddressOf) {
             return format!("its field `{name}` is used");
         }
         if self.object.is_none_or(|object| can_lead_to(program.types(), ty, object, &mut HashSet::new())) {
             return format!("read back as the field `{name}`");
         }
-        self.path.other_field = self.path.other_field.or(self.hunter.place(pos).map(|_| name));
+        self.path.other_field = self.path.other_field.or(self.hunter.location(pos).map(|_| name));
         format!("the field `{name}` is read, and Go does not tell fields apart")
     }
 
@@ -167,7 +167,7 @@ impl Tracer<'_, '_, '_> {
         let var = &self.hunter.program.ir().vars[id];
         let inventory = self.hunter.inventory(var.owner);
         if let Some(&callee) = inventory.parameters.get(&id) {
-            if self.hunter.place(pos).is_some() {
+            if self.hunter.location(pos).is_some() {
                 self.path.library = is_library(self.hunter.program, callee).then_some(callee);
             }
             return Some(self.passed(callee, Some(id)));
@@ -189,7 +189,7 @@ impl Tracer<'_, '_, '_> {
 
     fn exit(&mut self, exit: Exit, pos: Pos) -> Option<String> {
         let hunter = self.hunter;
-        if hunter.place(pos).is_some() {
+        if hunter.location(pos).is_some() {
             self.path.library = None;
         }
         let unfollowed = |what: &str| format!("{what}, and Go follows it no further");

@@ -5,19 +5,20 @@ use goesc_syntax::ast::Decl;
 use goesc_syntax::{Pos, Span};
 use hashbrown::HashSet;
 
-use super::inventory::{Call, Target};
-use super::{Allocation, Danger, Demand, Explanation, Hunter, Scope, is_library};
+use super::inventory::{Call, CallTarget};
+use super::{Allocation, Danger, Demand, Explanation, Forbidden, Hunter, is_library};
 
 #[derive(Clone, Copy)]
 pub enum Question {
-    /// Everything on it: what stays on the stack too, its inlined copies, and the library's allocations.
+    /// Everything on one line: what stays on the stack too, its inlined copies, and the library's allocations.
     Line(Span),
-    /// The user's sites that can use the heap.
+    /// The sites in one file that can use the heap.
     File(Span),
 }
 
 impl Hunter<'_, '_> {
-    /// In the order of the source, with what stays off the heap last. `funcs` are the user's prepared functions.
+    /// The explanations come in source order, with what stays off the heap last. `funcs` are the user's prepared
+    /// functions.
     pub fn answer(&mut self, funcs: &[FuncId], question: Question) -> Vec<Explanation> {
         let mut answers = Vec::new();
         for &func in funcs {
@@ -33,7 +34,8 @@ impl Hunter<'_, '_> {
                 allocation.demand != Demand::Never && !allocation.context.panics && !self.is_asked(allocation, question)
             });
             let entries = unseen.filter_map(|allocation| allocation.context.library);
-            answers.extend(entries.filter(|entry| line.contains(entry.pos)).map(|entry| self.explain_entry(entry)));
+            answers
+                .extend(entries.filter(|entry| line.contains(entry.pos)).map(|entry| self.explain_library_call(entry)));
         }
         if let Question::Line(line) = question
             && answers.iter().all(|answer| answer.subject.is_empty() || answer.steps.is_empty())
@@ -48,14 +50,14 @@ impl Hunter<'_, '_> {
         without_repeated_advice([self.join_twins(without_plain_copies(drawn)), brief].concat())
     }
 
-    /// Whether `pos` is in a function that has not been compiled, for want of an instance.
+    /// Whether `pos` is in a generic function that nothing instantiates, and that therefore has no sites.
     pub fn is_uninstantiated(&self, funcs: &[FuncId], pos: Pos) -> bool {
         let has_copy = |span: Span| funcs.iter().any(|&func| span.contains(self.program.ir().funcs[func].pos));
         let mut decls = self.files().into_iter().flat_map(|file| file.decls);
         decls.any(|decl| matches!(decl, Decl::Func(func) if func.span.contains(pos) && !has_copy(func.span)))
     }
 
-    /// A line that allocates nothing itself may be why another does.
+    /// Explains the objects whose escape path passes through `line`, which may itself allocate nothing.
     fn escapes_through(&self, funcs: &[FuncId], line: Span) -> Vec<Explanation> {
         let passes = |allocation: &Allocation| {
             let path = (allocation.demand == Demand::Always).then(|| self.path(allocation.site)).flatten();
@@ -85,7 +87,8 @@ impl Hunter<'_, '_> {
         }
     }
 
-    /// Nobody wonders where a boxed constant, the record of a `defer` or the slice of a variadic call is.
+    /// Whether to mention a site that stays off the heap. A boxed constant, the record of a `defer` and the slice of a
+    /// variadic call are not written in the source, so nobody asks about them.
     fn is_worth_a_word(&self, allocation: Allocation) -> bool {
         let site = &self.program.ir().sites[allocation.site];
         site.placement != Placement::Free
@@ -95,15 +98,15 @@ impl Hunter<'_, '_> {
 
     fn explain_call(&mut self, func: FuncId, call: Call) -> Option<Explanation> {
         match call.target {
-            Target::Known(callee) if is_library(self.program, callee) => {
-                let hazards = self.hazards_of_call(func, call, Scope { results_only: false, allows_growth: false });
+            CallTarget::Known(callee) if is_library(self.program, callee) => {
+                let hazards = self.hazards_of_call(func, call, Forbidden { results_only: false, allows_growth: false });
                 let entry = hazards.iter().find_map(|hazard| match hazard.danger {
                     Danger::Library(entry) => Some(entry),
                     _ => None,
                 });
-                entry.map(|entry| self.explain_entry(entry))
+                entry.map(|entry| self.explain_library_call(entry))
             }
-            Target::Interface(method) if call.context.library.is_none() => {
+            CallTarget::Interface(method) if call.context.library.is_none() => {
                 let title =
                     format!("{method} is called through an interface; if it is a library's, it is counted here");
                 Some(Explanation { pos: call.pos, title, ..Explanation::default() })
@@ -112,9 +115,9 @@ impl Hunter<'_, '_> {
         }
     }
 
-    /// The arguments of one call often leave the same way, which needs drawing only once.
+    /// Merges neighbouring answers whose paths end alike, as those of one call's arguments often do.
     fn join_twins(&self, answers: Vec<Explanation>) -> Vec<Explanation> {
-        let line = |answer: &Explanation| self.place(answer.pos).map(|place| (place.file, place.line));
+        let line = |answer: &Explanation| self.location(answer.pos).map(|location| (location.file, location.line));
         let is_twin = |a: &Explanation, b: &Explanation| {
             a.steps.len() > 1
                 && a.subject != b.subject
@@ -134,7 +137,7 @@ impl Hunter<'_, '_> {
     }
 }
 
-/// An inlined copy that goes the same way as its original needs no drawing of its own.
+/// Drops the answer for an inlined copy of a site if it escapes by the same path as the original.
 fn without_plain_copies(mut answers: Vec<Explanation>) -> Vec<Explanation> {
     let way =
         |answer: &Explanation| Vec::from_iter(answer.steps.iter().skip(answer.is_copy.into()).map(|step| step.span));
@@ -143,7 +146,7 @@ fn without_plain_copies(mut answers: Vec<Explanation>) -> Vec<Explanation> {
     answers
 }
 
-/// A call of the library and its arguments get the same advice.
+/// A library call and its escaping arguments often get the same advice. This keeps it only for the arguments.
 fn without_repeated_advice(mut answers: Vec<Explanation>) -> Vec<Explanation> {
     let last_place = |answer: &Explanation| answer.steps.last().map(|step| step.span);
     let advised: HashSet<_> = answers

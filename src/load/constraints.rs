@@ -72,7 +72,7 @@ pub struct Tags<'t> {
     pub extra: &'t [String],
     /// Those that turn one package's assembly off.
     pub fallback: &'t [String],
-    /// Another than amd64 selects what a package offers where it has no assembly.
+    /// amd64; or another, to select the files that a package offers where it has no assembly.
     pub architecture: &'static str,
 }
 
@@ -109,7 +109,7 @@ impl<'t> Tags<'t> {
         }
     }
 
-    pub fn allow(self, header: &Header) -> Result<bool, String> {
+    pub fn allow(self, header: &FileHeader) -> Result<bool, String> {
         let Some(line) = header.go_build else {
             let term = |term: &str| term.strip_prefix('!').map_or(self.holds(term), |tag| !self.holds(tag));
             let option = |option: &str| option.split(',').all(term);
@@ -159,9 +159,10 @@ fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '.'
 }
 
-/// What a file says before its first declaration. Any text has one, since a file for another system needn't parse.
+/// What a file says before its first declaration. Reading it never fails, since a file for another system
+/// needn't parse.
 #[derive(Default)]
-pub struct Header<'s> {
+pub struct FileHeader<'s> {
     go_build: Option<&'s str>,
     /// The older form, which counts only in the absence of `//go:build`.
     plus_build: Vec<&'s str>,
@@ -171,7 +172,7 @@ pub struct Header<'s> {
     pub package: &'s str,
 }
 
-impl<'s> Header<'s> {
+impl<'s> FileHeader<'s> {
     pub fn read(bytes: &'s [u8]) -> Self {
         let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let (mut header, mut rest) = (Self::default(), text.trim_start_matches('\u{FEFF}'));
@@ -234,7 +235,7 @@ mod tests {
             ("//go:build linux unix\n", Err(())),
         ] {
             let text = format!("{header}package p\n//go:build ignore\n");
-            let read = Header::read(text.as_bytes());
+            let read = FileHeader::read(text.as_bytes());
             assert_eq!((TAGS.allow(&read).map_err(drop), read.package), (allowed, "p"), "{header}");
         }
     }

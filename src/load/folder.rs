@@ -9,7 +9,7 @@ use goesc_syntax::limits::MAX_FILE_BYTES;
 use goesc_syntax::{FileId, Parser, SkimmedFile, SourceMap};
 use memchr::memmem;
 
-use super::constraints::{Header, Tags};
+use super::constraints::{FileHeader, Tags};
 use crate::failure::describe;
 
 pub struct GoFile {
@@ -86,7 +86,7 @@ impl Folder {
                 found.has_excluded |= name.ends_with(".go");
                 continue;
             };
-            let header = Header::read(&file.bytes);
+            let header = FileHeader::read(&file.bytes);
             if !tags.allow(&header).map_err(|problem| format!("{}: {problem}", file.path.display()))? {
                 found.has_excluded |= name.ends_with(".go");
             } else if file.is_assembly() {
@@ -105,7 +105,7 @@ impl Folder {
     pub fn add(&mut self, file: GoFile) {
         match file.path.to_string_lossy().ends_with("_test.go") {
             false => self.files.push(file),
-            true if Header::read(&file.bytes).package.ends_with("_test") => self.external_tests.push(file),
+            true if FileHeader::read(&file.bytes).package.ends_with("_test") => self.external_tests.push(file),
             true => self.tests.push(file),
         }
     }

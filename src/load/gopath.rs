@@ -6,7 +6,7 @@ use goesc_check::{GoVersion, LATEST_VERSION, Origin};
 
 use super::folder::has_go_files;
 use super::modules::GoMod;
-use super::{Place, enclosing, installation, within};
+use super::{PackageMeta, enclosing, installation, within};
 
 /// The language version of a package in GOPATH that has no `go.mod`.
 const GOPATH_VERSION: GoVersion = 21;
@@ -25,9 +25,9 @@ impl Gopath {
         Self { roots, own: module.as_deref().and_then(Path::parent).unwrap_or(folder).to_owned() }
     }
 
-    pub fn place_of(&self, folder: &Path) -> Option<Place> {
+    pub fn package_in(&self, folder: &Path) -> Option<PackageMeta> {
         let import_path = self.roots.iter().find_map(|root| within(folder, root))?;
-        Some(Place { import_path, folder: folder.to_owned(), origin: Origin::User, version: version_of(folder) })
+        Some(PackageMeta { import_path, folder: folder.to_owned(), origin: Origin::User, version: version_of(folder) })
     }
 
     pub fn trees(&self, prefix: &str) -> Vec<(String, PathBuf)> {
@@ -40,11 +40,11 @@ impl Gopath {
         self.roots.iter().map(|root| root.join(path)).find(|folder| folder.is_dir())
     }
 
-    pub fn find(&self, path: &str) -> Option<Place> {
+    pub fn find(&self, path: &str) -> Option<PackageMeta> {
         let folder = self.folder(path)?;
         let is_own = within(&folder, &self.own).is_some_and(|rest| !format!("/{rest}").contains("/vendor/"));
         let origin = if is_own { Origin::User } else { Origin::Library };
-        Some(Place { import_path: path.to_owned(), version: version_of(&folder), folder, origin })
+        Some(PackageMeta { import_path: path.to_owned(), version: version_of(&folder), folder, origin })
     }
 
     /// The package that code in the folder `importer` means by `path`, if it is not the one at that path.

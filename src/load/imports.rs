@@ -8,10 +8,11 @@ use goesc_vm::library;
 use hashbrown::HashMap;
 
 use super::{
-    COMMAND_LINE_PATH, Finder, Found, GoFile, Header, Package, Place, Project, below, embed, godebug, why_unsupported,
+    COMMAND_LINE_PATH, FileHeader, Found, GoFile, Package, PackageFinder, PackageMeta, Project, below, embed, godebug,
+    why_unsupported,
 };
 
-/// Packages from the Go installation whose names are often used without an import.
+/// Packages of the Go installation to suggest, beside the built-in ones, when an import has been forgotten.
 const WELL_KNOWN: [&str; 14] = [
     "crypto/sha256",
     "encoding/base64",
@@ -35,14 +36,14 @@ const PARTIAL: [(&str, &str); 2] = [
     ("syscall", "goesc has only syscall's errors, signal names and common calls on files and the process"),
 ];
 
-/// All positions of a run share 32 bits.
+/// A position is a 32-bit offset into all the source of a run.
 const MAX_TOTAL_BYTES: usize = 2 << 30;
 
 pub struct Imports<'a> {
-    finder: &'a Finder,
+    finder: &'a PackageFinder,
     sources: &'a SourceMap,
     /// Where each package that isn't built in was found.
-    places: HashMap<Symbol, Place>,
+    on_disk: HashMap<Symbol, PackageMeta>,
     first_importers: HashMap<Symbol, Symbol>,
     /// Stand-ins for what is on disk, such as a package together with its tests.
     supplied: HashMap<Symbol, PackageSource>,
@@ -52,15 +53,15 @@ pub struct Imports<'a> {
 }
 
 impl<'a> Imports<'a> {
-    pub fn new(finder: &'a Finder, sources: &'a SourceMap) -> Self {
-        let (places, first_importers, supplied, own_files) = Default::default();
-        Self { finder, sources, places, first_importers, supplied, own_files, total_bytes: 0 }
+    pub fn new(finder: &'a PackageFinder, sources: &'a SourceMap) -> Self {
+        let (on_disk, first_importers, supplied, own_files) = Default::default();
+        Self { finder, sources, on_disk, first_importers, supplied, own_files, total_bytes: 0 }
     }
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
     pub fn add_root(&mut self, package: Package) -> Result<PackageSource, String> {
-        let is_program = package.files.first().is_some_and(|file| Header::read(&file.bytes).package == "main");
-        let source = self.add(Symbol::new(if is_program { "main" } else { &package.place.import_path }), package)?;
+        let is_program = package.files.first().is_some_and(|file| FileHeader::read(&file.bytes).package == "main");
+        let source = self.add(Symbol::new(if is_program { "main" } else { &package.meta.import_path }), package)?;
         self.own_files.extend(&source.files);
         Ok(source)
     }
@@ -69,14 +70,14 @@ impl<'a> Imports<'a> {
     /// have no `//go:embed` line filled in. Its path is the name in its package clause.
     pub fn add_bare_files(&mut self, names: &[String], version: GoVersion) -> Result<PackageSource, String> {
         let files = names.iter().map(|name| GoFile::read(name.as_ref())).collect::<Result<Vec<_>, _>>()?;
-        let path = files.last().map_or(Symbol::BLANK, |file| Symbol::new(Header::read(&file.bytes).package));
+        let path = files.last().map_or(Symbol::BLANK, |file| Symbol::new(FileHeader::read(&file.bytes).package));
         let files = self.add_sources(files, |path| path.display().to_string())?;
         Ok(PackageSource { path, files, origin: Origin::User, version })
     }
 
     /// Makes `package` the meaning of its import path.
     pub fn supply(&mut self, package: Package) -> Result<PackageSource, String> {
-        let source = self.add(Symbol::new(&package.place.import_path), package)?;
+        let source = self.add(Symbol::new(&package.meta.import_path), package)?;
         self.own_files.extend(&source.files);
         self.supplied.insert(source.path, source.clone());
         Ok(source)
@@ -91,8 +92,8 @@ impl<'a> Imports<'a> {
         self.supplied.insert(source.path, source);
     }
 
-    /// The file, constant and value by which a built-in package learns of the program's surroundings. Only a program
-    /// that loads the package pays for the search.
+    /// Two built-in packages need a fact about this run: GOROOT, and the defaults of GODEBUG. This gives the file to
+    /// generate for such a package, and the name and value of its one constant. The fact is found only on import.
     fn surroundings(&self, path: Symbol) -> Option<(&'static str, &'static str, String)> {
         match path.as_str() {
             "internal/installation" => {
@@ -102,7 +103,7 @@ impl<'a> Imports<'a> {
             "internal/godebug" => {
                 let (version, in_module) = self.finder.project().map_or((None, &[][..]), Project::compatibility);
                 let files: Vec<_> = self.own_files.iter().map(|&file| self.sources.file(file)).collect();
-                let in_files = files.iter().flat_map(|file| Header::read(file.bytes()).go_debug);
+                let in_files = files.iter().flat_map(|file| FileHeader::read(file.bytes()).go_debug);
                 let stated: Vec<_> = in_module.iter().map(String::as_str).chain(in_files).collect();
                 Some(("defaults.go", "defaults", quote(godebug::defaults(version, &stated).as_bytes())))
             }
@@ -110,11 +111,11 @@ impl<'a> Imports<'a> {
         }
     }
 
-    fn add(&mut self, path: Symbol, Package { place, mut files }: Package) -> Result<PackageSource, String> {
+    fn add(&mut self, path: Symbol, Package { meta, mut files }: Package) -> Result<PackageSource, String> {
         embed::expand(&mut files)?;
         let files = self.add_sources(files, |path| self.finder.display(path))?;
-        let source = PackageSource { path, files, origin: place.origin, version: place.version };
-        self.places.insert(path, place);
+        let source = PackageSource { path, files, origin: meta.origin, version: meta.version };
+        self.on_disk.insert(path, meta);
         Ok(source)
     }
 
@@ -128,7 +129,7 @@ impl<'a> Imports<'a> {
     }
 
     /// In GOPATH, what a path means depends on who imports it.
-    fn redirect(&self, path: &str, importer: &Place) -> Option<String> {
+    fn redirect(&self, path: &str, importer: &PackageMeta) -> Option<String> {
         if library::files(path).is_some() {
             return None;
         }
@@ -137,18 +138,18 @@ impl<'a> Imports<'a> {
     }
 
     /// A package below a folder called `internal` is only for those below that folder's parent.
-    fn may_import(&self, importer: &Place, path: &str) -> bool {
+    fn may_import(&self, importer: &PackageMeta, path: &str) -> bool {
         let Some(at) = format!("/{path}/").rfind("/internal/") else { return true };
         let parent = &path[..at.saturating_sub(1)];
         if parent.is_empty() {
             return self.finder.is_standard(importer);
         }
         let own = match importer.import_path == COMMAND_LINE_PATH {
-            true => self.finder.project().and_then(|project| project.place_of(&importer.folder)),
+            true => self.finder.project().and_then(|project| project.package_in(&importer.folder)),
             false => Ok(importer.clone()),
         };
         // A fault in the project is reported when the package is loaded.
-        let Ok(Place { import_path: own, .. }) = own else { return true };
+        let Ok(PackageMeta { import_path: own, .. }) = own else { return true };
         below(own.strip_suffix("_test").unwrap_or(&own), parent).is_some()
     }
 
@@ -164,12 +165,12 @@ impl<'a> Imports<'a> {
                     files.iter().map(|(name, text)| self.sources.add(&format!("{path}/{name}"), text.as_bytes()));
                 Ok(PackageSource { path, files: files.collect(), origin: Origin::BuiltIn, version: LATEST_VERSION })
             }
-            Found::OnDisk(place) => {
-                let files = self.finder.read(&place, false)?.files;
-                if Header::read(&files[0].bytes).package == "main" {
+            Found::OnDisk(meta) => {
+                let files = self.finder.read(&meta, false)?.files;
+                if FileHeader::read(&files[0].bytes).package == "main" {
                     return Err(format!("import \"{path}\" is a program, not an importable package"));
                 }
-                self.add(path, Package { place, files })
+                self.add(path, Package { meta, files })
             }
         }
     }
@@ -191,15 +192,14 @@ impl<'a> Imports<'a> {
 
 impl Loader for Imports<'_> {
     fn resolve(&mut self, path: &str, importer: Symbol) -> Result<Symbol, String> {
-        let place = self.places.get(&importer);
-        let resolved = match place.is_some_and(|place| self.finder.is_standard(place)) {
+        let meta = self.on_disk.get(&importer);
+        let resolved = match meta.is_some_and(|meta| self.finder.is_standard(meta)) {
             true if path.starts_with("golang.org/") => Symbol::new(&format!("vendor/{path}")),
             true if path == "os/exec" => Symbol::new("internal/noexec"),
             true => Symbol::new(path),
-            false => Symbol::new(place.and_then(|place| self.redirect(path, place)).as_deref().unwrap_or(path)),
+            false => Symbol::new(meta.and_then(|meta| self.redirect(path, meta)).as_deref().unwrap_or(path)),
         };
-        if place.is_some_and(|place| !self.may_import(place, resolved.as_str()))
-            && !self.supplied.contains_key(&resolved)
+        if meta.is_some_and(|meta| !self.may_import(meta, resolved.as_str())) && !self.supplied.contains_key(&resolved)
         {
             return Err(format!("use of internal package {path} not allowed"));
         }
@@ -219,7 +219,7 @@ impl Loader for Imports<'_> {
     }
 
     fn is_unsupported(&self, path: &str) -> bool {
-        // cgo can have effects of its own, such as constructors.
+        // An unsupported import fails only when it is used. "C" fails at once, since C code may run without a call.
         path != "C" && why_unsupported(path).is_some()
     }
 

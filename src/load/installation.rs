@@ -23,7 +23,7 @@ pub fn setting(name: &str) -> Option<String> {
 pub fn gopath() -> Vec<PathBuf> {
     match setting("GOPATH") {
         Some(list) => env::split_paths(&list).collect(),
-        None => env::home_dir().map(|home| home.join("go")).into_iter().collect(),
+        None => env::home_dir().map(|source| source.join("go")).into_iter().collect(),
     }
 }
 
@@ -37,7 +37,7 @@ pub fn minor_version(text: &str) -> Option<GoVersion> {
     text.strip_prefix("1.")?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
-/// The folder that holds the source of the standard library. The error completes "…, and".
+/// The folder that holds the source of the standard library. The error is a clause, to end a longer message.
 pub fn standard_library() -> Result<PathBuf, String> {
     let root = setting("GOROOT").map(PathBuf::from).or_else(root_on_path).ok_or_else(|| {
         format!("no Go installation was found: install Go 1.{LATEST_VERSION}, and put `go` on PATH or set GOROOT")
@@ -56,7 +56,7 @@ fn root_on_path() -> Option<PathBuf> {
     let go = env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join("go")).find(|go| go.is_file())?;
     let beside = go.canonicalize().ok()?.ancestors().nth(2).map(Path::to_owned);
     beside.filter(|root| root.join("src/unsafe").is_dir()).or_else(|| {
-        // A version manager's shim says nothing by its place. Asking it must not download a toolchain.
+        // This `go` may be a version manager's shim, far from GOROOT, so ask it. That must not download a toolchain.
         let output = Command::new(go).args(["env", "GOROOT"]).env("GOTOOLCHAIN", "local").output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
     })

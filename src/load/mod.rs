@@ -20,7 +20,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-pub use constraints::Header;
+pub use constraints::FileHeader;
 use constraints::Tags;
 pub use flags::SourceFlags;
 pub use folder::{Folder, GoFile};
@@ -30,7 +30,7 @@ pub use imports::Imports;
 pub use installation::setting;
 pub use patterns::is_source_file;
 use portable::Fallback;
-pub use project::Place;
+pub use project::PackageMeta;
 use project::Project;
 
 use crate::failure::describe;
@@ -55,23 +55,23 @@ const UNSUPPORTED: [(&str, &str); 13] = [
     ("testing/synctest", "goesc's scheduler has no fake clock"),
 ];
 
-/// Standard packages that have no assembly, but whose usual files are a front for Go's runtime, with the tag that
-/// selects their others.
+/// Standard packages that have no assembly, but whose usual files call into Go's runtime. Each has the tag that selects
+/// its portable files.
 const TIED_TO_THE_RUNTIME: [(&str, &str); 1] = [("hash/maphash", "purego")];
 
 /// A package that a command is about, with its files read.
 pub struct Package {
-    pub place: Place,
+    pub meta: PackageMeta,
     pub files: Vec<GoFile>,
 }
 
 enum Found {
     BuiltIn(library::Files),
-    OnDisk(Place),
+    OnDisk(PackageMeta),
 }
 
 /// Everything that decides what an import path means.
-pub struct Finder {
+pub struct PackageFinder {
     working_folder: PathBuf,
     /// Where the search for `go.mod` starts.
     anchor: PathBuf,
@@ -82,7 +82,7 @@ pub struct Finder {
     portable: RefCell<BTreeSet<String>>,
 }
 
-impl Finder {
+impl PackageFinder {
     /// A finder for the project that holds the first of a command's files or packages.
     pub fn new(targets: &[String], flags: &SourceFlags) -> Result<Self, String> {
         let working_folder = std::env::current_dir().map_err(|error| describe(Path::new("."), &error))?;
@@ -120,8 +120,8 @@ impl Finder {
             return Err(format!("package {path} is not supported: {reason}"));
         }
         let may_be_standard = !path.split('/').next().unwrap_or(path).contains('.');
-        if may_be_standard && let Some(place) = self.find_standard(path) {
-            return Ok(Found::OnDisk(place));
+        if may_be_standard && let Some(meta) = self.find_standard(path) {
+            return Ok(Found::OnDisk(meta));
         }
         let project = self.project()?;
         project.find(path)?.map(Found::OnDisk).ok_or_else(|| match self.standard_library() {
@@ -131,24 +131,25 @@ impl Finder {
         })
     }
 
-    fn find_standard(&self, path: &str) -> Option<Place> {
+    fn find_standard(&self, path: &str) -> Option<PackageMeta> {
         let folder = self.standard_library().ok()?.join(path);
-        let place = Place { import_path: path.to_owned(), folder, origin: Origin::Library, version: LATEST_VERSION };
-        folder::has_go_files(&place.folder).then_some(place)
+        let meta =
+            PackageMeta { import_path: path.to_owned(), folder, origin: Origin::Library, version: LATEST_VERSION };
+        folder::has_go_files(&meta.folder).then_some(meta)
     }
 
-    pub fn is_standard(&self, place: &Place) -> bool {
+    pub fn is_standard(&self, meta: &PackageMeta) -> bool {
         let root = self.standard_library.get().and_then(|root| root.as_ref().ok());
-        root.is_some_and(|root| place.folder.starts_with(root))
+        root.is_some_and(|root| meta.folder.starts_with(root))
     }
 
-    /// The files at `place`. It is an error if there are none.
-    pub fn read(&self, place: &Place, with_tests: bool) -> Result<Folder, String> {
-        let (tags, folder) = (Tags::new(&self.flags.tags), &place.folder);
+    /// The files of a package. It is an error if there are none.
+    pub fn read(&self, meta: &PackageMeta, with_tests: bool) -> Result<Folder, String> {
+        let (tags, folder) = (Tags::new(&self.flags.tags), &meta.folder);
         let mut found = Folder::read(folder, tags, with_tests)?;
-        if let Some(fallback) = self.fallback(place, &found, tags)? {
+        if let Some(fallback) = self.fallback(meta, &found, tags)? {
             found = Folder::read(folder, fallback.tags(tags), with_tests)?;
-            self.portable.borrow_mut().insert(place.import_path.clone());
+            self.portable.borrow_mut().insert(meta.import_path.clone());
         }
         let folder = folder.display();
         match found {
@@ -160,17 +161,17 @@ impl Finder {
     }
 
     /// How to choose a package's files, if those that Go chooses can't run.
-    fn fallback(&self, place: &Place, native: &Folder, tags: Tags) -> Result<Option<Fallback>, String> {
+    fn fallback(&self, meta: &PackageMeta, native: &Folder, tags: Tags) -> Result<Option<Fallback>, String> {
         let Some(assembly) = &native.assembly else {
-            let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == place.import_path && tags.is_free(tag));
+            let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == meta.import_path && tags.is_free(tag));
             return Ok(tied.map(|(_, tag)| Fallback::with_tag(tag, tags)));
         };
-        if self.is_standard(place) {
+        if self.is_standard(meta) {
             // Where Go's library has no tag, it asks the CPU before it calls assembly. The built-in `internal/cpu` says no.
-            return Fallback::find(&place.folder, tags, &[]);
+            return Fallback::find(&meta.folder, tags, &[]);
         }
         let lacking = || format!("{} is assembly with no Go fallback, and goesc runs only Go", assembly.display());
-        Fallback::find(&place.folder, tags, &portable::STAND_INS)?.map(Some).ok_or_else(lacking)
+        Fallback::find(&meta.folder, tags, &portable::STAND_INS)?.map(Some).ok_or_else(lacking)
     }
 
     /// A path as the go command shows it: relative if it is under the working folder.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::constraints::Tags;
-use super::{Finder, Folder, Found, GoFile, Package, Place, Project, clean, joined, within};
+use super::{Folder, Found, GoFile, Package, PackageFinder, PackageMeta, Project, clean, joined, within};
 
 /// Whether an argument names a file of Go source. A script needs no `.go`.
 pub fn is_source_file(argument: &str) -> bool {
@@ -22,14 +22,14 @@ fn is_folder_pattern(pattern: &str) -> bool {
     matches!(pattern.split('/').next(), Some("" | "." | ".."))
 }
 
-impl Finder {
+impl PackageFinder {
     /// The packages that `targets` name, with their files: one package of files, or any number of folders.
     pub fn packages(&self, targets: &[String]) -> Result<Vec<Package>, String> {
         if targets.iter().any(|target| is_source_file(target)) {
             return Ok(vec![self.package_of_files(targets)?]);
         }
-        let read = |place| Ok(Package { files: self.read(&place, false)?.files, place });
-        self.places(targets, false)?.into_iter().map(read).collect()
+        let read = |meta| Ok(Package { files: self.read(&meta, false)?.files, meta });
+        self.matching_packages(targets, false)?.into_iter().map(read).collect()
     }
 
     /// As in Go, named files ignore build constraints and the module's language version.
@@ -47,30 +47,30 @@ impl Finder {
         if files.len() > 1 && !files.iter().all(GoFile::imports_c) {
             files.retain(|file| !file.imports_c());
         }
-        Ok(Package { place: Place::loose(folder), files })
+        Ok(Package { meta: PackageMeta::loose(folder), files })
     }
 
     /// The packages that `patterns` match, each once. No pattern means the working folder.
-    pub fn places(&self, patterns: &[String], with_tests: bool) -> Result<Vec<Place>, String> {
-        let mut places: Vec<Place> = Vec::new();
+    pub fn matching_packages(&self, patterns: &[String], with_tests: bool) -> Result<Vec<PackageMeta>, String> {
+        let mut metas: Vec<PackageMeta> = Vec::new();
         for pattern in patterns.iter().map(String::as_str).chain(patterns.is_empty().then_some(".")) {
             let matched =
-                if pattern.contains("...") { self.wildcard(pattern, with_tests)? } else { vec![self.place(pattern)?] };
-            for place in matched {
-                if places.iter().all(|earlier| earlier.folder != place.folder) {
-                    places.push(place);
+                if pattern.contains("...") { self.wildcard(pattern, with_tests)? } else { vec![self.meta(pattern)?] };
+            for meta in matched {
+                if metas.iter().all(|earlier| earlier.folder != meta.folder) {
+                    metas.push(meta);
                 }
             }
         }
-        Ok(places)
+        Ok(metas)
     }
 
-    fn place(&self, pattern: &str) -> Result<Place, String> {
+    fn meta(&self, pattern: &str) -> Result<PackageMeta, String> {
         let folder = clean(&self.working_folder.join(pattern));
         let found = (!is_folder_pattern(pattern)).then(|| self.find(pattern));
         match found {
-            Some(Ok(Found::OnDisk(place))) => Ok(place),
-            _ if folder.is_dir() => self.place_of(&folder),
+            Some(Ok(Found::OnDisk(meta))) => Ok(meta),
+            _ if folder.is_dir() => self.package_in(&folder),
             // goesc's own source for the package would say nothing about the one that Go compiles.
             Some(Ok(Found::BuiltIn(_))) => {
                 self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc"))
@@ -81,24 +81,24 @@ impl Finder {
     }
 
     /// Go's own source is a module called `std`, whose packages are imported without that name.
-    fn place_of(&self, folder: &Path) -> Result<Place, String> {
-        let place = self.project()?.place_of(folder)?;
-        let standard = place.import_path.strip_prefix("std/").and_then(|path| self.find_standard(path));
-        Ok(standard.filter(|standard| standard.folder == folder).unwrap_or(place))
+    fn package_in(&self, folder: &Path) -> Result<PackageMeta, String> {
+        let meta = self.project()?.package_in(folder)?;
+        let standard = meta.import_path.strip_prefix("std/").and_then(|path| self.find_standard(path));
+        Ok(standard.filter(|standard| standard.folder == folder).unwrap_or(meta))
     }
 
-    fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<Place>, String> {
+    fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<PackageMeta>, String> {
         let project = self.project()?;
         // A package whose files can't be read is kept, so that its error is reported along with the others' results.
         let has_files = |folder: &Path| {
             !Folder::read(folder, Tags::new(&self.flags.tags), with_tests).is_ok_and(|found| found.is_empty())
         };
-        let mut places = Vec::new();
+        let mut metas = Vec::new();
         if is_folder_pattern(pattern) {
             let pattern = clean(&self.working_folder.join(pattern)).to_string_lossy().into_owned();
             for folder in package_folders(Path::new(fixed_part(&pattern)), project)? {
                 if matches(&pattern, &folder.to_string_lossy()) && has_files(&folder) {
-                    places.push(self.place_of(&folder)?);
+                    metas.push(self.package_in(&folder)?);
                 }
             }
         } else {
@@ -106,13 +106,13 @@ impl Finder {
                 for folder in package_folders(&root, project)? {
                     let path = joined(&prefix, &within(&folder, &root).unwrap_or_default());
                     if matches(pattern, &path) && has_files(&folder) {
-                        places.extend(project.find(&path)?);
+                        metas.extend(project.find(&path)?);
                     }
                 }
             }
-            places.sort_by(|a, b| a.import_path.cmp(&b.import_path));
+            metas.sort_by(|a, b| a.import_path.cmp(&b.import_path));
         }
-        if places.is_empty() { Err(format!("{pattern} matched no packages")) } else { Ok(places) }
+        if metas.is_empty() { Err(format!("{pattern} matched no packages")) } else { Ok(metas) }
     }
 }
 

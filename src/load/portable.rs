@@ -9,13 +9,14 @@ use std::path::Path;
 
 use goesc_syntax::{DeclKind, Lexer, SkimmedDecl, Token};
 
-use super::constraints::{Header, Tags};
+use super::constraints::{FileHeader, Tags};
 use super::folder::{GoFile, source_names};
 
-/// No architecture at all, and then those that are 64-bit and little-endian, as amd64 is.
+/// The architectures whose files may stand in for assembly: none at all, and then those
+/// that are 64-bit and little-endian, as amd64 is.
 pub const STAND_INS: [&str; 7] = ["", "riscv64", "loong64", "mips64le", "ppc64le", "arm64", "wasm"];
 
-/// Every combination of a package's tags is tried, so only this many are.
+/// Every combination of a package's tags is tried, so their number must be bounded.
 const MOST_TAGS: usize = 6;
 
 /// What to build a package with, in place of Go's own tags.
@@ -37,7 +38,8 @@ impl Fallback {
     pub fn find(folder: &Path, native: Tags, stand_ins: &[&'static str]) -> Result<Option<Self>, String> {
         let names = source_names(folder)?.into_iter().filter(|name| !name.ends_with("_test.go"));
         let files = names.map(|name| GoFile::read(&folder.join(name))).collect::<Result<Vec<_>, _>>()?;
-        let package = Sources { headers: files.iter().map(|file| Header::read(&file.bytes)).collect(), files: &files };
+        let package =
+            Sources { headers: files.iter().map(|file| FileHeader::read(&file.bytes)).collect(), files: &files };
         let before = package.chosen(native);
         let offers = package
             .offers(&before, native, stand_ins)
@@ -51,7 +53,8 @@ impl Fallback {
         for (after, offer) in offers {
             match package.count_lost(&before, &after) {
                 0 => return Ok(Some(offer)),
-                // A local variable may share its name with what is lost, so an offer that brings files may yet work.
+                // Uses are found by name, so a local variable can pass for a lost declaration. If the offer adds
+                // files of its own, keep it as a last resort.
                 lost if !after.is_subset(&before) => imperfect.push((lost, offer)),
                 _ => {}
             }
@@ -60,16 +63,16 @@ impl Fallback {
     }
 }
 
-/// All of a package's files, for every system. A build is a set of indices into them.
+/// All of a package's files, for every system. A [`FileSet`] holds indices into them.
 struct Sources<'f> {
     files: &'f [GoFile],
-    headers: Vec<Header<'f>>,
+    headers: Vec<FileHeader<'f>>,
 }
 
-type Build = BTreeSet<usize>;
+type FileSet = BTreeSet<usize>;
 
 impl Sources<'_> {
-    fn chosen(&self, tags: Tags) -> Build {
+    fn chosen(&self, tags: Tags) -> FileSet {
         let is_chosen = |&at: &usize| {
             let file = &self.files[at];
             tags.allow_name(&file.path.file_name().unwrap_or_default().to_string_lossy())
@@ -80,7 +83,7 @@ impl Sources<'_> {
     }
 
     /// The tags that might switch the assembly off come first, and the other architectures after them.
-    fn offers(&self, before: &Build, native: Tags, stand_ins: &[&'static str]) -> Vec<Fallback> {
+    fn offers(&self, before: &FileSet, native: Tags, stand_ins: &[&'static str]) -> Vec<Fallback> {
         let assembly = before.iter().filter(|&&at| self.files[at].defines_assembly());
         let named: BTreeSet<_> = assembly.flat_map(|&at| self.headers[at].tags()).collect();
         let switches: Vec<_> = named.into_iter().filter(|tag| native.is_free(tag)).take(MOST_TAGS).collect();
@@ -96,7 +99,7 @@ impl Sources<'_> {
     }
 
     /// How many of the names that one build defines are missing from another, though it or its importers need them.
-    fn count_lost(&self, before: &Build, after: &Build) -> usize {
+    fn count_lost(&self, before: &FileSet, after: &FileSet) -> usize {
         let mut lost: BTreeSet<_> = before.difference(after).flat_map(|&at| defined_names(&self.files[at])).collect();
         for name in after.difference(before).flat_map(|&at| defined_names(&self.files[at])) {
             lost.remove(&name);

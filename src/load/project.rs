@@ -8,16 +8,16 @@ use super::gopath::Gopath;
 use super::modules::{Modules, UNSTATED_VERSION};
 use super::{COMMAND_LINE_PATH, SourceFlags, enclosing, installation};
 
-/// A package on disk.
+/// What is known of a package on disk before its files are read.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct PackageMeta {
     pub import_path: String,
     pub folder: PathBuf,
     pub origin: Origin,
     pub version: GoVersion,
 }
 
-impl Place {
+impl PackageMeta {
     /// A package of the user's that has no import path.
     pub fn loose(folder: PathBuf) -> Self {
         Self { import_path: COMMAND_LINE_PATH.to_owned(), folder, origin: Origin::User, version: LATEST_VERSION }
@@ -54,13 +54,13 @@ impl Project {
     }
 
     /// The package in `folder`, which is absolute.
-    pub fn place_of(&self, folder: &Path) -> Result<Place, String> {
-        let place = match self {
+    pub fn package_in(&self, folder: &Path) -> Result<PackageMeta, String> {
+        let meta = match self {
             Self::Loose => None,
-            Self::Gopath(gopath) => gopath.place_of(folder),
-            Self::Modules(modules) => modules.place_of(folder)?,
+            Self::Gopath(gopath) => gopath.package_in(folder),
+            Self::Modules(modules) => modules.package_in(folder)?,
         };
-        Ok(place.unwrap_or_else(|| Place::loose(folder.to_owned())))
+        Ok(meta.unwrap_or_else(|| PackageMeta::loose(folder.to_owned())))
     }
 
     /// The Go version whose behaviour the standard library keeps, and the `godebug` settings that override it.
@@ -92,7 +92,7 @@ impl Project {
     }
 
     /// `None` if nothing in the project claims `path`.
-    pub fn find(&self, path: &str) -> Result<Option<Place>, String> {
+    pub fn find(&self, path: &str) -> Result<Option<PackageMeta>, String> {
         match self {
             Self::Loose => Ok(None),
             Self::Modules(modules) => modules.find(path),

@@ -27,19 +27,19 @@ pub fn totals(runs: &[&Stats]) -> Vec<Vec<String>> {
 }
 
 /// One site, with its heap objects in each run.
-struct Line<'s> {
+struct SiteCounts<'s> {
     /// As `go` mode has it, if it ran there.
     site: &'s Site,
     limit: Option<&'s str>,
     objects: Vec<u64>,
 }
 
-/// Those that Go puts on the heap come first, since they are what a user of Go can act on.
+/// The sites whose counts differ. Those that Go puts on the heap come first, since a user of Go can act on them.
 pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
     let mut lines = BTreeMap::new();
     for (index, run) in runs.iter().enumerate() {
         for row in &run.sites {
-            let first = Line { site: &row.site, limit: None, objects: vec![0; runs.len()] };
+            let first = SiteCounts { site: &row.site, limit: None, objects: vec![0; runs.len()] };
             let line = lines.entry(row.site.identity()).or_insert(first);
             line.objects[index] += row.counts.heap_objects;
             line.limit = line.limit.or(row.site.limit.as_deref());
@@ -51,7 +51,7 @@ pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
     let mut lines: Vec<_> =
         lines.into_values().filter(|line| line.objects.iter().min() != line.objects.iter().max()).collect();
     let go = runs.iter().position(|run| run.escape == Escape::Go).unwrap_or(0);
-    lines.sort_by_key(|Line { objects, .. }| {
+    lines.sort_by_key(|SiteCounts { objects, .. }| {
         let least = objects.iter().min().unwrap_or(&0);
         Reverse((objects[go] - least, objects.iter().max().map(|most| most - least)))
     });
@@ -70,10 +70,10 @@ pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
     text
 }
 
-fn cells(Line { site, limit, objects }: &Line) -> Vec<Vec<String>> {
+fn cells(SiteCounts { site, limit, objects }: &SiteCounts) -> Vec<Vec<String>> {
     let below = |text: String| vec![String::new(); objects.len()].into_iter().chain([format!("  {text}")]).collect();
     let counts = objects.iter().map(|&objects| count(objects));
-    let mut rows = vec![counts.chain([format!("{}  {}", site.place, site.source)]).collect()];
+    let mut rows = vec![counts.chain([format!("{}  {}", site.position, site.source)]).collect()];
     rows.push(below(format!("{}: {}", clip(&site.text, WIDTH / 4), site.reason)));
     rows.extend(limit.map(|limit| below(format!("a limit of Go's analysis: {limit}"))));
     rows

@@ -7,7 +7,7 @@ use goesc_syntax::{Diagnostic, Note, SourceMap};
 
 use super::{drawing, printable};
 
-/// As in Go.
+/// How many errors are shown without `-e`, as in Go.
 const MOST_ERRORS: usize = 10;
 
 pub fn print(diagnostics: &[Diagnostic], sources: &SourceMap, all: bool) {

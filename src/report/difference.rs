@@ -8,15 +8,15 @@ use super::text::{WIDTH, clip, count, size, table};
 
 /// What must be equal for two rows to be one site, from the surest to the loosest. No line number is among them.
 const LIKENESSES: [fn(&Site) -> [&str; 5]; 5] = [
-    |site| [&site.place.file, &site.function, &site.text, &site.ty, &site.source],
+    |site| [&site.position.file, &site.function, &site.text, &site.ty, &site.source],
     // The line was edited.
-    |site| [&site.place.file, &site.function, &site.text, &site.ty, ""],
+    |site| [&site.position.file, &site.function, &site.text, &site.ty, ""],
     // The function moved to another file, or the run was in another folder.
     |site| ["", &site.function, &site.text, &site.ty, ""],
     // The function was renamed, or closures were renumbered.
-    |site| [&site.place.file, "", &site.text, &site.ty, &site.source],
+    |site| [&site.position.file, "", &site.text, &site.ty, &site.source],
     // A variable was renamed.
-    |site| [&site.place.file, &site.function, site.inside.as_deref().unwrap_or(""), &site.ty, &site.reason],
+    |site| [&site.position.file, &site.function, site.inside.as_deref().unwrap_or(""), &site.ty, &site.reason],
 ];
 
 /// A site in the old run and in the new. One of them may be missing.
@@ -75,7 +75,7 @@ fn pairs<'s>(old: &'s Stats, new: &'s Stats) -> Vec<Pair<'s>> {
     pairs
 }
 
-/// Takes as many pairs as there are. If there are as many rows as before, they pair in the order of the source.
+/// Pairs old and new rows that have the same key. If there are equally many, they pair in the order of the source.
 /// Otherwise those whose count is unchanged pair first, and then the largest with the largest.
 fn pair_twins<'s>([old, new]: &mut [Vec<&'s Row>; 2], pairs: &mut Vec<Pair<'s>>) {
     let objects = |row: &&Row| Reverse(row.counts.heap_objects);
@@ -115,7 +115,7 @@ fn cells(pair: &Pair) -> Vec<String> {
         count(new.heap_objects),
         change(old.heap_objects, new.heap_objects, count),
         change(old.heap_bytes, new.heap_bytes, size),
-        format!("{}{state}", site.place),
+        format!("{}{state}", site.position),
         clip(&format!("{}: {}", clip(&site.text, WIDTH / 4), site.reason), WIDTH / 2),
     ]
 }

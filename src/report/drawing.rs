@@ -9,12 +9,13 @@ use goesc_syntax::{Diagnostic, Note, SourceMap, Span, Symbol};
 use super::text::{WIDTH, printable, wrap};
 use crate::hunt::Explanation;
 
-/// A longer line, as generated code has, would fill the screen.
+/// A longer line, as generated code has, would fill the screen, so it isn't drawn.
 const LONGEST_DRAWN_LINE: u32 = 400;
-/// What the frame and `Help 1:` take.
+/// The columns that ariadne's border and its `Help 1:` prefix take.
 const MARGIN: usize = 16;
 
-/// A run of labels that goes down one file. Each has a text of its own, so that its heading gives its own position.
+/// Consecutive labels that go down one file. ariadne gets each excerpt as a separate source, so that it keeps the
+/// labels in order and heads each excerpt with its own position.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Excerpt {
     index: usize,
@@ -42,8 +43,8 @@ pub fn explanation(explanation: &Explanation, sources: &SourceMap, colour: bool)
     let number = |(index, step): (usize, &Note)| Note { message: format!("{}. {}", index + 1, step.message), ..*step };
     let steps: Vec<_> = if steps.len() > 1 { steps.iter().enumerate().map(number).collect() } else { steps.clone() };
     let Some(drawn) = labels(&steps, advice, remarks, sources, colour) else { return as_lines(explanation, sources) };
-    let place = printable(&sources.location(*pos).to_string());
-    format!("{}: {}\n{drawn}", paint(&place, Color::Red, colour), printable(title))
+    let location = printable(&sources.location(*pos).to_string());
+    format!("{}: {}\n{drawn}", paint(&location, Color::Red, colour), printable(title))
 }
 
 /// In the form of a compile error, which editors and CI logs understand.
@@ -64,11 +65,11 @@ pub fn labels(
     colour: bool,
 ) -> Option<String> {
     let mut excerpts = Excerpts::default();
-    let places: Vec<_> = labels.iter().map(|label| excerpts.add(sources, label.span)).collect::<Option<_>>()?;
+    let locations: Vec<_> = labels.iter().map(|label| excerpts.add(sources, label.span)).collect::<Option<_>>()?;
     let mut report =
-        Report::build(ReportKind::Error, places.first()?.clone()).with_config(Config::default().with_color(colour));
-    for (order, (label, place)) in (0..).zip(labels.iter().zip(places)) {
-        let label = Label::new(place).with_message(printable(&label.message)).with_order(order);
+        Report::build(ReportKind::Error, locations.first()?.clone()).with_config(Config::default().with_color(colour));
+    for (order, (label, location)) in (0..).zip(labels.iter().zip(locations)) {
+        let label = Label::new(location).with_message(printable(&label.message)).with_order(order);
         report.add_label(label.with_color(if order == 0 { Color::Red } else { Color::Cyan }));
     }
     report.with_helps(helps.iter().map(|help| wrap(&printable(help), WIDTH - MARGIN)));

@@ -6,7 +6,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use hashbrown::HashMap;
 
-use super::stats::{Place, Row, Site, Stats};
+use super::stats::{Position, Row, Site, Stats};
 
 const SAMPLE_TYPES: [(&str, &str); 4] =
     [("alloc_objects", "count"), ("alloc_space", "bytes"), ("inuse_objects", "count"), ("inuse_space", "bytes")];
@@ -25,48 +25,48 @@ pub fn profile(stats: &Stats) -> Vec<u8> {
     let mut profile = Profile::default();
     profile.string("");
     for (name, unit) in SAMPLE_TYPES {
-        let sample_type = Message::of(&[(1, profile.string(name)), (2, profile.string(unit))]);
+        let sample_type = Protobuf::of(&[(1, profile.string(name)), (2, profile.string(unit))]);
         profile.message.bytes(SAMPLE_TYPE, &sample_type.0);
     }
-    // It says that it has its functions, files and lines, so that pprof looks for no binary.
-    profile.message.bytes(MAPPING, &Message::of(&[(1, 1), (7, 1), (8, 1), (9, 1)]).0);
+    // The one mapping claims to have functions, files and lines already, so that pprof looks for no binary.
+    profile.message.bytes(MAPPING, &Protobuf::of(&[(1, 1), (7, 1), (8, 1), (9, 1)]).0);
     stats.sites.iter().filter(|row| row.counts.heap_objects > 0).for_each(|row| profile.sample(row));
     let default = profile.string("alloc_objects");
-    profile.message.0.extend(Message::of(&[(DURATION, stats.wall_ns), (DEFAULT_SAMPLE_TYPE, default)]).0);
+    profile.message.0.extend(Protobuf::of(&[(DURATION, stats.wall_ns), (DEFAULT_SAMPLE_TYPE, default)]).0);
     let mut zipped = GzEncoder::new(Vec::new(), Compression::fast());
     zipped.write_all(&profile.message.0).and_then(|()| zipped.finish()).expect("memory takes every write")
 }
 
 #[derive(Default)]
 struct Profile {
-    message: Message,
+    message: Protobuf,
     strings: HashMap<String, u64>,
     locations: u64,
 }
 
 impl Profile {
-    /// Its stack has the site, and the call in the user's code that it is charged to.
+    /// Adds a row as a sample. Its stack has the site, and the call in the user's code that it is charged to.
     fn sample(&mut self, Row { site, counts, .. }: &Row) {
-        let Site { place, function, inside, inlined, .. } = site;
-        let nowhere = Place::default();
+        let Site { position, function, inside, inlined, .. } = site;
+        let nowhere = Position::default();
         let stack = match (inside, inlined) {
-            (Some(library), _) => [(library, &nowhere), (function, place)].to_vec(),
-            (_, Some(inlined)) => [(function, &inlined.from), (&inlined.into, place)].to_vec(),
-            _ => [(function, place)].to_vec(),
+            (Some(library), _) => [(library, &nowhere), (function, position)].to_vec(),
+            (_, Some(inlined)) => [(function, &inlined.from), (&inlined.into, position)].to_vec(),
+            _ => [(function, position)].to_vec(),
         };
         let named = stack.into_iter().filter(|(function, _)| !function.is_empty());
-        let mut fields: Vec<_> = named.map(|(function, place)| (1, self.location(function, place))).collect();
+        let mut fields: Vec<_> = named.map(|(function, position)| (1, self.location(function, position))).collect();
         fields.extend([counts.heap_objects, counts.heap_bytes, counts.live_objects, counts.live_bytes].map(|n| (2, n)));
-        self.message.bytes(SAMPLE, &Message::of(&fields).0);
+        self.message.bytes(SAMPLE, &Protobuf::of(&fields).0);
     }
 
-    /// Each has a function of its own, under the same id. pprof joins those of one name.
-    fn location(&mut self, function: &str, place: &Place) -> u64 {
+    /// Adds a location, and a function with the same id. pprof merges the functions that share a name.
+    fn location(&mut self, function: &str, position: &Position) -> u64 {
         self.locations += 1;
-        let (id, name, file) = (self.locations, self.string(function), self.string(&place.file));
-        self.message.bytes(FUNCTION, &Message::of(&[(1, id), (2, name), (4, file)]).0);
-        let mut location = Message::of(&[(1, id), (2, 1)]);
-        location.bytes(4, &Message::of(&[(1, id), (2, place.line.into()), (3, place.column.into())]).0);
+        let (id, name, file) = (self.locations, self.string(function), self.string(&position.file));
+        self.message.bytes(FUNCTION, &Protobuf::of(&[(1, id), (2, name), (4, file)]).0);
+        let mut location = Protobuf::of(&[(1, id), (2, 1)]);
+        location.bytes(4, &Protobuf::of(&[(1, id), (2, position.line.into()), (3, position.column.into())]).0);
         self.message.bytes(LOCATION, &location.0);
         id
     }
@@ -80,11 +80,11 @@ impl Profile {
     }
 }
 
-/// In the wire format of protocol buffers, of which a profile needs only numbers and bytes.
+/// A message in the wire format of protocol buffers. A profile needs only numbers and bytes.
 #[derive(Default)]
-struct Message(Vec<u8>);
+struct Protobuf(Vec<u8>);
 
-impl Message {
+impl Protobuf {
     fn of(numbers: &[(u64, u64)]) -> Self {
         let mut message = Self::default();
         numbers.iter().flat_map(|&(field, value)| [field << 3, value]).for_each(|number| message.varint(number));

@@ -27,25 +27,25 @@ pub struct Stats {
     pub escape: Escape,
     pub inlining: bool,
     #[serde(default)]
-    pub ending: Ending,
+    pub ending: RunStatus,
     #[serde(default)]
     pub wall_ns: u64,
     /// The packages that ran other files than Go would build, since those need assembly.
     #[serde(default)]
     pub portable: Vec<String>,
-    pub heap: Heap,
-    pub stack: Stack,
-    pub gc: Gc,
+    pub heap: HeapTotals,
+    pub stack: StackTotals,
+    pub gc: GcTotals,
     /// Most heap objects first.
     pub sites: Vec<Row>,
     /// Most bytes first.
     #[serde(default)]
-    pub live: Vec<Live>,
+    pub live: Vec<LiveObjects>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, Default, PartialEq, Eq)]
 #[serde(rename_all = "lowercase")]
-pub enum Ending {
+pub enum RunStatus {
     #[default]
     Exited,
     Crashed,
@@ -54,7 +54,7 @@ pub enum Ending {
 }
 
 #[derive(Serialize, Deserialize, Clone)]
-pub struct Heap {
+pub struct HeapTotals {
     pub objects: u64,
     pub bytes: u64,
     pub freed_objects: u64,
@@ -67,14 +67,14 @@ pub struct Heap {
 }
 
 #[derive(Serialize, Deserialize, Clone)]
-pub struct Stack {
+pub struct StackTotals {
     pub objects: u64,
     pub bytes: u64,
     pub peak_bytes: u64,
 }
 
 #[derive(Serialize, Deserialize, Clone)]
-pub struct Gc {
+pub struct GcTotals {
     pub cycles: u64,
     pub pause_ns: u64,
     pub max_pause_ns: u64,
@@ -96,23 +96,23 @@ pub struct Row {
     pub site: Site,
     #[serde(flatten)]
     pub counts: Counts,
-    /// One of the copies, in the process that ran them.
+    /// The site or call in the IR, for `explain`. A row that was read from a file has none.
     #[serde(skip)]
     pub charge: Option<Charge>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Place {
+pub struct Position {
     pub file: String,
     pub line: u32,
     pub column: u32,
 }
 
-/// Copies of a site that read the same share one row.
+/// A site as reports describe it. Copies with the same description, such as generic instances, share one row.
 #[derive(Serialize, Deserialize, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Site {
     #[serde(flatten)]
-    pub place: Place,
+    pub position: Position,
     pub function: String,
     pub text: String,
     #[serde(rename = "type")]
@@ -135,7 +135,7 @@ pub struct Site {
 #[derive(Serialize, Deserialize, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Inlined {
     #[serde(flatten)]
-    pub from: Place,
+    pub from: Position,
     pub into: String,
 }
 
@@ -152,13 +152,13 @@ pub struct Counts {
 
 /// The objects of one type, from one site, that were reachable at the end.
 #[derive(Serialize, Deserialize, Clone)]
-pub struct Live {
+pub struct LiveObjects {
     #[serde(rename = "type")]
     pub ty: String,
     pub objects: u64,
     pub bytes: u64,
     #[serde(flatten)]
-    pub place: Place,
+    pub position: Position,
     pub function: String,
     pub text: String,
 }
@@ -172,13 +172,13 @@ impl Stats {
             escape: flags.escape,
             inlining: !flags.gcflags.no_inlining,
             ending: match ending {
-                goesc_vm::Ending::Exited(_) => Ending::Exited,
-                goesc_vm::Ending::Crashed | goesc_vm::Ending::Refused(_) => Ending::Crashed,
-                goesc_vm::Ending::Killed(_) => Ending::Interrupted,
+                goesc_vm::Ending::Exited(_) => RunStatus::Exited,
+                goesc_vm::Ending::Crashed | goesc_vm::Ending::Refused(_) => RunStatus::Crashed,
+                goesc_vm::Ending::Killed(_) => RunStatus::Interrupted,
             },
             wall_ns: nanoseconds(run.wall_time),
             portable: session.finder.portable_packages(),
-            heap: Heap {
+            heap: HeapTotals {
                 objects: run.heap.objects,
                 bytes: run.heap.bytes,
                 freed_objects: run.freed_objects,
@@ -187,15 +187,15 @@ impl Stats {
                 peak_bytes: run.peak_heap_bytes,
                 final_bytes: run.final_heap_bytes,
             },
-            stack: Stack { objects: run.stack.objects, bytes: run.stack.bytes, peak_bytes: run.peak_stack_bytes },
-            gc: Gc::new(run),
+            stack: StackTotals { objects: run.stack.objects, bytes: run.stack.bytes, peak_bytes: run.peak_stack_bytes },
+            gc: GcTotals::new(run),
             sites,
             live,
         }
     }
 }
 
-impl Gc {
+impl GcTotals {
     fn new(run: &Statistics) -> Self {
         let collection = |&goesc_vm::Collection { at, pause, bytes_before, bytes_after }| Collection {
             at_ns: nanoseconds(at),
@@ -216,8 +216,8 @@ fn nanoseconds(duration: Duration) -> u64 {
     duration.as_nanos() as u64
 }
 
-fn rows(hunter: &Hunter, counted: &[SiteRow]) -> (Vec<Row>, Vec<Live>) {
-    let (mut rows, mut live) = (BTreeMap::<Site, Row>::new(), BTreeMap::<(Site, String), Live>::new());
+fn rows(hunter: &Hunter, counted: &[SiteRow]) -> (Vec<Row>, Vec<LiveObjects>) {
+    let (mut rows, mut live) = (BTreeMap::<Site, Row>::new(), BTreeMap::<(Site, String), LiveObjects>::new());
     for row in counted {
         let site = Site::new(hunter, row.charge);
         let first = || Row { site: site.clone(), counts: Counts::default(), charge: Some(row.charge) };
@@ -231,8 +231,8 @@ fn rows(hunter: &Hunter, counted: &[SiteRow]) -> (Vec<Row>, Vec<Live>) {
             counts.live_bytes += count.bytes;
             let own = if site.ty.is_empty() { "(internal)" } else { &site.ty };
             let ty = ty.map_or_else(|| own.to_owned(), |ty| hunter.program.types().display(ty, TypeStyle::Reflect));
-            let Site { place, function, text, .. } = site.clone();
-            let first = Live { ty: ty.clone(), objects: 0, bytes: 0, place, function, text };
+            let Site { position, function, text, .. } = site.clone();
+            let first = LiveObjects { ty: ty.clone(), objects: 0, bytes: 0, position, function, text };
             let sum = live.entry((site.clone(), ty)).or_insert(first);
             (sum.objects, sum.bytes) = (sum.objects + count.objects, sum.bytes + count.bytes);
         }
@@ -266,7 +266,7 @@ impl Site {
             ty: program.types().display(ty, TypeStyle::Reflect),
             placement: if site.placement == Placement::Heap { "heap" } else { "stack" }.to_owned(),
             reason: hunter.reason(id),
-            inlined: host.map(|host| Inlined { from: Place::of(hunter, site.pos), into: funcs[host].name.clone() }),
+            inlined: host.map(|host| Inlined { from: Position::of(hunter, site.pos), into: funcs[host].name.clone() }),
             limit: program.limit(id).map(|limit| limit.name().to_owned()),
             ..Self::at(hunter, site.inlined_at.unwrap_or(site.pos))
         }
@@ -285,30 +285,30 @@ impl Site {
 
     fn at(hunter: &Hunter, pos: Pos) -> Self {
         let source = hunter.line_text(pos).unwrap_or_default();
-        Self { place: Place::of(hunter, pos), source: clip(source.trim(), LONGEST_SOURCE), ..Self::default() }
+        Self { position: Position::of(hunter, pos), source: clip(source.trim(), LONGEST_SOURCE), ..Self::default() }
     }
 
-    /// The same in every mode.
+    /// The fields that identify a site, whichever `--escape` mode it ran in.
     pub fn identity(&self) -> impl Ord + '_ {
-        (&self.place, &self.text, &self.ty, &self.inside, self.inlined.as_ref().map(|inlined| &inlined.from))
+        (&self.position, &self.text, &self.ty, &self.inside, self.inlined.as_ref().map(|inlined| &inlined.from))
     }
 }
 
-impl Place {
+impl Position {
     fn of(hunter: &Hunter, pos: Pos) -> Self {
         let location = hunter.sources().location(pos);
         Self { file: file_name(location.file), line: location.line, column: location.column }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)?;
         if self.column > 0 { write!(f, ":{}", self.column) } else { Ok(()) }
     }
 }
 
-/// As reports show it.
+/// A file's name as reports show it.
 pub fn file_name(name: Symbol) -> String {
     name.as_str().trim_start_matches("./").to_owned()
 }

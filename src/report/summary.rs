@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::stats::{Ending, Live, Row, Site, Stats, file_name};
+use super::stats::{LiveObjects, Row, RunStatus, Site, Stats, file_name};
 use super::text::{WIDTH, clip, count, counted, page, shell_word, size, table, time};
 use crate::cli::{BuildFlags, Escape};
 use crate::commands::HARNESS;
@@ -10,10 +10,10 @@ use crate::hunt::Hunter;
 
 const TOP_SITES: usize = 7;
 const WIDEST_TEXT: usize = 28;
-/// What the columns of numbers leave of a line.
+/// The width that is left for text, beside the columns of numbers.
 const ROOM: usize = WIDTH - 28;
 
-/// What is live at exit takes a collection to find, which only a report file is worth.
+/// `knows_live` says whether a last collection found what is live at exit. It runs only for a report file.
 pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags) -> String {
     let mut lines = totals(stats);
     lines.extend(knows_live.then(|| live_at_exit(stats)));
@@ -31,7 +31,8 @@ pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags
         let (sites, objects) = (counted(sites, "more site"), counted(objects, "object"));
         lines.push(format!("{sites} made {objects}. --html and --stats-json have them all."));
     }
-    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty() && !row.site.place.file.ends_with(HARNESS)) {
+    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty() && !row.site.position.file.ends_with(HARNESS))
+    {
         lines.push(format!("Why, and what to change: {}", explain_command(&row.site, hunter, flags)));
     }
     page(&lines)
@@ -41,9 +42,9 @@ fn totals(stats: &Stats) -> Vec<String> {
     let Stats { heap, stack, gc, .. } = stats;
     let inlining = if stats.inlining { "on" } else { "off" };
     let ending = match stats.ending {
-        Ending::Exited => "",
-        Ending::Crashed => ", then it crashed",
-        Ending::Interrupted => ", then it was interrupted",
+        RunStatus::Exited => "",
+        RunStatus::Crashed => ", then it crashed",
+        RunStatus::Interrupted => ", then it was interrupted",
     };
     let pauses = (gc.cycles > 0).then(|| format!(", {} paused, {} at most", time(gc.pause_ns), time(gc.max_pause_ns)));
     vec![
@@ -54,7 +55,7 @@ fn totals(stats: &Stats) -> Vec<String> {
     ]
 }
 
-/// Their counts may differ from Go's, so every report on a run names them.
+/// A line that names the packages which ran portable files in place of assembly, since their counts may not be Go's.
 pub fn portable_packages(Stats { portable, .. }: &Stats) -> Option<String> {
     // The standard library's inner packages mean least to a user, so they are the first to be cut.
     let mut paths: Vec<_> = portable.iter().map(String::as_str).collect();
@@ -66,7 +67,8 @@ pub fn portable_packages(Stats { portable, .. }: &Stats) -> Option<String> {
 }
 
 fn live_at_exit(Stats { heap, live, .. }: &Stats) -> String {
-    let origin = |live: &Live| if live.function.is_empty() { live.text.clone() } else { live.place.to_string() };
+    let origin =
+        |live: &LiveObjects| if live.function.is_empty() { live.text.clone() } else { live.position.to_string() };
     let most = live.first().map(|live| format!("; most are {} from {}", live.ty, origin(live))).unwrap_or_default();
     clip(&format!("live   {} at exit{most}", amount(heap.live_objects, heap.live_bytes)), WIDTH)
 }
@@ -78,7 +80,7 @@ fn amount(objects: u64, bytes: u64) -> String {
 /// The site with its source, and below that what it makes and why.
 fn cells(Row { site, counts, .. }: &Row, stats: &Stats) -> [Vec<String>; 2] {
     let share = format!("{:.1}%", 100.0 * counts.heap_objects as f64 / stats.heap.objects as f64);
-    let origin = site.inlined.as_ref().map(|inlined| match inlined.from.file == site.place.file {
+    let origin = site.inlined.as_ref().map(|inlined| match inlined.from.file == site.position.file {
         true => format!(" (inlined from line {})", inlined.from.line),
         false => format!(" (inlined from {}:{})", inlined.from.file, inlined.from.line),
     });
@@ -91,7 +93,7 @@ fn cells(Row { site, counts, .. }: &Row, stats: &Stats) -> [Vec<String>; 2] {
         None => format!("{text} ({ty}): {why}"),
     };
     [
-        vec![count(counts.heap_objects), size(counts.heap_bytes), format!("{}  {}", site.place, site.source)],
+        vec![count(counts.heap_objects), size(counts.heap_bytes), format!("{}  {}", site.position, site.source)],
         vec![share, String::new(), format!("  {what}")],
     ]
 }
@@ -105,10 +107,10 @@ fn explain_command(site: &Site, hunter: &Hunter, flags: &BuildFlags) -> String {
     let folder = |file: &str| Path::new(file).parent().map(Path::to_owned).unwrap_or_default();
     let root = hunter.program.checker().files(hunter.program.root());
     let root = folder(&file_name(hunter.sources().file(root[0].id).name));
-    if root != folder(&site.place.file) && root != Path::new("") {
+    if root != folder(&site.position.file) && root != Path::new("") {
         words.push(format!("--in {}", shell_word(&Path::new(".").join(root).to_string_lossy())));
     }
-    let guard = if site.place.file.starts_with('-') { "./" } else { "" };
-    words.push(shell_word(&format!("{guard}{}:{}", site.place.file, site.place.line)));
+    let guard = if site.position.file.starts_with('-') { "./" } else { "" };
+    words.push(shell_word(&format!("{guard}{}:{}", site.position.file, site.position.line)));
     words.join(" ")
 }

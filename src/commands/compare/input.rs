@@ -14,7 +14,7 @@ const CHUNK: usize = 64 << 10;
 pub struct Recording {
     /// What has been read so far.
     file: File,
-    /// Whether stdin has ended. It is held while waiting for more.
+    /// Whether stdin has ended. The lock is held during a read, so that only one thread reads.
     has_ended: Mutex<bool>,
 }
 

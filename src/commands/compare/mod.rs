@@ -24,12 +24,12 @@ use crate::report::{self, Destination, Stream, comparison};
 use crate::session::Session;
 
 const POLL: Duration = Duration::from_millis(10);
-/// A comparison that is over sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(300);
-/// Of a failed run's stderr.
+/// Progress is shown only after this long.
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+/// How much of a failed run's stderr is shown.
 const SHOWN_LINES: usize = 20;
 
-struct Run {
+struct FinishedRun {
     mode: Escape,
     status: ExitStatus,
     stdout: PathBuf,
@@ -92,7 +92,7 @@ fn totals(report: &Page) -> Vec<String> {
 
 impl Runner<'_> {
     /// There are no statistics if the run was killed, or needed code that can't be compiled.
-    fn run(&self, mode: Escape, label: &str) -> io::Result<(Run, Option<Page>)> {
+    fn run(&self, mode: Escape, label: &str) -> io::Result<(FinishedRun, Option<Page>)> {
         let Compare { gcflags, source, seed, max_heap, program, .. } = self.arguments;
         let [data, stdout, stderr] =
             ["json", "stdout", "stderr"].map(|kind| self.folder.join(format!("{mode}.{kind}")));
@@ -107,7 +107,7 @@ impl Runner<'_> {
         self.input.feed(child.stdin.take().expect("stdin is piped"));
         let status = self.wait(&mut child, label)?;
         let data = fs::read(data).ok().map(|bytes| serde_json::from_slice(&bytes)).transpose()?;
-        Ok((Run { mode, status, stdout, stderr }, data))
+        Ok((FinishedRun { mode, status, stdout, stderr }, data))
     }
 
     fn wait(&self, child: &mut Child, label: &str) -> io::Result<ExitStatus> {
@@ -117,10 +117,10 @@ impl Runner<'_> {
                 show_progress(&mut shown, String::new());
                 return Ok(status);
             }
-            if self.start.elapsed() > PATIENCE {
+            if self.start.elapsed() > PROGRESS_DELAY {
                 show_progress(&mut shown, format!("{label}  {:.1}s", start.elapsed().as_secs_f64()));
             }
-            // Ctrl-C reaches the run by itself, which takes a signal so soon after it for the same one.
+            // Pass our signal on. After Ctrl-C the run has had it already, and counts two so close together as one.
             if signals::ending().is_some() && !std::mem::replace(&mut is_told, true) {
                 _ = kill_process(Pid::from_child(child), Signal::TERM);
             }
@@ -140,7 +140,7 @@ fn show_progress(shown: &mut String, text: String) {
 
 /// Says how the runs differ from that in `go` mode, and returns whether they agree. Stderr often has times and
 /// addresses in it, so a difference there is only mentioned.
-fn judge(runs: &[Run], lines: &mut Vec<String>) -> io::Result<bool> {
+fn judge(runs: &[FinishedRun], lines: &mut Vec<String>) -> io::Result<bool> {
     let go = runs.iter().find(|run| run.mode == Escape::Go).expect("every mode has run");
     let (mut agree, mut stderr_differs) = (true, false);
     for run in runs.iter().filter(|run| run.mode != go.mode) {
@@ -167,7 +167,7 @@ fn judge(runs: &[Run], lines: &mut Vec<String>) -> io::Result<bool> {
     Ok(agree)
 }
 
-fn failure(run: &Run) -> io::Result<Vec<String>> {
+fn failure(run: &FinishedRun) -> io::Result<Vec<String>> {
     let mut lines = vec![format!("The run with --escape={} ended with {}.", run.mode, run.status)];
     let stderr = String::from_utf8_lossy(&fs::read(&run.stderr)?).into_owned();
     let tail = stderr.lines().skip(stderr.lines().count().saturating_sub(SHOWN_LINES));

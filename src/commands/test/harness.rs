@@ -6,7 +6,7 @@ use goesc_syntax::ast::{Decl, FuncDecl};
 use goesc_syntax::{Diagnostic, FileId, Parser, Span};
 
 use crate::failure::Failure;
-use crate::load::{Folder, GoFile, Package, Place};
+use crate::load::{Folder, GoFile, Package, PackageMeta};
 use crate::session::Session;
 
 /// The name of the file that is written here, which is on no disk.
@@ -23,27 +23,29 @@ const KINDS: [(&str, &str, &str); 4] = [
 #[derive(Default)]
 struct Harness {
     imports: String,
-    /// The elements of each kind's list.
+    /// For each of [`KINDS`], the Go source of the elements of its list.
     lists: [String; KINDS.len()],
     test_main: Option<String>,
 }
 
 /// The program that tests the package in `folder`.
-pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<Program<'a>, Failure> {
+pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Result<Program<'a>, Failure> {
     let (mut imports, mut harness, mut subjects) = (session.imports(), Harness::default(), Vec::new());
     let parser = session.parser();
     // A dependency under test is checked whole, like the user's own code. Go's library is known to compile.
-    let place =
-        &Place { origin: if session.finder.is_standard(place) { place.origin } else { Origin::User }, ..place.clone() };
-    let external = Place { import_path: format!("{}_test", place.import_path), ..place.clone() };
+    let meta = &PackageMeta {
+        origin: if session.finder.is_standard(meta) { meta.origin } else { Origin::User },
+        ..meta.clone()
+    };
+    let external = PackageMeta { import_path: format!("{}_test", meta.import_path), ..meta.clone() };
     let internal_files = folder.files.into_iter().chain(folder.tests).collect();
-    for (alias, place, files) in
-        [("internal", place.clone(), internal_files), ("external", external, folder.external_tests)]
+    for (alias, meta, files) in
+        [("internal", meta.clone(), internal_files), ("external", external, folder.external_tests)]
     {
         if files.is_empty() {
             continue;
         }
-        let source = imports.supply(Package { place, files })?;
+        let source = imports.supply(Package { meta, files })?;
         let mut is_used = false;
         for &file in source.files.iter().filter(|&&file| session.sources.file(file).name.as_str().ends_with("_test.go"))
         {
@@ -53,11 +55,11 @@ pub fn check<'a>(session: &'a Session, place: &Place, folder: Folder) -> Result<
             &format!("import {} {}\n", if is_used { alias } else { "_" }, go_string(source.path.as_str()));
         subjects.push(source.path);
     }
-    let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&place.import_path));
+    let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&meta.import_path));
     imports.replace_built_in("internal/testrun", "package.go", package_text);
-    let files = vec![GoFile { path: place.folder.join(HARNESS), bytes: harness.into_source().into_bytes() }];
-    let place = Place { origin: Origin::User, version: LATEST_VERSION, ..place.clone() };
-    let root = imports.add_root(Package { place, files })?;
+    let files = vec![GoFile { path: meta.folder.join(HARNESS), bytes: harness.into_source().into_bytes() }];
+    let meta = PackageMeta { origin: Origin::User, version: LATEST_VERSION, ..meta.clone() };
+    let root = imports.add_root(Package { meta, files })?;
     session.check_source(imports, root, Some(&subjects))
 }
 
@@ -66,7 +68,7 @@ fn go_string(text: &str) -> String {
 }
 
 impl Harness {
-    /// Says whether the file has anything to run.
+    /// Lists the file's tests, benchmarks and examples, and returns whether it has any.
     fn add_file(&mut self, parser: &Parser, file: FileId, alias: &str) -> Result<bool, Vec<Diagnostic>> {
         let mut found = false;
         for decl in parser.parse_file(file)?.decls {

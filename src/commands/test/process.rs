@@ -13,12 +13,12 @@ use std::process::{ChildStdout, Command, ExitStatus, Stdio};
 use goesc_check::Origin;
 
 use crate::failure::{Failure, describe};
-use crate::load::Place;
+use crate::load::PackageMeta;
 use crate::report::Stream;
 
 /// What becomes of the tests' output.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Output {
+pub enum Capture {
     /// The process writes it to stdout itself.
     Direct,
     /// It is copied to stdout as it comes, and returned.
@@ -28,17 +28,17 @@ pub enum Output {
 }
 
 /// Runs this command line again for one package. `None` if its tests don't build.
-pub fn run(place: &Place, output: Output) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
+pub fn run(meta: &PackageMeta, output: Capture) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
     let mut only = OsString::from("--only=");
-    only.push(if place.origin == Origin::User { place.folder.as_os_str() } else { place.import_path.as_ref() });
+    only.push(if meta.origin == Origin::User { meta.folder.as_os_str() } else { meta.import_path.as_ref() });
     let (mut from_child, to_parent) = io::pipe().map_err(failure)?;
     let mut child = Command::new(env::current_exe().map_err(failure)?)
         .arg("test")
         .arg(only)
         .args(env::args_os().skip(2))
-        .env("PWD", &place.folder)
+        .env("PWD", &meta.folder)
         .stdin(to_parent)
-        .stdout(if output == Output::Direct { Stdio::inherit() } else { Stdio::piped() })
+        .stdout(if output == Capture::Direct { Stdio::inherit() } else { Stdio::piped() })
         .spawn()
         .map_err(failure)?;
     let printed = child.stdout.take().map_or(Ok(Vec::new()), |stdout| collect(stdout, output));
@@ -50,11 +50,11 @@ pub fn run(place: &Place, output: Output) -> Result<Option<(ExitStatus, Vec<u8>)
     Ok(has_built.then_some((status, printed)))
 }
 
-fn collect(mut stdout: ChildStdout, output: Output) -> Result<Vec<u8>, Failure> {
+fn collect(mut stdout: ChildStdout, output: Capture) -> Result<Vec<u8>, Failure> {
     let (mut printed, mut chunk) = (Vec::new(), [0; 8192]);
     while let length @ 1.. = stdout.read(&mut chunk).map_err(failure)? {
         printed.extend(&chunk[..length]);
-        if output == Output::Echoed {
+        if output == Capture::Echoed {
             Stream::Stdout.write(&chunk[..length])?;
         }
     }

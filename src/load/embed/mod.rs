@@ -16,7 +16,7 @@ use goesc_syntax::{Parser, SourceMap, literal};
 
 use super::folder::GoFile;
 
-/// A byte may take four in the generated file, which has to stay within the limit for source.
+/// The most data for one variable. A byte may become `\xff` in the generated file, which must fit the limit for source.
 const MAX_BYTES: usize = MAX_FILE_BYTES / 4 - (1 << 20);
 
 /// Expands the directives in `files`, which are one package.

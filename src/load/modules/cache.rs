@@ -2,38 +2,38 @@
 
 use std::path::PathBuf;
 
-use super::go_mod::{GoMod, Home, Release};
+use super::go_mod::{GoMod, ModuleSource, Release};
 use crate::load::installation::module_cache;
 
-pub fn folder(home: &Home) -> PathBuf {
-    match home {
-        Home::Folder(folder) => folder.clone(),
-        Home::Cached(release) => module_cache().join(escape(&release.to_string())),
+pub fn folder(source: &ModuleSource) -> PathBuf {
+    match source {
+        ModuleSource::Folder(folder) => folder.clone(),
+        ModuleSource::Cached(release) => module_cache().join(escape(&release.to_string())),
     }
 }
 
-/// The `go.mod` of `release`, whose files are at `home`.
-pub fn go_mod(release: &Release, home: &Home) -> Result<GoMod, String> {
+/// The `go.mod` of `release`, whose files are at `source`.
+pub fn go_mod(release: &Release, source: &ModuleSource) -> Result<GoMod, String> {
     // The cache keeps a module's `go.mod` even when it has none of its other files.
-    if let Home::Cached(Release { module, version }) = home {
+    if let ModuleSource::Cached(Release { module, version }) = source {
         let path = module_cache().join(escape(&format!("cache/download/{module}/@v/{version}.mod")));
         if path.is_file() {
             return GoMod::read_dependency(&path);
         }
     }
-    let root = folder(home);
-    match home {
-        _ if !root.is_dir() => Err(explain_absence(release, home)),
+    let root = folder(source);
+    match source {
+        _ if !root.is_dir() => Err(explain_absence(release, source)),
         // A release from before there were modules requires nothing.
-        Home::Cached(_) if !root.join("go.mod").exists() => Ok(GoMod::default()),
+        ModuleSource::Cached(_) if !root.join("go.mod").exists() => Ok(GoMod::default()),
         _ => GoMod::read_dependency(&root.join("go.mod")),
     }
 }
 
-pub fn explain_absence(release: &Release, home: &Home) -> String {
-    match home {
-        Home::Folder(_) => format!("{} is replaced by {home}, which does not exist", release.module),
-        Home::Cached(_) => format!("module {home} is not in the module cache; run `go mod download`"),
+pub fn explain_absence(release: &Release, source: &ModuleSource) -> String {
+    match source {
+        ModuleSource::Folder(_) => format!("{} is replaced by {source}, which does not exist", release.module),
+        ModuleSource::Cached(_) => format!("module {source} is not in the module cache; run `go mod download`"),
     }
 }
 

@@ -42,12 +42,12 @@ impl fmt::Display for Release {
 
 /// Where a module's files are.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Home {
+pub enum ModuleSource {
     Folder(PathBuf),
     Cached(Release),
 }
 
-impl Home {
+impl ModuleSource {
     pub fn is_folder(word: &str) -> bool {
         matches!(word.split('/').next(), Some("" | "." | ".."))
     }
@@ -62,7 +62,7 @@ impl Home {
     }
 }
 
-impl fmt::Display for Home {
+impl fmt::Display for ModuleSource {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Folder(folder) => folder.display().fmt(f),
@@ -76,7 +76,7 @@ pub struct Replacement {
     pub module: String,
     /// `None` replaces every version.
     pub version: Option<String>,
-    pub with: Home,
+    pub with: ModuleSource,
 }
 
 #[derive(Debug, Default)]
@@ -141,7 +141,7 @@ impl GoMod {
                     [version, "=>", with @ ..] => (Some(version.to_string()), with),
                     _ => return None,
                 };
-                let with = Home::parse(with, &self.folder)?;
+                let with = ModuleSource::parse(with, &self.folder)?;
                 self.replacements.push(Replacement { module: module.to_string(), version, with });
             }
             ("toolchain" | "retract" | "tool", _) => {}
@@ -155,7 +155,7 @@ impl GoMod {
     }
 
     /// What this file puts in place of a module. A line for its version outranks one for every version.
-    pub fn replacing(&self, module: &str, version: Option<&str>) -> Vec<&Home> {
+    pub fn replacing(&self, module: &str, version: Option<&str>) -> Vec<&ModuleSource> {
         let stated_for = |version: Option<&str>| -> Vec<_> {
             let rows = self.replacements.iter().filter(|row| row.module == module && row.version.as_deref() == version);
             rows.map(|row| &row.with).collect()
@@ -208,7 +208,7 @@ mod tests {
         let file = GoMod::parse(Path::new("/m/go.mod"), text, Path::new("/m"), |_| true).unwrap();
         assert_eq!((file.module.as_str(), file.go), ("a.io/m", Some(21)));
         assert_eq!(file.requires, [Release { module: "b.io/x".into(), version: "v1.2.0".into() }]);
-        let with = Home::Folder("/my x".into());
+        let with = ModuleSource::Folder("/my x".into());
         assert_eq!(file.replacements, [Replacement { module: "b.io/x".into(), version: Some("v1.2.0".into()), with }]);
     }
 

@@ -11,14 +11,14 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 pub use go_mod::{GoMod, UNSTATED_VERSION};
-use go_mod::{Home, Release};
+use go_mod::{ModuleSource, Release};
 use goesc_check::{GoVersion, LATEST_VERSION, Origin};
 use selection::Selected;
 use vendor::Vendor;
 
 use super::flags::ModMode;
 use super::folder::has_go_files;
-use super::{Place, SourceFlags, below, clean, enclosing, joined, within};
+use super::{PackageMeta, SourceFlags, below, clean, enclosing, joined, within};
 
 /// The version of a workspace that states none.
 const FIRST_WITH_WORKSPACES: GoVersion = 18;
@@ -59,7 +59,7 @@ impl Modules {
         Self { main, workspace, mode: flags.mode, vendor: OnceCell::new(), selected: OnceCell::new() }
     }
 
-    /// The file that speaks for the whole project.
+    /// The `go.work` file, or else the one main module's `go.mod`.
     fn top(&self) -> &GoMod {
         self.workspace.as_ref().unwrap_or_else(|| &self.main[0])
     }
@@ -82,7 +82,7 @@ impl Modules {
     }
 
     /// `None` if `folder` is in no module at all.
-    pub fn place_of(&self, folder: &Path) -> Result<Option<Place>, String> {
+    pub fn package_in(&self, folder: &Path) -> Result<Option<PackageMeta>, String> {
         let vendor = self.vendor()?;
         if let Some(path) = within(folder, &self.top().folder.join("vendor")).filter(|path| !path.is_empty()) {
             let unused = || format!("{} is not a vendored package that this build uses", folder.display());
@@ -92,11 +92,11 @@ impl Modules {
         let root = go_mod.parent().unwrap_or(folder);
         let rest = within(folder, root).unwrap_or_default();
         if let Some(module) = self.main.iter().find(|module| module.folder == root) {
-            return Ok(Some(own_place(module, &rest)));
+            return Ok(Some(own_package(module, &rest)));
         }
         if vendor.is_none() {
             for release in self.selected()?.releases() {
-                if cache::folder(&self.home(&release)?) == root {
+                if cache::folder(&self.source(&release)?) == root {
                     return self.find(&joined(&release.module, &rest));
                 }
             }
@@ -116,7 +116,7 @@ impl Modules {
             trees.push((prefix.to_owned(), self.top().folder.join("vendor").join(prefix)));
         } else {
             for release in self.selected()?.releases().filter(|release| may_match(&release.module)) {
-                trees.push((release.module.clone(), cache::folder(&self.home(&release)?)));
+                trees.push((release.module.clone(), cache::folder(&self.source(&release)?)));
             }
         }
         trees.retain(|(_, folder)| folder.is_dir());
@@ -129,10 +129,11 @@ impl Modules {
         holders.min_by_key(|(_, rest)| rest.len()).is_some_and(|(module, rest)| module.ignores(&rest))
     }
 
-    pub fn find(&self, path: &str) -> Result<Option<Place>, String> {
-        let own = self.main.iter().filter_map(|module| Some((module, own_place(module, below(path, &module.module)?))));
+    pub fn find(&self, path: &str) -> Result<Option<PackageMeta>, String> {
+        let own =
+            self.main.iter().filter_map(|module| Some((module, own_package(module, below(path, &module.module)?))));
         let mut found: Vec<_> =
-            own.filter(|(module, place)| holds(&module.folder, &place.folder)).map(|(_, place)| place).collect();
+            own.filter(|(module, meta)| holds(&module.folder, &meta.folder)).map(|(_, meta)| meta).collect();
         match self.vendor()? {
             Some(vendor) => found.extend(vendor.find(path)),
             None if found.is_empty() => found = self.find_in_dependencies(path)?,
@@ -141,29 +142,29 @@ impl Modules {
             None => {}
         }
         if found.len() > 1 {
-            let folders: String = found.iter().map(|place| format!("\n\t{}", place.folder.display())).collect();
+            let folders: String = found.iter().map(|meta| format!("\n\t{}", meta.folder.display())).collect();
             return Err(format!("ambiguous import: more than one module has package {path}:{folders}"));
         }
         Ok(found.pop())
     }
 
-    fn find_in_dependencies(&self, path: &str) -> Result<Vec<Place>, String> {
+    fn find_in_dependencies(&self, path: &str) -> Result<Vec<PackageMeta>, String> {
         let (mut found, mut missing) = (Vec::new(), None);
         for release in self.selected()?.releases() {
             let Some(rest) = below(path, &release.module) else { continue };
-            let home = self.home(&release)?;
-            let root = cache::folder(&home);
+            let source = self.source(&release)?;
+            let root = cache::folder(&source);
             let folder = clean(&root.join(rest));
             if holds(&root, &folder) {
-                let file = cache::go_mod(&release, &home)?;
+                let file = cache::go_mod(&release, &source)?;
                 let version = file.go.unwrap_or(UNSTATED_VERSION);
                 check_version(&release.module, version)?;
                 self.selected()?.check_needs_of(&release, &file, self)?;
-                found.push(Place { import_path: path.to_owned(), folder, origin: Origin::Library, version });
+                found.push(PackageMeta { import_path: path.to_owned(), folder, origin: Origin::Library, version });
             } else if root.is_dir() {
                 missing = missing.or(Some(format!("module {} does not contain package {path}", release.module)));
             } else {
-                missing = Some(cache::explain_absence(&release, &home));
+                missing = Some(cache::explain_absence(&release, &source));
             }
         }
         match missing {
@@ -183,28 +184,28 @@ impl Modules {
         if self.workspace.is_some() { "go work vendor" } else { "go mod vendor" }
     }
 
-    fn home(&self, release: &Release) -> Result<Home, String> {
+    fn source(&self, release: &Release) -> Result<ModuleSource, String> {
         let replacement = self.replacement(&release.module, Some(&release.version))?;
-        Ok(replacement.cloned().unwrap_or_else(|| Home::Cached(release.clone())))
+        Ok(replacement.cloned().unwrap_or_else(|| ModuleSource::Cached(release.clone())))
     }
 
-    /// The workspace's word is final. Without it, the modules that replace this one must agree.
-    fn replacement(&self, module: &str, version: Option<&str>) -> Result<Option<&Home>, String> {
-        let mut homes: Vec<_> = self.workspace.iter().flat_map(|file| file.replacing(module, version)).collect();
-        if homes.is_empty() {
-            homes.extend(self.main.iter().flat_map(|file| file.replacing(module, version)));
+    /// What replaces a module. A line in `go.work` wins; without one, all the main modules that have a line must agree.
+    fn replacement(&self, module: &str, version: Option<&str>) -> Result<Option<&ModuleSource>, String> {
+        let mut sources: Vec<_> = self.workspace.iter().flat_map(|file| file.replacing(module, version)).collect();
+        if sources.is_empty() {
+            sources.extend(self.main.iter().flat_map(|file| file.replacing(module, version)));
         }
-        match homes.iter().find(|&&home| home != homes[0]) {
-            Some(other) => Err(format!("conflicting replacements for {module}: {} and {other}", homes[0])),
-            None => Ok(homes.pop()),
+        match sources.iter().find(|&&source| source != sources[0]) {
+            Some(other) => Err(format!("conflicting replacements for {module}: {} and {other}", sources[0])),
+            None => Ok(sources.pop()),
         }
     }
 }
 
 /// The package that is at `rest` below the root of a main module.
-fn own_place(module: &GoMod, rest: &str) -> Place {
+fn own_package(module: &GoMod, rest: &str) -> PackageMeta {
     let (import_path, folder) = (joined(&module.module, rest), clean(&module.folder.join(rest)));
-    Place { import_path, folder, origin: Origin::User, version: module.go.unwrap_or(UNSTATED_VERSION) }
+    PackageMeta { import_path, folder, origin: Origin::User, version: module.go.unwrap_or(UNSTATED_VERSION) }
 }
 
 /// Whether `folder` has a package of the module at `root`, and not of one that is nested in it.

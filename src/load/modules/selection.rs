@@ -22,11 +22,12 @@ pub fn select(modules: &Modules) -> Result<Selected, String> {
     let (main, may_be_untidy) = (modules.top(), modules.mode == Some(ModMode::Mod));
     if main.is_pruned() {
         let stated = stated_versions(modules)?;
-        // Go would fill the gaps in go.mod as it met packages. The outcome is certain only if there is no choice.
-        let whole = may_be_untidy.then(|| Graph::whole(modules).ok()).flatten();
-        return Ok(whole.filter(Graph::has_one_release_of_each).map_or(stated, |graph| graph.selected));
+        // With `-mod=mod`, Go adds missing requirements as it meets packages. That can be predicted only if the graph
+        // has one release of each module.
+        let whole = may_be_untidy.then(|| ModuleGraph::whole(modules).ok()).flatten();
+        return Ok(whole.filter(ModuleGraph::has_one_release_of_each).map_or(stated, |graph| graph.selected));
     }
-    let selected = Graph::whole(modules)?.selected;
+    let selected = ModuleGraph::whole(modules)?.selected;
     if !may_be_untidy {
         stated_versions(modules)?;
         main.requires.iter().try_for_each(|release| selected.check_stated(release))?;
@@ -50,7 +51,7 @@ pub fn stated_versions(modules: &Modules) -> Result<Selected, String> {
 /// One module of a workspace may raise a version that another states. The other's list then no longer covers what the
 /// raised module needs, so that is read as deeply as a main module is.
 fn select_for_workspace(modules: &Modules) -> Result<Selected, String> {
-    let mut graph = Graph::new(modules);
+    let mut graph = ModuleGraph::new(modules);
     let mut stated: Vec<Release> = Vec::new();
     for main in &modules.main {
         graph.add(&main.requires, main.is_pruned())?;
@@ -65,21 +66,21 @@ fn select_for_workspace(modules: &Modules) -> Result<Selected, String> {
             return Ok(graph.selected);
         }
         for release in raised {
-            let file = cache::go_mod(&release, &modules.home(&release)?)?;
+            let file = cache::go_mod(&release, &modules.source(&release)?)?;
             graph.add(&file.requires, file.is_pruned())?;
             stated.extend(file.requires);
         }
     }
 }
 
-struct Graph<'m> {
+struct ModuleGraph<'m> {
     modules: &'m Modules,
     selected: Selected,
     /// The releases whose `go.mod` has been read, and whether pruning applied there.
     visited: HashSet<(Release, bool)>,
 }
 
-impl<'m> Graph<'m> {
+impl<'m> ModuleGraph<'m> {
     fn new(modules: &'m Modules) -> Self {
         Self { modules, selected: Selected::default(), visited: HashSet::new() }
     }
@@ -103,7 +104,7 @@ impl<'m> Graph<'m> {
                 continue;
             }
             self.selected.raise(&release, self.modules);
-            let file = cache::go_mod(&release, &self.modules.home(&release)?)?;
+            let file = cache::go_mod(&release, &self.modules.source(&release)?)?;
             if is_pruned && file.is_pruned() {
                 file.requires.iter().for_each(|release| self.selected.raise(release, self.modules));
             } else {
@@ -136,7 +137,7 @@ impl Selected {
         self.above(stated).map_or(Ok(()), |later| Err(untidy(format!("it requires {stated}, but {later} is needed"))))
     }
 
-    /// Fails if a dependency whose `go.mod` is `file` needs a later version of something than a lone main module states.
+    /// Fails if `file`, a dependency's `go.mod`, needs a later version of some module than a lone main module states.
     pub fn check_needs_of(&self, dependency: &Release, file: &GoMod, modules: &Modules) -> Result<(), String> {
         if modules.workspace.is_some() {
             return Ok(());

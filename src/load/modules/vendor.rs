@@ -5,14 +5,14 @@ use std::{fs, io};
 
 use goesc_check::{GoVersion, Origin};
 
-use super::go_mod::{Home, Release, UNSTATED_VERSION};
+use super::go_mod::{ModuleSource, Release, UNSTATED_VERSION};
 use super::{ModMode, Modules, check_version, selection};
 use crate::failure::describe;
-use crate::load::Place;
+use crate::load::PackageMeta;
 use crate::load::folder::has_go_files;
 use crate::load::installation::minor_version;
 
-/// From this version on, the folder is used unasked, and its list repeats all of `go.mod`.
+/// From this Go version on, the folder is used without `-mod=vendor`, and its list repeats all of `go.mod`.
 const USED_BY_DEFAULT: GoVersion = 14;
 
 /// From this version on, a package that the list doesn't name is not there.
@@ -20,17 +20,17 @@ const ONLY_LISTED_PACKAGES: GoVersion = 23;
 
 pub struct Vendor {
     folder: PathBuf,
-    entries: Vec<Entry>,
+    entries: Vec<VendoredModule>,
     takes_unlisted: bool,
 }
 
 /// A line like `# a.io/m v1.2.0 => ../fork`, with the lines below it.
 #[derive(Default)]
-struct Entry {
+struct VendoredModule {
     module: String,
     /// `None` for the replacement of every version.
     version: Option<String>,
-    replacement: Option<Home>,
+    replacement: Option<ModuleSource>,
     /// Whether a main module's `go.mod` required it.
     is_explicit: bool,
     go: Option<GoVersion>,
@@ -62,11 +62,11 @@ impl Vendor {
         Ok(Some(vendor))
     }
 
-    pub fn find(&self, path: &str) -> Option<Place> {
+    pub fn find(&self, path: &str) -> Option<PackageMeta> {
         let entry = self.entries.iter().find(|entry| entry.packages.iter().any(|package| package == path));
         let (folder, version) = (self.folder.join(path), entry.and_then(|entry| entry.go).unwrap_or(UNSTATED_VERSION));
         let is_there = (entry.is_some() || self.takes_unlisted) && has_go_files(&folder);
-        is_there.then(|| Place { import_path: path.to_owned(), folder, origin: Origin::Library, version })
+        is_there.then(|| PackageMeta { import_path: path.to_owned(), folder, origin: Origin::Library, version })
     }
 
     fn check(&self, modules: &Modules) -> Result<(), String> {
@@ -118,12 +118,12 @@ impl Vendor {
         Ok(found)
     }
 
-    fn providers(&self) -> impl Iterator<Item = &Entry> {
+    fn providers(&self) -> impl Iterator<Item = &VendoredModule> {
         self.entries.iter().filter(|entry| !entry.packages.is_empty())
     }
 }
 
-impl Entry {
+impl VendoredModule {
     fn is(&self, release: &Release) -> bool {
         self.module == release.module && self.version.as_ref() == Some(&release.version)
     }
@@ -134,18 +134,18 @@ impl Entry {
 }
 
 /// `root` is what the folders in replacements are relative to.
-fn parse(text: &str, root: &Path) -> Vec<Entry> {
-    let mut entries: Vec<Entry> = Vec::new();
+fn parse(text: &str, root: &Path) -> Vec<VendoredModule> {
+    let mut entries: Vec<VendoredModule> = Vec::new();
     for line in text.lines().map(str::trim) {
         if let Some(heading) = line.strip_prefix("# ") {
             let (old, new) = heading.split_once(" => ").map_or((heading, None), |(old, new)| (old, Some(new)));
             let (module, version) =
                 old.split_once(' ').map_or((old, None), |(module, version)| (module, Some(version)));
             // A folder's name may have spaces, and is not quoted here.
-            let words = |new| if Home::is_folder(new) { vec![new] } else { new.split(' ').collect() };
-            let replacement = new.and_then(|new| Home::parse(&words(new), root));
+            let words = |new| if ModuleSource::is_folder(new) { vec![new] } else { new.split(' ').collect() };
+            let replacement = new.and_then(|new| ModuleSource::parse(&words(new), root));
             let (module, version) = (module.to_owned(), version.map(str::to_owned));
-            entries.push(Entry { module, version, replacement, ..Entry::default() });
+            entries.push(VendoredModule { module, version, replacement, ..VendoredModule::default() });
         } else if let Some(entry) = entries.last_mut() {
             entry.is_explicit |= notes(line).any(|note| note == "explicit");
             entry.go = entry.go.or(notes(line).find_map(|note| minor_version(note.strip_prefix("go ")?)));

@@ -18,11 +18,11 @@ pub struct Page {
     title: String,
     /// The lines of each of the user's files that a run refers to.
     files: BTreeMap<String, Vec<String>>,
-    runs: Vec<Run>,
+    runs: Vec<ShownRun>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Run {
+struct ShownRun {
     stats: Stats,
     /// One for each of `stats.sites`.
     details: Vec<Detail>,
@@ -50,7 +50,7 @@ impl Page {
     pub fn new(hunter: &Hunter, stats: &Stats) -> Self {
         let mut page = Self::default();
         let details = stats.sites.iter().map(|row| page.detail(hunter, row)).collect();
-        page.runs.push(Run { stats: stats.clone(), details });
+        page.runs.push(ShownRun { stats: stats.clone(), details });
         let root = hunter.program.checker().files(hunter.program.root());
         let first = hunter.sources().file(root[0].id);
         page.title = file_name(first.name).replace(HARNESS, "tests");
@@ -102,14 +102,14 @@ impl Page {
         Detail { mark: hunter.extent(pos).and_then(|span| self.mark(hunter, span)), title, steps, remarks, advice }
     }
 
-    /// Takes in the file that `span` is in.
+    /// Turns `span` into a mark, and adds its file to the page.
     fn mark(&mut self, hunter: &Hunter, span: Span) -> Option<Mark> {
-        let (place, sources) = (hunter.place(span.start)?, hunter.sources());
-        let (name, file) = (file_name(place.file), sources.file(sources.file_at(span.start)?));
+        let (location, sources) = (hunter.location(span.start)?, hunter.sources());
+        let (name, file) = (file_name(location.file), sources.file(sources.file_at(span.start)?));
         let lines = (1..).map_while(|line| hunter.line_text(file.line_span(line)?.start));
         self.files.entry(name.clone()).or_insert_with(|| lines.collect());
-        let shown = Hunter::shown_part(file.line_span(place.line)?);
+        let shown = Hunter::shown_part(file.line_span(location.line)?);
         let offset = |pos: Pos| sources.text(Span::new(shown.start, pos.min(shown.end))).chars().count();
-        Some(Mark { file: name, line: place.line, start: offset(span.start), end: offset(span.end) })
+        Some(Mark { file: name, line: location.line, start: offset(span.start), end: offset(span.end) })
     }
 }

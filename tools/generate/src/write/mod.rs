@@ -22,7 +22,7 @@ use crate::tree::{Node, Part, Role};
 
 const PRELUDE: &str = include_str!("prelude.go");
 
-/// The prelude's functions that yield 0, 1 and 2: one that is inlined, one that a call returns, and one that is neither.
+/// The prelude's functions that yield 0, 1 and 2. One is inlined, one is a call's result, and one is neither.
 const ITERATORS: [&str; 3] = ["thrice", "counting(3)", "opaqueThrice"];
 
 #[derive(Clone)]
