@@ -7,7 +7,7 @@ use goesc_syntax::{Diagnostic, Span};
 use hashbrown::HashMap;
 
 use super::{Builder, Key, Lowerer, Recipe};
-use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Stmt};
+use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Global, Stmt};
 
 /// A package with work to do before `main`, its own or that of what it imports.
 #[derive(Default)]
@@ -28,13 +28,15 @@ impl<'a> Lowerer<'a> {
 
     /// What initialises a package and all that it imports. Of those that are ready, the first by path goes next.
     fn startup(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        self.checker.load_all_imports();
+        let mut funcs: Vec<_> =
+            self.checker.linked_data()?.into_iter().map(|step| self.lone_initializer(step)).collect();
         let mut tasks = HashMap::new();
         self.plan(package, &mut tasks)?;
         let by_path = |package| (self.checker.types.package(package).path, package);
         let is_ready = |task: &Option<Task>| task.as_ref().is_some_and(|task| task.waits_for == 0);
         let mut ready: BTreeSet<_> =
             tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&package, _)| by_path(package)).collect();
-        let mut funcs = Vec::new();
         while let Some((_, package)) = ready.pop_first() {
             let task = tasks.remove(&package).flatten().expect("a package is ready once");
             funcs.extend(task.funcs);
@@ -83,13 +85,19 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn package_initializer(&mut self, package: PackageId) -> Checked<Option<FuncId>> {
-        let order = self.checker.init_order(package)?;
+        let (mut order, early) = (self.checker.init_order(package)?, self.checker.linked_data()?);
+        order.retain(|step| early.iter().all(|data| data.targets != step.targets));
         Ok((!order.is_empty()).then(|| self.initializer(Key::Package(package), package, order)))
     }
 
-    pub(super) fn lazy_initializer(&mut self, global: ObjectId, package: PackageId) -> Option<FuncId> {
-        let initializer = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
-        Some(self.initializer(Key::Variable(initializer.targets[0]), package, vec![initializer]))
+    pub(super) fn lazy_initializer(&mut self, global: ObjectId) -> Option<FuncId> {
+        let step = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
+        Some(self.lone_initializer(step))
+    }
+
+    fn lone_initializer(&mut self, step: Initializer<'a>) -> FuncId {
+        let package = self.checker.object(step.targets[0]).package.expect("a variable is in a package");
+        self.initializer(Key::Variable(step.targets[0]), package, vec![step])
     }
 
     fn initializer(&mut self, key: Key, package: PackageId, steps: Vec<Initializer<'a>>) -> FuncId {
@@ -111,16 +119,33 @@ impl Builder<'_, '_> {
             let targets: Vec<_> = step.targets.iter().map(|&object| self.initialized(object)).collect();
             let pos = targets[0].pos;
             self.assign_values(targets, std::slice::from_ref(step.value), false, pos, &mut out);
+            for &object in &step.targets[..] {
+                if let Some(copy) = self.first_value(object) {
+                    let variable = self.initialized(object);
+                    out.push(self.assign(vec![Expr::new(copy, variable.ty, pos)], vec![variable], false, pos));
+                }
+            }
         }
         out
     }
 
+    /// A built-in package's variable is initialised late, when the program may have changed the exported variables that
+    /// its value is made from: `log`'s output is `os.Stderr`. So those keep a copy of their first values, which is
+    /// what such initialisers read. `None` if this is no such initialiser, or `object` no such variable.
+    pub(super) fn first_value(&mut self, object: ObjectId) -> Option<ExprKind> {
+        let (func, checker) = (self.func(), &self.lowerer.checker);
+        let is_late = func.kind == FuncKind::Initializer && checker.origin(func.package) == Origin::BuiltIn;
+        if !is_late || !checker.object(object).name.is_exported() {
+            return None;
+        }
+        let global = self.lowerer.global(object);
+        let Lowerer { first_values, ir, .. } = &mut *self.lowerer;
+        let copy = || ir.globals.push(Global { name: ir.globals[global].name.clone(), ..ir.globals[global] });
+        Some(ExprKind::Global(*first_values.entry(global).or_insert_with(copy)))
+    }
+
     fn initialized(&mut self, global: ObjectId) -> Expr {
         let &goesc_check::Object { name, ty, pos, .. } = self.lowerer.checker.object(global);
-        Expr::new(
-            if name.is_blank() { ExprKind::Blank } else { ExprKind::Global(self.lowerer.global(global)) },
-            ty,
-            pos,
-        )
+        Expr::new(if name.is_blank() { ExprKind::Blank } else { self.package_variable(global, pos) }, ty, pos)
     }
 }
