@@ -138,7 +138,7 @@ impl Hunter<'_, '_> {
         let result = self.program.ir().vars[path.holder?].ty;
         Some(match (types.underlying_kind(result), value) {
             (TypeKind::Func(_), _) => format!(
-                "Have {name} return a struct, by value, in location of the closure. The captured variables become its \
+                "Have {name} return a struct, by value, in place of the closure. The captured variables become its \
                  fields, and the closure's body a method."
             ),
             (TypeKind::Interface(_), _) if result == TypeId::ERROR => SENTINEL.to_owned(),
