@@ -52,7 +52,7 @@ pub enum Command {
     /// Print a script that completes goesc's commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions(Completions),
-    /// Do the job of one of Go's tools
+    /// Run the front end alone, as Go's compiler can be run
     #[command(subcommand)]
     Tool(Tool),
 }
@@ -61,6 +61,8 @@ pub enum Command {
 pub enum Tool {
     /// Check and analyse files, with the compiler's own flags; functions may lack a body
     Compile(Compile),
+    /// Print what the front end makes of files, for those who work on goesc
+    Dump(Dump),
 }
 
 #[derive(Args)]
@@ -92,6 +94,23 @@ pub struct Compile {
     /// The files of one package
     #[arg(required = true, value_name = "FILE.go")]
     pub files: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Dump {
+    pub stage: Stage,
+    #[command(flatten)]
+    pub compile: Compile,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Stage {
+    /// The kinds of token on each line
+    Tokens,
+    /// The type of each expression
+    Types,
+    /// Each function's IR, after inlining
+    Ir,
 }
 
 /// The flags that decide what code is made.

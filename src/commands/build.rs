@@ -1,5 +1,6 @@
 //! `goesc build` and `goesc tool compile`: the front end alone.
 
+use goesc_analysis::Program;
 use goesc_check::LATEST_VERSION;
 
 use crate::cli::{Build, BuildFlags, Compile};
@@ -20,16 +21,23 @@ pub fn build(arguments: Build) -> Result<i32, Failure> {
     Ok(status)
 }
 
-/// Like Go's compiler, this takes files as they are, under the names given.
 pub fn compile(arguments: Compile) -> Result<i32, Failure> {
-    let version = arguments.flags.lang.unwrap_or(LATEST_VERSION);
-    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags, ..BuildFlags::default() };
-    let mut session = Session::new(&arguments.files, flags)?;
-    session.compile_only = true;
-    let mut imports = session.imports();
-    let root = imports.add_bare_files(&arguments.files, version)?;
-    let program = session.analyse(session.check_source(imports, root, None)?, Stream::Stdout)?;
+    let session = compiler_session(&arguments)?;
+    let program = session.analyse(check_bare_files(&session, &arguments)?, Stream::Stdout)?;
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     Ok(0)
+}
+
+pub fn compiler_session(arguments: &Compile) -> Result<Session, Failure> {
+    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags.clone(), ..BuildFlags::default() };
+    let mut session = Session::new(&arguments.files, flags)?;
+    session.compile_only = true;
+    Ok(session)
+}
+
+pub fn check_bare_files<'a>(session: &'a Session, arguments: &Compile) -> Result<Program<'a>, Failure> {
+    let mut imports = session.imports();
+    let root = imports.add_bare_files(&arguments.files, arguments.flags.lang.unwrap_or(LATEST_VERSION))?;
+    session.check_source(imports, root, None)
 }

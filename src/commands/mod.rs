@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod compare;
 mod diff;
+mod dump;
 mod explain;
 mod run;
 mod subject;
@@ -26,5 +27,6 @@ pub fn execute(command: Command) -> Result<i32, Failure> {
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Completions(arguments) => Stream::Stdout.write(cli::completions(&arguments)).map(|()| 0),
         Command::Tool(Tool::Compile(arguments)) => build::compile(arguments),
+        Command::Tool(Tool::Dump(arguments)) => dump::dump(arguments),
     }
 }

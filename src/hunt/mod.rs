@@ -23,7 +23,7 @@ use goesc_syntax::ast::File;
 use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
 use inventory::{Allocation, CallTarget, Demand, Inventory, LibraryCall};
-use outline::Outline;
+pub use outline::Outline;
 pub use question::Question;
 use reach::{Danger, Forbidden};
 

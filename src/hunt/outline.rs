@@ -1,11 +1,13 @@
 //! What the syntax tree knows and the IR has dropped: how far each expression reaches, and where the branches are.
 
 use goesc_syntax::ast::{CaseClause, Decl, Expr, ExprKind, File, Stmt, StmtKind};
-use goesc_syntax::{Pos, SourceFile, Span};
+use goesc_syntax::{NodeId, Pos, SourceFile, Span};
 use hashbrown::HashMap;
 
 #[derive(Default)]
 pub struct Outline {
+    /// The expressions of function bodies and variable initialisers, each after its operands.
+    pub expressions: Vec<(NodeId, Span)>,
     /// The whole span of each node, by the position at which the compiler reports it.
     extents: HashMap<Pos, Span>,
     /// For the nodes that have others inside them, the part that has none: a callee, a literal's type, a keyword.
@@ -73,6 +75,7 @@ impl Outline {
             ExprKind::Slice { base, low, high, max } => self.exprs([Some(base), low, high, max].into_iter().flatten()),
             _ => {}
         }
+        self.expressions.push((expr.id, expr.span));
         self.extents.entry(expr.pos).or_insert(expr.span);
         let end_of_head = match expr.kind {
             ExprKind::Call { callee: head, .. } | ExprKind::Composite { ty: Some(head), .. } => head.span.end,
