@@ -12,30 +12,7 @@ use goesc_ir::Lowerer;
 use support::Workspace;
 
 /// `#` becomes a number.
-const UNIT: &str = r#"
-type shape# interface{ area() float64 }
-
-type box# struct {
-	width, height float64
-	tags          map[string]int
-}
-
-func (b *box#) area() float64 { return b.width * b.height }
-
-func survey#(names []string, limit int) (total float64, kept []shape#) {
-	note := func(s shape#) { total += s.area() }
-	for i, name := range names {
-		b := &box#{width: float64(i), height: 2, tags: map[string]int{name + "!": i}}
-		switch {
-		case i > limit:
-			kept = append(kept, b)
-		case len(name) > 3:
-			note(b)
-		}
-	}
-	return total, kept
-}
-"#;
+const UNIT: &str = include_str!("inputs/unit.go.txt");
 
 type Stage = fn(&Workspace, &str) -> Duration;
 

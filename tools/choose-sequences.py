@@ -10,7 +10,7 @@ program has the same weight, the gain within one counts for less the larger it i
 
 import argparse
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 LONGEST = 5
@@ -65,9 +65,9 @@ def dispatches(program: Program, table: set[Sequence]) -> float:
     return sum(max(share for _, share in run[first:last]) for run in program for first, last in pieces(run, table))
 
 
-def joins(program: Program, table: set[Sequence]) -> Counter[Sequence]:
+def joins(program: Program, table: set[Sequence]) -> dict[Sequence, float]:
     """What each new sequence would save, if it is two of today's dispatches in one."""
-    gains: Counter[Sequence] = Counter()
+    gains: dict[Sequence, float] = defaultdict(float)
     for run in program:
         parts = pieces(run, table)
         for (first, middle), (_, last) in zip(parts, parts[1:]):
@@ -85,11 +85,12 @@ def choose(programs: list[Program], pairs: int, size: int) -> list[Sequence]:
     seen = Counter(sequence for program in programs for sequence in occurrences(program))
     chosen: list[Sequence] = []
     while len(chosen) < size:
-        scores: Counter[Sequence] = Counter()
+        scores: dict[Sequence, float] = defaultdict(float)
         for program in programs:
             for sequence, share in joins(program, set(chosen)).items():
                 scores[sequence] += math.sqrt(share) * (seen[sequence] >= FEWEST_PROGRAMS)
-        batch = sorted(+scores, key=lambda sequence: (-scores[sequence], sequence))[: 20 if chosen else pairs]
+        useful = (sequence for sequence, score in scores.items() if score > 0)
+        batch = sorted(useful, key=lambda sequence: (-scores[sequence], sequence))[: 20 if chosen else pairs]
         if not batch:
             break
         chosen += batch

@@ -211,22 +211,12 @@ func main() {
     assert_eq!(Runs::of(&scratch.path("main.go")).heap_objects(), [1, 1]);
 }
 
-/// With `--nocapture`, prints the figures of docs/precise.md.
 #[test]
 #[ignore = "runs every benchmark program twice"]
 fn a_quarter_of_ordinary_sites_leave_the_heap() {
-    let ordinary = ["bench", "workloads", "language", "library", "runtime", "gc", "tour"];
-    let mut total = [0, 0];
-    for name in ordinary.into_iter().chain(["precision"]) {
-        let (mut sites, mut objects, programs) = ([0, 0], [0, 0], programs_in(name));
-        for runs in programs.iter().map(|path| Runs::of(path)) {
-            sites = std::array::from_fn(|index| sites[index] + runs.sites_removed()[index]);
-            objects = std::array::from_fn(|index| objects[index] + runs.heap_objects()[index]);
-        }
-        println!("{name}: {} programs, [sites, removed] {sites:?}, objects [go, precise] {objects:?}", programs.len());
-        if ordinary.contains(&name) {
-            total = std::array::from_fn(|index| total[index] + sites[index]);
-        }
-    }
-    assert!(total[1] * 4 >= total[0], "{total:?}");
+    let programs =
+        ["bench", "workloads", "language", "library", "runtime", "gc", "tour"].into_iter().flat_map(programs_in);
+    let counts: Vec<_> = programs.map(|path| Runs::of(&path).sites_removed()).collect();
+    let [sites, removed] = [0, 1].map(|index| counts.iter().map(|count| count[index]).sum::<usize>());
+    assert!(removed * 4 >= sites, "{removed} of {sites}");
 }
