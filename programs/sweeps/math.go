@@ -71,7 +71,7 @@ func round() {
 	sweep.Note("parts", "%v %v %v %v", x, fmt.Sprint(math.Modf(x)), fmt.Sprint(math.Frexp(x)), math.Ilogb(x))
 	sweep.Note("scale", "%v %v %v", math.Ldexp(x, 150*n-1000), math.Pow10(sweep.Rand.IntN(700)-350), math.FMA(x, y, 0.1))
 
-	// For tiny arguments Go's own results are off: see docs/library-text.md.
+	// For tiny arguments Go's own results are off: see docs/library.md.
 	if !(x != 0 && math.Abs(x) < 1e-8) {
 		sweep.Note("J0", "%v %.8g", x, math.J0(x))
 		sweep.Note("J1", "%v %.8g", x, math.J1(x))

@@ -1,0 +1,86 @@
+//! Keeps the docs true: their links, and the output of their commands. `UPDATE_DOCS=1` rewrites that output instead.
+
+use std::path::Path;
+use std::{env, fs};
+
+use regex_lite::Regex;
+
+use crate::{Scratch, words};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[test]
+fn the_guide_shows_what_goesc_prints() {
+    follow_page("docs/hunting.md", "fees.go");
+}
+
+#[test]
+fn so_does_the_walkthrough() {
+    follow_page("docs/internals/walkthrough.md", "main.go");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)]+))?\)").unwrap();
+    let files = walkdir::WalkDir::new(Path::new(ROOT).join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+        // Every other piece is code, where `f[T](x)` is no link.
+        let prose: String = fs::read_to_string(&page).unwrap().split('`').step_by(2).collect();
+        for found in link.captures_iter(&prose) {
+            let target = if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            let is_there = target.exists() && found.get(2).is_none_or(|anchor| has_heading(&target, anchor.as_str()));
+            assert!(is_there, "{}: {}", page.display(), &found[0]);
+        }
+    }
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let as_anchor = |heading: &str| {
+        heading.trim().to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    let text = fs::read_to_string(page).unwrap();
+    text.lines().any(|line| line.starts_with('#') && as_anchor(line.trim_start_matches('#')) == anchor)
+}
+
+/// A `go` block is the `program`, a `diff` block edits it, and a `console` block has commands with what they print.
+fn follow_page(page: &str, program: &str) {
+    let path = Path::new(ROOT).join(page);
+    let (guide, scratch) = (fs::read_to_string(&path).unwrap(), Scratch::new(&[]));
+    let follow = |block: &str| {
+        match block.split_once('\n').unwrap_or_default() {
+            ("go", source) => scratch.write(program, source),
+            ("diff", edit) => apply(&scratch, program, edit),
+            ("console", session) => return format!("console\n{}", replay(&scratch, session)),
+            _ => {}
+        }
+        block.to_owned()
+    };
+    let parts: Vec<_> = guide.split("```").map(follow).collect();
+    if env::var_os("UPDATE_DOCS").is_some() {
+        return fs::write(path, parts.join("```")).unwrap();
+    }
+    let times_and_addresses = Regex::new(r"\d+\.\d(ns|µs|ms|s)\b|0x[0-9a-f]{8,}").unwrap();
+    let steady = |text| words(&times_and_addresses.replace_all(text, "?"));
+    for (shown, real) in guide.split("```").zip(&parts) {
+        assert!(steady(shown) == steady(real), "{page} has\n{shown}\nand goesc prints\n{real}\nSee UPDATE_DOCS.");
+    }
+    assert!(guide.matches("$ goesc").count() >= 5);
+}
+
+fn apply(scratch: &Scratch, program: &str, edit: &str) {
+    let side =
+        |other| edit.lines().filter(|line| !line.starts_with(other)).map(|line| format!("{}\n", &line[1..])).collect();
+    let (old, new): (String, String) = (side('+'), side('-'));
+    let source = scratch.read(program);
+    assert!(source.contains(&old), "the program has no\n{old}");
+    scratch.write(program, &source.replacen(&old, &new, 1));
+}
+
+fn replay(scratch: &Scratch, session: &str) -> String {
+    let run = |command: &str| {
+        let ran = scratch.goesc(&command.split_whitespace().collect::<Vec<_>>());
+        format!("$ goesc {command}\n{}{}", ran.stdout, ran.stderr)
+    };
+    session.lines().filter_map(|line| line.strip_prefix("$ goesc ")).map(run).collect()
+}
