@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use criterion::{BenchmarkId, SamplingMode, Throughput};
 use goesc_analysis::EscapeMode;
 use goesc_check::Checker;
+use goesc_code::Source;
+use goesc_compiler::Compiler;
 use goesc_ir::Lowerer;
 use support::Workspace;
 
@@ -67,11 +69,11 @@ fn place(workspace: &Workspace, source: &str) -> Duration {
     time(|| program.prepare_user_code())
 }
 
-/// With the text of `-S`, which is the only way to compile without running.
 fn bytecode(workspace: &Workspace, source: &str) -> Duration {
     let mut program = workspace.check(source, EscapeMode::Go);
     let funcs = program.prepare_user_code().expect("the source is valid");
-    time(|| goesc_vm::listing(program, &funcs))
+    let mut compiler = Compiler::default();
+    time(|| funcs.iter().filter(|&&func| compiler.compile(&mut program, Source::Go(func)).is_ok()).count())
 }
 
 /// The whole pipeline, with the parts of the library that one call of `fmt` needs.

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use bumpalo::Bump;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::PackageSource;
+use goesc_compiler::Listing;
 use goesc_syntax::{Diagnostic, Parser, SourceMap, Symbol};
 use hashbrown::HashSet;
 
@@ -95,9 +96,7 @@ impl Session {
             text += &format!("{location}: {}\n", message.text);
         }
         if flags.listing {
-            let listing;
-            (program, listing) = goesc_vm::listing(program, &funcs);
-            text += &listing.map_err(|errors| self.refuse(errors))?;
+            text += &Listing::Bytecode.of(&mut program, &funcs).map_err(|errors| self.refuse(errors))?;
         }
         out.write(text)?;
         Ok(program)

@@ -2,7 +2,7 @@
 """Chooses the runs of instructions that get a handler of their own, from profiles of Go programs.
 
     GOESC_INSTRUCTION_COUNTS=counts/NAME goesc run NAME.go      for each of many unlike programs
-    tools/choose-sequences.py counts/*                          rewrites vm/src/bytecode/sequences/
+    tools/choose-sequences.py counts/*                          rewrites vm/src/interpret/sequences/
 
 It starts from the most frequent pairs, and then keeps joining the two neighbours whose dispatch costs most. Every
 program has the same weight, the gain within one counts for less the larger it is, and a sequence must occur in several.
@@ -16,7 +16,7 @@ from pathlib import Path
 LONGEST = 5
 FEWEST_PROGRAMS = 3
 COMMON_COUNT = 24
-TABLES = Path(__file__).resolve().parent.parent / "vm/src/bytecode/sequences"
+TABLES = Path(__file__).resolve().parent.parent / "vm/src/interpret/sequences"
 
 Sequence = tuple[str, ...]
 Run = list[tuple[str, float]]

@@ -8,7 +8,7 @@
 
 use std::ptr::{self, NonNull};
 
-use crate::heap::{Heap, MAX_ALLOCATION, OutOfMemory, Row};
+use crate::heap::{Booking, Heap, MAX_ALLOCATION, OutOfMemory};
 use crate::types::{Kind, Type, TypeDesc};
 use crate::value::{Address, Element, WORD, copy_value};
 
@@ -108,14 +108,14 @@ thread_local! {
 }
 
 /// `make(chan T, cap)`. A ring without pointers shares the header's object.
-pub fn make(heap: &mut Heap, elem: Type, cap: usize, row: Row) -> Result<*mut Channel, MakeError> {
+pub fn make(heap: &mut Heap, elem: Type, cap: usize, booking: Booking) -> Result<*mut Channel, MakeError> {
     let ring_bytes =
         elem.size.checked_mul(cap).filter(|&bytes| cap as isize >= 0 && bytes <= MAX_ALLOCATION - HEADER_BYTES);
     let ring_bytes = ring_bytes.ok_or(MakeError::SizeOutOfRange)?;
     let (header, ring) = if ring_bytes > 0 && elem.has_pointers() {
-        (heap.new_object(HEADER.with(|&ty| ty), row)?, heap.new_array(elem, cap, row)?)
+        (heap.new_object(HEADER.with(|&ty| ty), booking)?, heap.new_array(elem, cap, booking)?)
     } else {
-        let header = heap.new_array(u8::descriptor(), HEADER_BYTES + ring_bytes, row)?;
+        let header = heap.new_array(u8::descriptor(), HEADER_BYTES + ring_bytes, booking)?;
         (header, header.wrapping_add(HEADER_BYTES))
     };
     let queues = [const { Queue { first: ptr::null_mut(), last: ptr::null_mut() } }; 2];

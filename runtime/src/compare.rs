@@ -9,7 +9,8 @@ use foldhash::SharedSeed;
 use foldhash::fast::FoldHasher;
 
 use crate::types::{Part, Type};
-use crate::value::{Any, Str};
+use crate::value::Any;
+use crate::views::Text;
 
 /// Past this depth a walk goes on from a work list, and not on the Rust stack.
 const MAX_DEPTH: u32 = 200;
@@ -84,7 +85,7 @@ unsafe fn equal_within(
                 Part::Bytes(size) => equal_bytes(bytes(a, size), bytes(b, size)),
                 Part::Float32 => *a.cast::<f32>() == *b.cast::<f32>(),
                 Part::Float64 => *a.cast::<f64>() == *b.cast::<f64>(),
-                Part::String => equal_bytes(&*a.cast::<Str>(), &*b.cast::<Str>()),
+                Part::String => equal_bytes(&*a.cast::<Text>(), &*b.cast::<Text>()),
                 Part::Interface => {
                     let (a, b) = (&*a.cast::<Any>(), &*b.cast::<Any>());
                     match dynamic_type(a, b)? {
@@ -187,7 +188,7 @@ impl HashWalk<'_> {
                     Part::Bytes(size) => self.hash = hash_bytes(bytes(at, size), self.hash),
                     Part::Float32 => self.float((*at.cast::<f32>()).into()),
                     Part::Float64 => self.float(*at.cast::<f64>()),
-                    Part::String => self.hash = hash_bytes(&*at.cast::<Str>(), self.hash),
+                    Part::String => self.hash = hash_bytes(&*at.cast::<Text>(), self.hash),
                     Part::Interface => self.interface(&*at.cast::<Any>(), depth)?,
                     Part::Values(ty, count) => {
                         (0..count).try_for_each(|i| self.value(ty, at.add(i * ty.size), depth + 1))?;

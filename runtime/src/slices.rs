@@ -1,6 +1,6 @@
 //! Making and growing slices, with the capacities that Go gives them.
 
-use crate::heap::{Fit, Heap, MAX_ALLOCATION, OutOfMemory, Row};
+use crate::heap::{Booking, Fit, Heap, MAX_ALLOCATION, OutOfMemory};
 use crate::types::Type;
 use crate::value::{Element, Slice, zero_base};
 
@@ -40,11 +40,10 @@ pub fn check_make(elem: Type, len: usize, cap: usize) -> Result<(), SliceError> 
 
 /// `make([]T, len, cap)` in the heap.
 #[inline]
-pub fn make(heap: &mut Heap, elem: Type, len: usize, cap: usize, row: Row) -> Result<Slice, SliceError> {
+pub fn make(heap: &mut Heap, elem: Type, len: usize, cap: usize, booking: Booking) -> Result<Slice, SliceError> {
     check_make(elem, len, cap)?;
-    let data = heap.new_array(elem, cap, row)?;
-    // SAFETY: `cap` zeroed elements are there.
-    Ok(unsafe { Slice::from_raw(data, len, cap) })
+    let data = heap.new_array(elem, cap, booking)?;
+    Ok(Slice::new(data, len, cap))
 }
 
 /// Moves `old` to a larger array, as `append` does when `new_len` exceeds the capacity. The result has length
@@ -52,36 +51,40 @@ pub fn make(heap: &mut Heap, elem: Type, len: usize, cap: usize, row: Row) -> Re
 ///
 /// # Safety
 /// `old` is a slice of `elem`.
-pub unsafe fn grow(heap: &mut Heap, elem: Type, old: Slice, new_len: usize, row: Row) -> Result<Slice, SliceError> {
+pub unsafe fn grow(
+    heap: &mut Heap,
+    elem: Type,
+    old: Slice,
+    new_len: usize,
+    booking: Booking,
+) -> Result<Slice, SliceError> {
     // SAFETY: the caller's promise.
-    unsafe { reallocate(heap, elem, old, new_len, next_capacity(old.cap(), new_len), row) }
+    unsafe { reallocate(heap, elem, old, new_len, next_capacity(old.cap(), new_len), booking) }
 }
 
 /// Copies `old` to a heap array of at least `capacity` elements, rounded up to fill its size class.
 ///
 /// # Safety
-/// `old` is a slice of `elem`, and `old.length() <= len <= capacity`.
+/// `old` is a slice of `elem`, and `old.len() <= len <= capacity`.
 pub unsafe fn reallocate(
     heap: &mut Heap,
     elem: Type,
     old: Slice,
     len: usize,
     capacity: usize,
-    row: Row,
+    booking: Booking,
 ) -> Result<Slice, SliceError> {
     if !fits(elem, len) || elem.size != 0 && !fits(elem, capacity) {
         return Err(SliceError::TooLongToGrow);
     }
-    // SAFETY: the new array holds `capacity` elements, and the old one `old.length()`.
-    unsafe {
-        if elem.size == 0 {
-            return Ok(Slice::from_raw(zero_base(), len, len));
-        }
-        let fit = Fit::new(capacity * elem.size, elem.has_pointers());
-        let data = heap.allocate(elem, fit, row)?;
-        data.copy_from_nonoverlapping(old.data(), old.length() * elem.size);
-        Ok(Slice::from_raw(data, len, fit.usable() / elem.size))
+    if elem.size == 0 {
+        return Ok(Slice::new(zero_base(), len, len));
     }
+    let fit = Fit::new(capacity * elem.size, elem.has_pointers());
+    let data = heap.allocate(elem, fit, booking)?;
+    // SAFETY: the new array holds `capacity` elements, and the old one `old.len()`.
+    unsafe { data.copy_from_nonoverlapping(old.data(), old.len() * elem.size) };
+    Ok(Slice::new(data, len, fit.usable() / elem.size))
 }
 
 fn next_capacity(old: usize, needed: usize) -> usize {
@@ -98,17 +101,25 @@ fn next_capacity(old: usize, needed: usize) -> usize {
 }
 
 /// Go's `append(slice, items...)`. The items don't lie in the slice's spare capacity, since they are borrowed.
+///
+/// # Safety
+/// The slice's array is alive, and nothing reads its spare capacity meanwhile.
 #[inline]
-pub fn append<T: Element>(heap: &mut Heap, slice: Slice<T>, items: &[T], row: Row) -> Result<Slice<T>, OutOfMemory> {
+pub unsafe fn append<T: Element>(
+    heap: &mut Heap,
+    slice: Slice<T>,
+    items: &[T],
+    booking: Booking,
+) -> Result<Slice<T>, OutOfMemory> {
     let len = slice.len() + items.len();
-    // SAFETY: `Element` ties the descriptor to `T`, and the result has room for the items.
+    // SAFETY: the caller's promise. `Element` ties the descriptor to `T`, and the result has room for the items.
     unsafe {
         let result = if len <= slice.cap() {
             slice.with_len(len)
         } else {
-            let old = Slice::from_raw(slice.data().cast(), slice.len(), slice.cap());
-            let grown = grow(heap, T::descriptor(), old, len, row).map_err(|_| OutOfMemory)?;
-            Slice::from_raw(grown.data().cast(), len, grown.cap())
+            let old = Slice::new(slice.data().cast(), slice.len(), slice.cap());
+            let grown = grow(heap, T::descriptor(), old, len, booking).map_err(|_| OutOfMemory)?;
+            Slice::new(grown.data().cast(), len, grown.cap())
         };
         result.data().wrapping_add(slice.len()).copy_from(items.as_ptr(), items.len());
         Ok(result)

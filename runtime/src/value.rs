@@ -1,10 +1,8 @@
 //! The values of more than one word, as they lie in Go's memory.
 //!
-//! Each type here borrows Go memory without a lifetime. Whoever makes one from raw parts promises that the memory is
-//! valid; that holds until the next collection or the end of the frame that owns it, so Rust code must not keep one
-//! across a safepoint unless it is also a root.
+//! They are only headers, which safe code can make and keep but not follow: the memory goes at a collection, or with
+//! its frame. To read one, turn it into a view, which has a lifetime.
 
-use std::ops::{Deref, Range};
 use std::ptr;
 
 use crate::types::{Kind, Type, TypeDesc};
@@ -39,7 +37,7 @@ pub unsafe fn copy_value(from: *const u8, to: Address, size: usize) {
     }
 }
 
-/// A Go `string`. Invariant: `len` bytes are readable at `data`, which may be nil if there are none.
+/// The header of a Go `string`. `data` may be nil if it is empty.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Str {
@@ -48,17 +46,15 @@ pub struct Str {
 }
 
 impl Str {
-    pub const EMPTY: Str = Str { data: ptr::null(), len: 0 };
+    pub const EMPTY: Str = Str::new(ptr::null(), 0);
 
-    /// # Safety
-    /// `len` bytes at `data` stay readable and unchanged while the result is in use.
     #[inline]
-    pub const unsafe fn from_raw(data: *const u8, len: usize) -> Str {
+    pub const fn new(data: *const u8, len: usize) -> Str {
         Str { data, len }
     }
 
     pub const fn from_static(text: &'static str) -> Str {
-        Str { data: text.as_ptr(), len: text.len() }
+        Str::new(text.as_ptr(), text.len())
     }
 
     #[inline]
@@ -67,30 +63,18 @@ impl Str {
     }
 
     #[inline]
-    pub fn as_bytes(&self) -> &[u8] {
-        // SAFETY: the invariant.
-        if self.len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.data, self.len) } }
+    pub fn len(self) -> usize {
+        self.len
     }
 
-    /// Go's `s[range]`, which shares the bytes.
     #[inline]
-    pub fn substring(self, range: Range<usize>) -> Str {
-        let part = &self[range];
-        if part.is_empty() { Str::EMPTY } else { Str { data: part.as_ptr(), len: part.len() } }
+    pub fn is_empty(self) -> bool {
+        self.len == 0
     }
 }
 
-impl Deref for Str {
-    type Target = [u8];
-
-    #[inline]
-    fn deref(&self) -> &[u8] {
-        self.as_bytes()
-    }
-}
-
-/// A Go slice. Invariant: `len <= cap`, and `cap` initialised elements lie at `data`, which may be nil if there are
-/// none. Code that learns the element type at run time uses `Slice<u8>` and reads only the header.
+/// The header of a Go slice. `data` may be nil if it has no capacity. Code that learns the element type at run time
+/// uses `Slice<u8>`.
 #[repr(C)]
 #[derive(Debug)]
 pub struct Slice<T = u8> {
@@ -108,12 +92,10 @@ impl<T> Clone for Slice<T> {
 impl<T> Copy for Slice<T> {}
 
 impl<T> Slice<T> {
-    pub const NIL: Slice<T> = Slice { data: ptr::null_mut(), len: 0, cap: 0 };
+    pub const NIL: Slice<T> = Slice::new(ptr::null_mut(), 0, 0);
 
-    /// # Safety
-    /// The parts satisfy the invariant while the result is in use.
     #[inline]
-    pub const unsafe fn from_raw(data: *mut T, len: usize, cap: usize) -> Self {
+    pub const fn new(data: *mut T, len: usize, cap: usize) -> Self {
         Slice { data, len, cap }
     }
 
@@ -123,14 +105,18 @@ impl<T> Slice<T> {
     }
 
     #[inline]
-    pub fn cap(self) -> usize {
-        self.cap
+    pub fn len(self) -> usize {
+        self.len
     }
 
-    /// The length, without making a Rust slice of the elements.
     #[inline]
-    pub fn length(self) -> usize {
-        self.len
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    #[inline]
+    pub fn cap(self) -> usize {
+        self.cap
     }
 
     /// Go's `s[:len]`.
@@ -141,21 +127,11 @@ impl<T> Slice<T> {
     }
 
     /// # Safety
-    /// While the result is in use, nothing else reads these elements: Go slices and strings may overlap.
+    /// While the result is in use, the elements are there and nothing else reads them.
     #[inline]
     pub unsafe fn as_mut_slice(&mut self) -> &mut [T] {
-        // SAFETY: the invariant, and the caller's promise.
+        // SAFETY: the caller's promise.
         if self.len == 0 { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(self.data, self.len) } }
-    }
-}
-
-impl<T> Deref for Slice<T> {
-    type Target = [T];
-
-    #[inline]
-    fn deref(&self) -> &[T] {
-        // SAFETY: the invariant.
-        if self.len == 0 { &[] } else { unsafe { std::slice::from_raw_parts(self.data, self.len) } }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use goesc_runtime::heap::{Finalizer, Marker, Roots, Settings};
-use goesc_runtime::{Address, Heap, Kind, OutOfMemory, Type, TypeDesc, WORD, slices};
+use goesc_runtime::{Address, Booking, Heap, Kind, OutOfMemory, Type, TypeDesc, WORD, slices};
 
 struct Pointers(Vec<Address>, Vec<Address>);
 
@@ -42,7 +42,8 @@ fn keeps_exactly_what_interior_pointers_reach() {
     for _ in 0..20 {
         let mut heap = Heap::new(Settings { stress: true, ..Settings::default() });
         let sizes: Vec<usize> = (0..300).map(|_| 1 + random.usize(..1 << 13) % (1 << random.u32(..14))).collect();
-        let objects: Vec<Address> = sizes.iter().map(|&words| heap.new_array(pointer(), words, 0).unwrap()).collect();
+        let objects: Vec<Address> =
+            sizes.iter().map(|&words| heap.new_array(pointer(), words, Booking::default()).unwrap()).collect();
         let mut edges = vec![Vec::new(); objects.len()];
         for (from, edges) in edges.iter_mut().enumerate() {
             for word in HashSet::from([0, sizes[from] - 1]).into_iter().take(random.usize(..3)) {
@@ -72,8 +73,9 @@ fn follows_only_the_words_that_are_pointers() {
     let integers = TypeDesc::array(TypeDesc::NO_ID, TypeDesc::shape(Kind::Int), 100);
     let pair = TypeDesc::record(&[TypeDesc::shape(Kind::Interface), TypeDesc::shape(Kind::String)]);
     let ty = TypeDesc::record(&[pair, integers, TypeDesc::array(TypeDesc::NO_ID, pair, 50)]);
-    let object = heap.new_object(ty, 0).unwrap();
-    let targets: Vec<Address> = (0..ty.size / WORD).map(|_| heap.new_object(pointer(), 0).unwrap()).collect();
+    let object = heap.new_object(ty, Booking::default()).unwrap();
+    let targets: Vec<Address> =
+        (0..ty.size / WORD).map(|_| heap.new_object(pointer(), Booking::default()).unwrap()).collect();
     targets.iter().enumerate().for_each(|(word, &target)| store(object, word, target));
     collect(&mut heap, &[object]).unwrap();
     for (word, &target) in targets.iter().enumerate() {
@@ -85,7 +87,7 @@ fn follows_only_the_words_that_are_pointers() {
 #[test]
 fn hands_foreign_pointers_to_the_roots() {
     let (mut heap, mut local) = (Heap::default(), 0_u8);
-    let object = heap.new_object(pointer(), 0).unwrap();
+    let object = heap.new_object(pointer(), Booking::default()).unwrap();
     store(object, 0, &raw mut local);
     assert_eq!(collect(&mut heap, &[object]), Ok(vec![&raw mut local]));
 }
@@ -96,7 +98,7 @@ fn counts_by_row_in_gos_size_classes() {
     let byte = TypeDesc::shape(Kind::Uint8);
     let requests = [(byte, 0), (byte, 17), (byte, 1024), (pointer(), 64), (pointer(), 128), (byte, 32769)];
     for (row, (elem, len)) in requests.into_iter().enumerate() {
-        heap.new_array(elem, len, row as u32).unwrap();
+        heap.new_array(elem, len, Booking::in_heap(row as u32)).unwrap();
     }
     let bytes: Vec<u64> = heap.counters().rows().iter().map(|count| count.bytes).collect();
     assert_eq!(bytes, [0, 24, 1024, 512, 1152, 40960]);
@@ -107,7 +109,7 @@ fn counts_by_row_in_gos_size_classes() {
 fn paces_by_the_live_bytes() {
     let mut heap = Heap::default();
     assert_eq!(heap.goal(), 4 << 20);
-    let object = heap.new_array(TypeDesc::shape(Kind::Uint8), 8 << 20, 0).unwrap();
+    let object = heap.new_array(TypeDesc::shape(Kind::Uint8), 8 << 20, Booking::default()).unwrap();
     assert!(heap.wants_collection());
     collect(&mut heap, &[object]).unwrap();
     assert_eq!(heap.goal(), 16 << 20);
@@ -122,7 +124,7 @@ fn a_small_heap_of_tiny_objects_is_bounded_by_its_real_size() {
     let bytes_when_due = |words| {
         let mut heap = Heap::default();
         while !heap.wants_collection() {
-            heap.new_array(pointer(), words, 0).unwrap();
+            heap.new_array(pointer(), words, Booking::default()).unwrap();
         }
         heap.counters().bytes_in_use
     };
@@ -133,8 +135,8 @@ fn a_small_heap_of_tiny_objects_is_bounded_by_its_real_size() {
 fn a_limit_applies_to_what_survives() {
     let mut heap = Heap::new(Settings { max_bytes: 1 << 20, ..Settings::default() });
     let byte = TypeDesc::shape(Kind::Uint8);
-    assert_eq!(heap.new_array(byte, 2 << 20, 0), Err(OutOfMemory));
-    let objects = [(); 3].map(|()| heap.new_array(byte, 400 << 10, 0).unwrap());
+    assert_eq!(heap.new_array(byte, 2 << 20, Booking::default()), Err(OutOfMemory));
+    let objects = [(); 3].map(|()| heap.new_array(byte, 400 << 10, Booking::default()).unwrap());
     assert!(heap.wants_collection());
     assert_eq!(collect(&mut heap, &objects), Err(OutOfMemory));
     assert!(collect(&mut heap, &objects[..2]).is_ok());
@@ -143,8 +145,9 @@ fn a_limit_applies_to_what_survives() {
 #[test]
 fn finalizers_fire_in_the_order_of_dependence_and_cleanups_last() {
     let mut heap = Heap::default();
-    let [outer, inner, record, weak] = [(); 4].map(|()| heap.new_object(TypeDesc::shape(Kind::Int), 0).unwrap());
-    let holder = heap.new_object(pointer(), 0).unwrap();
+    let [outer, inner, record, weak] =
+        [(); 4].map(|()| heap.new_object(TypeDesc::shape(Kind::Int), Booking::default()).unwrap());
+    let holder = heap.new_object(pointer(), Booking::default()).unwrap();
     store(holder, 0, inner);
     heap.watches.set_finalizer(holder, outer);
     heap.watches.set_finalizer(inner, record);
@@ -166,7 +169,13 @@ fn append_gives_gos_capacities() {
         let (mut heap, mut slice) = (Heap::default(), goesc_runtime::Slice::NIL);
         [(); 12].map(|()| {
             slice = unsafe {
-                slices::grow(&mut heap, TypeDesc::shape(kind), slice.with_len(slice.cap()), slice.cap() + 1, 0)
+                slices::grow(
+                    &mut heap,
+                    TypeDesc::shape(kind),
+                    slice.with_len(slice.cap()),
+                    slice.cap() + 1,
+                    Booking::default(),
+                )
             }
             .unwrap();
             slice.cap()

@@ -5,7 +5,7 @@ use std::ptr::null_mut;
 
 use goesc_runtime::heap::{Marker, Roots, Settings};
 use goesc_runtime::map::{self, Indirect, Iterator, Map, MapError, MapType};
-use goesc_runtime::{Address, Any, Heap, Kind, Type, TypeDesc};
+use goesc_runtime::{Address, Any, Booking, Heap, Kind, Type, TypeDesc};
 
 /// A map whose keys and elements start with a `u64`.
 struct Subject {
@@ -28,7 +28,7 @@ impl Subject {
         let descriptor = TypeDesc::basic(TypeDesc::NO_ID, Kind::Map);
         descriptor.link(elem, Some(key));
         let ty = MapType::of(descriptor);
-        let map = unsafe { map::make(&mut heap, ty, hint, null_mut(), null_mut(), 0) }.unwrap();
+        let map = unsafe { map::make(&mut heap, ty, hint, null_mut(), null_mut(), Booking::default()) }.unwrap();
         Subject { heap, ty, map }
     }
 
@@ -36,7 +36,7 @@ impl Subject {
     fn set(&mut self, key: u64, value: u64) -> u64 {
         let key = padded(key);
         unsafe {
-            map::entry(&mut self.heap, self.ty, self.map, Indirect(key.as_ptr().cast()), 0)
+            map::entry(&mut self.heap, self.ty, self.map, Indirect(key.as_ptr().cast()), Booking::default())
                 .unwrap()
                 .cast::<u64>()
                 .replace(value)
@@ -187,7 +187,10 @@ fn an_unhashable_key_is_an_error_even_in_a_nil_map() {
     let key = Any { ty: Some(func), data: null_mut() };
     let key = Indirect((&raw const key).cast());
     unsafe {
-        assert_eq!(map::entry(&mut subject.heap, subject.ty, subject.map, key, 0), Err(MapError::Unhashable(func)));
+        assert_eq!(
+            map::entry(&mut subject.heap, subject.ty, subject.map, key, Booking::default()),
+            Err(MapError::Unhashable(func))
+        );
         assert!(map::get(subject.ty, std::ptr::null(), key).is_err());
     }
 }

@@ -1,16 +1,14 @@
 //! Regions, through the heap that they stand in for.
 
 use goesc_runtime::heap::RegionId;
-use goesc_runtime::{Address, Element, Heap};
+use goesc_runtime::{Address, Booking, Element, Heap};
 
 const FRAMES: [Address; 2] = [8 as Address, 16 as Address];
 
 /// Whether an array of that many bytes went in the region.
 fn fits(heap: &mut Heap, region: RegionId, bytes: usize) -> bool {
     let before = heap.counters().allocated().objects;
-    heap.divert(region);
-    let array = heap.new_array(u8::descriptor(), bytes, 0).unwrap();
-    heap.divert(RegionId::NONE);
+    let array = heap.new_array(u8::descriptor(), bytes, Booking { row: 0, region }).unwrap();
     let array = unsafe { std::slice::from_raw_parts_mut(array, bytes) };
     assert!(array.iter().all(|&byte| byte == 0));
     array.fill(1);
@@ -33,7 +31,7 @@ fn closing_takes_only_the_regions_of_one_frame() {
     let (mut heap, mut top) = (Heap::default(), RegionId::NONE);
     let objects = [0, 1, 1].map(|frame| {
         let region = heap.regions.open(&mut top, FRAMES[frame]);
-        heap.new_object_in(region, Address::descriptor(), 0).unwrap()
+        heap.new_object(Address::descriptor(), Booking { row: 0, region }).unwrap()
     });
     unsafe { heap.regions.close(&mut top, Some(FRAMES[1])) };
     assert_eq!(objects.map(|object| heap.regions.contains(top, object)), [true, false, false]);

@@ -2,7 +2,7 @@
 
 use goesc_runtime::stack::{Stack, StackError};
 use goesc_runtime::strings::{self, Buffer};
-use goesc_runtime::{Any, Field, Heap, Kind, Str, TypeDesc, compare};
+use goesc_runtime::{Any, Booking, Field, Heap, Kind, Text, TypeDesc, compare};
 
 #[test]
 fn each_invalid_byte_decodes_on_its_own() {
@@ -16,9 +16,9 @@ fn concatenation_allocates_only_when_it_must() {
     let allocations = |parts: &[&'static str], buffered: bool, on_stack: bool| {
         let (mut heap, mut room) = (Heap::default(), [0_u8; strings::BUFFER_LEN]);
         let buffer = if buffered { unsafe { Buffer::at(room.as_mut_ptr()) } } else { Buffer::NONE };
-        let operands: Vec<Str> = parts.iter().copied().map(Str::from_static).collect();
-        let joined = strings::concat(&mut heap, &operands, buffer, 0, |_| on_stack).unwrap();
-        assert_eq!(*joined, *parts.concat().as_bytes());
+        let operands: Vec<Text> = parts.iter().copied().map(Text::from).collect();
+        let joined = strings::concat(&mut heap, &operands, buffer, Booking::default(), |_| on_stack).unwrap();
+        assert_eq!(*unsafe { Text::new(joined) }, *parts.concat().as_bytes());
         heap.counters().allocated().objects
     };
     let half = "sixteen of bytes";
@@ -61,7 +61,7 @@ fn deeply_nested_interfaces_do_not_overflow_the_rust_stack() {
     let mut heap = Heap::default();
     let mut nest = |depth| {
         (0..depth).fold(Any::NIL, |inner, _| {
-            let data = heap.new_object(wrapper, 0).unwrap();
+            let data = heap.new_object(wrapper, Booking::default()).unwrap();
             unsafe { data.cast::<Any>().write(inner) };
             Any { ty: Some(wrapper), data }
         })

@@ -61,7 +61,7 @@ pub enum Command {
 pub enum Tool {
     /// Check and analyse files, with the compiler's own flags; functions may lack a body
     Compile(Compile),
-    /// Print what the front end makes of files, for those who work on goesc
+    /// Print what a stage of the pipeline makes of files, for those who work on goesc
     Dump(Dump),
 }
 
@@ -99,6 +99,10 @@ pub struct Compile {
 #[derive(Args)]
 pub struct Dump {
     pub stage: Stage,
+    /// For graph: the steps after which to print it, instead of all
+    #[arg(long, value_name = "STEPS", value_delimiter = ',')]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(goesc_compiler::step_names()))]
+    pub after: Vec<String>,
     #[command(flatten)]
     pub compile: Compile,
 }
@@ -111,6 +115,8 @@ pub enum Stage {
     Types,
     /// Each function's IR, after inlining
     Ir,
+    /// Each function's graph, after each step of the compiler
+    Graph,
 }
 
 /// The flags that decide what code is made.

@@ -1,8 +1,9 @@
-//! `goesc tool dump`: what the front end has made of some files, after one of its stages.
+//! `goesc tool dump`: what goesc has made of some files, after one of its stages.
 
 use bumpalo::Bump;
 use goesc_analysis::Program;
 use goesc_check::{Mode, TypeStyle};
+use goesc_compiler::{Listing, step_names};
 use goesc_syntax::{Lexer, SourceFile, Token};
 
 use super::{build, subject};
@@ -13,7 +14,7 @@ use crate::report::Stream;
 use crate::report::text::{WIDTH, clip};
 use crate::session::Session;
 
-pub fn dump(Dump { stage, compile }: Dump) -> Result<i32, Failure> {
+pub fn dump(Dump { stage, after, compile }: Dump) -> Result<i32, Failure> {
     let session = build::compiler_session(&compile)?;
     let mut program = build::check_bare_files(&session, &compile)?;
     let root = program.root();
@@ -22,6 +23,7 @@ pub fn dump(Dump { stage, compile }: Dump) -> Result<i32, Failure> {
         Stage::Tokens => files.iter().map(|file| tokens(&session.sources.file(file.id))).collect(),
         Stage::Types => files.iter().map(|file| types(&program, &Outline::of(file))).collect(),
         Stage::Ir => ir(&session, &mut program)?,
+        Stage::Graph => graphs(&session, &mut program, after)?,
     };
     Stream::Stdout.write(text).map(|()| 0)
 }
@@ -59,4 +61,12 @@ fn ir(session: &Session, program: &mut Program) -> Result<String, Failure> {
     // A function's dump includes its closures.
     let declared = funcs.into_iter().filter(|&func| program.ir().funcs[func].parent.is_none());
     Ok(declared.map(|func| program.ir().dump(program.types(), func) + "\n").collect())
+}
+
+fn graphs(session: &Session, program: &mut Program, mut steps: Vec<String>) -> Result<String, Failure> {
+    if steps.is_empty() {
+        steps.extend(step_names().map(str::to_owned));
+    }
+    let funcs = subject::analyse(session, program)?;
+    Listing::Graphs(&steps).of(program, &funcs).map_err(|errors| session.refuse(errors))
 }

@@ -1,15 +1,21 @@
-//! The bytecode, its compiler, and the machine that runs it.
+//! The machine that runs a program. Each module below uses only those that are declared before it.
 
-mod bytecode;
-mod compile;
-mod interpret;
-mod machine;
-mod natives;
 mod options;
 mod outcome;
 
-pub use compile::listing;
-pub use machine::run;
+mod frontend;
+
+mod image;
+
+mod machine;
+
+mod natives;
+
+mod interpret;
+
+mod run;
+
 pub use natives::native_has_heap;
 pub use options::Options;
 pub use outcome::*;
+pub use run::run;

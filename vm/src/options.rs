@@ -69,6 +69,11 @@ impl Options {
         Ok(Options { gc_percent, soft_limit, gc_trace, ..defaults })
     }
 
+    /// Every mistake in placement must show, whatever that costs.
+    pub(crate) fn is_strictest(&self) -> bool {
+        self.verify && self.gc_stress
+    }
+
     pub(crate) fn heap_settings(&self) -> Settings {
         Settings {
             gc_percent: self.gc_percent,

@@ -38,6 +38,20 @@ use crate::value::{Address, Element, Slice, Str, zero_base};
 /// Rows index a vector, so they should be dense.
 pub type Row = u32;
 
+/// How an allocation is counted, and where it goes first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Booking {
+    pub row: Row,
+    /// If there is none, or it is full, the object goes in the heap.
+    pub region: RegionId,
+}
+
+impl Booking {
+    pub const fn in_heap(row: Row) -> Booking {
+        Booking { row, region: RegionId::NONE }
+    }
+}
+
 /// The host refused an allocation, or the heap is larger than it may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OutOfMemory;
@@ -69,10 +83,6 @@ pub struct Heap {
     settings: Settings,
     pub watches: Watches,
     pub regions: Regions,
-    /// Where objects go first, if anywhere.
-    diverted: RegionId,
-    /// The classes up to this leave the fast path: all while objects are diverted, and else those without a cell.
-    slow_classes: u8,
     /// The source of all that `--seed` fixes.
     pub random: fastrand::Rng,
 }
@@ -93,8 +103,6 @@ impl Heap {
             settings,
             watches: Watches::default(),
             regions: Regions::default(),
-            diverted: RegionId::NONE,
-            slow_classes: 0,
             random: fastrand::Rng::with_seed(settings.seed),
         }
     }
@@ -110,73 +118,60 @@ impl Heap {
 
     /// Allocates a zeroed `ty`.
     #[inline(always)]
-    pub fn new_object(&mut self, ty: Type, row: Row) -> Result<Address, OutOfMemory> {
-        self.allocate(ty, ty.fit, row)
+    pub fn new_object(&mut self, ty: Type, booking: Booking) -> Result<Address, OutOfMemory> {
+        self.allocate(ty, ty.fit, booking)
     }
 
     /// Allocates `len` zeroed values of `elem`.
     #[inline]
-    pub fn new_array(&mut self, elem: Type, len: usize, row: Row) -> Result<Address, OutOfMemory> {
+    pub fn new_array(&mut self, elem: Type, len: usize, booking: Booking) -> Result<Address, OutOfMemory> {
         let size = elem.size.checked_mul(len).ok_or(OutOfMemory)?;
-        self.allocate(elem, Fit::new(size, elem.has_pointers()), row)
+        self.allocate(elem, Fit::new(size, elem.has_pointers()), booking)
     }
 
     /// Allocates a slice of `len` zeros.
-    pub fn new_slice<T: Element>(&mut self, len: usize, row: Row) -> Result<Slice<T>, OutOfMemory> {
-        let data = self.new_array(T::descriptor(), len, row)?;
-        // SAFETY: `len` zeroed elements are there.
-        Ok(unsafe { Slice::from_raw(data.cast(), len, len) })
+    pub fn new_slice<T: Element>(&mut self, len: usize, booking: Booking) -> Result<Slice<T>, OutOfMemory> {
+        let data = self.new_array(T::descriptor(), len, booking)?;
+        Ok(Slice::new(data.cast(), len, len))
     }
 
     /// Allocates a slice that holds a copy of `items`.
-    pub fn slice_from<T: Element>(&mut self, items: &[T], row: Row) -> Result<Slice<T>, OutOfMemory> {
-        let mut slice = self.new_slice(items.len(), row)?;
+    pub fn slice_from<T: Element>(&mut self, items: &[T], booking: Booking) -> Result<Slice<T>, OutOfMemory> {
+        let mut slice = self.new_slice(items.len(), booking)?;
         // SAFETY: the slice is new.
         unsafe { slice.as_mut_slice() }.copy_from_slice(items);
         Ok(slice)
     }
 
     /// Allocates a string that holds a copy of `bytes`.
-    pub fn new_string(&mut self, bytes: &[u8], row: Row) -> Result<Str, OutOfMemory> {
-        let copy = self.slice_from(bytes, row)?;
-        // SAFETY: nothing else refers to the copy.
-        Ok(unsafe { Str::from_raw(copy.data(), bytes.len()) })
+    pub fn new_string(&mut self, bytes: &[u8], booking: Booking) -> Result<Str, OutOfMemory> {
+        let copy = self.slice_from(bytes, booking)?;
+        Ok(Str::new(copy.data(), bytes.len()))
     }
 
     #[inline(always)]
-    pub(crate) fn allocate(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
-        if fit.class <= self.slow_classes {
-            self.allocate_slowly(ty, fit, row)
+    pub(crate) fn allocate(&mut self, ty: Type, fit: Fit, booking: Booking) -> Result<Address, OutOfMemory> {
+        if fit.class != 0 && booking.region == RegionId::NONE {
+            self.allocate_cell(ty, fit, booking.row)
         } else {
-            self.allocate_cell(ty, fit, row)
+            self.allocate_elsewhere(ty, fit, booking)
         }
-    }
-
-    /// Sends all allocations to `region`, as far as it has room, until this is called with none.
-    #[inline(always)]
-    pub fn divert(&mut self, region: RegionId) {
-        (self.diverted, self.slow_classes) = (region, if region == RegionId::NONE { 0 } else { u8::MAX });
-    }
-
-    /// Allocates a zeroed `ty`, in `region` if there is one and it has room.
-    #[inline]
-    pub fn new_object_in(&mut self, region: RegionId, ty: Type, row: Row) -> Result<Address, OutOfMemory> {
-        self.try_region(region, ty, ty.fit, row).map_or_else(|| self.new_object(ty, row), Ok)
-    }
-
-    #[inline]
-    fn try_region(&mut self, region: RegionId, ty: Type, fit: Fit, row: Row) -> Option<Address> {
-        let object = self.regions.allocate(region, ty, fit.bytes, row)?;
-        if self.settings.stress {
-            self.request_collection();
-        }
-        Some(object)
     }
 
     #[inline(never)]
-    fn allocate_slowly(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
-        match self.try_region(self.diverted, ty, fit, row) {
-            Some(object) => Ok(object),
+    fn allocate_elsewhere(
+        &mut self,
+        ty: Type,
+        fit: Fit,
+        Booking { row, region }: Booking,
+    ) -> Result<Address, OutOfMemory> {
+        match self.regions.allocate(region, ty, fit.bytes, row) {
+            Some(object) => {
+                if self.settings.stress {
+                    self.request_collection();
+                }
+                Ok(object)
+            }
             None if fit.class == 0 => self.allocate_without_cell(ty, fit, row),
             None => self.allocate_cell(ty, fit, row),
         }

@@ -5,7 +5,7 @@ use std::ptr;
 use super::group::{Groups, SLOTS, Slot};
 use super::key::{Indirect, Key};
 use super::{Map, MapType, Table};
-use crate::heap::{Heap, OutOfMemory, Row};
+use crate::heap::{Booking, Heap, OutOfMemory};
 use crate::value::{Address, Element, copy_value};
 
 const MAX_GROUPS: usize = 128;
@@ -18,12 +18,18 @@ struct Builder<'a> {
     heap: &'a mut Heap,
     ty: &'a MapType,
     seed: u64,
-    row: Row,
+    booking: Booking,
 }
 
 impl Map {
     /// Sizes a new map for `hint` entries.
-    pub(super) fn reserve(&mut self, heap: &mut Heap, ty: &MapType, hint: i64, row: Row) -> Result<(), OutOfMemory> {
+    pub(super) fn reserve(
+        &mut self,
+        heap: &mut Heap,
+        ty: &MapType,
+        hint: i64,
+        booking: Booking,
+    ) -> Result<(), OutOfMemory> {
         let limit = MAX_HINTED_BYTES.min(heap.settings().max_bytes);
         if hint <= SLOTS as i64 || (hint as usize).saturating_mul(ty.slot_size + 1) > limit {
             return Ok(());
@@ -31,7 +37,7 @@ impl Map {
         let slots = hint as usize * SLOTS / (SLOTS - 1);
         let tables = slots.div_ceil(MAX_GROUPS * SLOTS).next_power_of_two();
         let groups = (slots / tables).next_power_of_two() / SLOTS;
-        let mut builder = Builder { heap, ty, seed: self.seed, row };
+        let mut builder = Builder { heap, ty, seed: self.seed, booking };
         (self.directory, self.depth) = (builder.directory(tables)?, tables.ilog2() as u8);
         for place in 0..tables {
             self.install(place, builder.table(groups, self.depth)?);
@@ -40,8 +46,8 @@ impl Map {
     }
 
     /// A map with the same entries in the same slots, which shares no memory with this one.
-    pub(super) fn duplicate(&self, heap: &mut Heap, ty: &MapType, row: Row) -> Result<Map, OutOfMemory> {
-        let mut builder = Builder { heap, ty, seed: self.seed, row };
+    pub(super) fn duplicate(&self, heap: &mut Heap, ty: &MapType, booking: Booking) -> Result<Map, OutOfMemory> {
+        let mut builder = Builder { heap, ty, seed: self.seed, booking };
         let mut copy = Map { ..*self };
         if !self.directory.is_null() {
             copy.directory = builder.directory(1 << self.depth)?;
@@ -57,7 +63,7 @@ impl Map {
                 }
             }
         } else if !self.groups.is_null() {
-            copy.groups = builder.heap.new_object(ty.group, row)?;
+            copy.groups = builder.heap.new_object(ty.group, booking)?;
             builder.copy_groups(self.groups_for(0), copy.groups_for(0))?;
         }
         Ok(copy)
@@ -65,11 +71,17 @@ impl Map {
 
     /// Claims a slot for a key that is not in the map, and returns its address.
     #[inline(never)]
-    pub(super) fn add(&mut self, heap: &mut Heap, ty: &MapType, hash: u64, row: Row) -> Result<Address, OutOfMemory> {
+    pub(super) fn add(
+        &mut self,
+        heap: &mut Heap,
+        ty: &MapType,
+        hash: u64,
+        booking: Booking,
+    ) -> Result<Address, OutOfMemory> {
         let slot = loop {
             match self.take_slot(ty, hash) {
                 Some(slot) => break slot,
-                None => self.make_room(&mut Builder { heap, ty, seed: self.seed, row }, hash)?,
+                None => self.make_room(&mut Builder { heap, ty, seed: self.seed, booking }, hash)?,
             }
         };
         slot.claim(hash);
@@ -78,10 +90,10 @@ impl Map {
         // SAFETY: the slot holds a pointer for each part that is boxed.
         unsafe {
             if ty.boxes_key {
-                *slot.cast() = heap.new_object(ty.key, row)?;
+                *slot.cast() = heap.new_object(ty.key, booking)?;
             }
             if ty.boxes_elem {
-                *slot.add(ty.elem_offset).cast() = heap.new_object(ty.elem, row)?;
+                *slot.add(ty.elem_offset).cast() = heap.new_object(ty.elem, booking)?;
             }
         }
         Ok(slot)
@@ -127,7 +139,7 @@ impl Map {
     /// Gives a map its first group, or a table in place of that group.
     fn outgrow_group(&mut self, builder: &mut Builder) -> Result<(), OutOfMemory> {
         if self.groups.is_null() {
-            self.groups = builder.heap.new_object(builder.ty.group, builder.row)?;
+            self.groups = builder.heap.new_object(builder.ty.group, builder.booking)?;
             return Ok(());
         }
         let table = builder.table(2, 0)?;
@@ -172,12 +184,13 @@ impl Table {
 
 impl Builder<'_> {
     fn directory(&mut self, places: usize) -> Result<*mut *mut Table, OutOfMemory> {
-        Ok(self.heap.new_array(Address::descriptor(), places, self.row)?.cast())
+        Ok(self.heap.new_array(Address::descriptor(), places, self.booking)?.cast())
     }
 
     fn table(&mut self, groups: usize, depth: u8) -> Result<*mut Table, OutOfMemory> {
-        let groups = Groups { start: self.heap.new_array(self.ty.group, groups, self.row)?, mask: groups as u32 - 1 };
-        let table = self.heap.new_object(self.ty.table, self.row)?.cast::<Table>();
+        let groups =
+            Groups { start: self.heap.new_array(self.ty.group, groups, self.booking)?, mask: groups as u32 - 1 };
+        let table = self.heap.new_object(self.ty.table, self.booking)?.cast::<Table>();
         // SAFETY: the object is new.
         unsafe { table.write(Table { groups, room: groups.load_limit(), len: 0, depth }) };
         Ok(table)
@@ -191,7 +204,7 @@ impl Builder<'_> {
         for (is_boxed, offset, part) in [(ty.boxes_key, 0, ty.key), (ty.boxes_elem, ty.elem_offset, ty.elem)] {
             let groups = if is_boxed { to.count() } else { 0 };
             for slot in (0..groups).flat_map(|index| to.group(ty, index).used()) {
-                let own = self.heap.new_object(part, self.row)?;
+                let own = self.heap.new_object(part, self.booking)?;
                 // SAFETY: the slot holds a pointer to a value of the part's type.
                 unsafe { own.copy_from(slot.address(ty).add(offset).cast::<Address>().replace(own), part.size) };
             }

@@ -2,7 +2,8 @@
 
 use super::layout::{KeyClass, MapType};
 use crate::compare::{self, Uncomparable, bytes, equal_bytes, hash_bytes, hash_word};
-use crate::value::{Address, Str, copy_value};
+use crate::value::{Address, copy_value};
+use crate::views::Text;
 
 /// The callers of these methods promise that the key has the map's key type, and that `slot` is one of its slots.
 pub trait Key: Copy {
@@ -56,7 +57,7 @@ macro_rules! keys_by_value {
 keys_by_value! {
     u64: |key, seed| hash_word(key, seed), |other| key == other, size_of_val(&key);
     u32: |key, seed| hash_word(key.into(), seed), |other| key == other, size_of_val(&key);
-    Str: |key, seed| hash_bytes(&key, seed), |other| equal_bytes(&key, &other), key.len();
+    Text<'_>: |key, seed| hash_bytes(&key, seed), |other| equal_bytes(&key, &other), key.len();
 }
 
 /// A key of any type, by its address.
@@ -76,7 +77,7 @@ impl Key for Indirect {
             match ty.class {
                 KeyClass::Word => self.0.cast::<u64>().read_unaligned().hash(ty, seed, random),
                 KeyClass::HalfWord => self.0.cast::<u32>().read_unaligned().hash(ty, seed, random),
-                KeyClass::String => self.0.cast::<Str>().read().hash(ty, seed, random),
+                KeyClass::String => self.0.cast::<Text>().read().hash(ty, seed, random),
                 KeyClass::Other if ty.plain_key => Ok(hash_bytes(bytes(self.0, ty.key.size), seed)),
                 KeyClass::Other => compare::hash(ty.key, self.0, seed, random),
             }

@@ -1,7 +1,7 @@
 //! How the entries of one map type lie in memory.
 
 use super::group::SLOTS;
-use crate::types::{Field, Kind, Part, Step, Type, TypeDesc};
+use crate::types::{Comparand, Field, Kind, Part, Type, TypeDesc};
 use crate::value::{Address, WORD};
 
 /// A larger key or element is an object of its own, and its slot holds a pointer.
@@ -14,7 +14,7 @@ pub enum KeyClass {
     Word,
     /// `u32`: four bytes that compare as such.
     HalfWord,
-    /// `Str`.
+    /// `Text`.
     String,
     Other,
 }
@@ -68,9 +68,9 @@ impl MapType {
             TypeDesc::array(TypeDesc::NO_ID, TypeDesc::structure(TypeDesc::NO_ID, slot_size, align, &slot), SLOTS);
         let group = TypeDesc::record(&[TypeDesc::shape(Kind::Uint64), slots]);
         let class = match (key.size, &*key.plan) {
-            (8, [Step { part: Part::Bytes(8), .. }]) => KeyClass::Word,
-            (4, [Step { part: Part::Bytes(4), .. }]) => KeyClass::HalfWord,
-            (16, [Step { part: Part::String, .. }]) => KeyClass::String,
+            (8, [Comparand { part: Part::Bytes(8), .. }]) => KeyClass::Word,
+            (4, [Comparand { part: Part::Bytes(4), .. }]) => KeyClass::HalfWord,
+            (16, [Comparand { part: Part::String, .. }]) => KeyClass::String,
             _ => KeyClass::Other,
         };
         MapType {
@@ -84,7 +84,7 @@ impl MapType {
             group_size: group.size,
             slot_size,
             elem_offset,
-            plain_key: matches!(*key.plan, [Step { part: Part::Bytes(size), .. }] if size == key.size),
+            plain_key: matches!(*key.plan, [Comparand { part: Part::Bytes(size), .. }] if size == key.size),
             boxes_key: stored_key != key,
             boxes_elem: stored_elem != elem,
         }

@@ -23,7 +23,7 @@ pub use key::{Indirect, Key};
 pub use layout::{KeyClass, MapType};
 
 use crate::compare::Uncomparable;
-use crate::heap::{Heap, OutOfMemory, Row};
+use crate::heap::{Booking, Heap, OutOfMemory};
 use crate::value::Address;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,9 +84,9 @@ pub unsafe fn make(
     hint: i64,
     header: Address,
     group: Address,
-    row: Row,
+    booking: Booking,
 ) -> Result<*mut Map, OutOfMemory> {
-    let map: *mut Map = if header.is_null() { heap.new_object(ty.header, row)? } else { header }.cast();
+    let map: *mut Map = if header.is_null() { heap.new_object(ty.header, booking)? } else { header }.cast();
     let seed = heap.random.u64(..);
     // SAFETY: the caller's promise.
     unsafe {
@@ -94,7 +94,7 @@ pub unsafe fn make(
             group.write_bytes(0, ty.group.size);
         }
         map.write(Map { len: 0, groups: group, directory: ptr::null_mut(), seed, clears: 0, mask: 0, depth: 0 });
-        (*map).reserve(heap, ty, hint, row)?;
+        (*map).reserve(heap, ty, hint, booking)?;
     }
     Ok(map)
 }
@@ -134,7 +134,7 @@ pub unsafe fn entry<K: Key>(
     ty: &MapType,
     map: *mut Map,
     key: K,
-    row: Row,
+    booking: Booking,
 ) -> Result<Address, MapError> {
     // SAFETY: the caller's promise.
     unsafe {
@@ -143,7 +143,7 @@ pub unsafe fn entry<K: Key>(
         let found = if map.len > 0 { map.groups_for(hash).find(ty, hash, key) } else { None };
         let slot = match found {
             Some(slot) => slot.address(ty),
-            None => map.add(heap, ty, hash, row)?,
+            None => map.add(heap, ty, hash, booking)?,
         };
         // An equal key may still differ, as -0 does from +0, and Go keeps the latest.
         key.store(ty, slot);
@@ -211,12 +211,12 @@ pub unsafe fn bytes(ty: &MapType, map: *const Map) -> usize {
 ///
 /// # Safety
 /// See the module.
-pub unsafe fn clone(heap: &mut Heap, ty: &MapType, map: *const Map, row: Row) -> Result<*mut Map, OutOfMemory> {
+pub unsafe fn clone(heap: &mut Heap, ty: &MapType, map: *const Map, booking: Booking) -> Result<*mut Map, OutOfMemory> {
     // SAFETY: the caller's promise.
     let Some(map) = (unsafe { map.as_ref() }) else { return Ok(ptr::null_mut()) };
-    let copy = heap.new_object(ty.header, row)?.cast::<Map>();
+    let copy = heap.new_object(ty.header, booking)?.cast::<Map>();
     // SAFETY: the object is new.
-    unsafe { copy.write(map.duplicate(heap, ty, row)?) };
+    unsafe { copy.write(map.duplicate(heap, ty, booking)?) };
     Ok(copy)
 }
 

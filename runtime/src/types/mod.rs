@@ -10,7 +10,7 @@ mod pointers;
 use std::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 use std::fmt;
 
-pub(crate) use plan::{Part, Step};
+pub(crate) use plan::{Comparand, Part};
 pub use pointers::PointerMap;
 
 use crate::heap::Fit;
@@ -80,7 +80,7 @@ pub struct TypeDesc {
     pub unnamed: Cell<bool>,
     pub pointers: PointerMap,
     /// How to compare and hash a value; empty if the type is not comparable.
-    pub(crate) plan: Box<[Step]>,
+    pub(crate) plan: Box<[Comparand]>,
     /// Where one value of this type fits in the heap.
     pub(crate) fit: Fit,
     /// The place in `REGISTRY`, which is short enough for an object's tag.
@@ -157,7 +157,7 @@ impl TypeDesc {
         align: u8,
         len: usize,
         pointers: PointerMap,
-        plan: Option<Vec<Step>>,
+        plan: Option<Vec<Comparand>>,
     ) -> Type {
         REGISTRY.with_borrow_mut(|types| {
             let ty: Type = Box::leak(Box::new(TypeDesc {
@@ -231,6 +231,12 @@ impl PartialEq for TypeDesc {
 }
 
 impl Eq for TypeDesc {}
+
+impl std::hash::Hash for TypeDesc {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.index.hash(hasher);
+    }
+}
 
 impl fmt::Debug for TypeDesc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -6,7 +6,7 @@ use super::{Field, Kind, Type};
 const MAX_COPIED_STEPS: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct Comparand {
     pub offset: usize,
     pub part: Part,
 }
@@ -27,7 +27,7 @@ impl super::TypeDesc {
     /// Where a comparable value holds strings, other than in interfaces and blank fields.
     pub fn string_offsets(&self) -> Vec<usize> {
         let mut offsets = Vec::new();
-        for &Step { offset, part } in &self.plan {
+        for &Comparand { offset, part } in &self.plan {
             match part {
                 Part::String => offsets.push(offset),
                 Part::Values(ty, count) => {
@@ -42,8 +42,8 @@ impl super::TypeDesc {
     }
 }
 
-pub(super) fn basic(kind: Kind, size: usize) -> Option<Vec<Step>> {
-    let step = |offset, part| Step { offset, part };
+pub(super) fn basic(kind: Kind, size: usize) -> Option<Vec<Comparand>> {
+    let step = |offset, part| Comparand { offset, part };
     Some(match kind {
         Kind::Func | Kind::Map | Kind::Slice => return None,
         Kind::Float32 => vec![step(0, Part::Float32)],
@@ -56,17 +56,17 @@ pub(super) fn basic(kind: Kind, size: usize) -> Option<Vec<Step>> {
     })
 }
 
-pub(super) fn array(elem: Type, len: usize) -> Option<Vec<Step>> {
+pub(super) fn array(elem: Type, len: usize) -> Option<Vec<Comparand>> {
     elem.comparable.then(|| match *elem.plan {
         _ if len == 0 || elem.plan.is_empty() => Vec::new(),
-        [Step { part: Part::Bytes(size), .. }] if size == elem.size => {
-            vec![Step { offset: 0, part: Part::Bytes(size * len) }]
+        [Comparand { part: Part::Bytes(size), .. }] if size == elem.size => {
+            vec![Comparand { offset: 0, part: Part::Bytes(size * len) }]
         }
-        _ => vec![Step { offset: 0, part: Part::Values(elem, len) }],
+        _ => vec![Comparand { offset: 0, part: Part::Values(elem, len) }],
     })
 }
 
-pub(super) fn structure(fields: &[Field]) -> Option<Vec<Step>> {
+pub(super) fn structure(fields: &[Field]) -> Option<Vec<Comparand>> {
     let mut plan = Vec::new();
     for field in fields {
         if !field.ty.comparable {
@@ -74,19 +74,19 @@ pub(super) fn structure(fields: &[Field]) -> Option<Vec<Step>> {
         } else if field.blank {
             continue;
         } else if field.ty.plan.len() > MAX_COPIED_STEPS {
-            plan.push(Step { offset: field.offset, part: Part::Values(field.ty, 1) });
+            plan.push(Comparand { offset: field.offset, part: Part::Values(field.ty, 1) });
             continue;
         }
         for step in &field.ty.plan {
-            push_merging(&mut plan, Step { offset: field.offset + step.offset, part: step.part });
+            push_merging(&mut plan, Comparand { offset: field.offset + step.offset, part: step.part });
         }
     }
     Some(plan)
 }
 
-fn push_merging(plan: &mut Vec<Step>, step: Step) {
+fn push_merging(plan: &mut Vec<Comparand>, step: Comparand) {
     match (plan.last_mut(), step.part) {
-        (Some(Step { offset, part: Part::Bytes(size) }), Part::Bytes(more)) if *offset + *size == step.offset => {
+        (Some(Comparand { offset, part: Part::Bytes(size) }), Part::Bytes(more)) if *offset + *size == step.offset => {
             *size += more;
         }
         _ => plan.push(step),

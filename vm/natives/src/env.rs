@@ -1,29 +1,48 @@
 //! The context of a native that allocates or writes.
 
-use goesc_host::Transfers;
-use goesc_runtime::{Element, Heap, OutOfMemory, Row, Slice, Str, slices};
+use goesc_host::{BlockingCall, Transfers};
+use goesc_runtime::{Booking, Element, Heap, OutOfMemory, Slice, Str};
+
+use crate::Context;
 
 pub struct Env {
     pub heap: Heap,
     pub transfers: Transfers,
-    /// Where the running native's allocations are counted.
-    pub row: Row,
+    /// For what the running native allocates.
+    pub booking: Booking,
+}
+
+/// Why a native did not return to its caller.
+pub enum Fault {
+    OutOfMemory,
+    /// The goroutine must wait for this call, whose outcome is the native's one result.
+    Blocks(BlockingCall),
+}
+
+impl From<OutOfMemory> for Fault {
+    fn from(_: OutOfMemory) -> Self {
+        Fault::OutOfMemory
+    }
+}
+
+impl Context for Env {
+    type Fault = Fault;
 }
 
 impl Env {
     /// A Go string with a copy of `bytes`.
     pub fn string(&mut self, bytes: impl AsRef<[u8]>) -> Result<Str, OutOfMemory> {
-        self.heap.new_string(bytes.as_ref(), self.row)
+        self.heap.new_string(bytes.as_ref(), self.booking)
     }
 
     /// A Go slice with a copy of `items`.
     pub fn slice<T: Element>(&mut self, items: &[T]) -> Result<Slice<T>, OutOfMemory> {
-        self.heap.slice_from(items, self.row)
+        self.heap.slice_from(items, self.booking)
     }
 
     /// A Go slice of `len` elements, which start as zeros and which `fill` sets.
     pub fn slice_with<T: Element>(&mut self, len: usize, fill: impl FnOnce(&mut [T])) -> Result<Slice<T>, OutOfMemory> {
-        let mut slice = self.heap.new_slice(len, self.row)?;
+        let mut slice = self.heap.new_slice(len, self.booking)?;
         // SAFETY: the slice is new.
         fill(unsafe { slice.as_mut_slice() });
         Ok(slice)
@@ -32,12 +51,6 @@ impl Env {
     /// A Go string of `len` bytes, which `fill` sets.
     pub fn string_with(&mut self, len: usize, fill: impl FnOnce(&mut [u8])) -> Result<Str, OutOfMemory> {
         let bytes = self.slice_with(len, fill)?;
-        // SAFETY: nothing else refers to the bytes.
-        Ok(unsafe { Str::from_raw(bytes.data(), len) })
-    }
-
-    /// Go's `append(slice, items...)`.
-    pub fn append<T: Element>(&mut self, slice: Slice<T>, items: &[T]) -> Result<Slice<T>, OutOfMemory> {
-        slices::append(&mut self.heap, slice, items, self.row)
+        Ok(Str::new(bytes.data(), len))
     }
 }

@@ -4,6 +4,6 @@ use goesc_runtime::Any;
 
 use crate::{Env, Native, natives};
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name, "isComparable" => |error: Any| error.ty.is_none_or(|ty| ty.comparable))
 }

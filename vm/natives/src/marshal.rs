@@ -2,12 +2,12 @@
 //!
 //! ```
 //! use goesc_natives::{Env, Native, natives};
-//! use goesc_runtime::{OutOfMemory, Str};
+//! use goesc_runtime::{OutOfMemory, Str, Text};
 //!
-//! fn count(text: Str, byte: u8) -> (usize, bool) {
+//! fn count(text: Text, byte: u8) -> (usize, bool) {
 //!     (text.iter().filter(|&&b| b == byte).count(), text.is_empty())
 //! }
-//! fn upper(env: &mut Env, text: Str) -> Result<Str, OutOfMemory> {
+//! fn upper(env: &mut Env, text: Text) -> Result<Str, OutOfMemory> {
 //!     env.string(text.to_ascii_uppercase())
 //! }
 //! fn find(name: &str) -> Option<Native<Env>> {
@@ -15,51 +15,48 @@
 //! }
 //! assert_eq!(find("count").map(|native| (native.parameter_words, native.result_words)), Some((3, 2)));
 //! ```
+//!
+//! An argument that is a view lasts only for the call, so a native can't keep it:
+//!
+//! ```compile_fail
+//! use goesc_natives::{Env, Native, natives};
+//! use goesc_runtime::Text;
+//!
+//! fn keep(_: Text<'static>) {}
+//! fn find(name: &str) -> Option<Native<Env>> {
+//!     natives!(name, "keep" => keep)
+//! }
+//! ```
+//!
+//! A native that follows a bare address is an `unsafe fn`. Its row is a closure that calls it, and says there why the
+//! Go declaration makes that sound.
 
-use goesc_host::BlockingCall;
-use goesc_runtime::{Any, OutOfMemory, Slice, Str, Type};
+use goesc_runtime::{Any, Dynamic, Items, OutOfMemory, Slice, Str, Text, Type};
 
-/// Why a native did not return to its caller.
-pub enum Fault {
-    OutOfMemory,
-    /// The goroutine must wait for this call, whose outcome is the native's one result.
-    Blocks(BlockingCall),
-    /// The native changed what runs next, and the context says how.
-    Diverted,
+/// What a native may take before its Go arguments.
+pub trait Context {
+    /// Why a native did not return to its caller.
+    type Fault: From<OutOfMemory>;
 }
 
-impl From<OutOfMemory> for Fault {
-    fn from(_: OutOfMemory) -> Self {
-        Fault::OutOfMemory
-    }
-}
+/// Reads all the arguments before it writes any result, so the two may share a buffer.
+/// The caller promises that the words are valid values of the Go declaration's types.
+/// It returns roughly how many bytes it went through, which the goroutine is charged for.
+pub type Call<C> =
+    unsafe fn(context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, <C as Context>::Fault>;
 
 /// A native that may use a context of type `C`.
-pub struct Native<C> {
-    /// Reads all the arguments before it writes any result, so the two may share a buffer.
-    /// The caller promises that the words are valid values of the Go declaration's types.
-    /// It returns roughly how many bytes it went through, which the goroutine is charged for.
-    pub call: unsafe fn(context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault>,
+pub struct Native<C: Context> {
+    pub call: Call<C>,
     pub parameter_words: usize,
     pub result_words: usize,
     /// A native that takes no context cannot allocate.
     pub takes_context: bool,
 }
 
-impl<C> Clone for Native<C> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<C> Copy for Native<C> {}
-
-impl<C> Native<C> {
+impl<C: Context> Native<C> {
     /// The work of `natives!`: `call` runs `_function`, which is here for its type.
-    pub fn new<F: Callable<C, Shape>, Shape>(
-        _function: F,
-        call: unsafe fn(&mut C, *const u64, *mut u64) -> Result<usize, Fault>,
-    ) -> Self {
+    pub fn new<F: Callable<C, Signature>, Signature>(_function: F, call: Call<C>) -> Self {
         let (parameter_words, result_words) = (F::PARAMETER_WORDS, F::RESULT_WORDS);
         Native { call, parameter_words, result_words, takes_context: F::TAKES_CONTEXT }
     }
@@ -73,6 +70,7 @@ macro_rules! natives {
             $($go => Some($crate::Native::new($function, |context, arguments, results| {
                 let function = $function;
                 // SAFETY: the promise of whoever calls `Native::call`.
+                #[allow(unused_unsafe, reason = "the whole list may be in an unsafe block")]
                 unsafe { $crate::Callable::call_with(function, context, arguments, results) }
             })),)*
             _ => None,
@@ -80,8 +78,14 @@ macro_rules! natives {
     };
 }
 
+/// A type that a native may be given.
+pub trait Argument {
+    /// The same type, with each lifetime in it cut down to that of the call.
+    type During<'call>;
+}
+
 /// A value as the VM's registers hold it.
-pub trait Words: Sized {
+pub trait Words: Argument + Sized {
     const COUNT: usize;
 
     /// # Safety
@@ -101,6 +105,10 @@ pub trait Words: Sized {
 
 macro_rules! scalars {
     ($($ty:ty),* : |$word:ident| $decode:expr, |$value:ident| $encode:expr) => {$(
+        impl Argument for $ty {
+            type During<'call> = $ty;
+        }
+
         impl Words for $ty {
             const COUNT: usize = 1;
 
@@ -128,7 +136,11 @@ scalars!(f64: |word| f64::from_bits(word), |value| value.to_bits());
 
 /// For types whose registers are the same words as their memory.
 macro_rules! whole_words {
-    ($([$($generics:tt)*] $ty:ty $(=> $bytes:expr)?),*) => {$(
+    ($([$($generics:tt)*] $ty:ty as $during:ty $(=> $bytes:expr)?;)*) => {$(
+        impl<$($generics)*> Argument for $ty {
+            type During<'call> = $during;
+        }
+
         impl<$($generics)*> Words for $ty {
             const COUNT: usize = size_of::<Self>() / size_of::<u64>();
 
@@ -152,8 +164,18 @@ macro_rules! whole_words {
     )*};
 }
 
-whole_words!([] Str => |text: Str| text.len(), [T] Slice<T> => |items: Slice<T>| items.length() * size_of::<T>());
-whole_words!([] Any, [] Type, [] Option<Type>, [T] *mut T, [T] *const T);
+whole_words! {
+    [] Str as Str => Str::len;
+    [] Text<'_> as Text<'call> => |text: Text| text.len();
+    [T] Slice<T> as Slice<T> => |items: Slice<T>| items.len() * size_of::<T>();
+    [T: Argument] Items<'_, T> as Items<'call, T::During<'call>> => |items: Items<T>| size_of_val(&*items);
+    [] Any as Any;
+    [] Dynamic<'_> as Dynamic<'call>;
+    [] Type as Type;
+    [] Option<Type> as Option<Type>;
+    [T] *mut T as *mut T;
+    [T] *const T as *const T;
+}
 
 /// The result of a native whose work isn't the size of its arguments and results, such as a search that ends early.
 pub struct Metered<T> {
@@ -162,14 +184,14 @@ pub struct Metered<T> {
 }
 
 /// What a native may return: a value or a tuple of them, which may be `Metered` and may be in a `Result`.
-pub trait Results {
+pub trait Results<Fault> {
     type Values: Words;
 
     /// `given` is the size of the arguments.
     fn into_values(self, given: usize) -> Result<Metered<Self::Values>, Fault>;
 }
 
-impl<T: Words> Results for T {
+impl<T: Words, Fault> Results<Fault> for T {
     type Values = T;
 
     #[inline(always)]
@@ -178,7 +200,7 @@ impl<T: Words> Results for T {
     }
 }
 
-impl<T: Words> Results for Metered<T> {
+impl<T: Words, Fault> Results<Fault> for Metered<T> {
     type Values = T;
 
     #[inline(always)]
@@ -187,7 +209,7 @@ impl<T: Words> Results for Metered<T> {
     }
 }
 
-impl<T: Results, E: Into<Fault>> Results for Result<T, E> {
+impl<T: Results<Fault>, E: Into<Fault>, Fault> Results<Fault> for Result<T, E> {
     type Values = T::Values;
 
     #[inline(always)]
@@ -196,26 +218,30 @@ impl<T: Results, E: Into<Fault>> Results for Result<T, E> {
     }
 }
 
-/// A function that can be a native. `Shape` only keeps the implementations apart.
-pub trait Callable<C, Shape> {
+/// A function that can be a native. `Signature` only keeps the implementations apart.
+pub trait Callable<C: Context, Signature> {
     const PARAMETER_WORDS: usize;
     const RESULT_WORDS: usize;
     const TAKES_CONTEXT: bool;
 
     /// # Safety
     /// As for `Native::call`.
-    unsafe fn call_with(self, context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault>;
+    unsafe fn call_with(self, context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, C::Fault>;
 }
 
 macro_rules! callable {
-    ($takes_context:literal, $shape:ty, [$($context_type:ty)?], |$context:pat_param| [$($passed:ident)?], $($value:ident: $ty:ident),*) => {
-        impl<C, F: FnOnce($($context_type,)? $($ty),*) -> R, R: Results, $($ty: Words),*> Callable<C, $shape> for F {
+    ($takes_context:literal, $signature:ty, [$($context_type:ty)?], |$context:pat_param| [$($passed:ident)?], $($value:ident: $ty:ident),*) => {
+        impl<C: Context, F, R: Results<C::Fault>, $($ty: Words),*> Callable<C, $signature> for F
+        where
+            F: FnOnce($($context_type,)? $($ty),*) -> R,
+            F: for<'call> FnOnce($($context_type,)? $($ty::During<'call>),*) -> R,
+        {
             const PARAMETER_WORDS: usize = <($($ty,)*)>::COUNT;
             const RESULT_WORDS: usize = R::Values::COUNT;
             const TAKES_CONTEXT: bool = $takes_context;
 
             #[inline(always)]
-            unsafe fn call_with(self, $context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, Fault> {
+            unsafe fn call_with(self, $context: &mut C, arguments: *const u64, results: *mut u64) -> Result<usize, C::Fault> {
                 // SAFETY: the caller's promise.
                 let ($($value,)*) = unsafe { <($($ty,)*)>::read(arguments) };
                 let given = 0 $(+ $value.bytes())*;
@@ -235,6 +261,10 @@ macro_rules! arities {
         arities!($($value: $ty),*);
     };
     (@one $($value:ident: $ty:ident),*) => {
+        impl<$($ty: Argument),*> Argument for ($($ty,)*) {
+            type During<'call> = ($($ty::During<'call>,)*);
+        }
+
         #[allow(unused, clippy::unused_unit, reason = "the last field's step, and the empty tuple")]
         impl<$($ty: Words),*> Words for ($($ty,)*) {
             const COUNT: usize = 0 $(+ $ty::COUNT)*;

@@ -1,18 +1,20 @@
 //! Package internal/order: sorting values of the basic types.
 
-use goesc_runtime::{Address, Any, Kind, Str};
+use goesc_runtime::{Address, Any, Kind, Text};
 
 use crate::{Env, Metered, Native, natives};
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
-    natives!(name, "SortBasic" => sort_basic)
+pub fn find(name: &str) -> Option<Native<Env>> {
+    // SAFETY: Go passes an element of a slice that isn't empty, with its data and length.
+    natives!(name, "SortBasic" => |sample, data, len| unsafe { sort_basic(sample, data, len) })
 }
 
-/// Sorts the `len` elements at `data`, which have the type of `sample`.
-fn sort_basic(sample: Any, data: Address, len: usize) -> Metered<()> {
+/// # Safety
+/// `len` elements of the type of `sample` are at `data`.
+unsafe fn sort_basic(sample: Any, data: Address, len: usize) -> Metered<()> {
     macro_rules! with_elements {
         ($ty:ty, $sort:expr) => {
-            // SAFETY: Go passes a non-empty slice's data and length, and the sort reads them by no other path.
+            // SAFETY: the caller's promise, and the sort reads them by no other path.
             $sort(unsafe { std::slice::from_raw_parts_mut(data.cast::<$ty>(), len) })
         };
     }
@@ -27,7 +29,7 @@ fn sort_basic(sample: Any, data: Address, len: usize) -> Metered<()> {
         Kind::Uint8 => with_elements!(u8, <[_]>::sort_unstable),
         Kind::Float64 => with_elements!(f64, sort_floats),
         Kind::Float32 => with_elements!(f32, sort_floats),
-        Kind::String => with_elements!(Str, |texts: &mut [Str]| texts.sort_unstable_by(|a, b| (**a).cmp(b))),
+        Kind::String => with_elements!(Text, |texts: &mut [Text]| texts.sort_unstable_by(|a, b| (**a).cmp(b))),
         _ => unreachable!("the type is one of cmp.Ordered"),
     }
     Metered { value: (), bytes: len * (len | 1).ilog2() as usize * goesc_runtime::WORD }

@@ -13,14 +13,25 @@ thread_local! {
     static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Lends what `write` appends to an empty buffer. The bytes last until the next loan, so Go code must copy them before
-/// its next call or loop, where another goroutine may run.
-pub fn lend(write: impl FnOnce(&mut Vec<u8>)) -> Slice {
+/// Gives `work` the buffer, emptied.
+pub fn with<T>(work: impl FnOnce(&mut Vec<u8>) -> T) -> T {
     BUFFER.with_borrow_mut(|buffer| {
         buffer.clear();
         buffer.shrink_to(KEPT_BYTES);
+        work(buffer)
+    })
+}
+
+/// Lends what `write` appends to an empty buffer. The bytes last until the buffer's next use, so Go code must copy them
+/// before its next call or loop, where another goroutine may run.
+pub fn lend(write: impl FnOnce(&mut Vec<u8>)) -> Slice {
+    lend_changed(&[], write).0
+}
+
+/// The same, and says whether the bytes differ from `original`.
+pub fn lend_changed(original: &[u8], write: impl FnOnce(&mut Vec<u8>)) -> (Slice, bool) {
+    with(|buffer| {
         write(buffer);
-        // SAFETY: the buffer is left alone until the next loan.
-        unsafe { Slice::from_raw(buffer.as_mut_ptr(), buffer.len(), buffer.len()) }
+        (Slice::new(buffer.as_mut_ptr(), buffer.len(), buffer.len()), buffer != original)
     })
 }

@@ -1,22 +1,22 @@
 //! Package unicode/utf8, and Go's way of reading text: each byte that starts no valid sequence is one U+FFFD.
 
 pub(crate) use goesc_runtime::strings::decode_rune as decode;
-use goesc_runtime::{Slice, Str};
+use goesc_runtime::{Items, Text};
 
 use crate::{Env, Metered, Native, natives};
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "decodeBytes" => |text: Slice| as_rune(decode(&text)),
-        "decodeString" => |text: Str| as_rune(decode(&text)),
-        "DecodeLastRune" => |text: Slice| as_rune(decode_last(&text)),
-        "DecodeLastRuneInString" => |text: Str| as_rune(decode_last(&text)),
-        "FullRune" => |text: Slice| Metered { value: starts_with_full_rune(&text), bytes: 0 },
-        "FullRuneInString" => |text: Str| Metered { value: starts_with_full_rune(&text), bytes: 0 },
-        "RuneCount" => |text: Slice| count(&text),
-        "RuneCountInString" => |text: Str| count(&text),
-        "Valid" => |text: Slice| str::from_utf8(&text).is_ok(),
-        "ValidString" => |text: Str| str::from_utf8(&text).is_ok(),
+        "decodeBytes" => |text: Items| as_rune(decode(&text)),
+        "decodeString" => |text: Text| as_rune(decode(&text)),
+        "DecodeLastRune" => |text: Items| as_rune(decode_last(&text)),
+        "DecodeLastRuneInString" => |text: Text| as_rune(decode_last(&text)),
+        "FullRune" => |text: Items| Metered { value: starts_with_full_rune(&text), bytes: 0 },
+        "FullRuneInString" => |text: Text| Metered { value: starts_with_full_rune(&text), bytes: 0 },
+        "RuneCount" => |text: Items| count(&text),
+        "RuneCountInString" => |text: Text| count(&text),
+        "Valid" => |text: Items| str::from_utf8(&text).is_ok(),
+        "ValidString" => |text: Text| str::from_utf8(&text).is_ok(),
     )
 }
 

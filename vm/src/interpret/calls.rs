@@ -3,35 +3,38 @@
 //! A call copies its arguments to the callee's frame, and leaves a return address that points at its own list of
 //! outputs. A return copies its values to the registers in that list, and goes on after it.
 
-use super::fault::Check;
+use goesc_code::Check;
+use goesc_code::frame::parameter;
+use goesc_runtime::heap::RegionId;
+
+use super::fault::nonzero;
 use super::interfaces::dynamic_type;
-use super::operands::{FrameSize, List};
-use super::{Cpu, Exit};
-use crate::bytecode::Function;
-use crate::machine::{Frame, Ip};
+use super::operands::List;
+use super::{Cpu, Exit, first_to_run};
+use crate::image::{Function, Ip};
+use crate::machine::Frame;
 use crate::natives::Native;
 
 /// Natives take and return at most this many words.
-pub(crate) const NATIVE_WORDS: usize = 32;
+pub const NATIVE_WORDS: usize = 32;
 
 #[inline(always)]
-pub(crate) unsafe fn call(
+pub unsafe fn call(
     cpu: &mut Cpu,
     function: &'static Function,
-    caller: FrameSize,
+    caller_size: u32,
     args: List,
     closure: Option<u64>,
 ) -> Result<(), Exit> {
     // SAFETY: the frame is used only once it is known to have room.
     unsafe {
-        let mut frame = Frame::at(cpu.fp.address(caller.0));
-        let (start, window) = (frame.base() as usize, &cpu.machine.window);
-        if start < window.start || start + function.stack_needed.get() > window.end {
-            if let Some(patiently) = cpu.retry {
-                return Err(Exit::Retry(patiently));
+        let mut frame = Frame::at(cpu.fp.address(caller_size));
+        if !cpu.machine.registers.has_room(frame.base(), function.stack_needed()) {
+            if let Some(slow_path) = cpu.slow_path {
+                return Err(Exit::SlowPath(slow_path));
             }
-            let first = cpu.machine().first_to_run(function)?;
-            frame = cpu.machine.frame_for_call(cpu.fp, caller.0, first.stack_needed.get())?;
+            let first = first_to_run(cpu.machine(), function)?;
+            frame = cpu.machine.frame_for_call(caller_size, first.stack_needed())?;
             if !std::ptr::eq(first, function) {
                 // An initialiser, which returns to this very instruction.
                 enter(cpu, first, frame, cpu.start);
@@ -39,10 +42,10 @@ pub(crate) unsafe fn call(
             }
         }
         for index in 0..args.len {
-            frame.set(Frame::parameter(index), args.get(index));
+            frame.set(parameter(index), args.get(index));
         }
         if let Some(closure) = closure {
-            frame.set(Frame::parameter(args.len), closure);
+            frame.set(parameter(args.len), closure);
         }
         enter(cpu, function, frame, cpu.ip);
     }
@@ -53,48 +56,54 @@ pub(crate) unsafe fn call(
 unsafe fn enter(cpu: &mut Cpu, function: &Function, frame: Frame, resume: Ip) {
     // SAFETY: the caller made room for the frame.
     unsafe { frame.link(resume, cpu.fp) };
-    (cpu.ip, cpu.fp) = (function.entry.get(), frame);
+    (cpu.ip, cpu.fp) = (function.entry(), frame);
 }
 
 #[inline(always)]
-pub(crate) unsafe fn call_value(cpu: &mut Cpu, closure: u64, caller: FrameSize, args: List) -> Result<(), Exit> {
+pub unsafe fn call_value(cpu: &mut Cpu, closure: u64, caller_size: u32, args: List) -> Result<(), Exit> {
     // SAFETY: a closure starts with its function.
     unsafe {
-        let function = *(Check::NIL.nonzero(closure)? as *const &'static Function);
-        call(cpu, function, caller, args, Some(closure))
+        let function = *(nonzero(Check::NIL, closure)? as *const &'static Function);
+        call(cpu, function, caller_size, args, Some(closure))
     }
 }
 
 #[inline(always)]
-pub(crate) unsafe fn call_method(
+pub unsafe fn call_method(
     cpu: &mut Cpu,
     dynamic: u64,
     selector: u32,
-    caller: FrameSize,
+    caller_size: u32,
     args: List,
 ) -> Result<(), Exit> {
     // SAFETY: the word is a descriptor, whose answer for a method's selector is a function.
     unsafe {
-        let ty = dynamic_type(Check::NIL.nonzero(dynamic)?).unwrap_unchecked();
-        let function = match (ty.method(selector), cpu.retry) {
-            (0, Some(patiently)) => return Err(Exit::Retry(patiently)),
-            (0, None) => cpu.machine.answer(ty, selector),
+        let ty = dynamic_type(nonzero(Check::NIL, dynamic)?).unwrap_unchecked();
+        let function = match (ty.method(selector), cpu.slow_path) {
+            (0, Some(slow_path)) => return Err(Exit::SlowPath(slow_path)),
+            (0, None) => cpu.machine.image.answer(&mut cpu.machine.front, ty, selector),
             (known, _) => known,
         };
-        call(cpu, &*(function as *const Function), caller, args, None)
+        call(cpu, &*(function as *const Function), caller_size, args, None)
     }
 }
 
 #[inline(always)]
-pub(crate) unsafe fn call_native(cpu: &mut Cpu, native: Native, args: List, results: u32) -> Result<(), Exit> {
+pub unsafe fn call_native(
+    cpu: &mut Cpu,
+    native: &Native,
+    args: List,
+    results: u32,
+    region: RegionId,
+) -> Result<(), Exit> {
     let mut buffer = std::mem::MaybeUninit::<[u64; NATIVE_WORDS]>::uninit();
     let words = buffer.as_mut_ptr().cast::<u64>();
     let results = List::take(cpu, results as usize);
-    // SAFETY: the compiler matched the native's words to its declaration, and to the buffer.
+    // SAFETY: the linker matched the native's words to its declaration, and to the buffer.
     unsafe {
         (0..args.len).for_each(|index| words.add(index).write(args.get(index)));
         let first_result = if results.len > 0 { results.address(0) } else { std::ptr::null_mut() };
-        cpu.blocking().call_native(native, words, first_result)?;
+        native.call(cpu.machine_after(), region, words, first_result)?;
         (0..results.len).for_each(|index| results.set(index, words.add(index).read()));
     }
     Ok(())
@@ -110,14 +119,14 @@ unsafe fn leave(cpu: &mut Cpu, count: usize) -> List {
 
 /// After a call with one result, the accumulator holds it.
 #[inline(always)]
-pub(crate) unsafe fn return_one(cpu: &mut Cpu, value: u64) {
+pub unsafe fn return_one(cpu: &mut Cpu, value: u64) {
     cpu.integer = value;
     // SAFETY: the caller expects as many results as its callee's type has.
     unsafe { leave(cpu, 1).set(0, value) }
 }
 
 #[inline(always)]
-pub(crate) unsafe fn return_all(cpu: &mut Cpu, values: List) {
+pub unsafe fn return_all(cpu: &mut Cpu, values: List) {
     // SAFETY: as in `return_one`.
     unsafe {
         let outputs = leave(cpu, values.len);
@@ -126,7 +135,7 @@ pub(crate) unsafe fn return_all(cpu: &mut Cpu, values: List) {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn return_and_poison(cpu: &mut Cpu, size: FrameSize, values: List) {
+pub unsafe fn return_and_poison(cpu: &mut Cpu, size: u32, values: List) {
     let frame = cpu.fp;
     // SAFETY: as in `return_one`; after that, nothing reads the frame.
     unsafe {
@@ -135,6 +144,6 @@ pub(crate) unsafe fn return_and_poison(cpu: &mut Cpu, size: FrameSize, values: L
         } else {
             return_all(cpu, values)
         }
-        cpu.machine.poison_frame(frame, size.0);
+        frame.poison(size);
     }
 }

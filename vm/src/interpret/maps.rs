@@ -3,21 +3,20 @@
 use goesc_runtime::Address;
 use goesc_runtime::map::{self, Iterator, Key, MapType};
 
-use super::operands::Site;
-use super::{Cpu, Exit};
+use super::{Allocation, Cpu, Exit};
 
 #[inline(always)]
-pub(crate) unsafe fn make(
+pub unsafe fn make(
     cpu: &mut Cpu,
     ty: &MapType,
     hint: u64,
     header: u64,
     group: u64,
-    site: Site,
+    allocation: Allocation,
 ) -> Result<Address, Exit> {
-    let (row, header, group) = (cpu.row(site), header as Address, group as Address);
+    let (booking, header, group) = (cpu.booking(allocation), header as Address, group as Address);
     // SAFETY: escape analysis gave the map frame memory only if the frame outlives it.
-    let made = unsafe { map::make(&mut cpu.machine.env.heap, ty, hint as i64, header, group, row) };
+    let made = unsafe { map::make(&mut cpu.machine.env.heap, ty, hint as i64, header, group, booking) };
     let made = cpu.check(made)?;
     // SAFETY: the map has just been made.
     cpu.burn(unsafe { map::bytes(ty, made) } as u64);
@@ -25,13 +24,13 @@ pub(crate) unsafe fn make(
 }
 
 #[inline(always)]
-pub(crate) unsafe fn clear(cpu: &mut Cpu, ty: &MapType, map: u64) {
+pub unsafe fn clear(cpu: &mut Cpu, ty: &MapType, map: u64) {
     // SAFETY: see the module.
     cpu.burn(unsafe { map::clear(ty, map as _) } as u64);
 }
 
 #[inline(always)]
-pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, zero: u64) -> Result<[u64; 2], Exit> {
+pub unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, zero: u64) -> Result<[u64; 2], Exit> {
     cpu.burn(key.bytes(ty) as u64);
     // SAFETY: see the module.
     let element = cpu.check(unsafe { map::get(ty, map as _, key) })?;
@@ -39,29 +38,35 @@ pub(crate) unsafe fn get(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, z
 }
 
 #[inline(always)]
-pub(crate) unsafe fn entry(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key, site: Site) -> Result<Address, Exit> {
+pub unsafe fn entry(
+    cpu: &mut Cpu,
+    ty: &MapType,
+    map: u64,
+    key: impl Key,
+    allocation: Allocation,
+) -> Result<Address, Exit> {
     cpu.burn(key.bytes(ty) as u64);
-    let row = cpu.row(site);
+    let booking = cpu.booking(allocation);
     // SAFETY: see the module.
-    let element = unsafe { map::entry(&mut cpu.machine.env.heap, ty, map as _, key, row) };
+    let element = unsafe { map::entry(&mut cpu.machine.env.heap, ty, map as _, key, booking) };
     cpu.check(element)
 }
 
 #[inline(always)]
-pub(crate) unsafe fn delete(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key) -> Result<(), Exit> {
+pub unsafe fn delete(cpu: &mut Cpu, ty: &MapType, map: u64, key: impl Key) -> Result<(), Exit> {
     cpu.burn(key.bytes(ty) as u64);
     // SAFETY: see the module.
     cpu.check(unsafe { map::delete(ty, map as _, key) })
 }
 
 #[inline(always)]
-pub(crate) unsafe fn iterate(cpu: &mut Cpu, iterator: u64, map: u64) {
+pub unsafe fn iterate(cpu: &mut Cpu, iterator: u64, map: u64) {
     // SAFETY: `iterator` is a frame object made for one.
     unsafe { (iterator as *mut Iterator).write(Iterator::new(map as _, &mut cpu.machine.env.heap.random)) }
 }
 
 #[inline(always)]
-pub(crate) unsafe fn next(ty: &MapType, iterator: u64) -> [u64; 2] {
+pub unsafe fn next(ty: &MapType, iterator: u64) -> [u64; 2] {
     // SAFETY: `iterate` has filled it in, and it keeps its map alive.
     unsafe {
         let iterator = &mut *(iterator as *mut Iterator);

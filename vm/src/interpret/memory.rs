@@ -1,41 +1,37 @@
 //! The work of the instructions that read, write and allocate memory.
 
+use goesc_code::Check;
 use goesc_runtime::{Address, Slice, Type, copy_value, slices};
 
-use super::fault::{Check, Fault};
-use super::operands::Site;
-use super::{Cpu, Exit};
-use crate::machine::{Trap, Unaligned};
+use super::fault::{Fault, nonzero, require};
+use super::{Allocation, Cpu, Exit};
+use crate::image::Unaligned;
+use crate::machine::Trap;
 
 #[inline(always)]
-pub(crate) unsafe fn field<'m, T>(base: u64, offset: u32) -> Result<&'m mut Unaligned<T>, Fault> {
-    let address = Check::NIL.nonzero(base)?.wrapping_add(offset.into());
+pub unsafe fn field<'m, T>(base: u64, offset: u32) -> Result<&'m mut Unaligned<T>, Fault> {
+    let address = nonzero(Check::NIL, base)?.wrapping_add(offset.into());
     // SAFETY: the operands name a `T`, and the reference doesn't outlive the instruction.
     Ok(unsafe { &mut *(address as *mut Unaligned<T>) })
 }
 
 #[inline(always)]
-pub(crate) unsafe fn element<'m, T>(
-    data: u64,
-    len: u64,
-    index: u64,
-    check: Check,
-) -> Result<&'m mut Unaligned<T>, Fault> {
-    check.require(index < len, index, len)?;
+pub unsafe fn element<'m, T>(data: u64, len: u64, index: u64, check: Check) -> Result<&'m mut Unaligned<T>, Fault> {
+    require(check, index < len, index, len)?;
     // SAFETY: as in `field`.
     Ok(unsafe { &mut *(data as *mut Unaligned<T>).wrapping_add(index as usize) })
 }
 
 #[inline(always)]
-pub(crate) fn reslice(
+pub fn reslice(
     data: u64,
     max: u64,
     (low, low_check): (u64, Check),
     (high, high_check): (u64, Check),
     stride: u64,
 ) -> Result<[u64; 3], Fault> {
-    high_check.require(high <= max, high, max)?;
-    low_check.require(low <= high, low, high)?;
+    require(high_check, high <= max, high, max)?;
+    require(low_check, low <= high, low, high)?;
     // An empty tail must not point past its array, at some other object.
     let skipped = if low == max { 0 } else { low };
     Ok([data.wrapping_add(skipped.wrapping_mul(stride)), high - low, max - low])
@@ -43,7 +39,7 @@ pub(crate) fn reslice(
 
 /// The writes are volatile only so that they stay a short loop, and don't become a call.
 #[inline(always)]
-pub(crate) unsafe fn zero_words(start: Address, words: u32) -> Address {
+pub unsafe fn zero_words(start: Address, words: u32) -> Address {
     for index in 0..words as usize {
         // SAFETY: the frame has an object of that many words there.
         unsafe { start.cast::<u64>().add(index).write_volatile(0) };
@@ -52,7 +48,7 @@ pub(crate) unsafe fn zero_words(start: Address, words: u32) -> Address {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn zero(cpu: &mut Cpu, to: u64, size: u64) {
+pub unsafe fn zero(cpu: &mut Cpu, to: u64, size: u64) {
     cpu.burn(size);
     if size > 0 {
         // SAFETY: the operand has that size.
@@ -61,42 +57,42 @@ pub(crate) unsafe fn zero(cpu: &mut Cpu, to: u64, size: u64) {
 }
 
 #[inline(always)]
-pub(crate) unsafe fn copy(cpu: &mut Cpu, to: u64, from: u64, size: u64) {
+pub unsafe fn copy(cpu: &mut Cpu, to: u64, from: u64, size: u64) {
     cpu.burn(size);
     // SAFETY: both operands have that size.
     unsafe { copy_value(from as Address, to as Address, size as usize) }
 }
 
 #[inline(always)]
-pub(crate) fn new(cpu: &mut Cpu, ty: Type, site: Site) -> Result<Address, Exit> {
-    let row = cpu.row(site);
+pub fn new(cpu: &mut Cpu, ty: Type, allocation: Allocation) -> Result<Address, Exit> {
+    let booking = cpu.booking(allocation);
     cpu.burn(ty.size as u64);
-    let object = cpu.machine.env.heap.new_object(ty, row);
+    let object = cpu.machine.env.heap.new_object(ty, booking);
     cpu.check(object)
 }
 
 #[inline(always)]
-pub(crate) fn make_slice(cpu: &mut Cpu, len: u64, cap: u64, elem: Type, site: Site) -> Result<Address, Exit> {
-    let row = cpu.row(site);
-    let slice = slices::make(&mut cpu.machine.env.heap, elem, len as usize, cap as usize, row);
+pub fn make_slice(cpu: &mut Cpu, len: u64, cap: u64, elem: Type, allocation: Allocation) -> Result<Address, Exit> {
+    let booking = cpu.booking(allocation);
+    let slice = slices::make(&mut cpu.machine.env.heap, elem, len as usize, cap as usize, booking);
     let slice = cpu.check(slice)?;
     cpu.burn(cap * elem.size as u64);
     Ok(slice.data())
 }
 
 #[inline(always)]
-pub(crate) unsafe fn grow_slice(
+pub unsafe fn grow_slice(
     cpu: &mut Cpu,
     [data, len, cap]: [u64; 3],
     needed: u64,
     elem: Type,
-    site: Site,
+    allocation: Allocation,
 ) -> Result<[u64; 2], Exit> {
-    let row = cpu.row(site);
+    let booking = cpu.booking(allocation);
     // SAFETY: the operands are a slice of `elem`.
     let grown = unsafe {
-        let old = Slice::from_raw(data as Address, len as usize, cap as usize);
-        slices::grow(&mut cpu.machine.env.heap, elem, old, needed as usize, row)
+        let old = Slice::new(data as Address, len as usize, cap as usize);
+        slices::grow(&mut cpu.machine.env.heap, elem, old, needed as usize, booking)
     };
     let grown = cpu.check(grown)?;
     cpu.burn((grown.cap() * elem.size) as u64);
@@ -104,13 +100,13 @@ pub(crate) unsafe fn grow_slice(
 }
 
 #[inline(always)]
-pub(crate) unsafe fn equal(cpu: &mut Cpu, a: u64, b: u64, ty: Type) -> Result<bool, Exit> {
+pub unsafe fn equal(cpu: &mut Cpu, a: u64, b: u64, ty: Type) -> Result<bool, Exit> {
     cpu.burn(ty.size as u64);
     // SAFETY: both operands are values of the type.
     cpu.check(unsafe { goesc_runtime::compare::equal(ty, a as Address, b as Address) })
 }
 
-pub(crate) fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_string: bool) -> Result<(), Exit> {
+pub fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_string: bool) -> Result<(), Exit> {
     let size = len.checked_mul(stride).filter(|&size| len as i64 >= 0 && size <= data.wrapping_neg());
     let (nil, too_long) = match is_string {
         true => (Trap::UnsafeStringNil, Trap::UnsafeStringLen),
@@ -124,6 +120,6 @@ pub(crate) fn check_unsafe(cpu: &mut Cpu, data: u64, len: u64, stride: u64, is_s
 }
 
 #[cold]
-pub(crate) fn unreachable() -> ! {
+pub fn unreachable() -> ! {
     unreachable!("control passed a call that never returns")
 }

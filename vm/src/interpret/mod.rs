@@ -1,51 +1,67 @@
 //! Runs bytecode.
 //!
 //! Each handler ends by jumping to the next, with the hot state in its arguments. Rust doesn't promise that such a call
-//! is a jump, so nothing depends on it: the stack unwinds whenever the fuel runs out, and an unoptimised build returns
-//! to a loop after every instruction.
+//! is a jump, so nothing depends on it: every jump, call and return burns fuel, the stack unwinds whenever that runs out,
+//! and an unoptimised build returns to a loop after every instruction.
 //!
 //! Every `unsafe fn` below this module has the same contract: the code came from the encoder, for a program that the
 //! checker accepted, and `Cpu::fp` is the frame of the call that runs it. So each operand is a value of the type that
 //! its instruction expects.
 
-pub(crate) mod arithmetic;
-pub(crate) mod calls;
-pub(crate) mod fault;
-pub(crate) mod goroutines;
-pub(crate) mod interfaces;
-pub(crate) mod maps;
-pub(crate) mod memory;
-pub(crate) mod operands;
-pub(crate) mod profile;
-pub(crate) mod regions;
-pub(crate) mod strings;
+mod calls;
+mod decode;
+mod fault;
+mod goroutines;
+mod interfaces;
+mod link;
+mod maps;
+mod memory;
+mod operands;
+pub mod profile;
+mod sequences;
+mod strings;
+mod work;
 
 use std::marker::PhantomData;
 
-use crate::bytecode::{Effect, Mode, OpInfo};
-use crate::machine::{Frame, Ip, Machine, Stop, Trap, fuel_for};
+use goesc_code::{Check, Effect, Mode};
+use goesc_ir::SiteId;
+use goesc_runtime::Booking;
+use goesc_runtime::heap::RegionId;
+
+use decode::Work;
 use fault::Fault;
+pub use link::first_to_run;
+
+use crate::image::Ip;
+use crate::machine::{Frame, Machine, Stop, Trap, fuel_for};
 
 /// Without optimisation no call is a jump.
-pub(crate) const THREADED: bool = !cfg!(unoptimised);
+const THREADED: bool = !cfg!(unoptimised);
 
 /// Returns `None` to go on from the state saved in the machine.
-pub(crate) type Handler = unsafe fn(Ip, Frame, &mut Machine, isize, u64, f64) -> Option<Stop>;
+type Handler = unsafe fn(Ip, Frame, &mut Machine, isize, u64, f64) -> Option<Stop>;
 
-/// Runs the current goroutine from `machine.ip` until something needs the machine's attention.
-pub(crate) fn run(machine: &mut Machine) -> Stop {
+/// Where an instruction's allocations are charged, and where they go first.
+type Allocation = (Option<SiteId>, RegionId);
+
+/// Runs the current goroutine until something needs the machine's attention.
+///
+/// # Safety
+/// The machine has a running goroutine, whose place is the start of an instruction.
+pub unsafe fn run(machine: &mut Machine) -> Stop {
     loop {
-        let (ip, fp, fuel) = (machine.ip, machine.fp, machine.fuel);
-        // SAFETY: the machine keeps `ip` at an instruction of the function that owns `fp`, and none that can be
-        // resumed at reads an accumulator.
-        if let Some(stop) = unsafe { Cpu::new(ip, fp, machine, fuel, 0, 0.0).enter() } {
+        let registers = &machine.registers;
+        let ((ip, fp), fuel, (integer, float)) = (registers.place(), registers.fuel, registers.accumulators);
+        // SAFETY: the caller's promise, and the invariant of the registers.
+        if let Some(stop) = unsafe { Cpu::new(ip, fp, machine, fuel, integer, float).enter() } {
             return stop;
         }
     }
 }
 
 /// The state of a running handler. All its methods are inlined, so that it lives in machine registers.
-pub(crate) struct Cpu<'m, 'a> {
+struct Cpu<'m, 'a> {
     /// The next thing to decode.
     pub ip: Ip,
     /// The start of the running instruction.
@@ -55,25 +71,23 @@ pub(crate) struct Cpu<'m, 'a> {
     fuel: isize,
     pub integer: u64,
     pub float: f64,
-    /// The handler for a second try at the running call, which may take its time. `None` during that try.
-    pub retry: Option<Handler>,
+    /// The handler that makes the running call when it needs more than the fast path has. `None` in that handler.
+    pub slow_path: Option<Handler>,
 }
 
-pub(crate) enum Flow {
+enum Flow {
     /// On to the instruction that follows.
     Next,
     /// To `Cpu::ip`, for one unit of fuel.
     Jump,
-    /// To `Cpu::ip`, free of charge.
-    Return,
 }
 
 /// Why an instruction did not complete.
-pub(crate) enum Exit {
+enum Exit {
     Fault(Fault),
     Stop(Stop),
     /// A call needs its slow path: run this handler on it.
-    Retry(Handler),
+    SlowPath(Handler),
 }
 
 impl From<Stop> for Exit {
@@ -90,43 +104,36 @@ impl From<Fault> for Exit {
     }
 }
 
-/// A row of the instruction table.
-pub(crate) trait Instruction {
-    const INFO: OpInfo;
-
-    /// Decodes the operands at `cpu.ip` and does the work.
-    unsafe fn execute(cpu: &mut Cpu, mode: Mode) -> Result<Flow, Exit>;
-}
-
 /// What one dispatch runs: a variant of an instruction, or several in a row.
-pub(crate) trait Step {
-    unsafe fn step(cpu: &mut Cpu) -> Result<Flow, Exit>;
+trait Routine {
+    unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit>;
 }
 
-pub(crate) struct Variant<I, const MODE: u8>(PhantomData<I>);
+struct Variant<I, const MODE: u8>(PhantomData<I>);
 
-impl<I: Instruction, const MODE: u8> Step for Variant<I, MODE> {
+impl<I: Work, const MODE: u8> Routine for Variant<I, MODE> {
     #[inline(always)]
-    unsafe fn step(cpu: &mut Cpu) -> Result<Flow, Exit> {
+    unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit> {
         cpu.start = cpu.ip;
         // SAFETY: the module's contract.
         unsafe {
             if const { !I::INFO.effect.is_outlined() } {
-                cpu.retry = Self::RETRY;
+                cpu.slow_path = Self::SLOW_PATH;
                 return Self::execute(cpu);
             }
-            cpu.machine.fuel = cpu.fuel;
+            cpu.machine.registers.fuel = cpu.fuel;
             let next = Self::outlined(cpu.ip, cpu.fp, cpu.machine, cpu.integer);
-            (cpu.fuel, cpu.integer, cpu.float) = (cpu.machine.fuel, 0, 0.0);
+            (cpu.fuel, cpu.integer, cpu.float) = (cpu.machine.registers.fuel, 0, 0.0);
             cpu.ip = next.0;
             next.1.map_or(Ok(Flow::Next), |stop| Err(stop.into()))
         }
     }
 }
 
-impl<I: Instruction, const MODE: u8> Variant<I, MODE> {
+impl<I: Work, const MODE: u8> Variant<I, MODE> {
     pub const HANDLER: Option<Handler> = if I::INFO.allows(Mode(MODE)) { Some(handler::<Self>) } else { None };
-    const RETRY: Option<Handler> = if matches!(I::INFO.effect, Effect::Calls) { Some(Self::patiently) } else { None };
+    const SLOW_PATH: Option<Handler> =
+        if matches!(I::INFO.effect, Effect::Calls) { Some(Self::slow_path) } else { None };
 
     #[inline(always)]
     unsafe fn execute(cpu: &mut Cpu) -> Result<Flow, Exit> {
@@ -141,46 +148,48 @@ impl<I: Instruction, const MODE: u8> Variant<I, MODE> {
         let mut cpu = Cpu::new(ip, fp, machine, 0, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
-            Ok(_) if const { matches!(I::INFO.effect, Effect::Allocates) } && cpu.machine.wants_collection() => {
+            Ok(_)
+                if const { matches!(I::INFO.effect, Effect::Allocates) } && cpu.machine.env.heap.wants_collection() =>
+            {
                 Some(Stop::Collect)
             }
             Ok(_) => None,
             Err(Exit::Stop(stop)) => Some(stop),
-            Err(Exit::Fault(fault)) => Some(cpu.machine.trap(fault.into())),
-            Err(Exit::Retry(_)) => unreachable!("only calls are retried"),
+            Err(Exit::Fault(fault)) => Some(cpu.machine.scheduler.trap(fault)),
+            Err(Exit::SlowPath(_)) => unreachable!("only calls have a slow path"),
         };
-        cpu.machine.fuel += cpu.fuel;
+        cpu.machine.registers.fuel += cpu.fuel;
         (cpu.ip, stop)
     }
 
     #[cold]
-    unsafe fn patiently(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64, _: f64) -> Option<Stop> {
+    unsafe fn slow_path(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64, _: f64) -> Option<Stop> {
         let mut cpu = Cpu::new(ip, fp, machine, fuel, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
             Ok(_) => None,
             Err(Exit::Stop(stop)) => Some(stop),
-            Err(Exit::Fault(fault)) => Some(cpu.machine.trap(fault.into())),
-            Err(Exit::Retry(_)) => unreachable!("a patient call completes"),
+            Err(Exit::Fault(fault)) => Some(cpu.machine.scheduler.trap(fault)),
+            Err(Exit::SlowPath(_)) => unreachable!("the slow path completes a call"),
         };
         cpu.suspend(stop)
     }
 }
 
-impl<First: Step, Rest: Step> Step for (First, Rest) {
+impl<First: Routine, Rest: Routine> Routine for (First, Rest) {
     #[inline(always)]
-    unsafe fn step(cpu: &mut Cpu) -> Result<Flow, Exit> {
+    unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit> {
         // SAFETY: the encoder uses a sequence only where its instructions stand in that order.
         unsafe {
-            match First::step(cpu)? {
-                Flow::Next => Rest::step(cpu),
+            match First::run(cpu)? {
+                Flow::Next => Rest::run(cpu),
                 flow => Ok(flow),
             }
         }
     }
 }
 
-pub(crate) unsafe fn handler<S: Step>(
+unsafe fn handler<S: Routine>(
     ip: Ip,
     fp: Frame,
     machine: &mut Machine,
@@ -191,39 +200,46 @@ pub(crate) unsafe fn handler<S: Step>(
     let mut cpu = Cpu::new(ip, fp, machine, fuel, integer, float);
     // SAFETY: the module's contract.
     unsafe {
-        match S::step(&mut cpu) {
-            Ok(Flow::Next | Flow::Return) => cpu.dispatch(),
+        match S::run(&mut cpu) {
+            Ok(Flow::Next) => cpu.dispatch(),
             Ok(Flow::Jump) => {
                 cpu.fuel -= 1;
-                if cpu.fuel <= 0 { out_of_fuel(cpu.ip, cpu.fp, cpu.machine, cpu.fuel) } else { cpu.dispatch() }
+                if cpu.fuel <= 0 {
+                    out_of_fuel(cpu.ip, cpu.fp, cpu.machine, cpu.fuel, cpu.integer)
+                } else {
+                    cpu.dispatch()
+                }
             }
             Err(Exit::Fault(Fault { check, x, y })) => {
-                cpu.machine.fuel = cpu.fuel;
+                cpu.machine.registers.fuel = cpu.fuel;
                 raise(cpu.start, cpu.fp, cpu.machine, check, x, y)
             }
             Err(Exit::Stop(stop)) => cpu.suspend(Some(stop)),
-            Err(Exit::Retry(patiently)) => patiently(cpu.start, cpu.fp, cpu.machine, cpu.fuel, cpu.integer, cpu.float),
+            Err(Exit::SlowPath(slow_path)) => {
+                slow_path(cpu.start, cpu.fp, cpu.machine, cpu.fuel, cpu.integer, cpu.float)
+            }
         }
     }
 }
 
+/// Of all that a jump can lead to, only the place after a call reads an accumulator.
 #[cold]
 #[inline(never)]
-fn out_of_fuel(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize) -> Option<Stop> {
-    Cpu::new(ip, fp, machine, fuel, 0, 0.0).suspend(Some(Stop::OutOfFuel))
+fn out_of_fuel(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64) -> Option<Stop> {
+    Cpu::new(ip, fp, machine, fuel, integer, 0.0).suspend(Some(Stop::OutOfFuel))
 }
 
 #[cold]
 #[inline(never)]
-fn raise(start: Ip, fp: Frame, machine: &mut Machine, check: fault::Check, x: u64, y: u64) -> Option<Stop> {
-    let (fuel, stop) = (machine.fuel, machine.trap(Fault { check, x, y }.into()));
+fn raise(start: Ip, fp: Frame, machine: &mut Machine, check: Check, x: u64, y: u64) -> Option<Stop> {
+    let (fuel, stop) = (machine.registers.fuel, machine.scheduler.trap(Fault { check, x, y }));
     Cpu::new(start, fp, machine, fuel, 0, 0.0).suspend(Some(stop))
 }
 
 impl<'m, 'a> Cpu<'m, 'a> {
     #[inline(always)]
     fn new(ip: Ip, fp: Frame, machine: &'m mut Machine<'a>, fuel: isize, integer: u64, float: f64) -> Self {
-        Cpu { ip, start: ip, fp, machine, fuel, integer, float, retry: None }
+        Cpu { ip, start: ip, fp, machine, fuel, integer, float, slow_path: None }
     }
 
     #[inline(always)]
@@ -244,8 +260,11 @@ impl<'m, 'a> Cpu<'m, 'a> {
     /// A trapped frame is left inside the failed instruction, where its outputs are not yet live.
     #[inline(always)]
     fn suspend(self, stop: Option<Stop>) -> Option<Stop> {
-        self.machine.ip = if matches!(stop, Some(Stop::Trapped)) { self.start.offset(1) } else { self.ip };
-        (self.machine.fp, self.machine.fuel) = (self.fp, self.fuel);
+        let ip = if matches!(stop, Some(Stop::Trapped)) { self.start.offset(1) } else { self.ip };
+        let registers = &mut self.machine.registers;
+        // SAFETY: the module's contract.
+        unsafe { registers.set_place(ip, self.fp) };
+        (registers.fuel, registers.accumulators) = (self.fuel, (self.integer, self.float));
         stop
     }
 
@@ -258,26 +277,27 @@ impl<'m, 'a> Cpu<'m, 'a> {
     /// The machine, told that the goroutine is inside the running instruction.
     #[inline(always)]
     pub fn machine(&mut self) -> &mut Machine<'a> {
-        (self.machine.ip, self.machine.fp) = (self.start.offset(1), self.fp);
+        // SAFETY: the module's contract.
+        unsafe { self.machine.registers.set_place(self.start.offset(1), self.fp) };
         self.machine
     }
 
-    /// The machine, for an operation that may block. The whole instruction must have been decoded.
+    /// The machine, told that the goroutine is just after the running instruction, all of which has been decoded.
     #[inline(always)]
-    pub fn blocking(&mut self) -> &mut Machine<'a> {
-        (self.machine.ip, self.machine.fp) = (self.ip, self.fp);
+    pub fn machine_after(&mut self) -> &mut Machine<'a> {
+        // SAFETY: the module's contract.
+        unsafe { self.machine.registers.set_place(self.ip, self.fp) };
         self.machine
     }
 
-    /// Where the statistics count an allocation of the running instruction.
     #[inline(always)]
-    pub fn row(&mut self, site: operands::Site) -> goesc_runtime::Row {
-        self.machine().row(site.id())
+    pub fn booking(&mut self, (site, region): Allocation) -> Booking {
+        Booking { row: self.machine().row(site, None), region }
     }
 
     /// Turns an error of the runtime into a panic or a fatal error.
     #[inline(always)]
     pub fn check<T>(&mut self, result: Result<T, impl Into<Trap>>) -> Result<T, Exit> {
-        result.map_err(|error| self.machine.trap(error.into()).into())
+        result.map_err(|error| self.machine.scheduler.trap(error).into())
     }
 }

@@ -1,6 +1,6 @@
 //! What the machine does of its own accord once the heap has been quiet for a while, as Go's runtime does.
 
-use super::{Machine, Stop};
+use goesc_runtime::Heap;
 
 /// The nanoseconds after the latest collection at which free memory goes back to the system, and at which an idle
 /// program is collected again.
@@ -10,7 +10,7 @@ const COLLECTION_DELAY: i64 = 120_000_000_000;
 const LEAST_RELEASED_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
-pub(super) struct Chores {
+pub struct Chores {
     /// The most that the heap and the stacks have held since memory was last returned.
     high_water: usize,
     release_at: Option<i64>,
@@ -29,28 +29,20 @@ impl Chores {
     pub fn next(&self) -> Option<i64> {
         self.release_at.or(self.collect_at)
     }
-}
 
-impl Machine<'_> {
-    pub(crate) fn release_memory(&mut self) {
-        (self.chores.high_water, self.chores.release_at) = (0, None);
-        self.env.heap.release_unused();
+    /// Returns free memory to the system.
+    pub fn release(&mut self, heap: &mut Heap) {
+        (self.high_water, self.release_at) = (0, None);
+        heap.release_unused();
     }
 
-    pub(super) fn release_memory_if_due(&mut self, now: i64) {
-        if self.chores.release_at.is_some_and(|due| due <= now) {
-            self.release_memory();
+    pub fn release_if_due(&mut self, heap: &mut Heap, now: i64) {
+        if self.release_at.is_some_and(|due| due <= now) {
+            self.release(heap);
         }
     }
 
-    pub(super) fn do_idle_chores(&mut self) -> Result<(), Stop> {
-        let now = self.scheduler.now();
-        self.release_memory_if_due(now);
-        if self.chores.collect_at.take_if(|due| *due <= now).is_some() && self.env.heap.settings().gc_percent.is_some()
-        {
-            self.env.heap.request_collection();
-            self.collect()?;
-        }
-        Ok(())
+    pub fn take_due_collection(&mut self, now: i64) -> bool {
+        self.collect_at.take_if(|due| *due <= now).is_some()
     }
 }

@@ -2,11 +2,40 @@
 
 use std::time::Duration;
 
-use goesc_runtime::{Address, OutOfMemory, memory};
+use goesc_runtime::heap::Finalizer;
+use goesc_runtime::{Address, Heap, OutOfMemory};
 
-use super::goroutine::Status;
-use super::roots::MachineRoots;
-use super::{Machine, Role, Stop};
+use super::chores::Chores;
+use super::roots::{FrameMaps, MachineRoots};
+use super::scheduler::Status;
+use super::{GoroutineId, Machine, Role, Stop};
+
+/// What the machine keeps from one collection to the next.
+#[derive(Default)]
+pub struct Collector {
+    pub chores: Chores,
+    frame_maps: FrameMaps,
+    /// Whether a goroutine is running finalizers.
+    finalizing: bool,
+    /// The latest goroutine that was started to run cleanups, until it has found none.
+    cleaner: Option<GoroutineId>,
+}
+
+impl Collector {
+    /// The next finalizer that is due. Once there is none, the goroutine that asks must end.
+    pub fn take_finalizer(&mut self, heap: &mut Heap) -> Option<Finalizer> {
+        let due = heap.watches.due_finalizers.pop_front();
+        self.finalizing = due.is_some();
+        due
+    }
+
+    /// The same for cleanups.
+    pub fn take_cleanup(&mut self, heap: &mut Heap, asker: GoroutineId) -> Option<Address> {
+        let cleanup = heap.watches.due_cleanups.pop_front();
+        self.cleaner.take_if(|cleaner| cleanup.is_none() && *cleaner == asker);
+        cleanup
+    }
+}
 
 impl Machine<'_> {
     pub(super) fn collect(&mut self) -> Result<(), Stop> {
@@ -19,9 +48,9 @@ impl Machine<'_> {
         // A pointer into a chunk that was freed could not be recognised.
         if !self.options.verify {
             self.scheduler.shrink_stacks();
-            self.window = self.scheduler.running().stack.window();
+            self.registers.window = self.scheduler.running().stack.window();
         }
-        self.chores.note_collection(self.scheduler.now(), before, self.memory_in_use());
+        self.collector.chores.note_collection(self.scheduler.now(), before, self.memory_in_use());
         self.start_watchers()
     }
 
@@ -32,23 +61,22 @@ impl Machine<'_> {
     /// As Go documents, finalizers run one after another on one goroutine. Cleanups have their own, and get another if
     /// that one is blocked.
     fn start_watchers(&mut self) -> Result<(), Stop> {
-        if !self.env.heap.watches.due_finalizers.is_empty() && !std::mem::replace(&mut self.finalizing, true) {
-            let finalize = self.runtime_func_value("runFinalizers")?;
-            self.spawn(finalize, Role::Daemon)?;
+        if !self.env.heap.watches.due_finalizers.is_empty() && !std::mem::replace(&mut self.collector.finalizing, true)
+        {
+            self.start_daemon("runFinalizers")?;
         }
-        let is_served = self.cleaner.is_some_and(|cleaner| self.scheduler[cleaner].status == Status::Runnable);
+        let is_served =
+            self.collector.cleaner.is_some_and(|cleaner| self.scheduler[cleaner].status == Status::Runnable);
         if !self.env.heap.watches.due_cleanups.is_empty() && !is_served {
-            let clean = self.runtime_func_value("runCleanups")?;
-            self.cleaner = Some(self.spawn(clean, Role::Daemon)?);
+            self.collector.cleaner = Some(self.start_daemon("runCleanups")?);
         }
         Ok(())
     }
 
-    /// The next cleanup for the running goroutine. Once there is none, it must end.
-    pub(crate) fn take_cleanup(&mut self) -> Option<Address> {
-        let cleanup = self.env.heap.watches.due_cleanups.pop_front();
-        self.cleaner.take_if(|cleaner| cleanup.is_none() && *cleaner == self.scheduler.current);
-        cleanup
+    fn start_daemon(&mut self, name: &str) -> Result<GoroutineId, Stop> {
+        let func = self.runtime_func_value(name)?;
+        // SAFETY: package runtime declares each as a `func()`.
+        unsafe { self.spawn(func, Role::Daemon) }
     }
 
     /// Finds what is reachable at the end of the run. If verification fails, that replaces the ending.
@@ -61,7 +89,8 @@ impl Machine<'_> {
         if self.scheduler.running().status != Status::Dead {
             self.save_place();
         }
-        let mut roots = MachineRoots::new(&self.scheduler, &self.code, &mut self.places, self.options.verify);
+        let mut roots =
+            MachineRoots::new(&self.scheduler, &self.image, &mut self.collector.frame_maps, self.options.verify);
         roots.add_regions(&self.env.heap.regions);
         // SAFETY: between instructions, the roots lead to all that the program can still use.
         let survived = unsafe { self.env.heap.collect(&mut roots) };
@@ -76,11 +105,11 @@ impl Machine<'_> {
     fn trace_cycle(&mut self) {
         let counters = self.env.heap.counters();
         let cycle = counters.last_cycle().expect("a cycle has just ended");
-        let epoch = self.scheduler.events.epoch;
+        let epoch = self.scheduler.epoch();
         let share = (100.0 * counters.total_pause.div_duration_f64(epoch.elapsed())) as u32;
         let millis = |time: Duration| format!("{:.3}", time.as_secs_f64() * 1e3);
         let (mark, sweep) = (millis(cycle.mark_time), millis(cycle.pause - cycle.mark_time));
-        let globals: usize = self.code.statics().iter().map(|&(_, element, count)| element.size * count).sum();
+        let globals: usize = self.image.memory.roots().iter().map(|&(_, element, count)| element.size * count).sum();
         let [before, after, goal, stacks, globals] =
             [cycle.bytes_before, cycle.live.bytes as usize, cycle.goal, self.scheduler.stack_bytes, globals]
                 .map(|bytes| bytes >> 20);
@@ -91,16 +120,6 @@ impl Machine<'_> {
             cycle.number,
             (cycle.started - epoch).as_secs_f64(),
         );
-        self.report(&line);
-    }
-
-    #[cold]
-    pub(crate) fn out_of_memory(&mut self) -> Stop {
-        memory::begin_reporting_exhaustion();
-        self.fatal(if self.options.max_heap.is_some() && !memory::is_exhausted() {
-            "out of memory"
-        } else {
-            "runtime: out of memory"
-        })
+        self.reporter.write(&line);
     }
 }

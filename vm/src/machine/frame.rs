@@ -1,8 +1,12 @@
-//! The two addresses that say where a goroutine is: its frame, and its place in the code.
+//! The memory of a call, and walks over a stack of them.
 
+use goesc_code::frame::HEADER;
+use goesc_runtime::heap::POISON;
 use goesc_runtime::{Address, WORD};
 
-/// The memory of one call: a header, the parameters, the closure, the other registers, then the objects.
+use crate::image::Ip;
+
+/// The memory of one call, as `goesc_code::frame` lays it out.
 ///
 /// Invariant: it addresses at least its function's `frame_size` bytes in a chunk of a goroutine's stack. The call
 /// instruction establishes this; it ends when the call returns or is unwound.
@@ -13,8 +17,6 @@ pub struct Frame(Address);
 impl Frame {
     /// The caller of a goroutine's first frame.
     pub const NONE: Frame = Frame(std::ptr::null_mut());
-    /// The bytes before the first parameter: where to return, and to which frame.
-    pub const HEADER: u32 = 2 * WORD as u32;
 
     /// # Safety
     /// The invariant holds for `base` whenever the frame is read or written.
@@ -26,12 +28,6 @@ impl Frame {
     #[inline(always)]
     pub fn base(self) -> Address {
         self.0
-    }
-
-    /// The offset of parameter word `index`.
-    #[inline(always)]
-    pub const fn parameter(index: usize) -> u32 {
-        Self::HEADER + (index * WORD) as u32
     }
 
     /// The address of the register or object at `offset`.
@@ -78,45 +74,44 @@ impl Frame {
             self.0.add(WORD).cast::<Frame>().write(caller);
         }
     }
-}
 
-/// A place in the code of a compiled function. Code is never freed or moved while the machine lives.
-#[repr(transparent)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Ip(*const u8);
-
-impl Ip {
-    pub const NONE: Ip = Ip(std::ptr::null());
-
-    #[inline(always)]
-    pub fn at(address: *const u8) -> Ip {
-        Ip(address)
-    }
-
-    #[inline(always)]
-    pub fn address(self) -> usize {
-        self.0 as usize
-    }
-
-    #[inline(always)]
-    pub fn offset(self, bytes: isize) -> Ip {
-        Ip(self.0.wrapping_offset(bytes))
-    }
-
-    /// Reads the operand here, and steps over it.
+    /// Overwrites a frame that has ended, so that a pointer into it cannot go unnoticed.
     ///
     /// # Safety
-    /// The encoder put a `T` here.
-    #[inline(always)]
-    pub unsafe fn take<T: Copy>(&mut self) -> T {
+    /// The frame has `size` bytes, and nothing more is read from it but its header.
+    #[inline(never)]
+    pub unsafe fn poison(self, size: u32) {
         // SAFETY: the caller's promise.
-        let value = unsafe { (*self.0.cast::<Unaligned<T>>()).0 };
-        self.0 = self.0.wrapping_add(size_of::<T>());
-        value
+        unsafe { self.address(HEADER).write_bytes(POISON, (size - HEADER) as usize) };
     }
 }
 
-/// A value at any address. `read_unaligned` would go through a local in a debug build, and that keeps a handler's last
-/// call from being a jump.
-#[repr(C, packed)]
-pub struct Unaligned<T>(pub T);
+/// A goroutine's frames, innermost first, each with the place where it resumes.
+///
+/// Invariant: `fp` is `Frame::NONE` or a live call.
+#[derive(Clone, Copy)]
+pub struct Frames {
+    ip: Ip,
+    fp: Frame,
+}
+
+impl Frames {
+    /// # Safety
+    /// The invariant holds, and no Go code runs while the walk lasts.
+    #[inline]
+    pub(super) unsafe fn from(ip: Ip, fp: Frame) -> Frames {
+        Frames { ip, fp }
+    }
+}
+
+impl Iterator for Frames {
+    type Item = (Ip, Frame);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Ip, Frame)> {
+        let this = (self.fp != Frame::NONE).then_some((self.ip, self.fp))?;
+        // SAFETY: the invariant.
+        (self.ip, self.fp) = unsafe { self.fp.caller() };
+        Some(this)
+    }
+}

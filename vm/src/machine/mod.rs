@@ -1,57 +1,51 @@
 //! The state of a running program, and all that happens to it between instructions.
 //!
-//! The interpreter runs one goroutine until it has a reason to `Stop`. The loop here deals with the reason, picks the
-//! next goroutine, and goes on. So switches, collections and unwinding happen only when no Rust frame holds Go state.
+//! The interpreter runs one goroutine until it has a reason to `Stop`, and `stops` deals with the reason. So switches,
+//! collections and unwinding happen only when no Rust frame holds Go state. Each part of the machine keeps its own
+//! rules; the methods of `Machine` are those that need several parts.
 
-mod channels;
 mod chores;
 mod collector;
-mod descriptors;
+mod crash;
 mod frame;
-mod goroutine;
-mod places;
-mod regions;
+mod ledger;
 mod roots;
-mod rows;
 mod scheduler;
-mod system;
+mod stack_limit;
+mod statistics;
+mod stops;
 mod traceback;
 mod trap;
-mod turns;
-mod unwind;
-mod waiting;
 
-use std::fs::File;
-use std::io::Write;
 use std::ops::Range;
 
 use goesc_analysis::Program;
-use goesc_check::{TypeId, Types};
-use goesc_ir::FuncId;
+use goesc_code::Source;
+use goesc_ir::{FuncId, SiteId};
 use goesc_natives::Env;
-use goesc_runtime::heap::{POISON, RegionId};
+use goesc_runtime::heap::RegionId;
 use goesc_runtime::stack::StackError;
-use goesc_runtime::{Address, Heap, Type};
-use goesc_syntax::Diagnostic;
+use goesc_runtime::{Address, Booking, Heap, Row};
+use goesc_syntax::{Diagnostic, Symbol};
 
-pub use channels::SelectCase;
-pub use descriptors::Descriptors;
-pub use frame::{Frame, Ip, Unaligned};
-pub(crate) use goroutine::{GoroutineId, Role};
-use places::Places;
-use rows::Rows;
+use collector::Collector;
+use crash::Reporter;
+pub use frame::Frame;
+use frame::Frames;
+use ledger::Ledger;
 use scheduler::Scheduler;
-pub(crate) use traceback::{Detail, Pc};
-pub use trap::{BoundsKind, Trap};
-pub(crate) use turns::fuel_for;
+pub use scheduler::{GoroutineId, Role, SelectCase, fuel_for};
+use stack_limit::StackLimit;
+use traceback::Tracer;
+pub use traceback::{Detail, Pc};
+pub use trap::Trap;
 
-use crate::bytecode::{Code, Source};
-use crate::compile::Compiler;
-use crate::{Ending, Options, Outcome, interpret};
+use crate::frontend::FrontEnd;
+use crate::image::{Image, Ip};
+use crate::{Ending, Options, Outcome};
 
 const MAIN_STACK_BYTES: usize = 32 << 10;
 const FIRST_STACK_BYTES: usize = 2 << 10;
-const DEFAULT_STACK_LIMIT: usize = 1_000_000_000;
 
 /// Why the interpreter returned.
 #[repr(u8)]
@@ -73,122 +67,131 @@ pub enum Stop {
     Exited,
 }
 
-pub struct Machine<'a> {
-    /// Where the running goroutine is.
-    pub ip: Ip,
-    pub fp: Frame,
+/// The running goroutine's state, which the interpreter keeps in machine registers and saves here.
+///
+/// Invariant: `fp` is `Frame::NONE`, or the goroutine's innermost frame, and `ip` is in that frame's function.
+pub struct Registers {
+    ip: Ip,
+    fp: Frame,
+    /// The chunk of the stack that calls are checked against.
+    window: Range<usize>,
     /// What is left of the round. Work that was done in one piece may have overdrawn it.
     pub fuel: isize,
-    /// The chunk of the stack that calls are checked against.
-    pub window: Range<usize>,
-    /// How many variables of built-in packages are being initialised. Meanwhile nothing is preempted or counted.
-    pub initializing: u32,
+    /// They matter only while no other goroutine runs, since no place that one resumes at reads them.
+    pub accumulators: (u64, f64),
+}
+
+impl Registers {
+    #[inline(always)]
+    pub fn place(&self) -> (Ip, Frame) {
+        (self.ip, self.fp)
+    }
+
+    /// # Safety
+    /// The invariant holds for the two, until the place is next set.
+    #[inline(always)]
+    pub unsafe fn set_place(&mut self, ip: Ip, fp: Frame) {
+        (self.ip, self.fp) = (ip, fp);
+    }
+
+    /// Whether `size` bytes from `start` are in the stack's current chunk.
+    #[inline(always)]
+    pub fn has_room(&self, start: Address, size: usize) -> bool {
+        start as usize >= self.window.start && start as usize + size <= self.window.end
+    }
+
+    /// The frames of the running goroutine.
+    pub fn frames(&self) -> Frames {
+        // SAFETY: the invariant.
+        unsafe { Frames::from(self.ip, self.fp) }
+    }
+}
+
+pub struct Machine<'a> {
+    pub registers: Registers,
+    /// The heap, with what else a native may use.
     pub env: Env,
-    pub program: Program<'a>,
-    pub code: Code,
-    pub(crate) compiler: Compiler,
-    pub descriptors: Descriptors,
+    pub front: FrontEnd<'a>,
+    pub image: Image,
+    pub scheduler: Scheduler,
+    pub stack_limit: StackLimit,
+    pub collector: Collector,
+    pub ledger: Ledger,
+    pub reporter: Reporter,
     pub options: Options,
-    pub(crate) scheduler: Scheduler,
-    pub(crate) stack_limit: usize,
-    /// How many times the limit a stack may really take, where `precise` mode has been found to use larger frames.
-    stack_stretch: f64,
-    /// What a native that returned `Fault::Diverted` asks for.
-    pub(crate) diversion: Stop,
-    /// Whether a goroutine is running finalizers.
-    pub(crate) finalizing: bool,
-    /// The latest goroutine that was started to run cleanups, until it has found none.
-    cleaner: Option<GoroutineId>,
-    /// The operands so far of the `print` statement that is running.
-    pub(crate) printed: Vec<u8>,
-    chores: chores::Chores,
-    /// GOTRACEBACK, as `debug.SetTraceback` sets it.
-    pub(crate) traceback: Detail,
-    /// A crash is being reported. Nothing else runs, and the report also goes to `crash_output`.
-    pub(crate) crashing: bool,
-    pub(crate) crash_output: Option<File>,
+    progress: Progress,
+}
+
+/// How far the run has come.
+#[derive(Default)]
+struct Progress {
+    /// What the main goroutine has yet to call: the initialisers, and then `main`.
+    remaining: std::vec::IntoIter<FuncId>,
     /// The func value of `runtime.raise`, once it has been needed.
     raiser: Option<Address>,
-    /// What the main goroutine has yet to call: the initialisers, and then `main`.
-    startup: std::vec::IntoIter<FuncId>,
-    places: Places,
-    rows: Rows,
-    turn: turns::Turn,
     ending: Option<Ending>,
 }
 
-/// Runs a program to its end. It is handed back with all that the run compiled, to which the statistics refer.
-pub fn run(program: Program<'_>, options: Options) -> (Program<'_>, Outcome) {
-    let mut machine = Machine::new(program, options);
-    let outcome = machine.run();
-    if machine.options.last_run {
-        std::mem::forget((machine.env, machine.scheduler));
-    }
-    (machine.program, outcome)
-}
-
 impl<'a> Machine<'a> {
-    pub(crate) fn new(program: Program<'a>, options: Options) -> Self {
+    pub fn new(program: Program<'a>, options: Options) -> Self {
+        let mut heap = Heap::new(options.heap_settings());
+        heap.regions.verifies = options.verify;
         Machine {
-            ip: Ip::NONE,
-            fp: Frame::NONE,
-            fuel: 0,
-            window: 0..0,
-            initializing: 0,
-            env: Env { heap: Heap::new(options.heap_settings()), transfers: Default::default(), row: 0 },
-            program,
-            code: Code::default(),
-            compiler: Compiler::default(),
-            descriptors: Descriptors::default(),
-            options,
+            registers: Registers { ip: Ip::NONE, fp: Frame::NONE, window: 0..0, fuel: 0, accumulators: (0, 0.0) },
+            env: Env { heap, transfers: Default::default(), booking: Booking::default() },
+            front: FrontEnd::new(program, &options),
+            image: Image::default(),
             scheduler: Scheduler::default(),
-            stack_limit: DEFAULT_STACK_LIMIT,
-            stack_stretch: 1.0,
-            diversion: Stop::Blocked,
-            finalizing: false,
-            cleaner: None,
-            printed: Vec::new(),
-            chores: chores::Chores::default(),
-            traceback: Detail::from_environment(),
-            crashing: false,
-            crash_output: None,
-            raiser: None,
-            startup: Default::default(),
-            places: Places::default(),
-            rows: Rows::default(),
-            turn: turns::Turn::default(),
-            ending: None,
+            stack_limit: StackLimit::default(),
+            collector: Collector::default(),
+            ledger: Ledger::new(options.statistics),
+            reporter: Reporter::default(),
+            options,
+            progress: Progress::default(),
         }
     }
 
-    fn run(&mut self) -> Outcome {
-        let mut next = self.start();
-        while next != Err(Stop::Exited) {
-            let stop = next.err().unwrap_or_else(|| interpret::run(self));
-            // The instruction that would have ended a diversion may never run.
-            self.env.heap.divert(RegionId::NONE);
-            next = self.handle(stop);
+    /// Takes the machine apart, after `Stop::Exited`.
+    pub fn finish(mut self) -> (Program<'a>, Outcome) {
+        let statistics = statistics::gather(&mut self);
+        let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
+        if self.options.last_run {
+            std::mem::forget((self.env, self.scheduler));
         }
-        if let Some(Err(error)) = self.compiler.profile.as_ref().map(|profile| profile.save()) {
-            self.report(&format!("goesc: cannot write the instruction counts: {error}\n"));
-        }
-        let statistics = self.final_statistics();
-        let ending = self.take_ending().expect("Stop::Exited comes with an ending");
-        Outcome { ending, statistics }
+        (self.front.into_program(), Outcome { ending, statistics })
     }
 
-    fn start(&mut self) -> Result<(), Stop> {
-        self.startup = self.program.entry().map_err(|errors| self.refuse(errors))?.into_iter();
-        self.prepare_to_verify();
-        let first = self.next_of_main()?;
-        self.spawn(first, Role::Main)?;
-        self.resume_next()
+    pub fn end(&mut self, ending: Ending) -> Stop {
+        self.progress.ending = Some(ending);
+        Stop::Exited
     }
 
-    /// The next function for the main goroutine. After the last, the program ends.
-    fn next_of_main(&mut self) -> Result<Address, Stop> {
-        let func = self.startup.next().ok_or_else(|| self.end(Ending::Exited(0)))?;
-        Ok(self.code.func_value(Source::Go(func)))
+    /// Ends the run because code that it needs does not compile.
+    pub fn refuse(&mut self, errors: Vec<Diagnostic>) -> Stop {
+        self.end(Ending::Refused(errors))
+    }
+
+    /// A function of package `runtime`.
+    pub fn runtime_func(&mut self, name: &str) -> Result<FuncId, Stop> {
+        self.front.runtime_func(name).map_err(|errors| self.refuse(errors))
+    }
+
+    fn runtime_func_value(&mut self, name: &str) -> Result<Address, Stop> {
+        let func = self.runtime_func(name)?;
+        Ok(self.image.func_value(Source::Go(func)))
+    }
+
+    /// Starts a goroutine.
+    ///
+    /// # Safety
+    /// `func` is a `func()` that isn't nil.
+    pub unsafe fn spawn(&mut self, func: Address, role: Role) -> Result<GoroutineId, Stop> {
+        let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
+        let creator = if role == Role::User { self.registers.ip } else { Ip::NONE };
+        let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
+        // SAFETY: a first chunk has room for a launcher's frame.
+        self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
+        Ok(id)
     }
 
     /// Makes `frame` a launcher's, which calls `func` and then stops with `Stop::Finished`. Returns its entry.
@@ -199,104 +202,26 @@ impl<'a> Machine<'a> {
         // SAFETY: the caller's promise.
         unsafe {
             frame.link(resume, caller);
-            frame.set(Frame::parameter(0), func as u64);
+            frame.set(goesc_code::frame::parameter(0), func as u64);
         }
-        self.launcher().compiled().entry()
+        self.image.function(Source::Launcher).linked().at(0)
     }
 
-    /// Deals with a stop. An error is another stop, to be dealt with before anything runs.
+    /// Room for a frame of `size` bytes above the running one, when the stack's current chunk has none.
     #[inline]
-    fn handle(&mut self, stop: Stop) -> Result<(), Stop> {
-        match stop {
-            Stop::Blocked => self.switch(),
-            Stop::OutOfFuel => self.refuel(),
-            Stop::Collect => self.collect(),
-            Stop::Trapped => self.raise(),
-            Stop::Waited => self.check_host(),
-            Stop::Recovered => {
-                self.unwind_to_recovery();
-                Ok(())
-            }
-            Stop::Finished if self.scheduler.running().role == Role::Main => {
-                let next = self.next_of_main()?;
-                // SAFETY: the frame is the launcher's that has just finished.
-                self.ip = unsafe { self.launch(self.fp, next, (Ip::NONE, Frame::NONE)) };
-                Ok(())
-            }
-            Stop::Finished => {
-                // SAFETY: the goroutine is ending. After `Goexit`, its frames haven't returned.
-                unsafe { self.close_regions(None) };
-                self.scheduler.finish();
-                self.resume_next()
-            }
-            Stop::Exited => Err(stop),
-        }
-    }
-
-    #[inline]
-    fn switch(&mut self) -> Result<(), Stop> {
-        self.save_place();
-        self.scheduler.trim_if_crowded();
-        self.resume_next()
-    }
-
-    #[inline]
-    fn save_place(&mut self) {
-        let goroutine = self.scheduler.running_mut();
-        (goroutine.ip, goroutine.fp) = (self.ip, self.fp);
-    }
-
-    #[inline]
-    fn resume_next(&mut self) -> Result<(), Stop> {
-        while !self.scheduler.pick() {
-            self.idle()?;
-        }
-        let goroutine = self.scheduler.running();
-        (self.ip, self.fp, self.window) = (goroutine.ip, goroutine.fp, goroutine.stack.window());
-        if goroutine.trap.is_some() { Err(Stop::Trapped) } else { Ok(()) }
-    }
-
-    /// The `go` statement.
-    pub fn go(&mut self, func: Address) -> Result<(), Stop> {
-        if func.is_null() {
-            return Err(self.fatal("go of nil func value"));
-        }
-        self.spawn(func, Role::User).map(drop)
-    }
-
-    pub(crate) fn spawn(&mut self, func: Address, role: Role) -> Result<GoroutineId, Stop> {
-        let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
-        let creator = if role == Role::User { self.ip } else { Ip::NONE };
-        let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
-        // SAFETY: a first chunk has room for a launcher's frame.
-        self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
-        Ok(id)
-    }
-
-    /// Room for a frame of `size` bytes above `caller`, when it is not within `window`.
-    #[inline]
-    pub fn frame_for_call(&mut self, caller: Frame, caller_size: u32, size: usize) -> Result<Frame, Stop> {
-        let caller = caller.base() as usize..caller.address(caller_size) as usize;
+    pub fn frame_for_call(&mut self, caller_size: u32, size: usize) -> Result<Frame, Stop> {
+        let caller = self.registers.fp.base() as usize..self.registers.fp.address(caller_size) as usize;
         let base = loop {
-            let limit = (self.stack_limit as f64 * self.stack_stretch) as usize;
-            match self.scheduler.place_frame(caller.clone(), size, limit) {
-                Err(StackError::Overflow) if self.stretch_stack_limit(size) => {}
+            let held = self.scheduler.running().stack.bytes();
+            match self.scheduler.place_frame(caller.clone(), size, self.stack_limit.real_bytes()) {
+                Err(StackError::Overflow)
+                    if self.stack_limit.stretch(&self.front, &self.image, self.registers.frames(), held, size) => {}
                 placed => break placed.map_err(|error| self.stack_failure(error))?,
             }
         };
-        self.window = self.scheduler.running().stack.window();
+        self.registers.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })
-    }
-
-    #[cold]
-    fn stack_failure(&mut self, error: StackError) -> Stop {
-        if error == StackError::OutOfMemory {
-            return self.out_of_memory();
-        }
-        self.crashing = true;
-        self.report(&format!("runtime: goroutine stack exceeds {}-byte limit\n", self.stack_limit));
-        self.fatal("stack overflow")
     }
 
     /// Whether `address` is in the running goroutine's stack, or in one of its regions.
@@ -305,58 +230,51 @@ impl<'a> Machine<'a> {
         goroutine.stack.contains(address) || self.env.heap.regions.contains(goroutine.regions, address)
     }
 
-    /// Overwrites a frame that has ended, so that a pointer into it cannot go unnoticed.
+    /// A new region for `frame`, which is the running one. There may be none to be had.
+    #[inline]
+    pub fn open_region(&mut self, frame: Frame) -> RegionId {
+        self.env.heap.regions.open(&mut self.scheduler.running_mut().regions, frame.base())
+    }
+
+    /// Releases the regions of the topmost frame that has any, if that is `frame`. With `None`, releases all.
     ///
     /// # Safety
-    /// The frame has `size` bytes, and nothing more is read from it.
-    pub unsafe fn poison_frame(&mut self, frame: Frame, size: u32) {
-        // SAFETY: the caller's promise. The header is still needed for the return.
-        unsafe { frame.address(Frame::HEADER).write_bytes(POISON, (size - Frame::HEADER) as usize) };
+    /// The frame, or the goroutine, is ending.
+    #[inline]
+    pub unsafe fn close_regions(&mut self, frame: Option<Frame>) {
+        // SAFETY: the analysis puts in a region only what dies with its frame.
+        unsafe { self.env.heap.close_regions(&mut self.scheduler.running_mut().regions, frame.map(Frame::base)) }
     }
 
+    /// The row for what the running instruction allocates at `site`, or inside the native `native`.
     #[inline(always)]
-    pub fn wants_collection(&self) -> bool {
-        self.env.heap.wants_collection()
+    pub fn row(&mut self, site: Option<SiteId>, native: Option<Symbol>) -> Row {
+        let known = self.ledger.plain_row().or_else(|| self.ledger.user_row(&self.front, site?));
+        known.unwrap_or_else(|| self.callers_row(native))
     }
 
-    pub fn types(&self) -> &Types {
-        self.program.types()
+    /// The row of the nearest call in the user's code, or else of the `go` statement that started the goroutine.
+    #[inline(never)]
+    fn callers_row(&mut self, native: Option<Symbol>) -> Row {
+        let creator = Some(self.scheduler.running().created_at).filter(|&ip| ip != Ip::NONE);
+        let places = self.registers.frames().map(|(ip, _)| ip).chain(creator);
+        self.ledger.callers_row(&self.front, &self.image, places, native)
     }
 
-    pub fn descriptor(&mut self, ty: TypeId) -> Type {
-        self.descriptors.get(self.program.types(), ty)
+    /// Charges for work that has gone through so many bytes.
+    #[inline(always)]
+    pub fn burn(&mut self, bytes: usize) {
+        self.registers.fuel -= fuel_for(bytes);
     }
 
-    /// A function of package `runtime`.
-    pub(crate) fn runtime_func(&mut self, name: &str) -> Result<FuncId, Stop> {
-        let func = self.program.library_func("runtime", name).map_err(|errors| self.refuse(errors))?;
-        Ok(func.expect("package runtime has what the machine calls"))
+    /// Makes the running goroutine's record as new as the registers.
+    #[inline]
+    pub fn save_place(&mut self) {
+        let goroutine = self.scheduler.running_mut();
+        (goroutine.ip, goroutine.fp) = self.registers.place();
     }
 
-    fn runtime_func_value(&mut self, name: &str) -> Result<Address, Stop> {
-        let func = self.runtime_func(name)?;
-        Ok(self.code.func_value(Source::Go(func)))
-    }
-
-    /// Ends the run because code that it needs does not compile.
-    pub fn refuse(&mut self, errors: Vec<Diagnostic>) -> Stop {
-        self.end(Ending::Refused(errors))
-    }
-
-    pub(crate) fn take_ending(&mut self) -> Option<Ending> {
-        self.ending.take()
-    }
-
-    pub(crate) fn end(&mut self, ending: Ending) -> Stop {
-        self.ending = Some(ending);
-        Stop::Exited
-    }
-
-    /// Writes to the program's stderr. There is nowhere to report a failure.
-    pub(crate) fn report(&mut self, text: &(impl AsRef<[u8]> + ?Sized)) {
-        let _ = goesc_host::write_all(rustix::stdio::stderr(), text.as_ref());
-        if let Some(file) = self.crash_output.as_mut().filter(|_| self.crashing) {
-            let _ = file.write_all(text.as_ref());
-        }
+    pub fn tracer(&self) -> Tracer<'_, 'a> {
+        Tracer { front: &self.front, image: &self.image, source_folder: &self.options.source_folder }
     }
 }

@@ -5,20 +5,43 @@
 
 use std::ops::Range;
 
+use goesc_code::Metadata;
 use goesc_runtime::channel::Direction;
 use goesc_runtime::heap::{Marker, POISON, RegionObject, Regions, Roots};
 use goesc_runtime::{Address, Type};
+use hashbrown::HashMap;
 
-use super::goroutine::{Goroutine, Status};
-use super::places::Places;
-use super::scheduler::Scheduler;
-use crate::bytecode::Code;
+use super::scheduler::{Goroutine, Scheduler, Status};
+use crate::image::{Image, Ip};
+
+/// The map of each place at which a frame has been seen to wait. Stack walks meet the same few over and over.
+#[derive(Default)]
+pub(super) struct FrameMaps(HashMap<Ip, FrameMap>);
+
+struct FrameMap {
+    function: &'static Metadata,
+    /// The offsets of the registers that hold live pointers.
+    pointers: Box<[u32]>,
+}
+
+impl FrameMaps {
+    #[inline]
+    fn at(&mut self, image: &Image, ip: Ip) -> &FrameMap {
+        self.0.entry(ip).or_insert_with(|| {
+            let linked = image.function_at(ip).linked();
+            FrameMap {
+                function: &linked.metadata,
+                pointers: linked.metadata.live_pointers(linked.offset(ip)).collect(),
+            }
+        })
+    }
+}
 
 /// Every goroutine's place has been saved.
 pub(super) struct MachineRoots<'m> {
     scheduler: &'m Scheduler,
-    code: &'m Code,
-    places: &'m mut Places,
+    image: &'m Image,
+    maps: &'m mut FrameMaps,
     /// Sorted by address once the stacks have been scanned.
     objects: Vec<StackObject>,
     /// When verifying: the parts of the stacks that hold no frame, and released regions, sorted.
@@ -46,8 +69,8 @@ unsafe fn mark_values(marker: &mut Marker, start: Address, size: usize, element:
 }
 
 impl<'m> MachineRoots<'m> {
-    pub fn new(scheduler: &'m Scheduler, code: &'m Code, places: &'m mut Places, verify: bool) -> Self {
-        MachineRoots { scheduler, code, places, objects: Vec::new(), vacant: verify.then(Vec::new), dangling: None }
+    pub fn new(scheduler: &'m Scheduler, image: &'m Image, maps: &'m mut FrameMaps, verify: bool) -> Self {
+        MachineRoots { scheduler, image, maps, objects: Vec::new(), vacant: verify.then(Vec::new), dangling: None }
     }
 
     /// The objects in regions are treated as those in frames are.
@@ -61,13 +84,13 @@ impl<'m> MachineRoots<'m> {
     fn scan_frames(&mut self, goroutine: &Goroutine, marker: &mut Marker) -> usize {
         let mut bytes = 0;
         for (ip, frame) in goroutine.frames() {
-            let roots = self.places.roots(self.code, ip);
-            bytes += roots.function.frame_size as usize;
-            for &slot in &roots.pointers {
+            let map = self.maps.at(self.image, ip);
+            bytes += map.function.frame_size as usize;
+            for &slot in &map.pointers {
                 // SAFETY: a live register has been written.
                 marker.pointer(unsafe { frame.get(slot) } as Address);
             }
-            self.objects.extend(roots.function.objects.iter().map(|object| StackObject {
+            self.objects.extend(map.function.objects.iter().map(|object| StackObject {
                 start: frame.address(object.offset),
                 size: object.size,
                 scanned: false,
@@ -86,7 +109,7 @@ impl<'m> MachineRoots<'m> {
             let base = frame.base() as usize;
             if let Some(chunk) = (!seen.contains(&base)).then(|| unseen.find(|chunk| chunk.contains(&base))).flatten() {
                 seen = chunk.clone();
-                chunk.start = base + self.places.roots(self.code, ip).function.frame_size as usize;
+                chunk.start = base + self.maps.at(self.image, ip).function.frame_size as usize;
             }
         }
         chunks
@@ -114,7 +137,7 @@ fn scan_records(goroutine: &Goroutine, marker: &mut Marker) {
 impl Roots for MachineRoots<'_> {
     fn scan(&mut self, marker: &mut Marker) -> usize {
         let mut bytes = 0;
-        for &(start, element, count) in self.code.statics() {
+        for &(start, element, count) in self.image.memory.roots() {
             // SAFETY: statics start as zeros, and are never freed.
             unsafe { mark_values(marker, start, count * element.size, element) };
             bytes += if element.has_pointers() { count * element.size } else { 0 };

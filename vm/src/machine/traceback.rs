@@ -1,23 +1,24 @@
-//! Stack traces, the program counters that `runtime.Callers` hands out, and fatal errors.
+//! Stack traces, and the program counters that `runtime.Callers` hands out.
 
 use std::collections::VecDeque;
 use std::fmt::Write;
 use std::path::Path;
 
-use goesc_check::Origin;
 use goesc_ir::{FuncId, FuncKind, Ir};
+use goesc_runtime::Text;
 use goesc_syntax::Pos;
 
-use super::goroutine::{Frames, Goroutine, Status};
-use super::{Ip, Machine, Role, Stop};
-use crate::Ending;
+use super::frame::Frames;
+use super::scheduler::{Goroutine, Role, Scheduler, Status};
+use crate::frontend::FrontEnd;
+use crate::image::{Image, Ip};
 
 /// A long trace shows this many calls at each end.
 const CALLS_AT_EACH_END: usize = 50;
 
 /// Which goroutines a crash shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Detail {
+pub enum Detail {
     None,
     Running,
     All,
@@ -41,7 +42,7 @@ impl Detail {
 /// A place in a function. As a program counter, it is one word: the function, and the distance from its start in the
 /// source. So an inlined call has its own, and a function's counters are a range that begins at its entry.
 #[derive(Clone, Copy)]
-pub(crate) struct Pc {
+pub struct Pc {
     pub func: FuncId,
     pub pos: Pos,
 }
@@ -75,63 +76,74 @@ impl Pc {
     }
 }
 
-impl Machine<'_> {
+/// Turns frames into places in the source.
+pub struct Tracer<'m, 'a> {
+    pub(super) front: &'m FrontEnd<'a>,
+    pub(super) image: &'m Image,
+    pub(super) source_folder: &'m Path,
+}
+
+impl Tracer<'_, '_> {
     /// The calls that are under way in `frames`, innermost first, without wrappers.
-    pub(crate) fn calls(&self, frames: Frames) -> impl Iterator<Item = Pc> {
-        let calls = frames.flat_map(|(ip, _)| self.code.function_at(ip).calls_at(ip));
+    pub fn calls(&self, frames: Frames) -> impl Iterator<Item = Pc> {
+        let calls = frames.flat_map(|(ip, _)| self.image.function_at(ip).calls_at(ip));
         calls
-            .filter(|&(func, _)| self.program.ir().funcs[func].kind != FuncKind::Wrapper)
+            .filter(|&(func, _)| self.front.ir().funcs[func].kind != FuncKind::Wrapper)
             .map(|(func, pos)| Pc { func, pos })
     }
 
-    pub(crate) fn declaration(&self, func: FuncId) -> Pc {
-        Pc { func, pos: self.program.ir().funcs[func].pos }
+    pub fn declaration(&self, func: FuncId) -> Pc {
+        Pc { func, pos: self.front.ir().funcs[func].pos }
     }
 
     /// The file and line of `pc`. As in Go, a file that was read from disk has its absolute path, and one that a
     /// `//line` directive names is as the directive has it.
-    pub(crate) fn file_and_line(&self, pc: Pc) -> (String, u32) {
-        let (func, sources) = (&self.program.ir().funcs[pc.func], self.program.sources());
+    pub fn file_and_line(&self, pc: Pc) -> (String, u32) {
+        let (func, sources) = (&self.front.ir().funcs[pc.func], self.front.sources());
         let pos = if pc.pos.is_known() { pc.pos } else { func.pos };
         let location = sources.location(pos);
         let shown = Path::new(location.file.as_str());
-        let on_disk = sources.file_at(pos).filter(|_| self.program.checker().origin(func.package) != Origin::BuiltIn);
+        let on_disk = sources.file_at(pos).filter(|_| !func.traits.is_embedded);
         let path =
             on_disk.map(|file| Path::new(sources.file(file).name.as_str())).and_then(|read| match read == shown {
-                true => std::path::absolute(self.options.source_folder.join(read)).ok(),
+                true => std::path::absolute(self.source_folder.join(read)).ok(),
                 false => shown.strip_prefix(read.parent()?).ok().map(Path::to_owned),
             });
         (path.as_deref().unwrap_or(shown).display().to_string(), location.line)
     }
 
-    /// The traces of the running goroutine, and then of the others if `all`.
-    pub(crate) fn traces(&mut self, all: bool, skip: usize) -> String {
+    /// The trace of the running goroutine, less `skip` calls, and then those of the others if `all`. Every place has
+    /// been saved.
+    pub(super) fn goroutines(&self, scheduler: &Scheduler, all: bool, skip: usize) -> String {
         let mut text = String::new();
-        let running = self.scheduler.running().status == Status::Runnable;
+        let running = scheduler.running().status == Status::Runnable;
         if running {
-            self.save_place();
-            self.write_trace(&mut text, self.scheduler.running(), "running", skip);
+            self.write_trace(&mut text, scheduler.running(), "running", skip);
         }
-        let shown = self
-            .scheduler
+        let shown = scheduler
             .alive()
-            .filter(|&(id, other)| all && other.role != Role::Daemon && !(running && id == self.scheduler.current));
+            .filter(|&(id, other)| all && other.role != Role::Daemon && !(running && id == scheduler.current));
         let mut others: Vec<_> = shown.map(|(_, other)| other).collect();
         others.sort_unstable_by_key(|other| other.number);
         for other in others {
-            let reason = if other.status == Status::Runnable { b"runnable" } else { other.wait.reason.as_bytes() };
+            // SAFETY: the reason of a parked goroutine is a root.
+            let reason = if other.status == Status::Runnable {
+                "runnable".into()
+            } else {
+                unsafe { Text::new(other.wait.reason) }
+            };
             text += if text.is_empty() { "" } else { "\n" };
-            self.write_trace(&mut text, other, &String::from_utf8_lossy(reason), 0);
+            self.write_trace(&mut text, other, &String::from_utf8_lossy(&reason), 0);
         }
         text
     }
 
     fn write_trace(&self, text: &mut String, goroutine: &Goroutine, state: &str, skip: usize) {
         let _ = writeln!(text, "goroutine {} [{state}]:", goroutine.number);
-        let funcs = &self.program.ir().funcs;
-        let is_panic = |pc: &Pc| funcs[pc.func].name == "runtime.gopanic";
+        let funcs = &self.front.ir().funcs;
+        let is_panic = |pc: &Pc| funcs[pc.func].traits.is_panic;
         let calls =
-            self.calls(goroutine.frames()).skip(skip).filter(|pc| is_panic(pc) || !is_hidden(&funcs[pc.func].name));
+            self.calls(goroutine.frames()).skip(skip).filter(|pc| is_panic(pc) || !funcs[pc.func].traits.is_hidden);
         let mut calls = calls.skip_while(is_panic);
         let write_call = |text: &mut String, pc: Pc| {
             let func = &funcs[pc.func];
@@ -149,7 +161,7 @@ impl Machine<'_> {
         }
         last.into_iter().for_each(|pc| write_call(text, pc));
         let ip = goroutine.created_at;
-        if let Some((func, pos)) = (ip != Ip::NONE).then(|| self.code.function_at(ip).calls_at(ip).next()).flatten() {
+        if let Some((func, pos)) = (ip != Ip::NONE).then(|| self.image.function_at(ip).calls_at(ip).next()).flatten() {
             let heading = format!("created by {} in goroutine {}", funcs[func].name, goroutine.parent);
             self.write_place(text, &heading, Pc { func, pos });
         }
@@ -157,38 +169,7 @@ impl Machine<'_> {
 
     fn write_place(&self, text: &mut String, heading: &str, pc: Pc) {
         let (file, line) = self.file_and_line(pc);
-        let offset = pc.word(self.program.ir()) - Pc::entry_word(pc.func);
+        let offset = pc.word(self.front.ir()) - Pc::entry_word(pc.func);
         let _ = writeln!(text, "{heading}\n\t{file}:{line} +{offset:#x}");
     }
-
-    /// Ends the program with a fatal error.
-    #[cold]
-    pub fn fatal(&mut self, message: &str) -> Stop {
-        self.crashing = true;
-        self.report(&format!("fatal error: {message}\n"));
-        self.crash()
-    }
-
-    pub(super) fn deadlock(&mut self) -> Stop {
-        self.fatal(match self.scheduler.count() > 0 {
-            true => "all goroutines are asleep - deadlock!",
-            false => "no goroutines (main called runtime.Goexit) - deadlock!",
-        })
-    }
-
-    /// Ends the program with stack traces, the cause having been printed. If no goroutine is running, none is to blame,
-    /// and all are shown.
-    pub(crate) fn crash(&mut self) -> Stop {
-        if self.traceback != Detail::None {
-            let traces =
-                self.traces(self.traceback == Detail::All || self.scheduler.running().status != Status::Runnable, 0);
-            self.report(&if traces.is_empty() { traces } else { format!("\n{traces}") });
-        }
-        self.end(Ending::Crashed)
-    }
-}
-
-/// Traces leave out the runtime's own functions.
-fn is_hidden(name: &str) -> bool {
-    name.strip_prefix("runtime.").is_some_and(|rest| rest.trim_start_matches("(*").starts_with(char::is_lowercase))
 }

@@ -7,41 +7,65 @@ mod rt;
 mod runtime;
 mod watch;
 
-use goesc_natives::{Env, Fault};
+use goesc_host::BlockingCall;
+use goesc_natives::{self as plain, Call, Context, Env};
+use goesc_runtime::heap::RegionId;
+use goesc_runtime::{Booking, OutOfMemory};
 use goesc_syntax::Symbol;
 
 use crate::machine::{Machine, Stop, Trap};
 
-/// A native, as an instruction holds it.
-pub type Native = &'static Binding;
-
-pub struct Binding {
+/// What `CallNative` names.
+pub struct Native {
     name: Symbol,
     body: Body,
-    pub parameter_words: usize,
-    pub result_words: usize,
+    /// How many it takes, and how many it gives.
+    pub words: (usize, usize),
 }
-
-type Call<C> = unsafe fn(&mut C, *const u64, *mut u64) -> Result<usize, Fault>;
 
 enum Body {
     Pure(Call<Env>),
     Allocating(Call<Env>),
+    /// The lifetime is a stand-in: each `find` is generic over it, so no native can depend on which it is.
     Machine(Call<Machine<'static>>),
 }
 
-/// The native called `import/path.name`. The binding is never freed.
+/// The native called `import/path.name`. This is the one table of the packages that have any.
 pub fn find(path_dot_name: &str) -> Option<Native> {
     let (package, name) = path_dot_name.rsplit_once('.')?;
-    let bind = |body, parameter_words, result_words| -> Native {
-        Box::leak(Box::new(Binding { name: Symbol::new(path_dot_name), body, parameter_words, result_words }))
-    };
-    if let Some(native) = find_in_machine(package, name) {
-        return Some(bind(Body::Machine(native.call), native.parameter_words, native.result_words));
-    }
-    let native = goesc_natives::find(package, name)?;
-    let body = if native.takes_context { Body::Allocating(native.call) } else { Body::Pure(native.call) };
-    Some(bind(body, native.parameter_words, native.result_words))
+    let (body, words) = match package {
+        // Go's runtime gives this function its body.
+        "crypto/rand" if name == "fatal" => with_machine(rt::find("Fatal")),
+        "errors" => with_env(plain::errors::find(name)),
+        "fmt" => with_machine(fmt::find(name)),
+        "internal/host" => with_env(plain::host::find(name)),
+        "internal/order" => with_env(plain::order::find(name)),
+        "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),
+        "internal/rt" => with_machine(rt::find(name)),
+        "internal/text" => with_env(plain::text::find_shared(name)),
+        "maps" => with_env(plain::maps::find(name)),
+        "math" => with_env(plain::math::find(name)),
+        "math/bits" => with_env(plain::math::bits::find(name)),
+        "reflect" => with_machine(reflect::find(name)),
+        "runtime" => with_machine(runtime::find(name).or_else(|| watch::find(name)).or_else(|| print::find(name))),
+        "strconv" => with_env(plain::strconv::find(name)),
+        "strings" => with_env(plain::text::find_strings(name)),
+        "testing" => with_env(plain::testing::find(name)),
+        "time" => with_env(plain::time::find(name)),
+        "unicode" => with_env(plain::unicode::find(name)),
+        "unicode/utf8" => with_env(plain::utf8::find(name)),
+        _ => None,
+    }?;
+    Some(Native { name: Symbol::new(path_dot_name), body, words })
+}
+
+fn with_env(found: Option<plain::Native<Env>>) -> Option<(Body, (usize, usize))> {
+    let plain::Native { call, parameter_words, result_words, takes_context } = found?;
+    Some((if takes_context { Body::Allocating(call) } else { Body::Pure(call) }, (parameter_words, result_words)))
+}
+
+fn with_machine(found: Option<plain::Native<Machine<'static>>>) -> Option<(Body, (usize, usize))> {
+    found.map(|native| (Body::Machine(native.call), (native.parameter_words, native.result_words)))
 }
 
 /// Whether the native is given the heap. One that isn't cannot allocate.
@@ -49,82 +73,97 @@ pub fn native_has_heap(path_dot_name: &str) -> bool {
     find(path_dot_name).is_some_and(|native| !matches!(native.body, Body::Pure(_)))
 }
 
-/// Generic over the lifetime, so that no native can depend on which it is.
-fn find_in_machine<'a>(package: &str, name: &str) -> Option<goesc_natives::Native<Machine<'a>>> {
-    match package {
-        // Go's runtime gives this function its body.
-        "crypto/rand" if name == "fatal" => rt::find("Fatal"),
-        "fmt" => fmt::find(name),
-        "internal/rt" => rt::find(name),
-        "reflect" => reflect::find(name),
-        "runtime" => runtime::find(name).or_else(|| watch::find(name)).or_else(|| print::find(name)),
-        _ => None,
+/// Why a native did not return to its caller.
+pub enum Interruption {
+    Stop(Stop),
+    Panic(Trap),
+    /// The goroutine must wait for this call, whose outcome is the native's one result.
+    Blocks(BlockingCall),
+}
+
+impl Context for Machine<'_> {
+    type Fault = Interruption;
+}
+
+impl From<Stop> for Interruption {
+    fn from(stop: Stop) -> Self {
+        Interruption::Stop(stop)
     }
 }
 
-impl Machine<'_> {
-    /// Runs a native, which reads its arguments at `words` and writes its results there. One that parks its goroutine
-    /// has at most one result, which goes straight to the register at `late_result`.
+impl<T: Into<Trap>> From<T> for Interruption {
+    fn from(error: T) -> Self {
+        Interruption::Panic(error.into())
+    }
+}
+
+impl From<plain::Fault> for Interruption {
+    fn from(fault: plain::Fault) -> Self {
+        match fault {
+            plain::Fault::OutOfMemory => OutOfMemory.into(),
+            plain::Fault::Blocks(call) => Interruption::Blocks(call),
+        }
+    }
+}
+
+impl Native {
+    /// Reads the arguments at `words` and writes the results there. What it allocates goes first to `region`. A native
+    /// that parks its goroutine has at most one result, which goes straight to the register at `late_result`.
     ///
     /// # Safety
     /// The words are values of the Go declaration's parameters, with room for its results. `late_result` is nil, or a
     /// register of the running frame.
     #[inline(always)]
-    pub unsafe fn call_native(&mut self, native: Native, words: *mut u64, late_result: *mut u64) -> Result<(), Stop> {
-        // SAFETY: the caller's promise. Only the lifetime is cast, and see `find_in_machine`.
-        let result = unsafe {
-            match native.body {
-                Body::Pure(call) => call(&mut self.env, words, words),
-                Body::Allocating(call) => {
-                    self.env.row = self.native_row(native.name);
-                    call(&mut self.env, words, words)
+    pub unsafe fn call(
+        &self,
+        machine: &mut Machine,
+        region: RegionId,
+        words: *mut u64,
+        late_result: *mut u64,
+    ) -> Result<(), Stop> {
+        // SAFETY: the caller's promise. Only the lifetime is cast, and see `Body::Machine`.
+        let bytes = unsafe {
+            match self.body {
+                Body::Pure(call) => {
+                    call(&mut machine.env, words, words).map_err(|fault| stop_for(machine, fault, late_result))
                 }
-                Body::Machine(call) => call(&mut *std::ptr::from_mut(self).cast(), words, words),
+                Body::Allocating(call) => {
+                    machine.env.booking = Booking { row: machine.row(None, Some(self.name)), region };
+                    call(&mut machine.env, words, words).map_err(|fault| stop_for(machine, fault, late_result))
+                }
+                Body::Machine(call) => {
+                    machine.env.booking.region = region;
+                    let result = call(&mut *std::ptr::from_mut(machine).cast(), words, words);
+                    result.map_err(|interruption| stop_for(machine, interruption, late_result))
+                }
             }
-        };
-        match result {
-            Ok(bytes) => {
-                self.burn(bytes);
-                Ok(())
+        }?;
+        machine.burn(bytes);
+        Ok(())
+    }
+}
+
+/// # Safety
+/// As for `Native::call`.
+#[inline(never)]
+unsafe fn stop_for(machine: &mut Machine, interruption: impl Into<Interruption>, late_result: *mut u64) -> Stop {
+    match interruption.into() {
+        Interruption::Stop(stop) => {
+            if stop == Stop::Blocked && !late_result.is_null() {
+                // SAFETY: the caller's promise.
+                unsafe { late_result.write(0) };
             }
-            // SAFETY: the caller's promise.
-            Err(fault) => Err(unsafe { self.stop_for(fault, late_result) }),
+            stop
         }
+        Interruption::Panic(trap) => machine.scheduler.trap(trap),
+        // SAFETY: the caller's promise.
+        Interruption::Blocks(call) => unsafe { machine.make_blocking_call(call, late_result) },
     }
+}
 
-    /// # Safety
-    /// As for `call_native`.
-    #[inline(never)]
-    unsafe fn stop_for(&mut self, fault: Fault, late_result: *mut u64) -> Stop {
-        let stop = match fault {
-            Fault::Diverted => self.diversion,
-            Fault::OutOfMemory => self.trap(Trap::OutOfMemory),
-            // SAFETY: the caller's promise.
-            Fault::Blocks(call) => return unsafe { self.make_blocking_call(call, late_result) },
-        };
-        if stop == Stop::Blocked && !late_result.is_null() {
-            // SAFETY: the caller's promise.
-            unsafe { late_result.write(0) };
-        }
-        stop
-    }
-
-    /// The result of a native that makes the interpreter stop.
-    #[inline]
-    pub(crate) fn divert<T>(&mut self, stop: Stop) -> Result<T, Fault> {
-        self.diversion = stop;
-        Err(Fault::Diverted)
-    }
-
-    /// The result of a native that panics with a run-time error.
-    pub(crate) fn fail<T>(&mut self, trap: impl Into<Trap>) -> Result<T, Fault> {
-        let stop = self.trap(trap.into());
-        self.divert(stop)
-    }
-
-    /// The context in which a native of the machine allocates.
-    pub(crate) fn allocator(&mut self) -> &mut Env {
-        self.env.row = self.row(None);
-        &mut self.env
-    }
+/// The context in which a native of the machine allocates. Finding its row may take a walk of the stack, so that is
+/// done only here.
+fn allocator<'m>(machine: &'m mut Machine) -> &'m mut Env {
+    machine.env.booking.row = machine.row(None, None);
+    &mut machine.env
 }

@@ -6,27 +6,28 @@
 use std::io::Write;
 
 use goesc_host::{BlockingCall, Errno};
-use goesc_natives::{Fault, Native, natives};
-use goesc_runtime::Str;
+use goesc_natives::{Native, natives};
+use goesc_runtime::Text;
 use rustix::stdio::stderr;
 
+use super::Interruption;
 use crate::machine::Machine;
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
-        "printstring" => |machine: &mut Machine, text: Str| machine.printed.extend_from_slice(&text),
-        "printbool" => |machine: &mut Machine, value: bool| _ = write!(machine.printed, "{value}"),
-        "printint" => |machine: &mut Machine, value: i64| _ = write!(machine.printed, "{value}"),
-        "printuint" => |machine: &mut Machine, value: u64| _ = write!(machine.printed, "{value}"),
-        "printpointer" => |machine: &mut Machine, value: usize| _ = write!(machine.printed, "{value:#x}"),
+        "printstring" => |machine: &mut Machine, text: Text| machine.reporter.printed.extend_from_slice(&text),
+        "printbool" => |machine: &mut Machine, value: bool| _ = write!(machine.reporter.printed, "{value}"),
+        "printint" => |machine: &mut Machine, value: i64| _ = write!(machine.reporter.printed, "{value}"),
+        "printuint" => |machine: &mut Machine, value: u64| _ = write!(machine.reporter.printed, "{value}"),
+        "printpointer" => |machine: &mut Machine, value: usize| _ = write!(machine.reporter.printed, "{value:#x}"),
         "printend" => finish,
     )
 }
 
-fn finish(machine: &mut Machine) -> Result<(), Fault> {
-    let mut text = std::mem::take(&mut machine.printed);
-    if machine.crashing {
-        machine.report(&text);
+fn finish(machine: &mut Machine) -> Result<(), Interruption> {
+    let mut text = std::mem::take(&mut machine.reporter.printed);
+    if machine.reporter.crashing {
+        machine.reporter.write(&text);
         return Ok(());
     }
     while !text.is_empty() {
@@ -34,7 +35,7 @@ fn finish(machine: &mut Machine) -> Result<(), Fault> {
             Ok(count) => drop(text.drain(..count)),
             Err(Errno::AGAIN) => {
                 let rest = BlockingCall::new(move || goesc_host::write_all(stderr(), &text).map(|()| 0));
-                return Err(Fault::Blocks(rest));
+                return Err(Interruption::Blocks(rest));
             }
             Err(_) => break,
         }

@@ -1,15 +1,16 @@
 //! The natives of `internal/rt`: the scheduler's primitives, and the state of the collector.
 
 use std::fs::File;
-use std::os::fd::BorrowedFd;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use goesc_natives::{Fault, Native, borrow_descriptor, natives};
+use goesc_code::Source;
+use goesc_natives::{Native, natives};
 use goesc_runtime::channel::{Channel, Timer};
-use goesc_runtime::{Address, Any, OutOfMemory, Slice, Str};
+use goesc_runtime::{Address, Dynamic, Kind, OutOfMemory, Slice, Str, Text};
 
+use super::allocator;
 use crate::Ending;
-use crate::bytecode::{Function, Source};
+use crate::image::Function;
 use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop};
 
 /// Collecting an empty heap takes about as long as going through this many bytes.
@@ -26,19 +27,24 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "ParkUntil" => park_until,
         "ParkForIO" => park_for_io,
         "BrokenPipe" => broken_pipe,
-        "SetTimer" => set_timer,
+        "SetTimer" => |machine: &mut Machine, channel: *mut Channel, when, period, wall, zone| {
+            // SAFETY: package time passes a channel that it made.
+            unsafe { machine.scheduler.set_timer(channel, Timer { when, period, wall, zone }) }
+        },
         "Daemon" => |machine: &mut Machine| machine.scheduler.set_role(Role::Daemon),
         "Exit" => exit,
         "Fatal" => fatal,
         "Args" => args,
         "Random" => |machine: &mut Machine| machine.env.heap.random.u64(..),
         "NoEscape" => |pointer: Address| pointer,
-        "FuncPC" => func_pc,
+        // SAFETY: the argument is a func value.
+        "FuncPC" => |closure| unsafe { func_pc(closure) },
         "CloneStrings" => clone_strings,
         "MakeWeak" => make_weak,
-        "WeakValue" => weak_value,
+        // SAFETY: package weak passes a handle from `make_weak`.
+        "WeakValue" => |handle: *const Address| unsafe { handle.read() },
         "Collect" => collect,
-        "ReleaseMemory" => |machine: &mut Machine| machine.release_memory(),
+        "ReleaseMemory" => |machine: &mut Machine| machine.collector.chores.release(&mut machine.env.heap),
         "AtNextCollection" => |machine: &mut Machine, func: Address| _ = machine.env.heap.watches.add_cleanup(std::ptr::null_mut(), func),
         "Collections" => |machine: &mut Machine| machine.env.heap.counters().cycles(),
         "Allocated" => allocated,
@@ -46,7 +52,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "TotalPause" => |machine: &mut Machine| machine.env.heap.counters().total_pause.as_nanos() as i64,
         "SetGCPercent" => set_gc_percent,
         "SetMemoryLimit" => set_memory_limit,
-        "SetMaxStack" => |machine: &mut Machine, bytes: usize| std::mem::replace(&mut machine.stack_limit, bytes),
+        "SetMaxStack" => |machine: &mut Machine, bytes: usize| std::mem::replace(&mut machine.stack_limit.bytes, bytes),
         "SetCrashOutput" => set_crash_output,
         "SetTraceback" => set_traceback,
     )
@@ -56,67 +62,61 @@ fn id(goroutine: u64) -> GoroutineId {
     GoroutineId(goroutine as u32 - 1)
 }
 
-fn park(machine: &mut Machine, reason: Str) -> Result<(), Fault> {
-    machine.scheduler.park(reason);
-    machine.divert(Stop::Blocked)
+fn park(machine: &mut Machine, reason: Text) -> Result<(), Stop> {
+    machine.scheduler.park(reason.header());
+    Err(Stop::Blocked)
 }
 
-fn switch_to(machine: &mut Machine, goroutine: u64) -> Result<(), Fault> {
+fn switch_to(machine: &mut Machine, goroutine: u64) -> Result<(), Stop> {
     machine.scheduler.ready(id(goroutine));
-    park(machine, Str::from_static("coroutine"))
+    park(machine, "coroutine".into())
 }
 
-fn give_way(machine: &mut Machine) -> Result<(), Fault> {
+fn give_way(machine: &mut Machine) -> Result<(), Stop> {
     machine.scheduler.requeue();
-    machine.divert(Stop::Blocked)
+    Err(Stop::Blocked)
 }
 
-fn park_until(machine: &mut Machine, deadline: i64, reason: Str) -> Result<(), Fault> {
+fn park_until(machine: &mut Machine, deadline: i64, reason: Text) -> Result<(), Stop> {
     machine.scheduler.set_alarm(machine.scheduler.current, Some(deadline));
     park(machine, reason)
 }
 
-fn park_for_io(machine: &mut Machine, fd: i64, write: bool, deadline: i64) -> Result<i64, Fault> {
-    if let Err(errno) = borrow_descriptor(fd).and_then(|fd| machine.scheduler.watch(fd, write)) {
+fn park_for_io(machine: &mut Machine, fd: i64, write: bool, deadline: i64) -> Result<i64, Stop> {
+    if let Err(errno) = goesc_natives::host::borrow(fd).and_then(|fd| machine.scheduler.watch(fd, write)) {
         return Ok(goesc_host::as_number(Err(errno)));
     }
     machine.scheduler.set_alarm(machine.scheduler.current, (deadline != 0).then_some(deadline));
-    park(machine, Str::from_static("IO wait")).map(|()| 0)
+    park(machine, "IO wait".into()).map(|()| 0)
 }
 
-fn broken_pipe(machine: &mut Machine) -> Result<(), Fault> {
-    let stop = machine.end(Ending::Killed(goesc_host::signals::SIGPIPE));
-    machine.divert(stop)
+fn broken_pipe(machine: &mut Machine) -> Result<(), Stop> {
+    Err(machine.end(Ending::Killed(goesc_host::signals::SIGPIPE)))
 }
 
-fn collect(machine: &mut Machine) -> Result<(), Fault> {
+fn collect(machine: &mut Machine) -> Result<(), Stop> {
     machine.burn(machine.env.heap.counters().bytes_in_use + LEAST_COLLECTION_BYTES);
-    machine.divert(Stop::Collect)
+    Err(Stop::Collect)
 }
 
-fn set_timer(machine: &mut Machine, channel: *mut Channel, when: i64, period: i64, wall: u64, zone: u64) -> bool {
-    // SAFETY: package time passes a channel that it made.
-    unsafe { machine.scheduler.set_timer(channel, Timer { when, period, wall, zone }) }
+fn exit(machine: &mut Machine, status: i32) -> Result<(), Stop> {
+    Err(machine.end(Ending::Exited(status)))
 }
 
-fn exit(machine: &mut Machine, status: i32) -> Result<(), Fault> {
-    let stop = machine.end(Ending::Exited(status));
-    machine.divert(stop)
-}
-
-fn fatal(machine: &mut Machine, message: Str) -> Result<(), Fault> {
-    let stop = machine.fatal(&String::from_utf8_lossy(&message));
-    machine.divert(stop)
+fn fatal(machine: &mut Machine, message: Text) -> Result<(), Stop> {
+    Err(machine.fatal(&String::from_utf8_lossy(&message)))
 }
 
 fn args(machine: &mut Machine) -> Result<Slice<Str>, OutOfMemory> {
     let args = machine.options.args.clone();
-    let env = machine.allocator();
+    let env = allocator(machine);
     let strings = args.iter().map(|arg| env.string(arg)).collect::<Result<Vec<_>, _>>()?;
     env.slice(&strings)
 }
 
-pub(super) fn func_pc(closure: *const &'static Function) -> u64 {
+/// # Safety
+/// `closure` is a func value.
+pub(super) unsafe fn func_pc(closure: *const &'static Function) -> u64 {
     // SAFETY: a func value is nil or points to its code word.
     match unsafe { closure.as_ref() } {
         None => 0,
@@ -126,11 +126,19 @@ pub(super) fn func_pc(closure: *const &'static Function) -> u64 {
     }
 }
 
-fn clone_strings(machine: &mut Machine, pointer: Any) -> Result<(), OutOfMemory> {
-    for offset in pointer.ty.expect("the argument is a pointer").elem().string_offsets() {
+fn clone_strings(machine: &mut Machine, pointer: Dynamic) -> Result<(), OutOfMemory> {
+    for offset in pointer
+        .ty
+        .filter(|ty| ty.kind == Kind::Pointer && !pointer.data.is_null())
+        .expect("the argument points to a value")
+        .elem()
+        .string_offsets()
+    {
         // SAFETY: the descriptor says that a string is there.
-        let string = unsafe { &mut *pointer.data.add(offset).cast::<Str>() };
-        *string = machine.allocator().string(&**string)?;
+        unsafe {
+            let string = pointer.data.add(offset).cast::<Str>();
+            *string = allocator(machine).string(&*Text::new(*string))?;
+        }
     }
     Ok(())
 }
@@ -139,19 +147,14 @@ fn make_weak(machine: &mut Machine, target: Address) -> Result<Address, OutOfMem
     if let Some(handle) = machine.env.heap.watches.weak_record(target) {
         return Ok(handle);
     }
-    let handle = machine.allocator().slice(&[0_usize])?.data().cast();
+    let handle = allocator(machine).slice(&[0_usize])?.data().cast();
     // SAFETY: the handle is one word, and not a pointer.
     unsafe { machine.env.heap.watches.add_weak(target, handle) };
     Ok(handle)
 }
 
-fn weak_value(handle: *const Address) -> Address {
-    // SAFETY: the handle came from `make_weak`.
-    unsafe { handle.read() }
-}
-
 fn allocated(machine: &mut Machine) -> (u64, u64) {
-    let count = machine.allocated();
+    let count = machine.ledger.allocated(&machine.env.heap);
     (count.objects, count.bytes)
 }
 
@@ -175,12 +178,11 @@ fn set_memory_limit(machine: &mut Machine, limit: i64) -> i64 {
 }
 
 fn set_crash_output(machine: &mut Machine, fd: i32) -> bool {
-    // SAFETY: the caller keeps the file open during the call.
-    let copy = (fd >= 0).then(|| unsafe { BorrowedFd::borrow_raw(fd) }.try_clone_to_owned().ok()).flatten();
-    machine.crash_output = copy.map(File::from);
-    machine.crash_output.is_some()
+    let copy = goesc_natives::host::borrow(fd.into()).ok().and_then(|fd| fd.try_clone_to_owned().ok());
+    machine.reporter.crash_output = copy.map(File::from);
+    machine.reporter.crash_output.is_some()
 }
 
-fn set_traceback(machine: &mut Machine, level: Str) {
-    machine.traceback = Detail::from_name(&String::from_utf8_lossy(&level)).max(Detail::from_environment());
+fn set_traceback(machine: &mut Machine, level: Text) {
+    machine.reporter.detail = Detail::from_name(&String::from_utf8_lossy(&level)).max(Detail::from_environment());
 }

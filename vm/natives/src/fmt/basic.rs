@@ -2,29 +2,29 @@
 
 use std::cmp::Ordering;
 
-use goesc_runtime::{Any, Kind, Slice, Str};
+use goesc_runtime::{Dynamic, Items, Kind, Text};
 
 use super::directive::Directive;
 use super::numbers::{Float, Integer, put_complex};
 use crate::strconv::{can_backquote, write_quoted};
 
 #[derive(Clone, Copy)]
-pub enum Basic {
+pub enum Basic<'a> {
     Bool(bool),
     Integer(Integer),
     Float(Float),
     Complex(Float, Float),
-    Text(Str),
-    Bytes(Slice),
+    Text(Text<'a>),
+    Bytes(Items<'a>),
 }
 
-impl Basic {
+impl<'a> Basic<'a> {
     /// The value of an operand that has no methods to print itself with.
-    pub fn without_methods(operand: &Any) -> Option<Basic> {
+    pub fn without_methods(operand: Dynamic<'a>) -> Option<Self> {
         if operand.ty?.unnamed.get() { Basic::of(operand) } else { None }
     }
 
-    pub fn of(operand: &Any) -> Option<Basic> {
+    pub fn of(operand: Dynamic<'a>) -> Option<Self> {
         let ty = operand.ty?;
         macro_rules! read {
             ($ty:ty) => {
@@ -48,15 +48,15 @@ impl Basic {
             Kind::Float32 => Basic::Float(read!(f32).into()),
             Kind::Complex128 => Basic::complex(read!([f64; 2])),
             Kind::Complex64 => Basic::complex(read!([f32; 2])),
-            Kind::String => Basic::Text(read!(Str)),
+            Kind::String => Basic::Text(read!(Text)),
             Kind::Slice if ty.unnamed.get() && ty.elem().unnamed.get() && ty.elem().kind == Kind::Uint8 => {
-                Basic::Bytes(read!(Slice))
+                Basic::Bytes(read!(Items))
             }
             _ => return None,
         })
     }
 
-    fn complex([real, imaginary]: [impl Into<Float>; 2]) -> Basic {
+    fn complex([real, imaginary]: [impl Into<Float>; 2]) -> Self {
         Basic::Complex(real.into(), imaginary.into())
     }
 
@@ -126,8 +126,8 @@ fn put_hex(out: &mut Vec<u8>, directive: &Directive, verb: char, text: &[u8]) {
     }
 }
 
-fn put_byte_list(out: &mut Vec<u8>, directive: &Directive, verb: char, bytes: Slice) {
-    if directive.with_go_syntax && bytes.data().is_null() {
+fn put_byte_list(out: &mut Vec<u8>, directive: &Directive, verb: char, bytes: Items) {
+    if directive.with_go_syntax && bytes.header().data().is_null() {
         return out.extend_from_slice(b"[]byte(nil)");
     }
     let (open, between, close) = if directive.with_go_syntax { ("[]byte{", ", ", b'}') } else { ("[", " ", b']') };

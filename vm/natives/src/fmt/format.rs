@@ -1,7 +1,7 @@
 //! Reads a format. A directive is `%`, flags, a width, a `.` with a precision, and a verb; all but the first and
 //! last may be missing. `[n]` may stand before a `*` or the verb.
 
-use goesc_runtime::Any;
+use goesc_runtime::Dynamic;
 
 use super::basic::Basic;
 use super::directive::Directive;
@@ -38,7 +38,7 @@ impl Progress {
         &mut self,
         out: &mut Vec<u8>,
         format: &[u8],
-        operands: &[Any],
+        operands: &[Dynamic],
         directive: &mut Directive,
     ) -> Option<usize> {
         let mut reader = Reader { rest: &format[self.offset..], operands, progress: self, out, bad_index: false };
@@ -58,7 +58,7 @@ impl Progress {
 
 struct Reader<'r> {
     rest: &'r [u8],
-    operands: &'r [Any],
+    operands: &'r [Dynamic<'r>],
     progress: &'r mut Progress,
     out: &'r mut Vec<u8>,
     /// The current directive has an index that is malformed, misplaced or out of range.
@@ -167,7 +167,7 @@ impl Reader<'_> {
     fn number_operand(&mut self) -> Option<(usize, bool)> {
         let operand = self.operands.get(self.progress.next)?;
         self.progress.next += 1;
-        let Basic::Integer(integer) = Basic::of(operand)? else { return None };
+        let Basic::Integer(integer) = Basic::of(*operand)? else { return None };
         let magnitude = usize::try_from(integer.magnitude()).ok()?;
         (magnitude <= MAX_NUMBER).then_some((magnitude, integer.is_negative()))
     }

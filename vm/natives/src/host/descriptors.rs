@@ -1,19 +1,19 @@
 //! System calls on open descriptors.
 
-use goesc_runtime::{OutOfMemory, Slice, Str};
+use goesc_runtime::{Items, OutOfMemory, Str};
 use rustix::fs::{self, Dir, FileType, FlockOperation, Gid, Mode, SeekFrom, Uid};
 use rustix::io::{self, Errno};
 use rustix::pipe::{PipeFlags, pipe_with};
 
-use super::{GoStat, Outcome, attempt, blocking, borrow, failure, give, id, report_stat, report_text, transfer};
+use super::{GoStat, Returned, attempt, blocking, borrow, failure, give, id, report_stat, report_text, transfer};
 use crate::{Env, Fault, Native, natives};
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "Write" => |env: &mut Env, fd, bytes: Slice| transfer(|| env.transfers.write(borrow(fd)?, &bytes)),
+        "Write" => |env: &mut Env, fd, bytes: Items| transfer(|| env.transfers.write(borrow(fd)?, &bytes)),
         "Read" => read,
         "ReadAt" => read_at,
-        "WriteAt" => |fd, bytes: Slice, offset: u64| transfer(|| io::pwrite(borrow(fd)?, &bytes, offset)),
+        "WriteAt" => |fd, bytes: Items, offset: u64| transfer(|| io::pwrite(borrow(fd)?, &bytes, offset)),
         "Seek" => seek,
         "Close" => close,
         "Sync" => |fd| blocking(move || fs::fsync(borrow(fd)?)),
@@ -26,16 +26,17 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "Flags" => |fd| on(fd, |fd| Ok(fs::fcntl_getfl(fd)?.bits() as usize)),
         "Lock" => lock,
         "Pipe" => pipe,
-        "StatOpen" => |fd, to: *mut GoStat| report_stat(to, || fs::fstat(borrow(fd)?)),
+        // SAFETY: the declaration asks for a pointer to a `Stat_t`.
+        "StatOpen" => |fd, to: *mut GoStat| unsafe { report_stat(to, || fs::fstat(borrow(fd)?)) },
         "List" => list,
     )
 }
 
-fn on<T: super::Success>(fd: i64, mut call: impl FnMut(std::os::fd::BorrowedFd<'static>) -> io::Result<T>) -> Outcome {
+fn on<T: super::Success>(fd: i64, mut call: impl FnMut(std::os::fd::BorrowedFd<'static>) -> io::Result<T>) -> Returned {
     attempt(|| call(borrow(fd)?))
 }
 
-fn lock(fd: i64, how: i32) -> Result<Outcome, Fault> {
+fn lock(fd: i64, how: i32) -> Result<Returned, Fault> {
     let (at_once, waiting) = match how & !libc::LOCK_NB {
         libc::LOCK_SH => (FlockOperation::NonBlockingLockShared, FlockOperation::LockShared),
         libc::LOCK_EX => (FlockOperation::NonBlockingLockExclusive, FlockOperation::LockExclusive),
@@ -47,17 +48,17 @@ fn lock(fd: i64, how: i32) -> Result<Outcome, Fault> {
     if waits { blocking(move || fs::flock(borrow(fd)?, waiting)) } else { Ok(first) }
 }
 
-fn read(env: &mut Env, fd: i64, mut buffer: Slice) -> Outcome {
+fn read(env: &mut Env, fd: i64, mut buffer: Items) -> Returned {
     // SAFETY: no other Go memory is in use here.
     transfer(|| env.transfers.read(borrow(fd)?, unsafe { buffer.as_mut_slice() }))
 }
 
-fn read_at(fd: i64, mut buffer: Slice, offset: u64) -> Outcome {
+fn read_at(fd: i64, mut buffer: Items, offset: u64) -> Returned {
     // SAFETY: no other Go memory is in use here.
     transfer(|| io::pread(borrow(fd)?, unsafe { buffer.as_mut_slice() }, offset))
 }
 
-fn seek(fd: i64, offset: i64, whence: i64) -> Outcome {
+fn seek(fd: i64, offset: i64, whence: i64) -> Returned {
     on(fd, |fd| {
         let to = match whence {
             0 => SeekFrom::Start(offset as u64),

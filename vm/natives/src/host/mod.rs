@@ -19,7 +19,7 @@ use crate::{Env, Fault, Metered, Native};
 const CALL_BYTES: usize = 8 << 10;
 
 /// The result of a system call.
-type Outcome = Metered<i64>;
+type Returned = Metered<i64>;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
@@ -47,18 +47,18 @@ fn failure(errno: Errno) -> i64 {
 }
 
 /// Makes a call, again if it is interrupted.
-fn attempt<T: Success>(call: impl FnMut() -> io::Result<T>) -> Outcome {
+fn attempt<T: Success>(call: impl FnMut() -> io::Result<T>) -> Returned {
     Metered { value: goesc_host::as_number(io::retry_on_intr(call).map(T::count)), bytes: CALL_BYTES }
 }
 
 /// Makes a call whose result is a count of the bytes that it moved.
-fn transfer(call: impl FnMut() -> io::Result<usize>) -> Outcome {
+fn transfer(call: impl FnMut() -> io::Result<usize>) -> Returned {
     let Metered { value, bytes } = attempt(call);
     Metered { value, bytes: bytes + value.max(0) as usize }
 }
 
 /// Has the machine make a call that may wait, while other goroutines go on.
-fn blocking<T: Success>(mut call: impl FnMut() -> io::Result<T> + Send + 'static) -> Result<Outcome, Fault> {
+fn blocking<T: Success>(mut call: impl FnMut() -> io::Result<T> + Send + 'static) -> Result<Returned, Fault> {
     Err(Fault::Blocks(BlockingCall::new(move || call().map(T::count))))
 }
 
@@ -76,7 +76,7 @@ fn id<T>(raw: i64, make: impl FnOnce(u32) -> T) -> Option<T> {
     (raw as u32 != u32::MAX).then(|| make(raw as u32))
 }
 
-/// `syscall.Stat_t`.
+/// The start of `syscall.Stat_t`.
 #[repr(C)]
 struct GoStat {
     device: u64,
@@ -91,8 +91,11 @@ struct GoStat {
     times: [[i64; 2]; 3],
 }
 
-/// Stores a call's `Stat` in the `syscall.Stat_t` at `to`.
-fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> Outcome {
+/// Stores a call's `Stat`.
+///
+/// # Safety
+/// `to` is writable.
+unsafe fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> Returned {
     attempt(|| {
         let stat = call()?;
         let converted = GoStat {
@@ -111,7 +114,7 @@ fn report_stat(to: *mut GoStat, mut call: impl FnMut() -> io::Result<Stat>) -> O
                 [stat.st_ctime as _, stat.st_ctime_nsec as _],
             ],
         };
-        // SAFETY: the Go declarations ask for a pointer to a `Stat_t`, of which `GoStat` is a prefix.
+        // SAFETY: the caller's promise.
         unsafe { to.write(converted) };
         Ok(())
     })

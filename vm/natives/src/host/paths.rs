@@ -3,12 +3,12 @@
 use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStringExt;
 
-use goesc_runtime::{OutOfMemory, Str};
+use goesc_runtime::{OutOfMemory, Str, Text};
 use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid};
 use rustix::io::{self, Errno};
 use rustix::process::{self, Resource};
 
-use super::{GoStat, Outcome, attempt, blocking, borrow, give, id, open_flags, report_stat, report_text};
+use super::{GoStat, Returned, attempt, blocking, borrow, give, id, open_flags, report_stat, report_text};
 use crate::{Env, Fault, Native, natives};
 
 /// The major number of `/dev/null`, `/dev/zero` and `/dev/urandom`.
@@ -17,26 +17,30 @@ const MEMORY_DEVICES: u32 = 1;
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "Open" => open,
-        "Stat" => stat,
-        "Access" => |path: Str, mode: u32| attempt(|| fs::access(&*path, Access::from_bits_retain(mode as _))),
-        "Mkdir" => |dir, path: Str, mode: u32| attempt(|| fs::mkdirat(start(dir)?, &*path, Mode::from_raw_mode(mode))),
-        "Unlink" => |dir, path: Str, is_dir| {
+        "Stat" => |dir, path: Text, follow: bool, to: *mut GoStat| {
+            let call = || fs::statat(start(dir)?, &*path, flag_if(!follow, AtFlags::SYMLINK_NOFOLLOW));
+            // SAFETY: the declaration asks for a pointer to a `Stat_t`.
+            unsafe { report_stat(to, call) }
+        },
+        "Access" => |path: Text, mode: u32| attempt(|| fs::access(&*path, Access::from_bits_retain(mode as _))),
+        "Mkdir" => |dir, path: Text, mode: u32| attempt(|| fs::mkdirat(start(dir)?, &*path, Mode::from_raw_mode(mode))),
+        "Unlink" => |dir, path: Text, is_dir| {
             attempt(|| fs::unlinkat(start(dir)?, &*path, flag_if(is_dir, AtFlags::REMOVEDIR)))
         },
-        "Rename" => |from_dir, from: Str, to_dir, to: Str| {
+        "Rename" => |from_dir, from: Text, to_dir, to: Text| {
             attempt(|| fs::renameat(start(from_dir)?, &*from, start(to_dir)?, &*to))
         },
-        "Link" => |from_dir, from: Str, to_dir, to: Str| {
+        "Link" => |from_dir, from: Text, to_dir, to: Text| {
             attempt(|| fs::linkat(start(from_dir)?, &*from, start(to_dir)?, &*to, AtFlags::empty()))
         },
-        "Symlink" => |target: Str, dir, path: Str| attempt(|| fs::symlinkat(&*target, start(dir)?, &*path)),
+        "Symlink" => |target: Text, dir, path: Text| attempt(|| fs::symlinkat(&*target, start(dir)?, &*path)),
         "Readlink" => read_link,
-        "Chmod" => |dir, path: Str, mode: u32| {
+        "Chmod" => |dir, path: Text, mode: u32| {
             attempt(|| fs::chmodat(start(dir)?, &*path, Mode::from_raw_mode(mode), AtFlags::empty()))
         },
         "Chown" => chown,
         "SetTimes" => set_times,
-        "Chdir" => |path: Str| attempt(|| process::chdir(&*path)),
+        "Chdir" => |path: Text| attempt(|| process::chdir(&*path)),
         "Getwd" => working_directory,
     )
 }
@@ -50,7 +54,7 @@ fn flag_if(wanted: bool, flag: AtFlags) -> AtFlags {
     if wanted { flag } else { AtFlags::empty() }
 }
 
-fn open(dir: i64, path: Str, flags: i64, mode: u32) -> Result<Outcome, Fault> {
+fn open(dir: i64, path: Text, flags: i64, mode: u32) -> Result<Returned, Fault> {
     let flags = open_flags(flags);
     let open = move |path: &[u8]| {
         let open = || fs::openat(start(dir)?, path, flags, Mode::from_raw_mode(mode)).map(give);
@@ -86,20 +90,16 @@ fn raise_file_limit() -> bool {
     raised != limit && process::setrlimit(Resource::Nofile, raised).is_ok()
 }
 
-fn stat(dir: i64, path: Str, follow: bool, to: *mut GoStat) -> Outcome {
-    report_stat(to, || fs::statat(start(dir)?, &*path, flag_if(!follow, AtFlags::SYMLINK_NOFOLLOW)))
-}
-
-fn read_link(env: &mut Env, dir: i64, path: Str) -> Result<(Str, i64), OutOfMemory> {
+fn read_link(env: &mut Env, dir: i64, path: Text) -> Result<(Str, i64), OutOfMemory> {
     report_text(env, start(dir).and_then(|dir| fs::readlinkat(dir, &*path, Vec::new())).map(Into::into))
 }
 
-fn chown(dir: i64, path: Str, follow: bool, user: i64, group: i64) -> Outcome {
+fn chown(dir: i64, path: Text, follow: bool, user: i64, group: i64) -> Returned {
     let flags = flag_if(!follow, AtFlags::SYMLINK_NOFOLLOW);
     attempt(|| fs::chownat(start(dir)?, &*path, id(user, Uid::from_raw), id(group, Gid::from_raw), flags))
 }
 
-fn set_times(dir: i64, path: Str, accessed: (i64, i64), modified: (i64, i64)) -> Outcome {
+fn set_times(dir: i64, path: Text, accessed: (i64, i64), modified: (i64, i64)) -> Returned {
     let time = |(tv_sec, tv_nsec)| Timespec { tv_sec, tv_nsec };
     let times = Timestamps { last_access: time(accessed), last_modification: time(modified) };
     attempt(|| fs::utimensat(start(dir)?, &*path, &times, AtFlags::empty()))

@@ -2,7 +2,7 @@
 
 use std::os::unix::ffi::OsStrExt;
 
-use goesc_runtime::{OutOfMemory, Slice, Str};
+use goesc_runtime::{Items, OutOfMemory, Slice, Text};
 use rustix::fs::Mode;
 use rustix::io::Errno;
 use rustix::process::{self, Pid};
@@ -20,25 +20,22 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "ParentPid" => || Pid::as_raw(process::getppid()),
         "User" => |effective: bool| if effective { process::geteuid() } else { process::getuid() }.as_raw(),
         "Group" => |effective: bool| if effective { process::getegid() } else { process::getgid() }.as_raw(),
-        "Usage" => usage,
+        // SAFETY: Go's `Rusage` has the layout of C's.
+        "Usage" => |who, into| unsafe { usage(who, into) },
         "Umask" => |mask: u32| process::umask(Mode::from_raw_mode(mask)).as_raw_mode(),
     )
 }
 
 /// Go has the environment before the program starts, so it is kept off the heap and out of the counts.
-fn environ() -> Slice<Str> {
-    let entries = std::env::vars_os().map(|(key, value)| {
-        let entry = [key.as_bytes(), b"=", value.as_bytes()].concat().leak();
-        // SAFETY: the bytes are leaked.
-        unsafe { Str::from_raw(entry.as_ptr(), entry.len()) }
-    });
-    let entries = Vec::from_iter(entries).leak();
-    // SAFETY: so are the entries.
-    unsafe { Slice::from_raw(entries.as_mut_ptr(), entries.len(), entries.len()) }
+fn environ() -> Items<'static, Text<'static>> {
+    let entries = std::env::vars_os().map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
+    Items::leak(entries.map(|entry| Text::from(&*entry.leak())).collect())
 }
 
-fn usage(who: i32, into: *mut libc::rusage) -> i64 {
-    // SAFETY: Go's `Rusage` has the layout of C's, and the system checks the pointer.
+/// # Safety
+/// `into` is writable.
+unsafe fn usage(who: i32, into: *mut libc::rusage) -> i64 {
+    // SAFETY: the caller's promise.
     match unsafe { libc::getrusage(who, into) } {
         0 => 0,
         _ => failure(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL)),

@@ -2,7 +2,7 @@
 
 use crate::{Env, Native, natives};
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "OnesCount64" => u64::count_ones,
         "LeadingZeros64" => u64::leading_zeros,

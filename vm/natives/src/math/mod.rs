@@ -3,7 +3,7 @@
 //! Programs print floats in full, so last bits show. The libm crate serves where its results are Go's; the submodules
 //! follow the published methods whose rounding Go has.
 
-pub(crate) mod bits;
+pub mod bits;
 mod circular;
 mod powers;
 mod special;
@@ -15,7 +15,7 @@ use crate::{Env, Native, natives};
 /// The bits of math.NaN().
 pub(crate) const NAN: f64 = f64::from_bits(0x7FF8_0000_0000_0001);
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     find_exact(name).or_else(|| find_approximate(name))
 }
 

@@ -2,11 +2,11 @@
 
 mod ziggurat;
 
-use goesc_runtime::Slice;
+use goesc_runtime::Items;
 
 use crate::{Env, Native, natives};
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "seedTerms" => seed_terms,
         "stepPCG" => step_pcg,
@@ -22,7 +22,7 @@ const TERMS: usize = 607;
 static SEED_ONE: [u64; TERMS] = include!("seed_one.in");
 
 /// A seed's terms are a fixed state, masked by a stream that depends on the seed. So two seeds differ by their masks.
-fn seed_terms(mut terms: Slice<u64>, seed: i64) {
+fn seed_terms(mut terms: Items<u64>, seed: i64) {
     // SAFETY: no other reference to the terms is in use.
     let terms = unsafe { terms.as_mut_slice() };
     for (step, (one, wanted)) in masks(1).zip(masks(seed)).take(TERMS).enumerate() {
@@ -58,7 +58,7 @@ fn step_pcg(high: u64, low: u64) -> (u64, u64, u64) {
 }
 
 /// One chunk of ChaCha8Rand: four blocks, whose words are interleaved.
-fn fill_chacha8(mut out: Slice<u64>, key: Slice<u64>, chunk: u32) {
+fn fill_chacha8(mut out: Items<u64>, key: Items<u64>, chunk: u32) {
     let key: [u32; 8] = std::array::from_fn(|i| (key[i / 2] >> (i % 2 * 32)) as u32);
     let blocks = [0, 1, 2, 3].map(|lane| chacha8_block(&key, 4 * chunk + lane));
     // SAFETY: the key has been copied, and no other reference to the output is in use.

@@ -7,7 +7,7 @@ mod quote;
 mod unquote;
 
 pub(crate) use float_format::write_float;
-use goesc_runtime::{OutOfMemory, Slice, Str};
+use goesc_runtime::{OutOfMemory, Slice, Str, Text};
 pub(crate) use integer::write_digits;
 pub(crate) use quote::{Unescaped, can_backquote, write_quoted, write_quoted_rune};
 
@@ -24,28 +24,28 @@ enum Status {
     BitSize,
 }
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "integerString" => integer_string,
-        "integerText" => integer_text,
-        "parseSigned" => |text: Str, base: i64, bits: i64| numbered(integer::parse_signed(&text, base, bits)),
-        "parseUnsigned" => |text: Str, base: i64, bits: i64| numbered(integer::parse_unsigned(&text, base, bits)),
+        "integerText" => |magnitude, negative, base| lend(integer_writer(magnitude, negative, base)),
+        "parseSigned" => |text: Text, base: i64, bits: i64| numbered(integer::parse_signed(&text, base, bits)),
+        "parseUnsigned" => |text: Text, base: i64, bits: i64| numbered(integer::parse_unsigned(&text, base, bits)),
         "floatString" => |env: &mut Env, value: f64, format: u8, precision: i64, bits: u32| {
-            env.string(&*float_text(value, format, precision, bits))
+            string_of(env, float_writer(value, format, precision, bits))
         },
-        "floatText" => float_text,
-        "parseFloatPrefix" => |text: Str, bits: i64| {
+        "floatText" => |value, format, precision, bits| lend(float_writer(value, format, precision, bits)),
+        "parseFloatPrefix" => |text: Text, bits: i64| {
             let (value, used, status) = float_parse::parse_prefix(&text, bits == 32);
             (value, used, status as u8)
         },
         "quotedText" => quoted_text,
         "quotedRuneText" => quoted_rune_text,
-        "CanBackquote" => |text: Str| can_backquote(&text),
+        "CanBackquote" => |text: Text| can_backquote(&text),
         "IsPrint" => unicode::is_print,
         "IsGraphic" => unicode::is_graphic,
-        "literalLength" => |text: Str| unquote::read_literal(&text, &mut Vec::new()).unwrap_or(0),
+        "literalLength" => |text: Text| unquote::read_literal(&text, &mut Vec::new()).unwrap_or(0),
         "literalValue" => literal_value,
-        "literalChar" => |text: Str, quote: u8| unquote::read_char(&text, quote).unwrap_or_default(),
+        "literalChar" => |text: Text, quote: u8| unquote::read_char(&text, quote).unwrap_or_default(),
     )
 }
 
@@ -53,31 +53,38 @@ fn numbered<T>((value, status): (T, Status)) -> (T, u8) {
     (value, status as u8)
 }
 
-fn integer_text(magnitude: u64, negative: bool, base: u32) -> Slice {
-    lend(|out| {
+fn string_of(env: &mut Env, write: impl FnOnce(&mut Vec<u8>)) -> Result<Str, OutOfMemory> {
+    crate::scratch::with(|out| {
+        write(out);
+        env.string(out)
+    })
+}
+
+fn integer_writer(magnitude: u64, negative: bool, base: u32) -> impl FnOnce(&mut Vec<u8>) {
+    move |out| {
         if negative {
             out.push(b'-');
         }
         write_digits(out, magnitude, base);
-    })
+    }
 }
 
 fn integer_string(env: &mut Env, magnitude: u64, negative: bool, base: u32) -> Result<Str, OutOfMemory> {
     if magnitude < 100 && base == 10 && !negative {
         return Ok(Str::from_static(integer::small(magnitude as usize)));
     }
-    env.string(&*integer_text(magnitude, negative, base))
+    string_of(env, integer_writer(magnitude, negative, base))
 }
 
-fn float_text(value: f64, format: u8, precision: i64, bits: u32) -> Slice {
-    lend(|out| write_float(out, value, format, usize::try_from(precision).ok(), bits))
+fn float_writer(value: f64, format: u8, precision: i64, bits: u32) -> impl FnOnce(&mut Vec<u8>) {
+    move |out| write_float(out, value, format, usize::try_from(precision).ok(), bits)
 }
 
 fn unescaped(keep: u8) -> Unescaped {
     [Unescaped::Printable, Unescaped::Ascii, Unescaped::Graphic][usize::from(keep)]
 }
 
-fn quoted_text(text: Str, keep: u8) -> Slice {
+fn quoted_text(text: Text, keep: u8) -> Slice {
     lend(|out| write_quoted(out, &text, unescaped(keep)))
 }
 
@@ -86,7 +93,7 @@ fn quoted_rune_text(rune: i32, keep: u8) -> Slice {
 }
 
 /// The value of the literal that is all of `text`, and whether it is one.
-fn literal_value(text: Str) -> (Slice, bool) {
+fn literal_value(text: Text) -> (Slice, bool) {
     let mut length = None;
     let value = lend(|out| length = unquote::read_literal(&text, out));
     (value, length == Some(text.len()))

@@ -6,22 +6,22 @@ mod rewrite;
 mod search;
 mod split;
 
-use goesc_runtime::{Slice, Str};
+use goesc_runtime::{Items, Text};
 
 use crate::{Env, Metered, Native, natives};
 
-pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
+pub fn find_strings(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "Compare" => compare,
-        "EqualFold" => |a: Str, b: Str| search::equal_fold(&a, &b),
-        "Count" => |text: Str, part: Str| search::count(&text, &part),
+        "EqualFold" => |a: Text, b: Text| search::equal_fold(&a, &b),
+        "Count" => |text: Text, part: Text| search::count(&text, &part),
         "Index" => index,
-        "IndexByte" => |text: Str, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
-        "IndexRune" => |text: Str, rune: i32| from_start(&text, search::first_rune(&text, rune)),
-        "IndexAny" => |text: Str, set: Str| from_start(&text, search::first_where(&text, search::member_of(&set))),
-        "LastIndex" => |text: Str, part: Str| from_end(&text, memchr::memmem::rfind(&text, &part)),
-        "LastIndexByte" => |text: Str, byte: u8| from_end(&text, memchr::memrchr(byte, &text)),
-        "LastIndexAny" => |text: Str, set: Str| from_end(&text, search::last_where(&text, search::member_of(&set)).map(|c| c.start)),
+        "IndexByte" => |text: Text, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
+        "IndexRune" => |text: Text, rune: i32| from_start(&text, search::first_rune(&text, rune)),
+        "IndexAny" => |text: Text, set: Text| from_start(&text, search::first_where(&text, search::member_of(&set))),
+        "LastIndex" => |text: Text, part: Text| from_end(&text, memchr::memmem::rfind(&text, &part)),
+        "LastIndexByte" => |text: Text, byte: u8| from_end(&text, memchr::memrchr(byte, &text)),
+        "LastIndexAny" => |text: Text, set: Text| from_end(&text, search::last_where(&text, search::member_of(&set)).map(|c| c.start)),
         "Fields" => split::fields,
         "splitFirst" => split::split_first,
         "indexPairs" => rewrite::index_pairs,
@@ -29,35 +29,38 @@ pub(crate) fn find_strings(name: &str) -> Option<Native<Env>> {
     )
 }
 
-fn compare(a: Str, b: Str) -> i64 {
+fn compare(a: Text, b: Text) -> i64 {
     (*a).cmp(&b) as i64
 }
 
-pub(crate) fn find_shared(name: &str) -> Option<Native<Env>> {
+pub fn find_shared(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "IndexByte" => |text: Slice, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
+        "IndexByte" => |text: Items, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
         "Compare" => compare,
         "index" => index,
-        "NextField" => |text: Str| next_field(&text),
-        "NextWord" => |text: Slice| next_field(&text),
-        "CountFields" => |text: Str| split::field_ranges(&text).count(),
-        "TrimSpace" => |text: Str| trim(&text, char::is_whitespace),
-        "Trim" => |text: Str, set: Str| trim(&text, search::member_of(&set)),
-        "TrimLeft" => |text: Str, set: Str| {
+        "NextField" => |text: Text| next_field(&text),
+        "NextWord" => |text: Items| next_field(&text),
+        "CountFields" => |text: Text| split::field_ranges(&text).count(),
+        "TrimSpace" => |text: Text| trim(&text, char::is_whitespace),
+        "Trim" => |text: Text, set: Text| trim(&text, search::member_of(&set)),
+        "TrimLeft" => |text: Text, set: Text| {
             let start = search::trim_start(&text, search::member_of(&set));
             Metered { value: start, bytes: start }
         },
-        "TrimRight" => |text: Str, set: Str| {
+        "TrimRight" => |text: Text, set: Text| {
             let end = search::trim_end(&text, search::member_of(&set));
             Metered { value: end, bytes: text.len() - end }
         },
         "ToCase" => rewrite::to_case,
         "ToValidUTF8" => rewrite::to_valid_utf8,
-        "fillReplaced" => rewrite::fill_replaced,
+        // SAFETY: Go has just made `out`.
+        "fillReplaced" => |out: Items, text: Text, old: Text, new: Text, count| unsafe {
+            rewrite::fill_replaced(out, text, old, new, count)
+        },
     )
 }
 
-fn index(text: Str, part: Str) -> Metered<i64> {
+fn index(text: Text, part: Text) -> Metered<i64> {
     from_start(&text, search::first(&text, &part))
 }
 

@@ -2,26 +2,25 @@
 
 use std::io::Write;
 
-use goesc_runtime::{OutOfMemory, Slice, Str};
+use goesc_runtime::{Items, OutOfMemory, Slice, Text};
 
 use super::search;
-use crate::scratch::lend;
+use crate::scratch::{lend, lend_changed};
 use crate::unicode::{self, Case};
 use crate::{Env, utf8};
 
 /// Lends the text in another case, and says whether that differs.
-pub(super) fn to_case(text: Str, case: usize) -> (Slice, bool) {
+pub(super) fn to_case(text: Text, case: usize) -> (Slice, bool) {
     let case = Case::ALL[case];
-    let mapped = lend(|out| match case {
+    lend_changed(&text, |out| match case {
         _ if !text.is_ascii() => utf8::chars(&text).for_each(|(_, c, _)| utf8::push(out, unicode::to_case(c, case))),
         Case::Lower => out.extend(text.iter().map(u8::to_ascii_lowercase)),
         Case::Upper | Case::Title => out.extend(text.iter().map(u8::to_ascii_uppercase)),
-    });
-    (mapped, *mapped != *text)
+    })
 }
 
 /// Lends the text with one `replacement` for each run of stray bytes.
-pub(super) fn to_valid_utf8(text: Str, replacement: Str) -> Slice {
+pub(super) fn to_valid_utf8(text: Text, replacement: Text) -> Slice {
     lend(|out| {
         for (index, chunk) in text.utf8_chunks().enumerate() {
             out.extend_from_slice(chunk.valid().as_bytes());
@@ -34,8 +33,11 @@ pub(super) fn to_valid_utf8(text: Str, replacement: Str) -> Slice {
 }
 
 /// Fills `out`, which has just the room, with `text` whose first `count` copies of `old` are `new`.
-pub(super) fn fill_replaced(mut out: Slice, text: Str, old: Str, new: Str, count: usize) {
-    // SAFETY: the caller has just made the slice.
+///
+/// # Safety
+/// `out` overlaps no other argument.
+pub(super) unsafe fn fill_replaced(mut out: Items, text: Text, old: Text, new: Text, count: usize) {
+    // SAFETY: the caller's promise.
     let mut out = unsafe { out.as_mut_slice() };
     let mut put = |bytes: &[u8]| out.write_all(bytes).expect("the caller measured the result");
     let mut rest = &*text;
@@ -59,7 +61,7 @@ const CHAINS: usize = EMPTY_CHAIN + 1;
 
 /// Links a Replacer's pairs by the first byte of their old string, in argument order. The chains' heads come first,
 /// then one link for each pair. A link is the place of the next pair's own link, or 0.
-pub(super) fn index_pairs(env: &mut Env, pairs: Slice<Str>) -> Result<Slice<u32>, OutOfMemory> {
+pub(super) fn index_pairs(env: &mut Env, pairs: Items<Text>) -> Result<Slice<u32>, OutOfMemory> {
     env.slice_with(CHAINS + pairs.len() / 2, |links: &mut [u32]| {
         for (pair, old) in pairs.iter().step_by(2).enumerate().rev() {
             let head = old.first().map_or(EMPTY_CHAIN, |&byte| byte.into());
@@ -70,11 +72,11 @@ pub(super) fn index_pairs(env: &mut Env, pairs: Slice<Str>) -> Result<Slice<u32>
 }
 
 /// Lends the text with a Replacer's replacements made, and says whether that differs.
-pub(super) fn replace_pairs(text: Str, pairs: Slice<Str>, links: Slice<u32>) -> (Slice, bool) {
+pub(super) fn replace_pairs(text: Text, pairs: Items<Text>, links: Items<u32>) -> (Slice, bool) {
     let follow = |link: usize| Some(links[link] as usize).filter(|&next| next != 0);
     let chain = |head: usize| std::iter::successors(follow(head), |&link| follow(link)).map(|link| 2 * (link - CHAINS));
     let empty = chain(EMPTY_CHAIN).next();
-    let replaced = lend(|out| {
+    lend_changed(&text, |out| {
         let mut rest = &*text;
         loop {
             let found = rest.first().and_then(|&byte| chain(byte.into()).find(|&old| rest.starts_with(&pairs[old])));
@@ -93,6 +95,5 @@ pub(super) fn replace_pairs(text: Str, pairs: Slice<Str>, links: Slice<u32>) -> 
             out.extend_from_slice(written);
             rest = &rest[read..];
         }
-    });
-    (replaced, *replaced != *text)
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use goesc_runtime::{OutOfMemory, Slice, Str};
+use goesc_runtime::{Items, OutOfMemory, Slice, Str, Text};
 use smallvec::SmallVec;
 
 use super::search;
@@ -33,10 +33,10 @@ pub(super) fn field_ranges(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-pub(super) fn fields(env: &mut Env, text: Str) -> Result<Slice<Str>, OutOfMemory> {
+pub(super) fn fields(env: &mut Env, text: Text) -> Result<Slice<Str>, OutOfMemory> {
     // Most texts are lines, which one pass serves. A longer one is counted first, so as not to hold its fields twice.
     const FEW: usize = 64;
-    let mut rest = field_ranges(&text).map(|field| text.substring(field));
+    let mut rest = field_ranges(&text).map(|field| text.substring(field).header());
     let head: SmallVec<[Str; FEW]> = rest.by_ref().take(FEW).collect();
     let count = if head.len() < FEW { head.len() } else { field_ranges(&text).count() };
     env.slice_with(count, |slots| {
@@ -53,9 +53,9 @@ fn part_end(text: &[u8], separator: &[u8]) -> usize {
 }
 
 /// Spreads `parts[0]` over all of `parts`. Each but the last keeps `kept` bytes of the separator that ends it.
-pub(super) fn split_first(mut parts: Slice<Str>, separator: Str, kept: usize) {
+pub(super) fn split_first(mut parts: Items<Text>, separator: Text, kept: usize) {
     let mut rest = parts[0];
-    // SAFETY: the caller has just made the slice.
+    // SAFETY: strings can't overlap a slice of strings.
     let (last, others) = unsafe { parts.as_mut_slice() }.split_last_mut().expect("there is a first part");
     for part in others {
         let end = part_end(&rest, &separator);

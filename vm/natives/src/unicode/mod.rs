@@ -11,7 +11,7 @@ use crate::{Env, Native, natives, utf8};
 const _: () = assert!(matches!(unicode_general_category::UNICODE_VERSION, (15, 0, 0)));
 const _: () = assert!(matches!(unicode_case_mapping::UNICODE_VERSION, (15, 0, 0)));
 
-pub(crate) fn find(name: &str) -> Option<Native<Env>> {
+pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "IsControl" => |rune: i32| category(rune) == Control,
         "IsDigit" => |rune: i32| category(rune) == DecimalNumber,

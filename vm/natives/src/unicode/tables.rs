@@ -2,7 +2,7 @@
 //!
 //! In Go they are static data, so here too they lie outside the heap and its counts, and are never freed.
 
-use goesc_runtime::{Slice, Str};
+use goesc_runtime::{Items, Slice, Text};
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
 const SURROGATES: (u32, u32) = (0xD800, 0xDFFF);
@@ -12,7 +12,7 @@ type Range<T> = [T; 3];
 
 /// The fields of the RangeTable for a Unicode property. With `folded`, it has instead the characters outside the
 /// property that differ only in case from one inside.
-pub(super) fn new_table(property: Str, folded: bool) -> (Slice<Range<u16>>, Slice<Range<u32>>, usize) {
+pub(super) fn new_table(property: Text, folded: bool) -> (Slice<Range<u16>>, Slice<Range<u32>>, usize) {
     let property = str::from_utf8(&property).expect("the package names properties in ASCII");
     let spans = spans(property, folded);
     let within = |first: u32, last: u32| {
@@ -24,9 +24,7 @@ pub(super) fn new_table(property: Str, folded: bool) -> (Slice<Range<u16>>, Slic
 }
 
 pub(super) fn leak<T>(items: Vec<T>) -> Slice<T> {
-    let items = items.leak();
-    // SAFETY: the items are never freed.
-    if items.is_empty() { Slice::NIL } else { unsafe { Slice::from_raw(items.as_mut_ptr(), items.len(), items.len()) } }
+    Items::leak(items).header()
 }
 
 /// The characters that a regular expression calls `\p{property}`.

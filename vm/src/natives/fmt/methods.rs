@@ -1,12 +1,12 @@
 //! Which method, if any, prints a value.
 
-use goesc_check::{Name, TypeId, Types};
+use goesc_check::{TypeId, Types};
 use goesc_natives::fmt::Directive;
 use goesc_runtime::{Kind, Type};
-use goesc_syntax::Symbol;
 
+use crate::frontend::type_id;
 use crate::machine::Machine;
-use crate::natives::reflect::{details, type_id};
+use crate::natives::reflect::details;
 
 /// The values of Go's `method`.
 #[derive(Clone, Copy)]
@@ -36,11 +36,11 @@ impl Printing {
     }
 
     fn work_out(machine: &mut Machine, ty: TypeId) -> Printing {
-        let checker = machine.program.checker_mut();
-        let mut signature = |name| checker.find_method(ty, Name::exported(Symbol::new(name))).map(|method| method.ty);
-        let [error, string, go_string, format] = ["Error", "String", "GoString", "Format"].map(&mut signature);
-        let gives_text = Some(checker.types.func(&[], &[TypeId::STRING], false));
-        let types = &checker.types;
+        let front = &mut machine.front;
+        let [error, string, go_string, format] =
+            ["Error", "String", "GoString", "Format"].map(|name| front.method_type(ty, name));
+        let gives_text = Some(front.intern(|types| types.func(&[], &[TypeId::STRING], false)));
+        let types = front.types();
         let format = format.and_then(|format| types.signature(format)).filter(|format| format.results.is_empty());
         Printing {
             is_error: error == gives_text,

@@ -2,9 +2,10 @@
 
 use goesc_natives::fmt::Basic;
 use goesc_runtime::map::{self, Map, MapType};
-use goesc_runtime::{Address, Any, Element, Kind, OutOfMemory, Slice, Type, TypeDesc, zero_base};
+use goesc_runtime::{Address, Any, Dynamic, Element, Items, Kind, OutOfMemory, Slice, Type, TypeDesc, zero_base};
 
 use crate::machine::Machine;
+use crate::natives::allocator;
 use crate::natives::reflect::FieldDetails;
 
 /// Has the layout and the flags of `reflect.Value`, whose comments in `value.go` explain them.
@@ -38,7 +39,9 @@ unsafe impl Element for Value {
 impl Value {
     pub const NONE: Value = Value { ty: None, word: std::ptr::null_mut(), flags: 0 };
 
-    pub fn of(operand: Any) -> Option<Value> {
+    /// # Safety
+    /// The operand is an interface value, which stays alive while the result is in use.
+    pub unsafe fn of(operand: Any) -> Option<Value> {
         let flags = if operand.ty?.pointer_shaped { 0 } else { INDIRECT };
         Some(Value { ty: operand.ty, word: operand.data, flags })
     }
@@ -81,9 +84,9 @@ impl Value {
         self.read()
     }
 
-    pub fn basic(self) -> Option<Basic> {
-        // No basic type is pointer-shaped, so `word` is what an interface would hold.
-        Basic::of(&Any { ty: self.ty, data: self.word })
+    pub fn basic(&self) -> Option<Basic<'_>> {
+        // SAFETY: the invariant. No basic type is pointer-shaped, so `word` is what an interface would hold.
+        Basic::of(unsafe { Dynamic::new(Any { ty: self.ty, data: self.word }) })
     }
 
     /// What a `reflect.Value` stands for.
@@ -94,7 +97,8 @@ impl Value {
 
     /// What an interface holds.
     pub fn dynamic(self) -> Option<Value> {
-        Value::of(self.read()).map(|held| Value { flags: held.flags | self.inherited(), ..held })
+        // SAFETY: the invariant.
+        unsafe { Value::of(self.read()) }.map(|held| Value { flags: held.flags | self.inherited(), ..held })
     }
 
     /// What a pointer points to.
@@ -124,7 +128,7 @@ impl Value {
         }
         let slice: Slice = self.read();
         let first = Value { ty: elem, word: slice.data(), flags: INDIRECT | ADDRESSABLE | self.inherited() };
-        Sequence { first, len: slice.length() }
+        Sequence { first, len: slice.len() }
     }
 
     /// Copies of a map's keys, each with its element, in no order.
@@ -132,7 +136,8 @@ impl Value {
         let (ty, mut entries) = (MapType::of(self.ty()), Vec::new());
         let copy_of = |machine: &mut Machine, ty: Type, word: Address| {
             let slot = Value { ty: Some(ty), word, flags: INDIRECT | ADDRESSABLE };
-            let copy = Value::of(slot.boxed(machine)?).expect("the copy has a type");
+            // SAFETY: the copy is new, and the walk puts it where the collector sees it.
+            let copy = unsafe { Value::of(slot.boxed(machine)?) }.expect("the copy has a type");
             Ok(Value { flags: copy.flags | self.inherited(), ..copy })
         };
         // SAFETY: the invariant, and the map doesn't change meanwhile.
@@ -153,8 +158,8 @@ impl Value {
         } else if self.flags & ADDRESSABLE == 0 {
             self.word
         } else {
-            let env = machine.allocator();
-            let copy = env.heap.new_object(ty, env.row)?;
+            let env = allocator(machine);
+            let copy = env.heap.new_object(ty, env.booking)?;
             // SAFETY: the invariant, and the copy is new.
             unsafe { copy.copy_from_nonoverlapping(self.word, ty.size) };
             copy
@@ -178,7 +183,10 @@ impl Sequence {
     }
 
     /// The values in a Go array of them, which `listed` reads.
-    pub fn of_list(list: Slice<Value>) -> Sequence {
+    ///
+    /// # Safety
+    /// The array stays alive while the result is in use.
+    pub unsafe fn of_list(list: Slice<Value>) -> Sequence {
         Sequence {
             first: Value { ty: Some(Value::descriptor()), word: list.data().cast(), flags: INDIRECT },
             len: list.len(),
@@ -199,8 +207,9 @@ impl Sequence {
     }
 
     /// The elements, if they are bytes.
-    pub fn bytes(self) -> Option<Slice> {
+    pub fn bytes(&self) -> Option<Items<'_>> {
         // SAFETY: the invariant.
-        (self.first.kind() == Kind::Uint8).then(|| unsafe { Slice::from_raw(self.first.word, self.len, self.len) })
+        (self.first.kind() == Kind::Uint8)
+            .then(|| unsafe { Items::new(Slice::new(self.first.word, self.len, self.len)) })
     }
 }

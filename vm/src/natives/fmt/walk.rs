@@ -4,12 +4,13 @@
 //! of a method, and the collector sees what is left to print.
 
 use goesc_natives::fmt::{Basic, Directive, Integer};
-use goesc_runtime::{Any, Element, Kind, OutOfMemory, Type, TypeDesc};
+use goesc_runtime::{Any, Dynamic, Element, Kind, OutOfMemory, Type, TypeDesc};
 
 use super::methods::{Method, Printing};
 use super::value::{Sequence, Value};
-use super::{Printer, append, keys};
+use super::{Printer, keys};
 use crate::machine::Machine;
+use crate::natives::allocator;
 use crate::natives::reflect::details;
 use crate::natives::rt::func_pc;
 
@@ -29,11 +30,12 @@ impl From<OutOfMemory> for Pause {
     }
 }
 
-pub type Step = Result<(), Pause>;
+/// Whether the walk got through what it was given.
+pub type Printed = Result<(), Pause>;
 
 #[repr(usize)]
 #[derive(Clone, Copy)]
-enum Shape {
+enum Layout {
     /// Has no parts, and only closes a note about a bad verb.
     Note,
     Fields,
@@ -47,7 +49,7 @@ enum Shape {
 #[derive(Clone, Copy)]
 pub struct Level {
     parts: Sequence,
-    shape: Shape,
+    layout: Layout,
     next: usize,
 }
 
@@ -72,12 +74,13 @@ pub struct Walk<'w, 'a> {
 
 impl Walk<'_, '_> {
     /// Prints an operand with the printer's verb.
-    pub fn operand(&mut self, operand: Any) -> Step {
+    pub fn operand(&mut self, operand: Dynamic) -> Printed {
         let verb = self.printer.progress.verb();
-        if Basic::without_methods(&operand).is_some_and(|basic| self.put(basic, verb)) {
+        if Basic::without_methods(operand).is_some_and(|basic| self.put(basic, verb)) {
             return Ok(());
         }
-        match (Value::of(operand), verb) {
+        // SAFETY: what the walk keeps past this call is in the printer's levels, where the collector sees it.
+        match (unsafe { Value::of(*operand) }, verb) {
             (None, 'v' | 'T') => self.put_nil(),
             (None, _) => self.misfit(None)?,
             (Some(value), 'T') => {
@@ -92,12 +95,11 @@ impl Walk<'_, '_> {
     }
 
     /// Prints what is left of the current operand.
-    pub fn finish(&mut self) -> Step {
-        while let Some(&level) = self.printer.levels.last() {
+    pub fn finish(&mut self) -> Printed {
+        while let Some(&level) = self.printer.levels.items().last() {
             let part = self.lead_in(level);
-            let depth = self.printer.levels.len();
-            // SAFETY: only the printer refers to its levels.
-            let innermost = &mut unsafe { self.printer.levels.as_mut_slice() }[depth - 1];
+            let depth = self.printer.levels.items().len();
+            let innermost = &mut self.printer.levels.items()[depth - 1];
             if let Some(part) = part {
                 innermost.next += 1;
                 self.part(part)?;
@@ -105,10 +107,10 @@ impl Walk<'_, '_> {
             }
             // A printer that is reused must keep nothing alive.
             innermost.parts = Sequence::one(Value::NONE);
-            self.printer.levels = self.printer.levels.with_len(depth - 1);
-            self.write(match level.shape {
-                Shape::Note => ")",
-                Shape::Elements | Shape::Entries if !self.printer.directive.with_go_syntax => "]",
+            self.printer.levels.truncate(depth - 1);
+            self.write(match level.layout {
+                Layout::Note => ")",
+                Layout::Elements | Layout::Entries if !self.printer.directive.with_go_syntax => "]",
                 _ => "}",
             });
         }
@@ -116,20 +118,20 @@ impl Walk<'_, '_> {
     }
 
     /// Returns a level's next part, having printed what goes before it.
-    fn lead_in(&mut self, Level { parts, shape, next }: Level) -> Option<Value> {
+    fn lead_in(&mut self, Level { parts, layout, next }: Level) -> Option<Value> {
         let mut name = None;
-        let part = match shape {
-            Shape::Note => return None,
-            Shape::Elements => parts.get(next)?,
-            Shape::Entries => parts.listed(next)?,
-            Shape::Fields => {
+        let part = match layout {
+            Layout::Note => return None,
+            Layout::Elements => parts.get(next)?,
+            Layout::Entries => parts.listed(next)?,
+            Layout::Fields => {
                 let field = details(self.machine, parts.first().ty()).fields.get(next)?;
                 name = Some(field.name);
                 parts.first().field(field)
             }
         };
         let Directive { with_names, with_go_syntax, .. } = self.printer.directive;
-        if matches!(shape, Shape::Entries) && next % 2 == 1 {
+        if matches!(layout, Layout::Entries) && next % 2 == 1 {
             self.write(":");
         } else if next > 0 {
             self.write(if with_go_syntax { ", " } else { " " });
@@ -142,7 +144,7 @@ impl Walk<'_, '_> {
     }
 
     /// Starts on a value that is not a part of another.
-    fn whole(&mut self, value: Value) -> Step {
+    fn whole(&mut self, value: Value) -> Printed {
         if let Some(bytes @ Basic::Bytes(_)) = value.basic() {
             return if self.put(bytes, self.verb_for(value)) { Ok(()) } else { self.contents(value, true) };
         }
@@ -156,12 +158,12 @@ impl Walk<'_, '_> {
         self.visit(held, true)
     }
 
-    fn part(&mut self, value: Value) -> Step {
+    fn part(&mut self, value: Value) -> Printed {
         self.visit(value, false)
     }
 
     /// Starts on a value, which may print itself.
-    fn visit(&mut self, value: Value, top: bool) -> Step {
+    fn visit(&mut self, value: Value, top: bool) -> Printed {
         let is_interface = value.kind() == Kind::Interface;
         if let Some(held) = is_interface.then(|| value.dynamic()).flatten() {
             return self.part(held);
@@ -178,7 +180,7 @@ impl Walk<'_, '_> {
         }
         if let Some(method) = printing.method(&self.printer.directive, self.printer.progress.method_verb()) {
             return Err(Pause::Call(value.boxed(self.machine)?, method));
-        } else if self.machine.program.options().escape != goesc_analysis::EscapeMode::Precise {
+        } else if !self.machine.front.is_precise() {
             // Go makes the copy whether a method needs it or not, and the counts are to be Go's.
             value.boxed(self.machine)?;
         }
@@ -186,19 +188,20 @@ impl Walk<'_, '_> {
     }
 
     /// Starts on a value by its kind. Only a pointer at the top is followed, so that cycles of them end.
-    fn contents(&mut self, value: Value, top: bool) -> Step {
+    fn contents(&mut self, value: Value, top: bool) -> Printed {
         let verb = self.verb_for(value);
         match value.kind() {
-            Kind::Struct => self.open(value, "{", Shape::Fields, Sequence::one(value)),
+            Kind::Struct => self.open(value, "{", Layout::Fields, Sequence::one(value)),
             Kind::Slice | Kind::Array => match value.elements().bytes() {
                 Some(bytes) if matches!(verb, 's' | 'q' | 'x' | 'X') => self.put_or_note(value, Basic::Bytes(bytes)),
-                _ => self.open(value, "[", Shape::Elements, value.elements()),
+                _ => self.open(value, "[", Layout::Elements, value.elements()),
             },
             Kind::Map => {
                 let mut entries = value.entries(self.machine)?;
                 entries.sort_by(|[a, _], [b, _]| keys::compare(self.machine, *a, *b));
-                let sorted = self.machine.allocator().slice(entries.as_flattened())?;
-                self.open(value, "map[", Shape::Entries, Sequence::of_list(sorted))
+                let sorted = allocator(self.machine).slice(entries.as_flattened())?;
+                // SAFETY: the list goes in the printer's levels.
+                self.open(value, "map[", Layout::Entries, unsafe { Sequence::of_list(sorted) })
             }
             Kind::Interface => {
                 if self.printer.directive.with_go_syntax {
@@ -219,7 +222,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn open(&mut self, value: Value, plain: &str, shape: Shape, parts: Sequence) -> Step {
+    fn open(&mut self, value: Value, plain: &str, layout: Layout, parts: Sequence) -> Printed {
         if !self.printer.directive.with_go_syntax {
             self.write(plain);
         } else if matches!(value.kind(), Kind::Slice | Kind::Map) && value.target().is_null() {
@@ -228,20 +231,22 @@ impl Walk<'_, '_> {
         } else {
             self.type_name(value.ty(), "{");
         }
-        self.push(shape, parts)
+        self.push(layout, parts)
     }
 
-    fn push(&mut self, shape: Shape, parts: Sequence) -> Step {
-        if self.printer.levels.len() == MAX_LEVELS {
+    fn push(&mut self, layout: Layout, parts: Sequence) -> Printed {
+        if self.printer.levels.items().len() == MAX_LEVELS {
             return Err(Pause::TooDeep);
         }
-        self.printer.levels = append(self.machine, self.printer.levels, &[Level { parts, shape, next: 0 }])?;
+        self.printer.levels.append(self.machine, &[Level { parts, layout, next: 0 }])?;
         Ok(())
     }
 
     /// Prints where a value points.
-    fn address(&mut self, value: Value) -> Step {
-        let address = if value.kind() == Kind::Func { func_pc(value.target().cast()) } else { value.target() as u64 };
+    fn address(&mut self, value: Value) -> Printed {
+        // SAFETY: the kind says that it is a func value.
+        let address =
+            if value.kind() == Kind::Func { unsafe { func_pc(value.target().cast()) } } else { value.target() as u64 };
         let number = Basic::Integer(Integer::unsigned(address));
         match self.verb_for(value) {
             'v' if self.printer.directive.with_go_syntax => {
@@ -266,7 +271,7 @@ impl Walk<'_, '_> {
     }
 
     /// Starts the note that the verb doesn't suit a value.
-    fn misfit(&mut self, value: Option<Value>) -> Step {
+    fn misfit(&mut self, value: Option<Value>) -> Printed {
         self.write("%!");
         self.write(self.printer.progress.verb().encode_utf8(&mut [0; 4]));
         self.write("(");
@@ -275,7 +280,7 @@ impl Walk<'_, '_> {
             return Ok(());
         };
         self.type_name(value.ty(), "=");
-        self.push(Shape::Note, Sequence::one(Value::NONE))?;
+        self.push(Layout::Note, Sequence::one(Value::NONE))?;
         self.whole(value.in_note())
     }
 
@@ -287,7 +292,7 @@ impl Walk<'_, '_> {
         basic.put(self.out, &self.printer.directive, verb)
     }
 
-    fn put_or_note(&mut self, value: Value, basic: Basic) -> Step {
+    fn put_or_note(&mut self, value: Value, basic: Basic) -> Printed {
         if self.put(basic, self.verb_for(value)) { Ok(()) } else { self.misfit(Some(value)) }
     }
 

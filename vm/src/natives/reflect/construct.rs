@@ -1,12 +1,12 @@
 //! Types that a program builds while it runs. They are interned beside those of its source.
 
-use goesc_check::{Checker, Field, Name, TypeId, Types};
+use goesc_check::{Field, Name, TypeId, Types};
 use goesc_natives::{Native, natives};
-use goesc_runtime::{Slice, Type};
+use goesc_runtime::{Items, Type};
 use goesc_syntax::Symbol;
 
 use super::describe::{DIRECTIONS, FieldDetails};
-use super::type_id;
+use crate::frontend::{FrontEnd, type_id};
 use crate::machine::Machine;
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
@@ -22,8 +22,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
 }
 
 fn intern(machine: &mut Machine, build: impl FnOnce(&mut Types) -> TypeId) -> Type {
-    let id = build(machine.program.types_mut());
-    machine.descriptor(id)
+    let id = machine.front.intern(build);
+    machine.front.descriptor(id)
 }
 
 fn array_type(machine: &mut Machine, elem: Type, len: u64) -> Type {
@@ -38,19 +38,19 @@ fn chan_type(machine: &mut Machine, direction: usize, elem: Type) -> Type {
     intern(machine, |types| types.chan(DIRECTIONS[direction - 1], type_id(elem)))
 }
 
-fn func_type(machine: &mut Machine, parameters: Slice<Type>, results: Slice<Type>, variadic: bool) -> Type {
-    let ids = |list: Slice<Type>| list.iter().map(|&ty| type_id(ty)).collect::<Vec<_>>();
+fn func_type(machine: &mut Machine, parameters: Items<Type>, results: Items<Type>, variadic: bool) -> Type {
+    let ids = |list: Items<Type>| list.iter().map(|&ty| type_id(ty)).collect::<Vec<_>>();
     intern(machine, |types| types.func(&ids(parameters), &ids(results), variadic))
 }
 
-fn struct_type(machine: &mut Machine, fields: Slice<FieldDetails>) -> Type {
-    let fields = fields.iter().map(|field| struct_field(machine.program.checker_mut(), field)).collect();
+fn struct_type(machine: &mut Machine, fields: Items<FieldDetails>) -> Type {
+    let fields = fields.iter().map(|field| struct_field(&mut machine.front, field)).collect();
     intern(machine, |types| types.structure(fields))
 }
 
-fn struct_field(checker: &mut Checker, field: &FieldDetails) -> Field {
+fn struct_field(front: &mut FrontEnd, field: &FieldDetails) -> Field {
     let symbol = |text: &[u8]| Symbol::new(&String::from_utf8_lossy(text));
-    let package = (!field.package_path.is_empty()).then(|| checker.package_at(symbol(&field.package_path)));
+    let package = (!field.package_path.is_empty()).then(|| front.package_at(symbol(&field.package_path)));
     Field {
         name: Name { symbol: symbol(&field.name), package },
         ty: type_id(field.ty),

@@ -5,11 +5,11 @@
 use std::cell::OnceCell;
 
 use goesc_check::{ChanDir, Name, TypeId, TypeKind, TypeStyle, Types};
-use goesc_natives::{Native, natives};
-use goesc_runtime::{Address, Slice, Str, Type};
+use goesc_code::Source;
+use goesc_natives::{Argument, Native, natives};
+use goesc_runtime::{Address, Items, Slice, Text, Type};
 
-use super::type_id;
-use crate::bytecode::Source;
+use crate::frontend::type_id;
 use crate::machine::Machine;
 use crate::natives::fmt::Printing;
 
@@ -28,12 +28,12 @@ pub const DIRECTIONS: [ChanDir; 3] = [ChanDir::Receive, ChanDir::Send, ChanDir::
 
 #[repr(C)]
 pub struct Details {
-    pub text: Str,
-    name: Str,
-    package_path: Str,
-    pub fields: Slice<FieldDetails>,
-    parameters: Slice<Type>,
-    results: Slice<Type>,
+    pub text: Text<'static>,
+    name: Text<'static>,
+    package_path: Text<'static>,
+    pub fields: Items<'static, FieldDetails<'static>>,
+    parameters: Items<'static, Type>,
+    results: Items<'static, Type>,
     direction: usize,
     variadic: bool,
     has_methods: bool,
@@ -44,10 +44,10 @@ pub struct Details {
 }
 
 #[repr(C)]
-pub struct FieldDetails {
-    pub name: Str,
-    pub package_path: Str,
-    pub tag: Str,
+pub struct FieldDetails<'a> {
+    pub name: Text<'a>,
+    pub package_path: Text<'a>,
+    pub tag: Text<'a>,
     pub ty: Type,
     pub offset: u64,
     index: usize,
@@ -56,28 +56,28 @@ pub struct FieldDetails {
 
 #[repr(C)]
 struct MethodDetails {
-    name: Str,
-    package_path: Str,
+    name: Text<'static>,
+    package_path: Text<'static>,
     signature: Type,
     filled_in_later: [usize; 2],
 }
 
-fn lasting_text(bytes: impl Into<Vec<u8>>) -> Str {
-    let bytes = bytes.into().leak();
-    // SAFETY: the bytes are never freed or changed.
-    unsafe { Str::from_raw(bytes.as_ptr(), bytes.len()) }
+impl Argument for FieldDetails<'_> {
+    type During<'call> = FieldDetails<'call>;
 }
 
-fn lasting_list<T>(items: impl Iterator<Item = T>) -> Slice<T> {
-    let items = items.collect::<Vec<_>>().leak();
-    // SAFETY: the items are never freed.
-    unsafe { Slice::from_raw(items.as_mut_ptr(), items.len(), items.len()) }
+fn lasting_text(bytes: impl Into<Vec<u8>>) -> Text<'static> {
+    Text::from(&*bytes.into().leak())
+}
+
+fn lasting_list<T>(items: impl Iterator<Item = T>) -> Items<'static, T> {
+    Items::leak(items.collect())
 }
 
 /// A name, and the path of its package if it is unexported.
-fn qualified(types: &Types, name: Name) -> (Str, Str) {
+fn qualified(types: &Types, name: Name) -> (Text<'static>, Text<'static>) {
     let path = name.package.map_or("", |package| types.package(package).path.as_str());
-    (Str::from_static(name.symbol.as_str()), Str::from_static(path))
+    (Text::from(name.symbol.as_str()), Text::from(path))
 }
 
 /// The result must not be kept while Go code runs, which may add to it.
@@ -88,7 +88,7 @@ pub fn details(machine: &mut Machine, ty: Type) -> &'static Details {
 }
 
 fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
-    let (id, types) = (type_id(ty), machine.program.types());
+    let (id, types) = (type_id(ty), machine.front.types());
     let package_path = match types.named(id).and_then(|decl| decl.package) {
         Some(package) => types.package(package).path.as_str(),
         None if id == TypeId::UNSAFE_POINTER => "unsafe",
@@ -97,10 +97,10 @@ fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
     let mut details = Details {
         text: lasting_text(types.display(id, TypeStyle::Reflect)),
         name: lasting_text(types.reflect_name(id)),
-        package_path: Str::from_static(package_path),
-        fields: Slice::NIL,
-        parameters: Slice::NIL,
-        results: Slice::NIL,
+        package_path: Text::from(package_path),
+        fields: Items::leak(Vec::new()),
+        parameters: Items::leak(Vec::new()),
+        results: Items::leak(Vec::new()),
         direction: 0,
         variadic: false,
         has_methods: false,
@@ -112,8 +112,8 @@ fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
             details.fields = lasting_list((0..fields.len()).map(|index| describe_field(machine, id, index)));
         }
         TypeKind::Func(signature) => {
-            details.parameters = lasting_list(signature.params.iter().map(|&ty| machine.descriptor(ty)));
-            details.results = lasting_list(signature.results.iter().map(|&ty| machine.descriptor(ty)));
+            details.parameters = lasting_list(signature.params.iter().map(|&ty| machine.front.descriptor(ty)));
+            details.results = lasting_list(signature.results.iter().map(|&ty| machine.front.descriptor(ty)));
             details.variadic = signature.variadic;
         }
         TypeKind::Chan { dir, .. } => details.direction = 1 + DIRECTIONS.iter().take_while(|&&d| d != dir).count(),
@@ -123,35 +123,43 @@ fn describe(machine: &mut Machine, ty: Type) -> *const u8 {
     ty.details.get()
 }
 
-fn describe_field(machine: &mut Machine, owner: TypeId, index: usize) -> FieldDetails {
-    let types = machine.program.types();
+fn describe_field(machine: &mut Machine, owner: TypeId, index: usize) -> FieldDetails<'static> {
+    let types = machine.front.types();
     let (field, offset) = (types.fields(owner)[index].clone(), types.field_offsets(owner)[index]);
     let (name, package_path) = qualified(types, field.name);
-    let tag = field.tag.as_deref().map_or(Str::EMPTY, lasting_text);
-    FieldDetails { name, package_path, tag, ty: machine.descriptor(field.ty), offset, index, embedded: field.embedded }
+    let tag = field.tag.as_deref().map_or(Text::EMPTY, lasting_text);
+    FieldDetails {
+        name,
+        package_path,
+        tag,
+        ty: machine.front.descriptor(field.ty),
+        offset,
+        index,
+        embedded: field.embedded,
+    }
 }
 
 fn list_methods(machine: &mut Machine, ty: Type) -> Slice<MethodDetails> {
-    let shows_all = machine.program.types().is_interface(type_id(ty));
-    let methods = machine.program.checker_mut().method_set(type_id(ty));
+    let shows_all = machine.front.types().is_interface(type_id(ty));
+    let methods = machine.front.method_set(type_id(ty));
     lasting_list(methods.iter().filter(|method| shows_all || method.name.is_exported()).map(|method| {
-        let (name, package_path) = qualified(machine.program.types(), method.name);
-        MethodDetails { name, package_path, signature: machine.descriptor(method.ty), filled_in_later: [0; _] }
+        let (name, package_path) = qualified(machine.front.types(), method.name);
+        MethodDetails { name, package_path, signature: machine.front.descriptor(method.ty), filled_in_later: [0; _] }
     }))
+    .header()
 }
 
 fn method_expression(machine: &mut Machine, ty: Type, index: usize) -> Address {
     // Exported methods come first in a method set, so the two lists agree.
-    let name = machine.program.checker_mut().method_set(type_id(ty))[index].name;
-    let function =
-        machine.program.method_expression(type_id(ty), name.into()).expect("the method is in the type's set");
-    machine.code.func_value(Source::Go(function))
+    let name = machine.front.method_set(type_id(ty))[index].name;
+    let function = machine.front.method_expression(type_id(ty), name.into()).expect("the method is in the type's set");
+    machine.image.func_value(Source::Go(function))
 }
 
 fn is_assignable(machine: &mut Machine, from: Type, to: Type) -> bool {
-    from == to || machine.program.checker_mut().is_assignable(type_id(from), type_id(to))
+    from == to || machine.front.is_assignable(type_id(from), type_id(to))
 }
 
 fn is_convertible(machine: &mut Machine, from: Type, to: Type) -> bool {
-    machine.program.checker_mut().is_convertible(type_id(from), type_id(to))
+    machine.front.is_convertible(type_id(from), type_id(to))
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use goesc_runtime::Str;
+use goesc_runtime::Text;
 
-pub fn find_tag(tag: Str, key: Str) -> (usize, usize) {
+pub fn find_tag(tag: Text, key: Text) -> (usize, usize) {
     let Range { start, end } = quoted_value(&tag, &key).unwrap_or_default();
     (start, end)
 }

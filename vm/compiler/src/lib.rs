@@ -1,0 +1,117 @@
+//! Compiles a function to bytecode.
+//!
+//! ```text
+//! typed IR → translate → graph → passes → graph → emit → bytecode
+//! ```
+//!
+//! It needs no heap and no machine. Its result names addresses only as statics, and the machine links it.
+
+#![forbid(unsafe_code)]
+
+mod descriptors;
+mod dominators;
+mod emit;
+mod listing;
+mod passes;
+mod translate;
+mod verify;
+
+use goesc_analysis::Program;
+use goesc_check::{TypeId, Types};
+use goesc_code::graph::Graph;
+use goesc_code::{Bytecode, Source, Statics};
+use goesc_runtime::Type;
+use goesc_syntax::Diagnostic;
+
+use descriptors::Descriptors;
+pub use listing::Listing;
+use passes::PASSES;
+use passes::inline::Candidates;
+pub use passes::inline::most_calls_in_a_frame;
+use translate::LeafCache;
+
+/// The name of the first step, which makes the graph that the passes start from.
+const TRANSLATE: &str = "translate";
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The code counts the objects that it puts in frames.
+    pub counts_frame_objects: bool,
+    /// A return overwrites its frame, so that a pointer into it can't go unnoticed.
+    pub poisons_frames: bool,
+    /// In `precise` mode, a collection may follow each call.
+    pub collects_after_calls: bool,
+}
+
+pub enum CompileError {
+    /// Go code that the function needs, and that had not been checked yet, is wrong.
+    Source(Vec<Diagnostic>),
+    /// A frame's offsets are 32 bits wide, and no stack could hold more.
+    FrameTooLarge,
+}
+
+impl From<Vec<Diagnostic>> for CompileError {
+    fn from(errors: Vec<Diagnostic>) -> Self {
+        CompileError::Source(errors)
+    }
+}
+
+/// What is kept from one function of a program to the next. All of it is caches.
+#[derive(Default)]
+pub struct Compiler {
+    options: Options,
+    statics: Statics,
+    descriptors: Descriptors,
+    leaves: LeafCache,
+    candidates: Candidates,
+}
+
+impl Compiler {
+    pub fn new(options: Options) -> Compiler {
+        Compiler { options, ..Compiler::default() }
+    }
+
+    pub fn compile(&mut self, program: &mut Program, source: Source) -> Result<Bytecode, CompileError> {
+        self.compile_watching(program, source, &mut |_, _, _, _| {})
+    }
+
+    /// `watch` sees the graph after each step, with the step's name.
+    fn compile_watching(
+        &mut self,
+        program: &mut Program,
+        source: Source,
+        watch: &mut dyn FnMut(&Compiler, &Program, &str, &Graph),
+    ) -> Result<Bytecode, CompileError> {
+        let mut graph = translate::translate(self, program, source)?;
+        let mut after = |compiler: &Compiler, program: &Program, name, form, graph: &Graph| {
+            debug_assert_eq!(
+                verify::verify(graph, form),
+                Ok(()),
+                "after {name}, in {}",
+                listing::name_of(program, source)
+            );
+            watch(compiler, program, name, graph);
+        };
+        after(self, program, TRANSLATE, verify::Form::Variables, &graph);
+        for pass in &PASSES {
+            pass.run(&mut graph, self, program, source)?;
+            after(self, program, pass.name, pass.form, &graph);
+        }
+        emit::emit(graph)
+    }
+
+    /// The runtime's descriptor of a type, which is made once.
+    pub fn descriptor(&mut self, types: &Types, ty: TypeId) -> Type {
+        self.descriptors.get(types, ty)
+    }
+
+    /// What the ids in this compiler's code stand for.
+    pub fn statics(&self) -> &Statics {
+        &self.statics
+    }
+}
+
+/// The steps after which a graph can be listed, in order.
+pub fn step_names() -> impl Iterator<Item = &'static str> {
+    [TRANSLATE].into_iter().chain(PASSES.iter().map(|pass| pass.name))
+}

@@ -1,0 +1,148 @@
+//! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
+
+use goesc_check::TypeId;
+use goesc_code::graph::{Arg, Args, Regs};
+use goesc_code::{InlinedCall, Op, Selector, Source, Static};
+use goesc_ir::{CallId, Callee, Expr, FuncId, Inlined, Intrinsic};
+use smallvec::smallvec;
+
+use super::Translator;
+use super::value::{Value, Values};
+
+impl Translator<'_, '_> {
+    pub(super) fn call(&mut self, id: CallId, callee: &Callee, operands: &[Expr], ty: TypeId) -> Values {
+        let (op, mut args): (Op, Args) = match callee {
+            Callee::Static(_) | Callee::Dictionary(_) => (Op::Call, Args::new()),
+            Callee::Value(closure) => (Op::CallValue, smallvec![self.word(closure)]),
+            Callee::Interface { receiver, method } => {
+                let [dynamic, data] = self.value(receiver).split();
+                let selector = self.static_arg(Static::Selector(Selector::Method(*method)));
+                (Op::CallMethod, smallvec![dynamic, selector, data])
+            }
+        };
+        self.converted_pointers.clear();
+        for operand in operands {
+            let value = self.value(operand);
+            self.pass(&mut args, value, operand.ty);
+        }
+        let region = self.region_for_call(id);
+        match *callee {
+            Callee::Static(func) | Callee::Dictionary(func) => {
+                let results = self.call_static(func, args, region);
+                if self.ir.funcs[func].uintptr_escapes {
+                    self.converted_pointers.drain(..).for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
+                }
+                results
+            }
+            Callee::Value(_) => self.call_value(args, &self.result_types(ty), region),
+            Callee::Interface { .. } => {
+                self.emit_call(op, args, &self.result_types(ty), self.region_word(region, [TypeId::UNSAFE_POINTER]))
+            }
+        }
+    }
+
+    pub(super) fn pass(&mut self, args: &mut Args, value: Value, ty: TypeId) {
+        match value {
+            Value::Words(words) => args.extend(words),
+            Value::Memory(_) => args.push(self.temporary_copy(&value, ty)),
+        }
+    }
+
+    /// Calls a function of package `runtime`.
+    pub(super) fn call_helper(&mut self, name: &str, args: &[Arg]) -> Values {
+        self.call_static(self.survey.helpers[name], args.into(), Arg::ZERO)
+    }
+
+    fn declared_results(&self, func: FuncId) -> Vec<TypeId> {
+        self.ir.funcs[func].results.iter().map(|&var| self.ir.vars[var].ty).collect()
+    }
+
+    fn call_static(&mut self, func: FuncId, mut args: Args, region: Arg) -> Values {
+        let declared = &self.ir.funcs[func];
+        if declared.traits.is_native {
+            return self.call_native(func, &args, region);
+        }
+        args.insert(0, self.static_arg(Static::Function(Source::Go(func))));
+        let signature = declared.params.iter().chain(&declared.results).map(|&var| self.ir.vars[var].ty);
+        let results = self.emit_call(Op::Call, args, &self.declared_results(func), self.region_word(region, signature));
+        if declared.traits.never_returns {
+            self.builder.unreachable();
+        }
+        results
+    }
+
+    pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId], region: Option<Arg>) -> Values {
+        let mut outs = Regs::new();
+        let result = |&ty| match self.registers(ty) {
+            Some(registers) => {
+                outs.extend_from_slice(&registers);
+                Value::Words(registers.into_iter().map(Arg::Reg).collect())
+            }
+            None => {
+                let room = self.temporary(ty);
+                args.push(room);
+                Value::Memory(room.into())
+            }
+        };
+        let values = results.iter().map(result).collect();
+        args.extend(region);
+        self.builder.emit(op, &args, &outs);
+        if op != Op::CallNative {
+            self.after_call();
+        }
+        values
+    }
+
+    /// What the native allocates goes in `region`, unless that is zero.
+    pub(super) fn call_native(&mut self, func: FuncId, args: &[Arg], region: Arg) -> Values {
+        let results = self.declared_results(func);
+        if let Some(intrinsic) = self.ir.funcs[func].traits.intrinsic {
+            return self.intrinsic(intrinsic, args, results[0]);
+        }
+        let words = results.iter().map(|&ty| self.leaves(ty).map(|leaves| leaves.len())).sum::<Option<usize>>();
+        let result_words = words.unwrap_or(u32::MAX as usize);
+        let native = self.static_arg(Static::Native { func, parameter_words: args.len(), result_words });
+        let head = [native, Arg::Const(result_words as u64), region];
+        self.emit_call(Op::CallNative, head.iter().chain(args).copied().collect(), &results, None)
+    }
+
+    fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Arg], result: TypeId) -> Values {
+        let op = match intrinsic {
+            Intrinsic::Sqrt => Op::FSqrt,
+            Intrinsic::Floor => Op::FFloor,
+            Intrinsic::Ceil => Op::FCeil,
+            Intrinsic::Trunc => Op::FTrunc,
+            Intrinsic::Abs => Op::FAbs,
+            Intrinsic::Reinterpret if result == TypeId::FLOAT64 => Op::FloatFromBits,
+            Intrinsic::Reinterpret if result == TypeId::UINT64 => Op::FloatBits,
+            // A register already holds a `float32` as its bits.
+            Intrinsic::Reinterpret | Intrinsic::NoEscape => return smallvec![args[0].into()],
+            Intrinsic::OnesCount64 => Op::OnesCount,
+            Intrinsic::LeadingZeros64 => Op::LeadingZeros,
+            Intrinsic::TrailingZeros64 => Op::TrailingZeros,
+            Intrinsic::RotateLeft64 => Op::RotateLeft,
+            Intrinsic::RotateLeft32 => Op::RotateLeft32,
+            Intrinsic::Len64 => {
+                let zeros = self.builder.word(Op::LeadingZeros, args);
+                return smallvec![self.builder.word(Op::Sub, &[u64::from(u64::BITS).into(), zeros]).into()];
+            }
+            Intrinsic::Mul64 => {
+                return [Op::MulHigh, Op::Mul].map(|op| self.builder.word(op, args).into()).into_iter().collect();
+            }
+        };
+        smallvec![self.builder.word(op, args).into()]
+    }
+
+    /// A call that Go's compiler inlines, and so the front end has. Traces and statistics must still know the callee.
+    pub(super) fn inlined(&mut self, inlined: &Inlined) -> Values {
+        self.statements(&inlined.arguments);
+        let (call, callee) = (self.builder.at, inlined.callee);
+        let atomicity = self.ir.funcs[callee].traits.atomicity;
+        self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));
+        self.statements(&inlined.body);
+        self.builder.at = call;
+        let end = self.label(inlined.end);
+        self.builder.start(end);
+        inlined.results.iter().map(|&var| self.read_variable(var)).collect()
+    }
+}

@@ -1,0 +1,227 @@
+//! A function's entry and exit, and its variables.
+//!
+//! The calling convention: a parameter is its words, or a pointer to a copy that the callee may change. Then comes a
+//! pointer to zeroed memory for each large result, in `precise` mode a region, and then the closure. The other results
+//! are returned as words.
+
+use goesc_check::TypeId;
+use goesc_ir::{Body, Expr, Func, FuncId, FuncKind, Placement, VarId};
+
+use super::Translator;
+use super::leaves::Scalar;
+use super::value::{MemoryRef, Storage, Value};
+use goesc_code::Op;
+use goesc_code::graph::RegKind::{Integer, Pointer};
+use goesc_code::graph::{Arg, Args, Reg};
+
+/// What a function starts with.
+pub struct Entry {
+    pub params: Vec<Value>,
+    /// For each result, the caller's memory if it is large.
+    pub results: Vec<Option<Reg>>,
+    pub closure: MemoryRef,
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn function(&mut self, id: FuncId) {
+        let func = &self.ir.funcs[id];
+        self.builder.at.pos = func.pos;
+        self.builder.graph.atomicity = func.traits.atomicity;
+        let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
+        let entry = self.enter(&types_of(&func.params), &types_of(&func.results));
+        self.plan_regions(id);
+        let Body::Go(body) = &func.body else {
+            return self.forward_to_native(id, &entry);
+        };
+        let is_late_initializer =
+            func.kind == FuncKind::Initializer && self.program.checker().origin(func.package).is_initialised_lazily();
+        if is_late_initializer {
+            self.builder.run(Op::BeginInitializer, &[]);
+        }
+        self.bind(id, func, entry);
+        if func.has_defer {
+            let (recover, body) = (self.builder.block(), self.builder.block());
+            self.builder.terminate(Op::Recoverable, &[], &[recover, body]);
+            self.builder.graph.recover = Some(recover);
+            self.builder.start(body);
+        }
+        self.statements(body);
+        self.builder.at.pos = func.end;
+        self.run_deferred_calls();
+        if is_late_initializer {
+            self.builder.run(Op::EndInitializer, &[]);
+        }
+        self.leave();
+    }
+
+    /// The body of a function that has none in Go, for when it is called through a value. No native takes or gives a
+    /// value that stays in memory, so linking refuses one that is declared to.
+    fn forward_to_native(&mut self, id: FuncId, entry: &Entry) {
+        let words_of = |value: &Value| match value {
+            Value::Words(words) => words.clone(),
+            Value::Memory(at) => Args::from_slice(&[at.base]),
+        };
+        let results = self.call_native(id, &entry.params.iter().flat_map(words_of).collect::<Args>(), Arg::ZERO);
+        self.return_words(&results.iter().flat_map(words_of).collect::<Args>());
+    }
+
+    pub(super) fn enter(&mut self, params: &[TypeId], results: &[TypeId]) -> Entry {
+        let start = self.builder.block();
+        self.builder.start(start);
+        let param = |&ty| match self.leaves(ty) {
+            Some(leaves) => {
+                Value::Words(leaves.iter().map(|leaf| self.builder.parameter(leaf.scalar.kind()).into()).collect())
+            }
+            None => Value::Memory(Arg::from(self.builder.parameter(Pointer)).into()),
+        };
+        let values = params.iter().map(param).collect();
+        let rooms =
+            results.iter().map(|&ty| self.leaves(ty).is_none().then(|| self.builder.parameter(Pointer))).collect();
+        self.receive_region();
+        let closure = Arg::from(self.builder.parameter(Pointer)).into();
+        Entry { params: values, results: rooms, closure }
+    }
+
+    fn bind(&mut self, id: FuncId, func: &Func, entry: Entry) {
+        let offsets = if func.captures.is_empty() { Vec::new() } else { self.closure_layout(id).1 };
+        for (&var, offset) in func.captures.iter().zip(offsets) {
+            let (held, ty) = (entry.closure.plus(offset), self.ir.vars[var].ty);
+            if !self.ir.vars[var].captured_by_value {
+                let pointer = self.load_scalar(held, Scalar::Pointer);
+                self.adopt(var, pointer);
+            } else if self.needs_memory(var) {
+                let pointer = self.address(held);
+                self.adopt(var, pointer);
+            } else {
+                let value = self.load(held, ty);
+                self.define(var, &value);
+            }
+        }
+        for (&var, value) in func.params.iter().zip(entry.params) {
+            match value {
+                Value::Memory(copy) if self.may_use_callers_memory(var) => self.adopt(var, copy.base),
+                _ => self.define(var, &value),
+            }
+        }
+        for (&var, mut room) in func.results.iter().zip(entry.results) {
+            if let Some(room) = room.take_if(|_| self.may_use_callers_memory(var)) {
+                self.adopt(var, room.into());
+            } else {
+                self.declare(var);
+            }
+            self.results.push((var, room));
+        }
+    }
+
+    fn may_use_callers_memory(&mut self, var: VarId) -> bool {
+        let Some(site) = self.ir.vars[var].site else { return !self.ir.vars[var].address_taken };
+        let in_frame = self.placement(site) == Placement::Frame;
+        if in_frame {
+            self.count_on_stack(site, self.size_of(self.ir.vars[var].ty));
+        }
+        in_frame
+    }
+
+    fn adopt(&mut self, var: VarId, memory: Arg) {
+        let pointer = self.builder.variable(memory, Pointer);
+        self.vars.insert(var, Storage::Memory(pointer));
+    }
+
+    fn needs_memory(&mut self, id: VarId) -> bool {
+        let var = &self.ir.vars[id];
+        var.site.is_some() || var.address_taken || self.survey.in_memory.contains(&id) || self.leaves(var.ty).is_none()
+    }
+
+    pub(super) fn storage(&mut self, var: VarId) -> Storage {
+        if let Some(storage) = self.vars.get(&var) {
+            return storage.clone();
+        }
+        let registers = if self.needs_memory(var) { None } else { self.registers(self.ir.vars[var].ty) };
+        let storage = registers.map_or_else(|| Storage::Memory(self.builder.reg(Pointer)), Storage::Registers);
+        self.vars.insert(var, storage.clone());
+        storage
+    }
+
+    pub(super) fn declare(&mut self, id: VarId) {
+        let var = &self.ir.vars[id];
+        match self.storage(id) {
+            Storage::Registers(registers) => registers.into_iter().for_each(|reg| self.builder.set(reg, Arg::ZERO)),
+            Storage::Memory(pointer) => {
+                let (outer, element) = (self.move_to(var.pos), self.descriptor(var.ty));
+                let object = match var.site {
+                    Some(site) => self.variable_object(element, site),
+                    None if var.address_taken => self.heap_object(element, 1, None),
+                    None => self.temporary(var.ty),
+                };
+                self.builder.set(pointer, object);
+                self.builder.at.pos = outer;
+            }
+        }
+    }
+
+    /// Declares a variable with its first value.
+    pub(super) fn define(&mut self, var: VarId, value: &Value) {
+        match self.storage(var) {
+            Storage::Registers(registers) => self.set_registers(&registers, value.words()),
+            Storage::Memory(pointer) => {
+                self.declare(var);
+                self.fill(Arg::from(pointer).into(), self.ir.vars[var].ty, value);
+            }
+        }
+    }
+
+    pub(super) fn read_variable(&mut self, var: VarId) -> Value {
+        let place = self.variable_place(var);
+        self.read(place, self.ir.vars[var].ty)
+    }
+
+    pub(super) fn variable_address(&mut self, var: VarId) -> Arg {
+        let Storage::Memory(pointer) = self.storage(var) else { panic!("a shared variable has its address taken") };
+        pointer.into()
+    }
+
+    pub(super) fn return_statement(&mut self, exprs: &[Expr]) {
+        let values = self.assigned_values(exprs, self.results.len() > 1);
+        for (index, value) in values.iter().enumerate() {
+            let var = self.results[index].0;
+            let place = self.variable_place(var);
+            self.write(place, self.ir.vars[var].ty, value);
+        }
+        match self.builder.graph.recover {
+            Some(exit) => self.builder.jump(exit),
+            None => self.leave(),
+        }
+    }
+
+    fn run_deferred_calls(&mut self) {
+        let Some(start) = self.builder.graph.recover else { return };
+        let (closure, found) = (self.builder.reg(Pointer), self.builder.reg(Integer));
+        let (call, done) = (self.builder.block(), self.builder.block());
+        self.builder.start(start);
+        for next in [call, done] {
+            self.builder.emit(Op::PopDefer, &[], &[closure, found]);
+            self.builder.branch(Op::JumpNe, found.into(), Arg::ZERO, call, done);
+            self.builder.start(next);
+            if next == call {
+                self.call_value(Args::from_slice(&[closure.into()]), &[], Arg::ZERO);
+            }
+        }
+    }
+
+    fn leave(&mut self) {
+        let mut words = Args::new();
+        for (var, room) in self.results.clone() {
+            match (self.read_variable(var), room) {
+                (Value::Words(result), _) => words.extend(result),
+                (result, Some(room)) => self.store(Arg::from(room).into(), self.ir.vars[var].ty, &result),
+                (Value::Memory(_), None) => {}
+            }
+        }
+        self.return_words(&words);
+    }
+
+    pub(super) fn return_words(&mut self, words: &[Arg]) {
+        self.close_regions();
+        self.builder.terminate(Op::Return, words, &[]);
+    }
+}

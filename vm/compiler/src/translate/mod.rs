@@ -1,0 +1,123 @@
+//! Turns the typed IR of one function into a graph of instructions.
+//!
+//! A small value is split into its scalar words, one register each. A larger one stays in memory. A variable whose
+//! address is needed is reached only through a pointer, wherever it was placed, so frame and heap objects differ in
+//! nothing but the instruction that makes them, and a frame object is live exactly while a pointer to it is.
+
+mod allocation;
+mod assignment;
+mod buffers;
+mod builder;
+mod builtins;
+mod calls;
+mod channels;
+mod comparison;
+mod constants;
+mod conversion;
+mod expression;
+mod function;
+mod interfaces;
+mod leaves;
+mod literals;
+mod loops;
+mod maps;
+mod operators;
+mod place;
+mod regions;
+mod slices;
+mod statement;
+mod survey;
+mod switch;
+mod thunks;
+mod value;
+
+use goesc_analysis::Program;
+use goesc_check::{Checked, TypeId, Types};
+use goesc_code::graph::{Arg, BlockId, Graph, Reg};
+use goesc_code::{Source, Static};
+use goesc_ir::{Expr, Ir, LabelId, SiteId, VarId};
+use goesc_runtime::Type;
+use hashbrown::HashMap;
+
+use crate::Compiler;
+use builder::Builder;
+pub use constants::integer_constant;
+pub use leaves::LeafCache;
+use survey::Survey;
+use value::{Storage, Values};
+
+/// Makes the graph of a function. All that it leaves behind is in caches, so the same graph can be made again.
+pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<Graph> {
+    let survey = if let Source::Go(func) = source { Survey::of(program, func)? } else { Survey::default() };
+    let mut translator = Translator {
+        compiler,
+        program,
+        ir: program.ir(),
+        types: program.types(),
+        survey,
+        builder: Builder::new(),
+        vars: HashMap::new(),
+        labels: HashMap::new(),
+        evaluated: HashMap::new(),
+        results: Vec::new(),
+        converted_pointers: Vec::new(),
+        entry_flags: Vec::new(),
+        buffers: HashMap::new(),
+        merged: HashMap::new(),
+        regions: regions::Regions::default(),
+    };
+    match source {
+        Source::Go(func) => translator.function(func),
+        Source::Launcher => translator.launcher(),
+        Source::ReflectCaller(signature) => translator.reflect_caller(signature),
+        Source::ReflectCallee(signature) => translator.reflect_callee(signature),
+    }
+    Ok(translator.builder.finish(&translator.entry_flags))
+}
+
+struct Translator<'t, 'a> {
+    compiler: &'t mut Compiler,
+    program: &'t Program<'a>,
+    ir: &'t Ir,
+    types: &'t Types,
+    survey: Survey,
+    builder: Builder,
+    vars: HashMap<VarId, Storage>,
+    labels: HashMap<LabelId, BlockId>,
+    /// The values of the calls that were made ahead of the expression that holds them.
+    evaluated: HashMap<*const Expr, Values>,
+    /// The function's results, each with the caller's memory for it if it is large.
+    results: Vec<(VarId, Option<Reg>)>,
+    /// The pointers that have become `uintptr`s, for a call that must keep them alive.
+    converted_pointers: Vec<Arg>,
+    /// Registers that are zero when the function starts.
+    entry_flags: Vec<Reg>,
+    /// The address of each buffer for `append`.
+    buffers: HashMap<SiteId, Reg>,
+    /// Each object that variables share, with the bytes of it that are still to be declared.
+    merged: HashMap<SiteId, (Arg, u64)>,
+    regions: regions::Regions<'t>,
+}
+
+impl Translator<'_, '_> {
+    fn descriptor(&mut self, ty: TypeId) -> Type {
+        self.compiler.descriptor(self.types, ty)
+    }
+
+    fn static_arg(&mut self, wanted: Static) -> Arg {
+        self.compiler.statics.intern(wanted).into()
+    }
+
+    fn type_arg(&mut self, ty: TypeId) -> Arg {
+        let descriptor = self.descriptor(ty);
+        self.static_arg(Static::Type(descriptor))
+    }
+
+    fn size_of(&self, ty: TypeId) -> u64 {
+        self.types.size_of(ty.defaulted())
+    }
+
+    fn elem(&self, ty: TypeId) -> TypeId {
+        self.types.elem(ty).expect("the checker allows this only on a type with elements")
+    }
+}

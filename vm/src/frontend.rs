@@ -1,0 +1,163 @@
+//! All that a running program may ask of the front end and the compiler.
+//!
+//! Functions are checked and compiled at their first calls, and `reflect` makes new types, so both stay at hand for the
+//! whole run. Only this module can change them.
+
+use std::rc::Rc;
+
+use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
+use goesc_check::{Checked, Method, Name, PackageId, TypeId, TypeStyle, Types};
+use goesc_code::{Bytecode, Source, Statics};
+use goesc_compiler::{CompileError, Compiler};
+use goesc_ir::{FuncId, Ir, MethodName, SiteId};
+use goesc_runtime::Type;
+use goesc_syntax::{SourceMap, Symbol};
+
+use crate::Options;
+
+pub struct FrontEnd<'a> {
+    program: Program<'a>,
+    compiler: Compiler,
+}
+
+/// The type that a descriptor was made for.
+pub fn type_id(ty: Type) -> TypeId {
+    TypeId(ty.id)
+}
+
+/// Functions.
+impl<'a> FrontEnd<'a> {
+    pub fn new(program: Program<'a>, options: &Options) -> Self {
+        let compiler = Compiler::new(goesc_compiler::Options {
+            counts_frame_objects: options.statistics,
+            poisons_frames: options.verify,
+            collects_after_calls: options.is_strictest(),
+        });
+        FrontEnd { program, compiler }
+    }
+
+    pub fn into_program(self) -> Program<'a> {
+        self.program
+    }
+
+    pub fn ir(&self) -> &Ir {
+        self.program.ir()
+    }
+
+    pub fn sources(&self) -> &'a SourceMap {
+        self.program.sources()
+    }
+
+    /// What a run calls, in order: the initialisers, then `main`.
+    pub fn entry(&mut self, options: &Options) -> Checked<Vec<FuncId>> {
+        let entry = self.program.entry()?;
+        // A pointer into a slot looks sound again as soon as the next call or iteration reuses it. So the strictest
+        // runs use only regions, whose memory is kept out of use once they end.
+        if options.is_strictest() {
+            self.program.move_slots_to_regions();
+        }
+        Ok(entry)
+    }
+
+    pub fn runtime_func(&mut self, name: &str) -> Checked<FuncId> {
+        Ok(self.program.library_func("runtime", name)?.expect("package runtime has what the machine calls"))
+    }
+
+    /// The method whose first parameter is the data word of an interface that holds a `ty`.
+    pub fn method(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
+        self.program.method(ty, name)
+    }
+
+    /// The same, with a first parameter of type `ty`.
+    pub fn method_expression(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
+        self.program.method_expression(ty, name)
+    }
+
+    pub fn is_user_code(&self, func: FuncId) -> bool {
+        self.program.is_user_code(func)
+    }
+
+    pub fn compile(&mut self, source: Source) -> Result<Bytecode, CompileError> {
+        self.compiler.compile(&mut self.program, source)
+    }
+
+    /// What the ids in compiled code stand for.
+    pub fn statics(&self) -> &Statics {
+        self.compiler.statics()
+    }
+}
+
+/// Placement.
+impl FrontEnd<'_> {
+    pub fn is_precise(&self) -> bool {
+        self.program.options().escape == EscapeMode::Precise
+    }
+
+    /// Whether Go would have made the site's object at link time.
+    pub fn is_static_data(&self, site: SiteId) -> bool {
+        self.program.go_rule(site) == Some(Rule::StaticData)
+    }
+
+    pub fn region_plan(&self, func: FuncId) -> Option<&RegionPlan> {
+        self.program.region_plan(func)
+    }
+
+    /// What the function does that the precise analysis has ruled out.
+    pub fn oversight(&self, func: FuncId) -> Option<String> {
+        self.program.oversight(func)
+    }
+
+    /// How many nested calls of the function may share a frame in `go` mode.
+    pub fn most_calls_in_a_frame(&self, func: FuncId) -> usize {
+        goesc_compiler::most_calls_in_a_frame(&self.program, func)
+    }
+}
+
+/// Types.
+impl FrontEnd<'_> {
+    pub fn types(&self) -> &Types {
+        self.program.types()
+    }
+
+    /// Makes a type that the source may not mention.
+    pub fn intern(&mut self, build: impl FnOnce(&mut Types) -> TypeId) -> TypeId {
+        build(self.program.types_mut())
+    }
+
+    pub fn descriptor(&mut self, ty: TypeId) -> Type {
+        self.compiler.descriptor(self.program.types(), ty)
+    }
+
+    /// As `reflect` and panics write it.
+    pub fn type_name(&self, ty: TypeId) -> String {
+        self.types().display(ty, TypeStyle::Reflect)
+    }
+
+    /// The exported methods come first.
+    pub fn method_set(&mut self, ty: TypeId) -> Rc<[Method]> {
+        self.program.checker_mut().method_set(ty)
+    }
+
+    /// The signature of an exported method.
+    pub fn method_type(&mut self, ty: TypeId, name: &str) -> Option<TypeId> {
+        self.program.checker_mut().find_method(ty, Name::exported(Symbol::new(name))).map(|method| method.ty)
+    }
+
+    /// A method of `interface` that `ty` lacks.
+    pub fn missing_method(&mut self, ty: TypeId, interface: TypeId) -> Option<Symbol> {
+        self.program.checker_mut().missing_method(ty, interface).map(|name| name.symbol)
+    }
+
+    pub fn is_assignable(&mut self, from: TypeId, to: TypeId) -> bool {
+        self.program.checker_mut().is_assignable(from, to)
+    }
+
+    pub fn is_convertible(&mut self, from: TypeId, to: TypeId) -> bool {
+        self.program.checker_mut().is_convertible(from, to)
+    }
+
+    /// The package that an unexported name with this path belongs to.
+    pub fn package_at(&mut self, path: Symbol) -> PackageId {
+        self.program.checker_mut().package_at(path)
+    }
+}

@@ -1,0 +1,265 @@
+//! Channel operations that may block, and `select`.
+//!
+//! Whoever finds a waiter does its half of the work too: copies the value, fills in its results and withdraws its other
+//! cases. So a woken goroutine just goes on at its next instruction.
+//!
+//! The callers of the unsafe methods promise that channels are nil or alive, that values have their element types, and
+//! that every address stays valid while the goroutine is parked.
+
+use std::ptr::{self, NonNull};
+
+use goesc_runtime::channel::{Channel, Direction, Timer, Transfer, Waiter};
+use goesc_runtime::{Address, Str};
+
+use super::{GoroutineId, Scheduler};
+use crate::machine::{Stop, Trap};
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct SelectCase {
+    pub chan: Address,
+    /// The value to send, or where to receive, which may be nil.
+    pub data: Address,
+    pub sends: u64,
+}
+
+const _: () = assert!(size_of::<SelectCase>() == goesc_code::frame::SELECT_CASE_WORDS * goesc_runtime::WORD);
+
+impl SelectCase {
+    fn direction(&self) -> Direction {
+        if self.sends != 0 { Direction::Send } else { Direction::Receive }
+    }
+}
+
+/// Writes a result that may be unwanted.
+#[inline(always)]
+unsafe fn set(register: *mut u64, value: u64) {
+    if !register.is_null() {
+        // SAFETY: see the module.
+        unsafe { register.write(value) };
+    }
+}
+
+impl Scheduler {
+    /// # Safety
+    /// See the module.
+    #[inline]
+    pub unsafe fn send(&mut self, chan: Address, value: *const u8) -> Result<(), Stop> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !chan.is_null() && self.try_send(chan.cast(), value)? {
+                return Ok(());
+            }
+            let reason = if chan.is_null() { "chan send (nil chan)" } else { "chan send" };
+            let case = SelectCase { chan, data: value.cast_mut(), sends: 1 };
+            Err(self.wait_for(&[case], reason, ptr::null_mut(), ptr::null_mut()))
+        }
+    }
+
+    /// # Safety
+    /// See the module. `into` and `ok` may be nil.
+    #[inline]
+    pub unsafe fn receive(&mut self, chan: Address, into: Address, ok: *mut u64) -> Result<(), Stop> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if !chan.is_null() && self.try_receive(chan.cast(), into, ok) {
+                return Ok(());
+            }
+            let reason = if chan.is_null() { "chan receive (nil chan)" } else { "chan receive" };
+            Err(self.wait_for(&[SelectCase { chan, data: into, sends: 0 }], reason, ptr::null_mut(), ok))
+        }
+    }
+
+    /// Does one of the cases that are ready, each as likely as another. `chosen` is `count` for the default.
+    ///
+    /// # Safety
+    /// See the module.
+    pub unsafe fn select(
+        &mut self,
+        random: &mut fastrand::Rng,
+        cases: *mut SelectCase,
+        count: usize,
+        blocks: bool,
+        chosen: *mut u64,
+        ok: *mut u64,
+    ) -> Result<(), Stop> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let cases = if count == 0 { &[] } else { std::slice::from_raw_parts(cases, count) };
+            let index = self.choose_case(random, cases);
+            if index.is_none() && blocks {
+                let reason = if count == 0 { "select (no cases)" } else { "select" };
+                return Err(self.wait_for(cases, reason, chosen, ok));
+            }
+            if let Some(case) = index.map(|index| cases[index]) {
+                let done = match case.direction() {
+                    Direction::Send => self.try_send(case.chan.cast(), case.data)?,
+                    Direction::Receive => self.try_receive(case.chan.cast(), case.data, ok),
+                };
+                debug_assert!(done, "a case that is ready does not block");
+            }
+            set(chosen, index.unwrap_or(count) as u64);
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    /// See the module.
+    pub unsafe fn close(&mut self, chan: Address) -> Result<(), Stop> {
+        // SAFETY: the caller's promise.
+        let Some(channel) = (unsafe { chan.cast::<Channel>().as_mut() }) else {
+            return Err(self.trap(Trap::CloseOfNil));
+        };
+        if channel.is_closed() {
+            return Err(self.trap(Trap::CloseOfClosed));
+        }
+        channel.close();
+        // SAFETY: the caller's promise. Waking a waiter may change the channel's queues, so no borrow is kept.
+        while let Some(waiter) = unsafe { &mut *chan.cast::<Channel>() }.next_abandoned() {
+            let id = self.complete(waiter, false);
+            self.ready_last(id);
+        }
+        Ok(())
+    }
+
+    unsafe fn choose_case(&mut self, random: &mut fastrand::Rng, cases: &[SelectCase]) -> Option<usize> {
+        let (mut choice, mut ready) = (None, 0);
+        for (index, case) in cases.iter().enumerate() {
+            // SAFETY: see the module.
+            let Some(channel) = (unsafe { case.chan.cast::<Channel>().as_ref() }) else { continue };
+            if channel.is_ready(case.direction()) || channel.timer.when != 0 && channel.timer.is_due(self.now()) {
+                ready += 1;
+                if ready == 1 || random.u32(..ready) == 0 {
+                    choice = Some(index);
+                }
+            }
+        }
+        choice
+    }
+
+    /// Waking a partner withdraws its other cases, which may be on this channel, so no borrow of it is kept.
+    #[inline(always)]
+    unsafe fn try_send(&mut self, channel: *mut Channel, value: *const u8) -> Result<bool, Stop> {
+        // SAFETY: see the module.
+        match unsafe { (*channel).try_send(value) } {
+            Transfer::Done(partner) => self.wake_partner(partner),
+            Transfer::Closed => return Err(self.trap(Trap::SendOnClosed)),
+            Transfer::WouldBlock => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    #[inline(always)]
+    unsafe fn try_receive(&mut self, channel: *mut Channel, into: Address, ok: *mut u64) -> bool {
+        // SAFETY: see the module.
+        unsafe {
+            let transfer = (*channel).try_receive(into);
+            match transfer {
+                Transfer::Done(partner) => self.wake_partner(partner),
+                Transfer::Closed => {}
+                Transfer::WouldBlock if (*channel).timer.when != 0 && receive_time(&mut *channel, into, self.now()) => {
+                }
+                Transfer::WouldBlock => return false,
+            }
+            set(ok, (transfer != Transfer::Closed).into());
+        }
+        true
+    }
+}
+
+/// Receives from a timer, if it is due.
+unsafe fn receive_time(channel: &mut Channel, into: Address, now: i64) -> bool {
+    let value = channel.timer.is_due(now).then(|| channel.timer.fire(now));
+    if let Some(value) = value.filter(|_| !into.is_null()) {
+        // SAFETY: a timer's element is three words.
+        unsafe { into.cast::<[u64; 3]>().write(value) };
+    }
+    value.is_some()
+}
+
+impl Scheduler {
+    /// Parks the running goroutine until one of the cases can happen.
+    #[inline(always)]
+    unsafe fn wait_for(&mut self, cases: &[SelectCase], reason: &'static str, chosen: *mut u64, ok: *mut u64) -> Stop {
+        let id = self.current;
+        self.park(Str::from_static(reason));
+        let wait = &mut self[id].wait;
+        (wait.chosen, wait.ok) = (chosen, ok);
+        wait.waiters.reserve_exact(cases.len());
+        wait.waiters
+            .extend(cases.iter().map(|case| Waiter::new(case.chan.cast(), case.direction(), case.data, id.0 as usize)));
+        for waiter in &mut wait.waiters {
+            // SAFETY: the vector is left alone until `ready` has withdrawn every waiter, and the roots include them.
+            unsafe { Waiter::enqueue(waiter) };
+        }
+        if let Some(deadline) = self.earliest_timer(id) {
+            self.set_alarm(id, Some(deadline));
+        }
+        Stop::Blocked
+    }
+
+    #[inline(always)]
+    fn wake_partner(&mut self, partner: Option<NonNull<Waiter>>) {
+        if let Some(waiter) = partner {
+            let id = self.complete(waiter, true);
+            self.ready(id);
+        }
+    }
+
+    /// Gives a waiter's goroutine the outcome of its operation. Unless it `succeeded`, the channel was closed.
+    #[inline(always)]
+    fn complete(&mut self, waiter: NonNull<Waiter>, succeeded: bool) -> GoroutineId {
+        // SAFETY: the waiter is in its parked goroutine's vector, and the registers are in that goroutine's frame.
+        unsafe {
+            let Waiter { owner, direction, .. } = *waiter.as_ptr();
+            let id = GoroutineId(owner as u32);
+            let goroutine = &mut self[id];
+            set(goroutine.wait.chosen, waiter.as_ptr().offset_from(goroutine.wait.waiters.as_ptr()) as u64);
+            match direction {
+                Direction::Receive => set(goroutine.wait.ok, succeeded.into()),
+                Direction::Send if succeeded => {}
+                Direction::Send => goroutine.trap = Some(Box::new(Trap::SendOnClosed)),
+            }
+            id
+        }
+    }
+
+    #[inline(always)]
+    fn earliest_timer(&self, id: GoroutineId) -> Option<i64> {
+        // SAFETY: a waiter keeps its channel alive.
+        let channels = self[id].wait.waiters.iter().filter_map(|waiter| unsafe { waiter.channel.as_ref() });
+        channels.map(|channel| channel.timer.when).filter(|&when| when != 0).min()
+    }
+
+    /// The alarm of a goroutine that waits on channels has rung. Another receiver may have taken the value already.
+    pub(super) fn deliver_timer(&mut self, id: GoroutineId, now: i64) {
+        let earliest = self.earliest_timer(id);
+        let served = self[id].wait.waiters.iter_mut().find(|waiter| {
+            // SAFETY: a waiter keeps its channel and its destination alive.
+            unsafe {
+                let channel = waiter.channel.as_mut().filter(|channel| Some(channel.timer.when) == earliest);
+                channel.is_some_and(|channel| receive_time(channel, waiter.value, now))
+            }
+        });
+        match served.map(NonNull::from) {
+            Some(waiter) => {
+                self.complete(waiter, true);
+                self.ready_last(id);
+            }
+            None => self.set_alarm(id, earliest),
+        }
+    }
+
+    /// Changes the setting of a timer's channel, and says whether it was set.
+    ///
+    /// # Safety
+    /// The channel is alive.
+    pub unsafe fn set_timer(&mut self, channel: *mut Channel, timer: Timer) -> bool {
+        // SAFETY: the caller's promise. The waiters' pointers are read below, so the lasting borrow is a shared one.
+        let (old, channel) = unsafe { (std::mem::replace(&mut (*channel).timer, timer), &*channel) };
+        for id in channel.receivers().map(|owner| GoroutineId(owner as u32)) {
+            self.set_alarm(id, self.earliest_timer(id));
+        }
+        old.when != 0
+    }
+}
