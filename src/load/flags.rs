@@ -9,6 +9,9 @@ type TagList = Vec<String>;
 
 #[derive(Args, Clone, Default)]
 pub struct SourceFlags {
+    /// Which standard library serves; by default Go's own, if Go 1.26 is installed
+    #[arg(long, value_enum, value_name = "LIBRARY")]
+    pub std: Option<Library>,
     /// Build tags to add, separated by commas or spaces
     #[arg(long, value_name = "LIST", value_parser = parse_tags, default_value = "", hide_default_value = true)]
     pub tags: TagList,
@@ -18,6 +21,14 @@ pub struct SourceFlags {
     /// A file to read in place of go.mod
     #[arg(long, value_name = "FILE")]
     pub modfile: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
+pub enum Library {
+    /// Go's own, from its installation
+    Go,
+    /// The packages in the goesc binary
+    Builtin,
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +45,9 @@ impl SourceFlags {
     /// The names and values that would give another command these flags.
     pub fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> {
         let mode = self.mode.and_then(|mode| mode.to_possible_value());
+        let library = self.std.and_then(|library| library.to_possible_value());
         [
+            library.map(|library| ("--std", library.get_name().to_owned())),
             (!self.tags.is_empty()).then(|| ("-tags", self.tags.join(","))),
             mode.map(|mode| ("-mod", mode.get_name().to_owned())),
             self.modfile.as_ref().map(|path| ("-modfile", path.to_string_lossy().into_owned())),

@@ -5,11 +5,11 @@ use std::path::Path;
 use goesc_check::{GoVersion, Loader, Origin, PackageSource, quote};
 use goesc_library as library;
 use goesc_syntax::{FileId, SourceMap, Symbol};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use super::{
-    COMMAND_LINE_PATH, FileHeader, Found, GoFile, Package, PackageFinder, PackageMeta, Project, below, embed, godebug,
-    why_unsupported,
+    COMMAND_LINE_PATH, FileHeader, Found, GoFile, Library, Package, PackageFinder, PackageMeta, Project, below, embed,
+    godebug,
 };
 
 /// Packages of the Go installation to suggest, beside the built-in ones, when an import has been forgotten.
@@ -49,13 +49,14 @@ pub struct Imports<'a> {
     supplied: HashMap<Symbol, PackageSource>,
     /// The files of the program or the tests, whose `//go:debug` lines count.
     own_files: Vec<FileId>,
+    overlays: HashSet<FileId>,
     total_bytes: usize,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(finder: &'a PackageFinder, sources: &'a SourceMap) -> Self {
-        let (on_disk, first_importers, supplied, own_files) = Default::default();
-        Self { finder, sources, on_disk, first_importers, supplied, own_files, total_bytes: 0 }
+        let (on_disk, first_importers, supplied, own_files, overlays) = Default::default();
+        Self { finder, sources, on_disk, first_importers, supplied, own_files, overlays, total_bytes: 0 }
     }
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
@@ -100,12 +101,12 @@ impl<'a> Imports<'a> {
                 let root = self.finder.standard_library().ok()?.parent()?;
                 Some(("installation.go", "Root", quote(root.as_os_str().as_encoded_bytes())))
             }
-            "internal/godebug" => {
+            "internal/settings" => {
                 let (version, in_module) = self.finder.project().map_or((None, &[][..]), Project::compatibility);
                 let files: Vec<_> = self.own_files.iter().map(|&file| self.sources.file(file)).collect();
                 let in_files = files.iter().flat_map(|file| FileHeader::read(file.bytes()).go_debug);
                 let stated: Vec<_> = in_module.iter().map(String::as_str).chain(in_files).collect();
-                Some(("defaults.go", "defaults", quote(godebug::defaults(version, &stated).as_bytes())))
+                Some(("defaults.go", "Defaults", quote(godebug::defaults(version, &stated).as_bytes())))
             }
             _ => None,
         }
@@ -113,8 +114,11 @@ impl<'a> Imports<'a> {
 
     fn add(&mut self, path: Symbol, Package { meta, mut files }: Package) -> Result<PackageSource, String> {
         embed::expand(&mut files)?;
-        let files = self.add_sources(files, |path| self.finder.display(path))?;
-        let source = PackageSource { path, files, origin: meta.origin, version: meta.version };
+        let overlay = self.finder.overlay(&meta).map(|overlay| library::add(self.sources, path, overlay).files);
+        let mut all = overlay.unwrap_or_default();
+        self.overlays.extend(&all);
+        all.extend(self.add_sources(files, |path| self.finder.display(path))?);
+        let source = PackageSource { path, files: all, origin: meta.origin, version: meta.version };
         self.on_disk.insert(path, meta);
         Ok(source)
     }
@@ -130,7 +134,7 @@ impl<'a> Imports<'a> {
 
     /// In GOPATH, what a path means depends on who imports it.
     fn redirect(&self, path: &str, importer: &PackageMeta) -> Option<String> {
-        if library::files(path).is_some() {
+        if self.finder.built_in(path).is_some() {
             return None;
         }
         let Ok(Project::Gopath(gopath)) = self.finder.project() else { return None };
@@ -191,7 +195,7 @@ impl Loader for Imports<'_> {
         let meta = self.on_disk.get(&importer);
         let resolved = match meta.is_some_and(|meta| self.finder.is_standard(meta)) {
             true if path.starts_with("golang.org/") => Symbol::new(&format!("vendor/{path}")),
-            true if path == "os/exec" => Symbol::new("internal/noexec"),
+            true if path == "os/exec" && !self.serves_gos_library() => Symbol::new("internal/noexec"),
             true => Symbol::new(path),
             false => Symbol::new(meta.and_then(|meta| self.redirect(path, meta)).as_deref().unwrap_or(path)),
         };
@@ -214,13 +218,21 @@ impl Loader for Imports<'_> {
         }
     }
 
+    fn is_overlay(&self, file: FileId) -> bool {
+        self.overlays.contains(&file)
+    }
+
+    fn serves_gos_library(&self) -> bool {
+        self.finder.library() == Library::Go
+    }
+
     fn is_unsupported(&self, path: &str) -> bool {
         // An unsupported import fails only when it is used. "C" fails at once, since C code may run without a call.
-        path != "C" && why_unsupported(path).is_some()
+        path != "C" && self.finder.why_unsupported(path).is_some()
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {
-        let (_, reason) = PARTIAL.iter().find(|&&(path, _)| package == path)?;
+        let (_, reason) = PARTIAL.iter().find(|&&(path, _)| package == path && !self.serves_gos_library())?;
         Some(self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
     }
 

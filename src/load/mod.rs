@@ -22,7 +22,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use constraints::FileHeader;
 use constraints::Tags;
-pub use flags::SourceFlags;
+pub use flags::{Library, SourceFlags};
 pub use folder::{Folder, GoFile};
 use goesc_check::{LATEST_VERSION, Origin};
 use goesc_library as library;
@@ -92,7 +92,32 @@ impl PackageFinder {
         let modfile = flags.modfile.as_ref().map(|path| working_folder.join(path));
         let flags = SourceFlags { modfile, ..flags.clone() };
         let (project, standard_library, portable) = Default::default();
-        Ok(Self { working_folder, anchor, flags, project, standard_library, portable })
+        let finder = Self { working_folder, anchor, flags, project, standard_library, portable };
+        match finder.flags.std.filter(|&library| library == Library::Go).map(|_| finder.standard_library()) {
+            Some(Err(problem)) => Err(format!("--std=go needs Go's library, and {problem}")),
+            _ => Ok(finder),
+        }
+    }
+
+    /// Which standard library serves.
+    pub fn library(&self) -> Library {
+        self.flags.std.unwrap_or_else(|| if self.standard_library().is_ok() { Library::Go } else { Library::Builtin })
+    }
+
+    /// The files of a built-in package, if it is the one that serves.
+    pub fn built_in(&self, path: &str) -> Option<library::Files> {
+        library::files(path).filter(|_| library::serves_below_gos_library(path) || self.library() == Library::Builtin)
+    }
+
+    /// What is added to Go's package of this path.
+    fn overlay(&self, meta: &PackageMeta) -> Option<library::Files> {
+        (self.library() == Library::Go && self.is_standard(meta)).then(|| library::overlay(&meta.import_path))?
+    }
+
+    fn why_unsupported(&self, path: &str) -> Option<&'static str> {
+        let original = path.rsplit("/vendor/").next().unwrap_or(path);
+        let reasons = if self.library() == Library::Go { &UNSUPPORTED[..3] } else { &UNSUPPORTED };
+        reasons.iter().find_map(|&(prefix, reason)| below(original, prefix).map(|_| reason))
     }
 
     pub fn portable_packages(&self) -> Vec<String> {
@@ -113,10 +138,10 @@ impl PackageFinder {
                 "{path:?} is not a package path: import a package by its module's path and its folder"
             ));
         }
-        if let Some(files) = library::files(path) {
+        if let Some(files) = self.built_in(path) {
             return Ok(Found::BuiltIn(files));
         }
-        if let Some(reason) = why_unsupported(path) {
+        if let Some(reason) = self.why_unsupported(path) {
             return Err(format!("package {path} is not supported: {reason}"));
         }
         let may_be_standard = !path.split('/').next().unwrap_or(path).contains('.');
@@ -162,6 +187,9 @@ impl PackageFinder {
 
     /// How to choose a package's files, if those that Go chooses can't run.
     fn fallback(&self, meta: &PackageMeta, native: &Folder, tags: Tags) -> Result<Option<Fallback>, String> {
+        if self.overlay(meta).is_some() {
+            return Ok(None);
+        }
         let Some(assembly) = &native.assembly else {
             let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == meta.import_path && tags.is_free(tag));
             return Ok(tied.map(|(_, tag)| Fallback::with_tag(tag, tags)));
@@ -182,11 +210,6 @@ impl PackageFinder {
             _ => path.display().to_string(),
         }
     }
-}
-
-fn why_unsupported(path: &str) -> Option<&'static str> {
-    let original = path.rsplit("/vendor/").next().unwrap_or(path);
-    UNSUPPORTED.iter().find_map(|&(prefix, reason)| below(original, prefix).map(|_| reason))
 }
 
 /// The rest of an import path, if it is `prefix` or below it.

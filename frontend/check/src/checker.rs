@@ -40,6 +40,8 @@ pub struct Checker<'a> {
     pub(crate) methods: HashMap<(ObjectId, Symbol), ObjectId>,
     /// The symbol that a `//go:linkname` gives a function or variable in place of its own.
     pub(crate) links: BTreeMap<ObjectId, &'a str>,
+    /// For a declaration in an overlay, the one of Go's whose place it takes.
+    pub(crate) replaced: HashMap<ObjectId, ObjectId>,
     pub(crate) scopes: Scopes,
     pub(crate) context: Context,
     /// The declarations that are half resolved, each needed by the one before it.
@@ -122,6 +124,7 @@ impl<'a> Checker<'a> {
             files: HashMap::new(),
             methods: HashMap::new(),
             links: BTreeMap::new(),
+            replaced: HashMap::new(),
             scopes: Scopes::default(),
             context: Context::new(FileId(u32::MAX), PackageId(0), true, 0),
             resolving: Vec::new(),

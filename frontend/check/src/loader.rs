@@ -85,6 +85,17 @@ pub trait Loader {
     /// Reads a package, given a result of `resolve`. It is called once for each package that exists.
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String>;
 
+    /// Whether a file of a standard package is goesc's own. Such files come first. What they declare takes the place of
+    /// Go's declaration of that name, and has the origin [`Origin::BuiltIn`].
+    fn is_overlay(&self, _file: FileId) -> bool {
+        false
+    }
+
+    /// Whether the packages that a built-in one imports may be Go's own, which must be initialised.
+    fn serves_gos_library(&self) -> bool {
+        false
+    }
+
     /// Whether `path` can never be loaded, though Go has it. A library may import it, so long as no code that the
     /// program can reach uses it.
     fn is_unsupported(&self, _path: &str) -> bool {

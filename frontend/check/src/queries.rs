@@ -89,11 +89,40 @@ impl<'a> Checker<'a> {
     /// query that can fail.
     pub fn load_all_imports(&mut self) {
         while self.packages.get(self.next_to_load).is_some() {
-            if !self.origin(self.next_to_load).is_initialised_lazily() {
+            if self.has_eager_imports(self.next_to_load) {
                 _ = self.imports(self.next_to_load);
             }
             self.next_to_load.0 += 1;
         }
+    }
+
+    pub(crate) fn is_in_overlay(&self, member: ObjectId) -> bool {
+        self.files[&self.declaration(member).file].is_overlay
+    }
+
+    /// The origin of a package's member, which is its package's unless an overlay declares it.
+    pub fn origin_of(&self, member: ObjectId) -> Origin {
+        let package = self.objects[member].package.expect("it is a member of a package");
+        if self.origin(package) == Origin::Standard && self.is_in_overlay(member) {
+            Origin::BuiltIn
+        } else {
+            self.origin(package)
+        }
+    }
+
+    /// If an overlay's function takes the place of one that has no body in Go, the directives of Go's declaration.
+    pub fn replaced_external(&self, func: ObjectId) -> Option<&'a [Directive<'a>]> {
+        let declaration = self.declaration(*self.replaced.get(&func)?);
+        let has_body = match &declaration.source {
+            Source::Func(func) => func.has_body,
+            _ => declaration.unparsed_body.is_some(),
+        };
+        (!has_body).then_some(declaration.directives)
+    }
+
+    /// Whether a package's imports must be initialised before `main`.
+    pub fn has_eager_imports(&self, package: PackageId) -> bool {
+        !self.origin(package).is_initialised_lazily() || self.loader.serves_gos_library()
     }
 
     pub fn origin(&self, package: PackageId) -> Origin {

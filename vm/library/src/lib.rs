@@ -1,4 +1,5 @@
-//! The Go source of the built-in packages, from `vm/std`, and the loader that gives it to the checker.
+//! The Go source that is in the goesc binary: the built-in packages of `vm/std`, and the overlays of `vm/overlay`, which
+//! fit Go's own packages to goesc.
 
 #![forbid(unsafe_code)]
 
@@ -9,21 +10,54 @@ use goesc_syntax::{SourceMap, Symbol};
 pub type Files = &'static [(&'static str, &'static str)];
 
 /// Sorted by import path.
-static PACKAGES: &[(&str, Files)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+type Table = &'static [(&'static str, Files)];
+
+static PACKAGES: Table = include!(concat!(env!("OUT_DIR"), "/std.rs"));
+static OVERLAYS: Table = include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
+
+/// The built-in packages that serve below Go's own library too, since Go's are part of its runtime.
+const BELOW_GOS_LIBRARY: [&str; 13] = [
+    "embed",
+    "internal/host",
+    "internal/installation",
+    "internal/reflectlite",
+    "internal/rt",
+    "internal/runtime/sys",
+    "internal/settings",
+    "iter",
+    "reflect",
+    "runtime",
+    "runtime/debug",
+    "unique",
+    "weak",
+];
 
 /// The import paths of all built-in packages.
 pub fn paths() -> impl Iterator<Item = &'static str> {
     PACKAGES.iter().map(|&(path, _)| path)
 }
 
-#[cfg(not(feature = "live-std"))]
 pub fn files(import_path: &str) -> Option<Files> {
-    PACKAGES.binary_search_by_key(&import_path, |&(path, _)| path).ok().map(|index| PACKAGES[index].1)
+    find(PACKAGES, "std", import_path)
+}
+
+pub fn serves_below_gos_library(import_path: &str) -> bool {
+    BELOW_GOS_LIBRARY.contains(&import_path)
+}
+
+/// The files whose declarations take the place of those of the same names in Go's package.
+pub fn overlay(import_path: &str) -> Option<Files> {
+    find(OVERLAYS, "overlay", import_path)
+}
+
+#[cfg(not(feature = "live-std"))]
+fn find(table: Table, _tree: &str, import_path: &str) -> Option<Files> {
+    table.binary_search_by_key(&import_path, |&(path, _)| path).ok().map(|index| table[index].1)
 }
 
 #[cfg(feature = "live-std")]
-pub fn files(import_path: &str) -> Option<Files> {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("std").join(import_path);
+fn find(_table: Table, tree: &str, import_path: &str) -> Option<Files> {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(tree).join(import_path);
     let read = |entry: std::fs::DirEntry| {
         let name = entry.file_name().into_string().ok().filter(|name| name.ends_with(".go"))?;
         Some((&*name.leak(), &*std::fs::read_to_string(entry.path()).ok()?.leak()))

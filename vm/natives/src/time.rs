@@ -14,7 +14,7 @@ use crate::{Env, Native, natives};
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
-        "unixNanos" => || SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64),
+        "unixNanos" => unix_nanos,
         "parseRules" => |data: Items| parse(&data),
         "readRules" => read,
         "bundledRules" => bundled,
@@ -102,4 +102,8 @@ fn offset_named(number: usize, abbreviation: Text) -> (i32, bool) {
     let mut periods = std::iter::once(Timestamp::MIN).chain(changes).map(|start| zone.to_offset_info(start));
     let found = periods.find(|info| info.abbreviation().as_bytes() == &*abbreviation);
     found.map_or((0, false), |info| (info.offset().seconds(), true))
+}
+
+pub(crate) fn unix_nanos() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i64)
 }

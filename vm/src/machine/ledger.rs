@@ -29,7 +29,7 @@ enum SiteOwner {
 #[derive(Default)]
 pub struct Ledger {
     tells_sites_apart: bool,
-    /// How many initialisers of built-in packages' variables are under way. They call ordinary functions, so this can't
+    /// How many of the standard library's initialisers are under way. They call ordinary functions, so this can't
     /// be an operand of the instructions that allocate.
     pub initializers: u32,
     rows: Rows,

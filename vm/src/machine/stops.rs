@@ -22,6 +22,7 @@ impl Machine<'_> {
     /// The next function for the main goroutine. After the last, the program ends.
     fn next_of_main(&mut self) -> Result<Address, Stop> {
         let func = self.progress.remaining.next().ok_or_else(|| self.end(Ending::Exited(0)))?;
+        self.ledger.initializers = self.front.ir().funcs[func].traits.is_standard.into();
         Ok(self.image.func_value(Source::Go(func)))
     }
 
@@ -77,7 +78,7 @@ impl Machine<'_> {
 
     fn refuel(&mut self) -> Result<(), Stop> {
         let is_over = self.scheduler.turn.settle(std::mem::take(&mut self.registers.fuel));
-        if !is_over || !self.scheduler.has_runnable() || self.ledger.is_initializing() || self.reporter.crashing {
+        if !is_over || !self.scheduler.has_runnable() || self.holds_the_thread() {
             return self.begin_round();
         }
         let linked = self.image.function_at(self.registers.ip).linked();
@@ -87,6 +88,11 @@ impl Machine<'_> {
         self.begin_round()?;
         self.scheduler.give_way();
         self.switch()
+    }
+
+    /// Whether no other goroutine may run just now.
+    fn holds_the_thread(&self) -> bool {
+        self.scheduler.pins > 0 || self.ledger.is_initializing() || self.reporter.crashing
     }
 
     fn begin_round(&mut self) -> Result<(), Stop> {

@@ -38,6 +38,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "crypto/rand" if name == "fatal" => with_machine(rt::find("Fatal")),
         "errors" => with_env(plain::errors::find(name)),
         "fmt" => with_machine(fmt::find(name)),
+        "internal/bytealg" => with_env(plain::text::find_bytealg(name)),
         "internal/host" => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
         "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),

@@ -20,6 +20,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "printint" => |machine: &mut Machine, value: i64| _ = write!(machine.reporter.printed, "{value}"),
         "printuint" => |machine: &mut Machine, value: u64| _ = write!(machine.reporter.printed, "{value}"),
         "printpointer" => |machine: &mut Machine, value: usize| _ = write!(machine.reporter.printed, "{value:#x}"),
+        "printFloat" => print_float,
         "printend" => finish,
     )
 }
@@ -41,4 +42,14 @@ fn finish(machine: &mut Machine) -> Result<(), Interruption> {
         }
     }
     Ok(())
+}
+
+/// With `signed`, a number that isn't negative gets a plus.
+fn print_float(machine: &mut Machine, value: f64, bits: u32, signed: bool) {
+    let out = &mut machine.reporter.printed;
+    let start = out.len();
+    goesc_natives::strconv::write_float(out, value, b'g', None, bits);
+    if signed && !matches!(out[start], b'-' | b'+') {
+        out.insert(start, b'+');
+    }
 }

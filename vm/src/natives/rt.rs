@@ -6,12 +6,13 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use goesc_code::Source;
 use goesc_natives::{Native, natives};
 use goesc_runtime::channel::{Channel, Timer};
-use goesc_runtime::{Address, Dynamic, Kind, OutOfMemory, Slice, Str, Text};
+use goesc_runtime::compare::{self, Uncomparable};
+use goesc_runtime::{Address, Dynamic, Kind, OutOfMemory, Slice, Str, Text, Type};
 
 use super::allocator;
 use crate::Ending;
 use crate::image::Function;
-use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop};
+use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop, Trap};
 
 /// Collecting an empty heap takes about as long as going through this many bytes.
 const LEAST_COLLECTION_BYTES: usize = 64 << 10;
@@ -21,6 +22,20 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Current" => |machine: &mut Machine| u64::from(machine.scheduler.current.0) + 1,
         "Park" => park,
         "Ready" => |machine: &mut Machine, goroutine: u64| machine.scheduler.ready(id(goroutine)),
+        "ParkOn" => |machine: &mut Machine, address: usize, tag: u32, reason: Text, goes_first: bool| {
+            machine.scheduler.park_on((address, tag), reason.header(), goes_first);
+            Err::<(), _>(Stop::Blocked)
+        },
+        "WakeOne" => |machine: &mut Machine, address: usize, tag: u32| machine.scheduler.wake_one((address, tag)),
+        "Pin" => |machine: &mut Machine| machine.scheduler.pins += 1,
+        "Unpin" => |machine: &mut Machine| machine.scheduler.pins -= 1,
+        // SAFETY: the pointer leads to a value of the type that comes with it.
+        "hash" => |machine: &mut Machine, pointer: Dynamic, seed: u64| unsafe {
+            compare::hash(pointee(pointer), pointer.data, seed, &mut machine.env.heap.random).map_err(|Uncomparable(ty)| Trap::Unhashable(ty))
+        },
+        "IsComparable" => |pointer: Dynamic| pointee(pointer).comparable,
+        // SAFETY: as for `hash`, and the other has the same type.
+        "Equal" => |pointer: Dynamic, other: Address| unsafe { compare::equal(pointee(pointer), pointer.data, other) },
         "SwitchTo" => switch_to,
         "Yield" => give_way,
         "Nanotime" => |machine: &mut Machine| machine.scheduler.now(),
@@ -36,6 +51,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Fatal" => fatal,
         "Args" => args,
         "Random" => |machine: &mut Machine| machine.env.heap.random.u64(..),
+        "KeepAlive" => |_: Address| (),
         "NoEscape" => |pointer: Address| pointer,
         // SAFETY: the argument is a func value.
         "FuncPC" => |closure| unsafe { func_pc(closure) },
@@ -60,6 +76,10 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
 
 fn id(goroutine: u64) -> GoroutineId {
     GoroutineId(goroutine as u32 - 1)
+}
+
+fn pointee(pointer: Dynamic) -> Type {
+    pointer.ty.filter(|ty| ty.kind == Kind::Pointer).expect("the argument is a pointer").elem()
 }
 
 fn park(machine: &mut Machine, reason: Text) -> Result<(), Stop> {

@@ -11,3 +11,9 @@ func fastrandn(n uint32) uint32 { return uint32(uint64(fastrand()) * uint64(n) >
 
 // haveHighResSleep is linked to as well. It says that a sleep can be shorter than a scheduler's tick.
 var haveHighResSleep = true
+
+// Go's math/bits panics with these.
+var (
+	overflowError error = errorString("integer overflow")
+	divideError   error = errorString("integer divide by zero")
+)

@@ -1,6 +1,6 @@
 package runtime
 
-import "internal/godebug"
+import "internal/settings"
 
 // beginPanic records that its caller's frame runs the deferred calls from now on. The value is nil for Goexit.
 func beginPanic(value any)
@@ -37,7 +37,7 @@ var reportUnrecovered func() = reportPanics
 var replaceNil func() any = valueForNil
 
 func valueForNil() any {
-	if godebug.New("panicnil").Value() == "1" {
+	if settings.Value("panicnil") == "1" {
 		return nilPanic{}
 	}
 	return new(PanicNilError)

@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"strconv"
-	"unsafe"
-)
+import "unsafe"
 
 // The built-in print and println call one of these for each operand, and then printend.
 
@@ -33,14 +30,7 @@ func printinterface(typ, data unsafe.Pointer) {
 	print("(", typ, ",", data, ")")
 }
 
-func printFloat(value float64, bits int, signed bool) {
-	var buffer [32]byte
-	text := strconv.AppendFloat(buffer[:0], value, 'g', -1, bits)
-	if signed && text[0] != '-' && text[0] != '+' {
-		print("+")
-	}
-	print(unsafe.String(&text[0], len(text)))
-}
+func printFloat(value float64, bits int, signed bool)
 
 func printComplex(value complex128, partBits int) {
 	print("(")

@@ -150,6 +150,7 @@ fn refusal(func: &Func) -> Option<&'static str> {
     match func.body {
         _ if func.uintptr_escapes => Some("marked as having an escaping uintptr argument"),
         _ if func.no_inline => Some("marked go:noinline"),
+        _ if func.traits.is_external_in_go => Some("no function body"),
         Body::Pending | Body::External => Some("no function body"),
         Body::Go(_) if func.kind == FuncKind::Initializer => Some("package initializer"),
         Body::Go(_) => None,

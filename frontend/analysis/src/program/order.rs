@@ -127,6 +127,8 @@ impl Program<'_> {
             Some(inputs().map(|_| Leaks::default()).collect())
         } else if let Some(recorded) = Leaks::recorded(func) {
             Some(recorded)
+        } else if func.traits.is_external_in_go {
+            Some(inputs().map(|_| external_leaks(func, false)).collect())
         } else if func.traits.is_native && !func.instance {
             Some(inputs().map(|_| external_leaks(func, true)).collect())
         } else {

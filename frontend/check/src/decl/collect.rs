@@ -123,6 +123,7 @@ impl<'a> Checker<'a> {
             package,
             version: declared.unwrap_or(version),
             declares_version: declared.is_some(),
+            is_overlay: self.loader.is_overlay(header.file),
             imports: HashMap::new(),
             searched: Vec::new(),
         };
@@ -268,8 +269,21 @@ impl<'a> Checker<'a> {
             && let Err(taken) = self.packages[package].scope.try_insert(name, object)
         {
             let earlier = *taken.entry.get();
-            self.redeclared(object, earlier);
+            if !self.note_if_replaced(object, earlier) {
+                self.redeclared(object, earlier);
+            }
         }
+    }
+
+    /// Whether `earlier` is an overlay's declaration that takes the place of Go's `object`.
+    fn note_if_replaced(&mut self, object: ObjectId, earlier: ObjectId) -> bool {
+        let is_replaced = self.is_in_overlay(earlier) && !self.is_in_overlay(object);
+        if is_replaced {
+            self.replaced.insert(earlier, object);
+            let package = self.objects[object].package.expect("it is a member");
+            self.packages[package].members.retain(|&member| member != object);
+        }
+        is_replaced
     }
 
     /// Whether a function of this name is called by the run time.
@@ -283,8 +297,9 @@ impl<'a> Checker<'a> {
             let name = self.objects[method].name;
             let base = *bases.entry(base).or_insert_with(|| self.receiver_base(package, base));
             let Some(base) = base.filter(|_| !name.is_blank()) else { continue };
-            match self.methods.try_insert((base, name), method).map_err(|taken| *taken.entry.get()) {
-                Ok(_) => self.declaration_mut(base).methods.push(method),
+            match self.methods.try_insert((base, name), method).map(drop).map_err(|taken| *taken.entry.get()) {
+                Ok(()) => self.declaration_mut(base).methods.push(method),
+                Err(earlier) if self.note_if_replaced(method, earlier) => {}
                 Err(earlier) => {
                     let (base, at) =
                         (self.objects[base].name, self.parser.sources().location(self.objects[earlier].pos));

@@ -160,8 +160,4 @@ impl<'a> Checker<'a> {
         let (path, name) = symbol.rsplit_once('.')?;
         Some((*self.packages_by_path.get(&Symbol::new(&path.replace("%2e", ".")))?, Symbol::new(name)))
     }
-
-    fn origin_of(&self, member: ObjectId) -> Origin {
-        self.origin(self.objects[member].package.expect("only a package's members have symbols"))
-    }
 }

@@ -44,6 +44,7 @@ pub(crate) struct FileScope {
     pub version: GoVersion,
     /// Whether `version` comes from a `//go:build` line.
     pub declares_version: bool,
+    pub is_overlay: bool,
     pub imports: HashMap<Symbol, ObjectId>,
     /// Imports that may provide a name which `imports` lacks: dot imports, and a library's that give no name.
     pub searched: Vec<ObjectId>,

@@ -34,8 +34,13 @@ impl<'a> Lowerer<'a> {
         };
         let directives = self.checker.directives(object);
         let marked = |name: &str| directives.iter().any(|directive| directive.name == name);
-        let origin = self.checker.origin(package);
+        let origin = self.checker.origin_of(object);
         let mut traits = self.traits(package, Some(package), &name);
+        // Callers see Go's declaration, so that they are inlined and analysed as in Go.
+        let in_go = self.checker.replaced_external(object);
+        let has_noescape = in_go.unwrap_or(directives).iter().any(|directive| directive.name == "go:noescape");
+        traits.is_external_in_go = in_go.is_some();
+        traits.is_embedded = origin.is_embedded();
         traits.is_native = !source.has_body && origin.has_natives();
         if marked("go:nosplit") && origin.may_be_atomic() {
             traits.atomicity = Atomicity::Atomic;
@@ -48,7 +53,7 @@ impl<'a> Lowerer<'a> {
             type_args,
             has_receiver: source.receiver.is_some(),
             no_inline: NEVER_INLINED.into_iter().any(marked),
-            no_escape: marked("go:noescape"),
+            no_escape: has_noescape,
             uintptr_escapes: marked("go:uintptrescapes"),
             body: if source.has_body { Body::Pending } else { Body::External },
             ..Func::new(name, package, source.decl.pos, kind, traits)
@@ -143,7 +148,7 @@ impl<'a> Lowerer<'a> {
         let &goesc_check::Object { name, ty, package, .. } = self.checker.object(object);
         let package = package.expect("a variable is in a package");
         let lazy_initializer =
-            if self.checker.origin(package).is_initialised_lazily() { self.lazy_initializer(object) } else { None };
+            if self.checker.origin_of(object).is_initialised_lazily() { self.lazy_initializer(object) } else { None };
         let global =
             self.ir.globals.push(Global { name: self.qualified(package, name), package, ty, lazy_initializer });
         self.globals.insert(object, global);

@@ -55,10 +55,10 @@ impl<'a> Lowerer<'a> {
         if tasks.contains_key(&package) {
             return Ok(());
         }
+        // A built-in package may import one of Go's that imports it.
+        tasks.insert(package, None);
         let mut task = Task::default();
-        // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
-        let is_lazy = self.checker.origin(package).is_initialised_lazily();
-        if !is_lazy {
+        if self.checker.has_eager_imports(package) {
             for import in self.checker.imports(package)? {
                 self.plan(import, tasks)?;
                 if let Some(Some(imported)) = tasks.get_mut(&import) {
@@ -66,6 +66,10 @@ impl<'a> Lowerer<'a> {
                     task.waits_for += 1;
                 }
             }
+        }
+        // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
+        let is_lazy = self.checker.origin(package).is_initialised_lazily();
+        if !is_lazy {
             task.funcs.extend(self.package_initializer(package)?);
             task.funcs.extend(self.init_functions(package)?);
         }
@@ -87,12 +91,15 @@ impl<'a> Lowerer<'a> {
     pub(super) fn package_initializer(&mut self, package: PackageId) -> Checked<Option<FuncId>> {
         let (mut order, early) = (self.checker.init_order(package)?, self.checker.linked_data()?);
         order.retain(|step| early.iter().all(|data| data.targets != step.targets));
+        order.retain(|step| !self.checker.origin_of(step.targets[0]).is_initialised_lazily());
         Ok((!order.is_empty()).then(|| self.initializer(Key::Package(package), package, order)))
     }
 
     pub(super) fn lazy_initializer(&mut self, global: ObjectId) -> Option<FuncId> {
         let step = self.checker.initializer(global).map_err(|errors| self.errors.extend(errors)).ok()??;
-        Some(self.lone_initializer(step))
+        let func = self.lone_initializer(step);
+        self.ir.funcs[func].traits.is_late_initializer = true;
+        Some(func)
     }
 
     fn lone_initializer(&mut self, step: Initializer<'a>) -> FuncId {
@@ -135,13 +142,13 @@ impl Builder<'_, '_> {
     /// its value is made from: `log`'s output is `os.Stderr`. So those keep a copy of their first values, which is
     /// what such initialisers read. `None` if this is no such initialiser, or `object` no such variable.
     pub(super) fn first_value(&mut self, object: ObjectId) -> Option<ExprKind> {
-        let (func, checker) = (self.func(), &self.lowerer.checker);
-        let is_late = func.kind == FuncKind::Initializer && checker.origin(func.package).is_initialised_lazily();
-        if !is_late || !checker.object(object).name.is_exported() {
+        if !self.func().traits.is_late_initializer || !self.lowerer.checker.object(object).name.is_exported() {
             return None;
         }
         let global = self.lowerer.global(object);
         let Lowerer { first_values, ir, .. } = &mut *self.lowerer;
+        // Only a variable that is itself initialised late has the copy.
+        ir.globals[global].lazy_initializer?;
         let copy = || ir.globals.push(Global { name: ir.globals[global].name.clone(), ..ir.globals[global] });
         Some(ExprKind::Global(*first_values.entry(global).or_insert_with(copy)))
     }

@@ -28,6 +28,12 @@ pub struct Traits {
     pub is_main: bool,
     /// It has no body, and goesc supplies it.
     pub is_native: bool,
+    /// An overlay supplies it, where Go has a declaration without a body. Its callers go by that declaration.
+    pub is_external_in_go: bool,
+    /// It initialises a variable just before the first code that mentions it.
+    pub is_late_initializer: bool,
+    /// It belongs to the standard library.
+    pub is_standard: bool,
     /// Its source is in the goesc binary, and not on disk.
     pub is_embedded: bool,
     /// Its code is goesc's, in place of Go's. What that code costs or allocates says nothing of what Go's does.
@@ -88,6 +94,7 @@ impl Traits {
     pub(crate) fn of_package(origin: Origin, path: &str) -> Traits {
         Traits {
             atomicity: if origin.may_be_atomic() { Atomicity::AsItsCaller } else { Atomicity::Preemptible },
+            is_standard: origin.is_standard(),
             is_embedded: origin.is_embedded(),
             is_stand_in: origin.is_stand_in(),
             is_read_by_precise: origin.is_stand_in() && table::READ_BY_PRECISE.contains(&path),
@@ -135,7 +142,7 @@ impl Traits {
             Atomicity::Atomic if is_literal => Atomicity::AsItsCaller,
             atomicity => atomicity,
         };
-        let Traits { is_hidden, is_embedded, is_stand_in, is_read_by_precise, .. } = *self;
-        Traits { atomicity, is_hidden, is_embedded, is_stand_in, is_read_by_precise, ..Traits::default() }
+        let Traits { is_hidden, is_standard, is_embedded, is_stand_in, is_read_by_precise, .. } = *self;
+        Traits { atomicity, is_hidden, is_standard, is_embedded, is_stand_in, is_read_by_precise, ..Traits::default() }
     }
 }

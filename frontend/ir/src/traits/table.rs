@@ -83,7 +83,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Instruction(NoEscape), &["NoEscape"]),
     ]),
     ("math", &[
-        (Instruction(Sqrt), &["Sqrt"]),
+        (Instruction(Sqrt), &["Sqrt", "sqrt"]),
         (Instruction(Floor), &["Floor"]),
         (Instruction(Ceil), &["Ceil"]),
         (Instruction(Trunc), &["Trunc"]),

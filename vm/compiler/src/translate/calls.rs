@@ -59,7 +59,7 @@ impl Translator<'_, '_> {
 
     fn call_static(&mut self, func: FuncId, mut args: Args, region: Arg) -> Values {
         let declared = &self.ir.funcs[func];
-        if declared.traits.is_native {
+        if declared.traits.is_native || declared.traits.intrinsic.is_some() {
             return self.call_native(func, &args, region);
         }
         args.insert(0, self.static_arg(Static::Function(Source::Go(func))));

@@ -5,7 +5,7 @@
 //! are returned as words.
 
 use goesc_check::TypeId;
-use goesc_ir::{Body, Expr, Func, FuncId, FuncKind, Placement, VarId};
+use goesc_ir::{Body, Expr, Func, FuncId, Placement, VarId};
 
 use super::Translator;
 use super::leaves::Scalar;
@@ -33,8 +33,7 @@ impl Translator<'_, '_> {
         let Body::Go(body) = &func.body else {
             return self.forward_to_native(id, &entry);
         };
-        let is_late_initializer =
-            func.kind == FuncKind::Initializer && self.program.checker().origin(func.package).is_initialised_lazily();
+        let is_late_initializer = func.traits.is_late_initializer;
         if is_late_initializer {
             self.builder.run(Op::BeginInitializer, &[]);
         }

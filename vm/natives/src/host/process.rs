@@ -14,6 +14,12 @@ pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "Environ" => environ,
         "Groups" => groups,
+        "UnixNanos" => crate::time::unix_nanos,
+        // SAFETY: none is needed, or possible: a program may make any system call, as it may use `unsafe`.
+        "Syscall" => |number: i64, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize| match unsafe { libc::syscall(number, a, b, c, d, e, f) } {
+            -1 => last_failure(),
+            result => result,
+        },
         "Hostname" => |env: &mut Env| env.string(rustix::system::uname().nodename().to_bytes()),
         "PageSize" => rustix::param::page_size,
         "Pid" => std::process::id,
@@ -38,7 +44,7 @@ unsafe fn usage(who: i32, into: *mut libc::rusage) -> i64 {
     // SAFETY: the caller's promise.
     match unsafe { libc::getrusage(who, into) } {
         0 => 0,
-        _ => failure(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL)),
+        _ => last_failure(),
     }
 }
 
@@ -47,4 +53,8 @@ fn groups(env: &mut Env) -> Result<(Slice<i64>, i64), OutOfMemory> {
         Ok(groups) => (env.slice(&Vec::from_iter(groups.iter().map(|group| i64::from(group.as_raw()))))?, 0),
         Err(errno) => (Slice::NIL, failure(errno)),
     })
+}
+
+fn last_failure() -> i64 {
+    failure(Errno::from_io_error(&std::io::Error::last_os_error()).unwrap_or(Errno::INVAL))
 }

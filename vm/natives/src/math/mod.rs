@@ -16,6 +16,8 @@ use crate::{Env, Native, natives};
 pub(crate) const NAN: f64 = f64::from_bits(0x7FF8_0000_0000_0001);
 
 pub fn find(name: &str) -> Option<Native<Env>> {
+    // Go's own package calls its assembly `archExp` and so on.
+    let name = name.strip_prefix("arch").unwrap_or(name);
     find_exact(name).or_else(|| find_approximate(name))
 }
 

@@ -12,7 +12,7 @@ use super::write_digits;
 const EXACT_DIGITS: usize = 1100;
 
 /// Appends `value`, taken as a float of `bits` bits (32 or 64). No precision means the fewest digits that identify it.
-pub(crate) fn write_float(out: &mut Vec<u8>, value: f64, format: u8, precision: Option<usize>, bits: u32) {
+pub fn write_float(out: &mut Vec<u8>, value: f64, format: u8, precision: Option<usize>, bits: u32) {
     let value = if bits == 32 { f64::from(value as f32) } else { value };
     if !value.is_finite() {
         return out.extend_from_slice(match value {

@@ -6,7 +6,7 @@ mod integer;
 mod quote;
 mod unquote;
 
-pub(crate) use float_format::write_float;
+pub use float_format::write_float;
 use goesc_runtime::{OutOfMemory, Slice, Str, Text};
 pub(crate) use integer::write_digits;
 pub(crate) use quote::{Unescaped, can_backquote, write_quoted, write_quoted_rune};

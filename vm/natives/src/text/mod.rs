@@ -60,6 +60,20 @@ pub fn find_shared(name: &str) -> Option<Native<Env>> {
     )
 }
 
+/// What Go's `internal/bytealg` has in assembly.
+pub fn find_bytealg(name: &str) -> Option<Native<Env>> {
+    natives!(name,
+        "Compare" => |a: Items, b: Items| (*a).cmp(&b) as i64,
+        "CompareString" => compare,
+        "Count" => |text: Items, byte: u8| memchr::memchr_iter(byte, &text).count(),
+        "CountString" => |text: Text, byte: u8| memchr::memchr_iter(byte, &text).count(),
+        "Index" => |text: Items, part: Items| from_start(&text, search::first(&text, &part)),
+        "IndexString" => index,
+        "IndexByte" => |text: Items, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
+        "IndexByteString" => |text: Text, byte: u8| from_start(&text, memchr::memchr(byte, &text)),
+    )
+}
+
 fn index(text: Text, part: Text) -> Metered<i64> {
     from_start(&text, search::first(&text, &part))
 }

@@ -6,6 +6,7 @@
 mod channels;
 mod defers;
 mod goroutine;
+mod keyed;
 mod turns;
 mod waiting;
 
@@ -19,6 +20,7 @@ use goesc_syntax::IdVec;
 
 pub use channels::SelectCase;
 pub use goroutine::{Goroutine, GoroutineId, Role, Status};
+use keyed::KeyedQueues;
 use turns::Turn;
 pub use turns::fuel_for;
 use waiting::Events;
@@ -40,6 +42,9 @@ pub struct Scheduler {
     queue: VecDeque<GoroutineId>,
     events: Events,
     pub(super) turn: Turn,
+    keyed: KeyedQueues,
+    /// While it isn't zero, the running goroutine is not preempted.
+    pub pins: u32,
     started: u64,
     daemons: usize,
     pub stack_bytes: usize,
@@ -61,6 +66,8 @@ impl Default for Scheduler {
             queue,
             events,
             turn: Turn::default(),
+            keyed: KeyedQueues::default(),
+            pins: 0,
             started: 0,
             daemons: 0,
             stack_bytes: 0,

@@ -3,6 +3,7 @@ package environ
 
 import (
 	"internal/host"
+	"internal/settings"
 	"strings"
 	"sync"
 )
@@ -30,6 +31,7 @@ func All() []string { return append([]string{}, environment...) }
 func Clear() {
 	changingEnvironment.Lock()
 	environment = nil
+	settings.NoteVariable("GODEBUG", "")
 	changingEnvironment.Unlock()
 }
 
@@ -50,4 +52,6 @@ func Replace(key, replacement string) {
 		changed = append(changed, replacement)
 	}
 	environment = changed
+	value, _ := Lookup(key)
+	settings.NoteVariable(key, value)
 }

@@ -2,9 +2,8 @@
 package godebug
 
 import (
-	"internal/environ"
-	"internal/host"
 	"internal/rt"
+	"internal/settings"
 	"strings"
 )
 
@@ -25,33 +24,16 @@ func (s *Setting) Value() string {
 	if s.Name() == "fips140" {
 		return s.fipsMode()
 	}
-	list, _ := environ.Lookup("GODEBUG")
-	return s.lastIn(list, s.lastIn(defaults, ""))
+	return settings.Value(s.Name())
 }
-
-var firstEnvironment = host.Environ()
 
 // fipsMode is fixed at the start, as in Go. A program that asks for the mode must not go on without it.
 func (s *Setting) fipsMode() string {
-	mode := s.lastIn(defaults, "")
-	for _, entry := range firstEnvironment {
-		if list, found := strings.CutPrefix(entry, "GODEBUG="); found {
-			mode = s.lastIn(list, mode)
-		}
-	}
+	mode := settings.ValueIn(firstValue, s.Name())
 	if mode != "" && mode != "off" {
 		rt.Fatal("GODEBUG has fips140=" + mode + ", and goesc has no FIPS 140 mode")
 	}
 	return mode
 }
 
-func (s *Setting) lastIn(list, value string) string {
-	for rest := list; rest != ""; {
-		var pair string
-		pair, rest, _ = strings.Cut(rest, ",")
-		if name, given, _ := strings.Cut(pair, "="); name == s.Name() {
-			value = given
-		}
-	}
-	return value
-}
+var firstValue = settings.AtStart()

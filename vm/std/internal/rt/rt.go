@@ -22,6 +22,21 @@ func Park(reason string)
 // Ready makes a parked goroutine runnable. It does nothing to one that is runnable already.
 func Ready(g G)
 
+// ParkOn is Park until WakeOne is called with the same address and tag. The caller must keep the address alive.
+//
+//go:noescape
+func ParkOn(address unsafe.Pointer, tag uint32, reason string, goesFirst bool)
+
+// WakeOne readies the first goroutine that waits in ParkOn, and says whether there was one.
+//
+//go:noescape
+func WakeOne(address unsafe.Pointer, tag uint32) bool
+
+// Pin keeps other goroutines from running until Unpin. The caller must not block meanwhile.
+func Pin()
+
+func Unpin()
+
 // SwitchTo parks the running goroutine and runs g, which is parked, in its place.
 func SwitchTo(g G)
 

@@ -26,7 +26,7 @@ impl Candidates {
             return Ok(None);
         }
         // Reading a library's body takes time, so that is done only where Go's is known to be small.
-        if program.is_user_code(id) || func.traits.is_small_in_go {
+        if program.is_user_code(id) || func.traits.is_small_in_go || func.traits.is_external_in_go {
             program.prepare(id)?;
         }
         if !program.is_prepared(id) {

@@ -1,0 +1,3 @@
+package maps
+
+func clone(m any) any

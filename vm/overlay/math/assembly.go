@@ -1,0 +1,10 @@
+package math
+
+func archCeil(x float64) float64
+func archExp(x float64) float64
+func archFloor(x float64) float64
+func archHypot(p, q float64) float64
+func archLog(x float64) float64
+func archMax(x, y float64) float64
+func archMin(x, y float64) float64
+func archTrunc(x float64) float64

@@ -1,0 +1,5 @@
+package rand
+
+import "internal/rt"
+
+func runtime_rand() uint64 { return rt.Random() }

@@ -1,0 +1,5 @@
+package net
+
+import "internal/rt"
+
+func runtime_rand() uint64 { return rt.Random() }

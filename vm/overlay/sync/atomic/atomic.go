@@ -1,0 +1,1 @@
+../../../std/sync/atomic/atomic.go
