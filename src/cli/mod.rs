@@ -49,6 +49,10 @@ pub enum Command {
     /// Show which sites allocate more or less in one --stats-json file than in another
     #[command(after_help = examples::DIFF)]
     Diff(Diff),
+    /// Print which standard library serves, and from where
+    Env(Env),
+    /// Print goesc's version, and that of the Go which it follows
+    Version,
     /// Print a script that completes goesc's commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions(Completions),
@@ -63,6 +67,18 @@ pub enum Tool {
     Compile(Compile),
     /// Print what a stage of the pipeline makes of files, for those who work on goesc
     Dump(Dump),
+    /// Write the index of the library in a folder to stdout, which must be an empty file
+    #[command(hide = true)]
+    Index { source: std::path::PathBuf },
+}
+
+#[derive(Args)]
+pub struct Env {
+    /// The variables to print the values of, instead of all
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub source: SourceFlags,
 }
 
 #[derive(Args)]

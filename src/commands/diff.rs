@@ -20,6 +20,9 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     if settings(&old) != settings(&new) {
         lines.push(format!("The old run had {}, and the new one {}.", settings(&old), settings(&new)));
     }
+    if old.std != new.std {
+        lines.push(format!("The runs differ in their standard libraries: --std={} and --std={}.", old.std, new.std));
+    }
     if old.portable != new.portable {
         lines.push("The runs differ in which packages had their portable files.".to_owned());
     }

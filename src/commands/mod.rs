@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod diff;
 mod dump;
+mod environment;
 mod explain;
 mod run;
 mod subject;
@@ -25,8 +26,11 @@ pub fn execute(command: Command) -> Result<i32, Failure> {
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Env(arguments) => environment::env(&arguments),
+        Command::Version => environment::version(),
         Command::Completions(arguments) => Stream::Stdout.write(cli::completions(&arguments)).map(|()| 0),
         Command::Tool(Tool::Compile(arguments)) => build::compile(arguments),
         Command::Tool(Tool::Dump(arguments)) => dump::dump(arguments),
+        Command::Tool(Tool::Index { source }) => environment::index(&source),
     }
 }

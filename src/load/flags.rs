@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::Library;
+
 /// Under this name, clap takes the list as one value, so that a later `-tags` replaces an earlier one.
 type TagList = Vec<String>;
 
@@ -24,14 +26,6 @@ pub struct SourceFlags {
 }
 
 #[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
-pub enum Library {
-    /// Go's own, from its installation
-    Go,
-    /// The packages in the goesc binary
-    Builtin,
-}
-
-#[derive(ValueEnum, Clone, Copy, PartialEq, Eq)]
 pub enum ModMode {
     /// Ignore it
     Readonly,
@@ -45,9 +39,8 @@ impl SourceFlags {
     /// The names and values that would give another command these flags.
     pub fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> {
         let mode = self.mode.and_then(|mode| mode.to_possible_value());
-        let library = self.std.and_then(|library| library.to_possible_value());
         [
-            library.map(|library| ("--std", library.get_name().to_owned())),
+            self.std.map(|library| ("--std", library.to_string())),
             (!self.tags.is_empty()).then(|| ("-tags", self.tags.join(","))),
             mode.map(|mode| ("-mod", mode.get_name().to_owned())),
             self.modfile.as_ref().map(|path| ("-modfile", path.to_string_lossy().into_owned())),

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use goesc_check::{GoVersion, Loader, Origin, PackageSource, quote};
+use goesc_check::{Digest, GoVersion, Loader, Origin, PackageSource, Startup, quote};
 use goesc_library as library;
 use goesc_syntax::{FileId, SourceMap, Symbol};
 use hashbrown::{HashMap, HashSet};
 
+use super::index::{Contents, Index};
 use super::{
     COMMAND_LINE_PATH, FileHeader, Found, GoFile, Library, Package, PackageFinder, PackageMeta, Project, below, embed,
     godebug,
@@ -50,13 +51,27 @@ pub struct Imports<'a> {
     /// The files of the program or the tests, whose `//go:debug` lines count.
     own_files: Vec<FileId>,
     overlays: HashSet<FileId>,
+    /// The index knows the library without any test files, so it isn't used for a build that has some.
+    index: Option<&'a Index>,
+    digests: HashMap<Symbol, &'static Digest>,
     total_bytes: usize,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(finder: &'a PackageFinder, sources: &'a SourceMap) -> Self {
-        let (on_disk, first_importers, supplied, own_files, overlays) = Default::default();
-        Self { finder, sources, on_disk, first_importers, supplied, own_files, overlays, total_bytes: 0 }
+        let (on_disk, first_importers, supplied, own_files, overlays, digests) = Default::default();
+        Self {
+            finder,
+            sources,
+            on_disk,
+            first_importers,
+            supplied,
+            own_files,
+            overlays,
+            index: finder.standard.index(),
+            digests,
+            total_bytes: 0,
+        }
     }
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
@@ -98,7 +113,7 @@ impl<'a> Imports<'a> {
     fn surroundings(&self, path: Symbol) -> Option<(&'static str, &'static str, String)> {
         match path.as_str() {
             "internal/installation" => {
-                let root = self.finder.standard_library().ok()?.parent()?;
+                let root = self.finder.go_root()?;
                 Some(("installation.go", "Root", quote(root.as_os_str().as_encoded_bytes())))
             }
             "internal/settings" => {
@@ -113,14 +128,37 @@ impl<'a> Imports<'a> {
     }
 
     fn add(&mut self, path: Symbol, Package { meta, mut files }: Package) -> Result<PackageSource, String> {
+        if self.finder.is_standard(&meta) && meta.origin == Origin::User {
+            self.index = None;
+        }
         embed::expand(&mut files)?;
-        let overlay = self.finder.overlay(&meta).map(|overlay| library::add(self.sources, path, overlay).files);
-        let mut all = overlay.unwrap_or_default();
-        self.overlays.extend(&all);
+        let mut all = self.add_overlay(path, &meta);
         all.extend(self.add_sources(files, |path| self.finder.display(path))?);
-        let source = PackageSource { path, files: all, origin: meta.origin, version: meta.version };
+        Ok(self.remember(path, meta, all))
+    }
+
+    fn add_indexed(&mut self, path: Symbol, meta: PackageMeta, contents: Contents<'static>) -> PackageSource {
+        let mut all = self.add_overlay(path, &meta);
+        let name = |name| self.finder.display(&meta.folder.join(name));
+        all.extend(contents.files.iter().map(|&(file, text)| self.sources.add(&name(file), text.as_bytes())));
+        if contents.is_portable {
+            self.finder.portable.borrow_mut().insert(meta.import_path.clone());
+        }
+        self.digests.insert(path, Box::leak(Box::new(contents.digest)));
+        self.remember(path, meta, all)
+    }
+
+    fn add_overlay(&mut self, path: Symbol, meta: &PackageMeta) -> Vec<FileId> {
+        let files =
+            self.finder.overlay(meta).map_or(Vec::new(), |overlay| library::add(self.sources, path, overlay).files);
+        self.overlays.extend(&files);
+        files
+    }
+
+    fn remember(&mut self, path: Symbol, meta: PackageMeta, files: Vec<FileId>) -> PackageSource {
+        let source = PackageSource { path, files, origin: meta.origin, version: meta.version };
         self.on_disk.insert(path, meta);
-        Ok(source)
+        source
     }
 
     /// Every file from disk enters the source map here, under the `name` that messages will show.
@@ -166,6 +204,11 @@ impl<'a> Imports<'a> {
         match self.finder.find(path.as_str()).map_err(with_guess)? {
             Found::BuiltIn(files) => Ok(library::add(self.sources, path, files)),
             Found::OnDisk(meta) => {
+                if let Some(index) = self.index
+                    && let Some(contents) = index.contents(path.as_str())?
+                {
+                    return Ok(self.add_indexed(path, meta, contents));
+                }
                 let files = self.finder.read(&meta, false)?.files;
                 if FileHeader::read(&files[0].bytes).package == "main" {
                     return Err(format!("import \"{path}\" is a program, not an importable package"));
@@ -220,6 +263,18 @@ impl Loader for Imports<'_> {
 
     fn is_overlay(&self, file: FileId) -> bool {
         self.overlays.contains(&file)
+    }
+
+    fn digest(&mut self, path: Symbol) -> Option<&'static Digest> {
+        self.digests.remove(&path)
+    }
+
+    fn startup(&mut self, path: Symbol) -> Option<Startup> {
+        self.index?.startup(path.as_str())
+    }
+
+    fn owners(&self, symbol: &str) -> Vec<Symbol> {
+        self.index.map_or(Vec::new(), |index| index.owners(symbol))
     }
 
     fn serves_gos_library(&self) -> bool {

@@ -42,14 +42,35 @@ pub fn standard_library() -> Result<PathBuf, String> {
     let root = setting("GOROOT").map(PathBuf::from).or_else(root_on_path).ok_or_else(|| {
         format!("no Go installation was found: install Go 1.{LATEST_VERSION}, and put `go` on PATH or set GOROOT")
     })?;
-    let version = fs::read_to_string(root.join("VERSION"))
-        .map_err(|_| format!("GOROOT ({}) is not a Go installation: it has no VERSION file", root.display()))?;
-    let version = version.lines().next().unwrap_or_default();
-    if version.strip_prefix("go").and_then(minor_version) != Some(LATEST_VERSION) {
-        let root = root.display();
-        return Err(format!("the Go in {root} is {version}, but goesc knows only Go 1.{LATEST_VERSION}"));
-    }
-    Ok(root.join("src"))
+    let version = version_in(&root)
+        .ok_or_else(|| format!("GOROOT ({}) is not a Go installation: it has no VERSION file", root.display()))?;
+    let usable = if is_known(&version) { Some(root.clone()) } else { downloaded_toolchain() };
+    let root = root.display();
+    usable.map(|root| root.join("src")).ok_or_else(|| {
+        format!(
+            "the Go in {root} is {version}, but goesc knows only Go 1.{LATEST_VERSION}\n\
+             \thelp: `GOTOOLCHAIN=go1.{LATEST_VERSION}.0 go version` fetches that into the module cache, where goesc finds it"
+        )
+    })
+}
+
+fn version_in(root: &Path) -> Option<String> {
+    Some(fs::read_to_string(root.join("VERSION")).ok()?.lines().next().unwrap_or_default().to_owned())
+}
+
+fn is_known(version: &str) -> bool {
+    version.strip_prefix("go").and_then(minor_version) == Some(LATEST_VERSION)
+}
+
+/// The latest release that goesc knows, of the toolchains that the go command has fetched.
+fn downloaded_toolchain() -> Option<PathBuf> {
+    let release = |root: PathBuf| {
+        let is_toolchain = root.file_name()?.to_str()?.starts_with("toolchain@") && root.join("src/unsafe").is_dir();
+        let version = version_in(&root).filter(|version| is_toolchain && is_known(version))?;
+        Some((version.split('.').nth(2).and_then(|patch| patch.parse::<u32>().ok()), root))
+    };
+    let entries = fs::read_dir(module_cache().join("golang.org")).ok()?.flatten();
+    entries.filter_map(|entry| release(entry.path())).max().map(|(_, root)| root)
 }
 
 fn root_on_path() -> Option<PathBuf> {

@@ -1,7 +1,6 @@
 //! Finds and reads packages, as the go command does. Nothing is ever downloaded or written.
 //!
-//! An import path is looked up among the built-in packages, then in the user's project, then in their Go
-//! installation. A script that imports only built-in packages touches no other file.
+//! An import path is looked up in the standard library that serves, and then in the user's project.
 
 mod constraints;
 mod embed;
@@ -10,11 +9,13 @@ mod folder;
 mod godebug;
 mod gopath;
 mod imports;
+mod index;
 mod installation;
 mod modules;
 mod patterns;
 mod portable;
 mod project;
+mod standard;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -22,16 +23,19 @@ use std::path::{Component, Path, PathBuf};
 
 pub use constraints::FileHeader;
 use constraints::Tags;
-pub use flags::{Library, SourceFlags};
+pub use flags::SourceFlags;
 pub use folder::{Folder, GoFile};
 use goesc_check::{LATEST_VERSION, Origin};
 use goesc_library as library;
 pub use imports::Imports;
-pub use installation::setting;
+pub use index::make as make_index;
+pub use installation::{module_cache, setting};
 pub use patterns::is_source_file;
 use portable::Fallback;
 pub use project::PackageMeta;
 use project::Project;
+pub use standard::Library;
+use standard::Standard;
 
 use crate::failure::describe;
 
@@ -77,7 +81,7 @@ pub struct PackageFinder {
     anchor: PathBuf,
     flags: SourceFlags,
     project: OnceCell<Result<Project, String>>,
-    standard_library: OnceCell<Result<PathBuf, String>>,
+    standard: Standard,
     /// The packages that have been read with other files than Go would build.
     portable: RefCell<BTreeSet<String>>,
 }
@@ -85,23 +89,37 @@ pub struct PackageFinder {
 impl PackageFinder {
     /// A finder for the project that holds the first of a command's files or packages.
     pub fn new(targets: &[String], flags: &SourceFlags) -> Result<Self, String> {
+        Self::with_library(targets, flags, Standard::choose(flags)?)
+    }
+
+    /// A finder that reads the library in `source` without an index.
+    fn for_index(source: &Path) -> Result<Self, String> {
+        Self::with_library(&[], &SourceFlags::default(), Standard::Go { source: source.to_owned(), index: None })
+    }
+
+    fn with_library(targets: &[String], flags: &SourceFlags, standard: Standard) -> Result<Self, String> {
         let working_folder = std::env::current_dir().map_err(|error| describe(Path::new("."), &error))?;
         let named = targets.first().map_or("", |first| patterns::fixed_part(first));
         let path = clean(&working_folder.join(named));
         let anchor = if path.exists() { path } else { working_folder.clone() };
         let modfile = flags.modfile.as_ref().map(|path| working_folder.join(path));
         let flags = SourceFlags { modfile, ..flags.clone() };
-        let (project, standard_library, portable) = Default::default();
-        let finder = Self { working_folder, anchor, flags, project, standard_library, portable };
-        match finder.flags.std.filter(|&library| library == Library::Go).map(|_| finder.standard_library()) {
-            Some(Err(problem)) => Err(format!("--std=go needs Go's library, and {problem}")),
-            _ => Ok(finder),
-        }
+        let (project, portable) = Default::default();
+        Ok(Self { working_folder, anchor, flags, project, standard, portable })
     }
 
-    /// Which standard library serves.
     pub fn library(&self) -> Library {
-        self.flags.std.unwrap_or_else(|| if self.standard_library().is_ok() { Library::Go } else { Library::Builtin })
+        if self.standard.source().is_some() { Library::Go } else { Library::Builtin }
+    }
+
+    /// GOROOT, if Go's library serves.
+    pub fn go_root(&self) -> Option<&Path> {
+        self.standard.source()?.parent()
+    }
+
+    /// The file of the index, which is brought up to date so that it can be copied.
+    pub fn index_path(&self) -> Option<PathBuf> {
+        self.standard.index()?.verified_path()
     }
 
     /// The files of a built-in package, if it is the one that serves.
@@ -111,7 +129,7 @@ impl PackageFinder {
 
     /// What is added to Go's package of this path.
     fn overlay(&self, meta: &PackageMeta) -> Option<library::Files> {
-        (self.library() == Library::Go && self.is_standard(meta)).then(|| library::overlay(&meta.import_path))?
+        self.is_standard(meta).then(|| library::overlay(&meta.import_path))?
     }
 
     fn why_unsupported(&self, path: &str) -> Option<&'static str> {
@@ -126,10 +144,6 @@ impl PackageFinder {
 
     fn project(&self) -> Result<&Project, String> {
         self.project.get_or_init(|| Project::around(&self.anchor, &self.flags)).as_ref().map_err(String::clone)
-    }
-
-    fn standard_library(&self) -> Result<&PathBuf, &String> {
-        self.standard_library.get_or_init(installation::standard_library).as_ref()
     }
 
     fn find(&self, path: &str) -> Result<Found, String> {
@@ -149,23 +163,23 @@ impl PackageFinder {
             return Ok(Found::OnDisk(meta));
         }
         let project = self.project()?;
-        project.find(path)?.map(Found::OnDisk).ok_or_else(|| match self.standard_library() {
+        project.find(path)?.map(Found::OnDisk).ok_or_else(|| match &self.standard {
             _ if !may_be_standard => project.explain_missing(path),
-            Ok(root) => format!("package {path} is not in std ({})", root.join(path).display()),
-            Err(problem) => format!("package {path} is not built into goesc, and {problem}"),
+            Standard::Go { source, .. } => format!("package {path} is not in std ({})", source.join(path).display()),
+            Standard::BuiltIn { reason } => format!("package {path} is not built into goesc, and {reason}"),
         })
     }
 
     fn find_standard(&self, path: &str) -> Option<PackageMeta> {
-        let folder = self.standard_library().ok()?.join(path);
+        let folder = self.standard.source()?.join(path);
         let meta =
             PackageMeta { import_path: path.to_owned(), folder, origin: Origin::Standard, version: LATEST_VERSION };
-        folder::has_go_files(&meta.folder).then_some(meta)
+        (self.standard.index().is_some_and(|index| index.has(path)) || folder::has_go_files(&meta.folder))
+            .then_some(meta)
     }
 
     pub fn is_standard(&self, meta: &PackageMeta) -> bool {
-        let root = self.standard_library.get().and_then(|root| root.as_ref().ok());
-        root.is_some_and(|root| meta.folder.starts_with(root))
+        self.standard.source().is_some_and(|source| meta.folder.starts_with(source))
     }
 
     /// The files of a package. It is an error if there are none.

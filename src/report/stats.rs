@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::text::clip;
 use crate::cli::Escape;
 use crate::hunt::Hunter;
+use crate::load::Library;
 use crate::session::Session;
 
 pub const FORMAT: u64 = 1;
@@ -30,6 +31,9 @@ pub struct Stats {
     pub ending: RunStatus,
     #[serde(default)]
     pub wall_ns: u64,
+    /// The standard library that served.
+    #[serde(default)]
+    pub std: Library,
     /// The packages that ran other files than Go would build, since those need assembly.
     #[serde(default)]
     pub portable: Vec<String>,
@@ -177,6 +181,7 @@ impl Stats {
                 goesc_vm::Ending::Killed(_) => RunStatus::Interrupted,
             },
             wall_ns: nanoseconds(run.wall_time),
+            std: session.finder.library(),
             portable: session.finder.portable_packages(),
             heap: HeapTotals {
                 objects: run.heap.objects,

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod digest;
 mod escape;
 mod go_rules;
 mod inline;
@@ -14,6 +15,7 @@ mod precise;
 mod program;
 mod survey;
 
+pub use digest::Digested;
 pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Sink, Step};
 pub use go_rules::Rule;
 pub use messages::Message;

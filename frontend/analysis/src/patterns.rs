@@ -1,5 +1,6 @@
-//! Questions about the form of an expression that several rules ask.
+//! Questions about the form of an expression or a type that several rules ask.
 
+use goesc_check::{Basic, TypeId, TypeKind, Types};
 use goesc_ir::{Constant, Expr, ExprKind, SiteId};
 
 /// The site of the expression itself, not of its operands.
@@ -65,5 +66,19 @@ pub fn has_no_effects(expr: &Expr) -> bool {
             has_no_effects(x) && has_no_effects(y)
         }
         _ => is_plain_read(expr),
+    }
+}
+
+/// Whether all the pointers in a value of the type are those of strings.
+pub fn points_only_to_text(types: &Types, ty: TypeId) -> bool {
+    match types.underlying_kind(ty) {
+        _ if !types.has_pointers(ty) => true,
+        TypeKind::Basic(basic) => *basic == Basic::String,
+        TypeKind::Array { elem, .. } => points_only_to_text(types, *elem),
+        TypeKind::Struct(fields) => fields.iter().all(|field| match field.name.symbol.is_blank() {
+            true => !types.has_pointers(field.ty),
+            false => points_only_to_text(types, field.ty),
+        }),
+        _ => false,
     }
 }

@@ -16,6 +16,7 @@
 mod checker;
 mod constant;
 mod decl;
+mod digest;
 mod expr;
 mod generics;
 pub mod graph;
@@ -31,6 +32,7 @@ mod types;
 
 pub use checker::{Checker, Options};
 pub use constant::{Constant, Text, quote};
+pub use digest::{Digest, FuncDigest, Startup};
 pub use info::{Info, Mode};
 pub use loader::{GoVersion, LATEST_VERSION, Loader, Origin, PackageSource};
 pub use object::{Builtin, FieldPath, Func, Initializer, Method, Object, ObjectId, ObjectKind, Selection};

@@ -2,6 +2,8 @@
 
 use goesc_syntax::{FileId, Symbol};
 
+use crate::{Digest, Startup};
+
 /// The `N` of language version `go1.N`.
 pub type GoVersion = u32;
 
@@ -89,6 +91,21 @@ pub trait Loader {
     /// Go's declaration of that name, and has the origin [`Origin::BuiltIn`].
     fn is_overlay(&self, _file: FileId) -> bool {
         false
+    }
+
+    /// What the index knows of a package that has just been loaded from it.
+    fn digest(&mut self, _path: Symbol) -> Option<&'static Digest> {
+        None
+    }
+
+    /// What the index knows of a package's part in starting a program.
+    fn startup(&mut self, _path: Symbol) -> Option<Startup> {
+        None
+    }
+
+    /// The packages in the index that a symbol belongs to, or that give it to a member with `//go:linkname`.
+    fn owners(&self, _symbol: &str) -> Vec<Symbol> {
+        Vec::new()
     }
 
     /// Whether the packages that a built-in one imports may be Go's own, which must be initialised.

@@ -85,11 +85,12 @@ impl<'a> Checker<'a> {
         self.answer(packages)
     }
 
-    /// Loads every package of the program, but for those that only built-in ones import. An error waits for the next
+    /// Loads every package of the program, but for those that only built-in or indexed ones import. An error waits for the next
     /// query that can fail.
     pub fn load_all_imports(&mut self) {
         while self.packages.get(self.next_to_load).is_some() {
-            if self.has_eager_imports(self.next_to_load) {
+            let path = self.types.package(self.next_to_load).path;
+            if self.has_eager_imports(self.next_to_load) && self.loader.startup(path).is_none() {
                 _ = self.imports(self.next_to_load);
             }
             self.next_to_load.0 += 1;
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether a package's imports must be initialised before `main`.
-    pub fn has_eager_imports(&self, package: PackageId) -> bool {
+    pub(crate) fn has_eager_imports(&self, package: PackageId) -> bool {
         !self.origin(package).is_initialised_lazily() || self.loader.serves_gos_library()
     }
 

@@ -103,6 +103,19 @@ impl Leaks {
     }
 }
 
+/// As the index stores it.
+impl From<Leaks> for [u8; 3 + Leaks::RESULTS] {
+    fn from(leaks: Leaks) -> Self {
+        leaks.counts
+    }
+}
+
+impl From<[u8; 3 + Leaks::RESULTS]> for Leaks {
+    fn from(counts: [u8; 3 + Leaks::RESULTS]) -> Self {
+        Leaks { counts }
+    }
+}
+
 /// `heap=1,mutator=0,r0=0`, or `-` for a parameter that goes nowhere.
 impl fmt::Display for Leaks {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

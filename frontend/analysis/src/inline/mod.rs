@@ -78,6 +78,11 @@ impl Inliner {
         Pass { inliner: self, lowerer }.run(func)
     }
 
+    /// What Go charges for inlining `func`; `None` if it doesn't.
+    pub fn cost(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Option<i32> {
+        Pass { inliner: self, lowerer }.cost_of(func)
+    }
+
     pub fn judgement(&self, func: FuncId) -> Option<Result<(), String>> {
         if !self.enabled {
             return None;

@@ -62,6 +62,9 @@ impl Pass<'_, '_> {
         if let Some(recorded) = self.recorded(callee) {
             return recorded.cost.map(|cost| cost as i32);
         }
+        if let Some(digest) = self.lowerer.ir.funcs[callee].traits.digest {
+            return digest.cost;
+        }
         // Only the wrapper of a method has no position. Go makes those after it has inlined, so it inlines none.
         if !self.lowerer.ir.funcs[callee].pos.is_known() {
             return None;

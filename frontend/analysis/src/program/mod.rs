@@ -47,13 +47,13 @@ impl Default for Options {
 }
 
 pub struct Program<'a> {
-    lowerer: Lowerer<'a>,
+    pub(crate) lowerer: Lowerer<'a>,
     options: Options,
     root: PackageId,
-    inliner: Inliner,
+    pub(crate) inliner: Inliner,
     order: Order,
     facts: Facts,
-    escapes: Escapes,
+    pub(crate) escapes: Escapes,
     decisions: Decisions,
     /// The summary that each function's own body has, which a recorded one may differ from.
     actual: IdVec<FuncId, Box<[crate::Leaks]>>,

@@ -3,8 +3,8 @@
 //! The call graph is discovered as it is searched, since a function's calls are known only once it has been lowered and
 //! inlined into. The search stops at a library function whose summary is known without its body.
 
+use goesc_check::Checked;
 use goesc_check::graph::{self, Graph};
-use goesc_check::{Basic, Checked, TypeId, TypeKind, Types};
 use goesc_ir::FuncId;
 use goesc_syntax::{Diagnostic, IdVec};
 use hashbrown::HashMap;
@@ -12,6 +12,7 @@ use hashbrown::HashMap;
 use super::Program;
 use crate::Leaks;
 use crate::escape::external_leaks;
+use crate::patterns::points_only_to_text;
 use crate::survey::{Family, Reference};
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Order {
     stages: IdVec<FuncId, Stage>,
     /// Closures that inlining has made needless, but that `-m` still speaks of.
     orphans: Vec<FuncId>,
+    /// For the functions that call themselves or each other, a number that they share and that isn't zero.
+    cycles: IdVec<FuncId, u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -52,6 +55,9 @@ impl Graph for CallGraph<'_, '_> {
         let Family { members, references } =
             program.facts.survey(&mut program.lowerer.ir, &program.lowerer.checker.types, func);
         self.families.insert(func, members);
+        if references.iter().any(|reference| reference.called && reference.func == func) {
+            *program.order.cycles.entry(func) = func.0 + 1;
+        }
         Ok(references.into_iter())
     }
 
@@ -64,6 +70,15 @@ impl Graph for CallGraph<'_, '_> {
     fn finish(&mut self, component: &[FuncId]) {
         let family = |func| self.families.remove(func).expect("each member was entered");
         let members: Vec<FuncId> = component.iter().flat_map(family).collect();
+        for &func in component {
+            if component.len() > 1 {
+                *self.program.order.cycles.entry(func) = component[0].0 + 1;
+            }
+            // Within its cycle a function is analysed as it was for the index, when it had no summary yet.
+            if self.program.indexed_cycle(func).is_some() {
+                *self.program.escapes.summaries.entry(func) = None;
+            }
+        }
         self.program.analyse(&members);
         members.into_iter().for_each(|member| *self.program.order.stages.entry(member) = Stage::Done);
     }
@@ -104,7 +119,16 @@ impl Program<'_> {
         let target = &self.ir().funcs[func];
         let as_in_go =
             self.is_reported(func) && (target.parent.is_some() || self.ir().funcs[from].package == target.package);
-        as_in_go || called && !self.assume_summary(func)
+        let in_one_cycle = self.indexed_cycle(from).is_some_and(|cycle| self.indexed_cycle(func) == Some(cycle));
+        as_in_go || called && (in_one_cycle || !self.assume_summary(func))
+    }
+
+    fn indexed_cycle(&self, func: FuncId) -> Option<u32> {
+        self.ir().funcs[func].traits.digest.map(|digest| digest.cycle).filter(|&cycle| cycle != 0)
+    }
+
+    pub(crate) fn cycle_of(&self, func: FuncId) -> u32 {
+        self.order.cycles.get(func).copied().unwrap_or(0)
     }
 
     /// Looks for a summary that doesn't take the body. Returns whether the function now has one.
@@ -125,6 +149,8 @@ impl Program<'_> {
             None
         } else if inputs().all(|&input| is_left_alone(vars[input].ty)) {
             Some(inputs().map(|_| Leaks::default()).collect())
+        } else if let Some(digest) = func.traits.digest {
+            Some(digest.leaks.iter().map(|&leaks| leaks.into()).collect())
         } else if let Some(recorded) = Leaks::recorded(func) {
             Some(recorded)
         } else if func.traits.is_external_in_go {
@@ -137,18 +163,5 @@ impl Program<'_> {
         let found = summary.is_some();
         *self.escapes.summaries.entry(id) = summary;
         found
-    }
-}
-
-fn points_only_to_text(types: &Types, ty: TypeId) -> bool {
-    match types.underlying_kind(ty) {
-        _ if !types.has_pointers(ty) => true,
-        TypeKind::Basic(basic) => *basic == Basic::String,
-        TypeKind::Array { elem, .. } => points_only_to_text(types, *elem),
-        TypeKind::Struct(fields) => fields.iter().all(|field| match field.name.symbol.is_blank() {
-            true => !types.has_pointers(field.ty),
-            false => points_only_to_text(types, field.ty),
-        }),
-        _ => false,
     }
 }

@@ -36,6 +36,7 @@ impl<'a> Checker<'a> {
             trees: Vec::new(),
             variable_order: None,
             local_types: 0,
+            digest: None,
         })
     }
 
@@ -47,6 +48,7 @@ impl<'a> Checker<'a> {
     fn add_skimmed_package(&mut self, source: &PackageSource) -> Option<PackageId> {
         let files: Vec<SkimmedFile> = self.read_files(source, |checker, file| checker.parser.skim_file(file))?;
         let package = self.new_package(source.path, files[0].package.name, source.origin, false);
+        self.packages[package].digest = self.loader.digest(source.path);
         let mut methods = Methods::new();
         for SkimmedFile { id: file, package: clause, imports, decls, directives } in files.iter().copied() {
             self.add_file(package, source.version, Header { file, package: clause, imports, directives });

@@ -49,7 +49,7 @@ impl Checker<'_> {
         self.packages[package].variable_order.insert(order).clone()
     }
 
-    fn first_initialized_with(&self, global: ObjectId) -> ObjectId {
+    pub(crate) fn first_initialized_with(&self, global: ObjectId) -> ObjectId {
         self.initializer_of(global).map_or(global, |initializer| initializer.targets[0])
     }
 

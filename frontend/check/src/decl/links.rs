@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use goesc_syntax::Symbol;
 use goesc_syntax::ast::{Directive, Expr, ExprKind, UnaryOp};
+use goesc_syntax::{Span, Symbol};
 use hashbrown::HashSet;
 
 use crate::{Checked, Checker, Initializer, Mode, ObjectId, ObjectKind, Origin, PackageId, TypeKind};
@@ -122,7 +122,10 @@ impl<'a> Checker<'a> {
         }
         let mut reached = HashSet::new();
         while let Some(package) = pending.pop() {
-            if self.origin(package).may_name_user_code() && reached.insert(package) {
+            if self.origin(package).may_name_user_code()
+                && self.packages[package].digest.is_none()
+                && reached.insert(package)
+            {
                 pending.extend(self.imports(package)?);
             }
         }
@@ -132,6 +135,11 @@ impl<'a> Checker<'a> {
 
     /// All that have the same symbol as `object`, itself included. The one that is named by it comes first.
     fn sharers(&mut self, object: ObjectId) -> Vec<ObjectId> {
+        let package = self.types.package(self.objects[object].package.expect("only a package's members have symbols"));
+        let own_symbol = format!("{}.{}", package.path, self.objects[object].name);
+        for owner in self.loader.owners(self.links.get(&object).copied().unwrap_or(&own_symbol)) {
+            self.load(owner, Span::NONE);
+        }
         let symbol = match self.links.get(&object) {
             Some(&symbol) => {
                 self.load_all_imports();

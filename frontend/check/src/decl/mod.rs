@@ -17,7 +17,7 @@ use goesc_syntax::ast::{Directive, Expr, File, Import, TypeSpec, VarSpec};
 use goesc_syntax::{FileId, SkimmedDecl, Span, Symbol, index_type};
 use hashbrown::HashMap;
 
-use crate::{Checker, Func, GoVersion, ObjectId, Origin, PackageId, TypeId, TypeKind, TypeList};
+use crate::{Checker, Digest, Func, GoVersion, ObjectId, Origin, PackageId, TypeId, TypeKind, TypeList};
 
 index_type!(DeclarationId);
 
@@ -37,6 +37,7 @@ pub(crate) struct Package<'a> {
     pub trees: Vec<&'a File<'a>>,
     pub variable_order: Option<Vec<ObjectId>>,
     pub local_types: u32,
+    pub digest: Option<&'static Digest>,
 }
 
 pub(crate) struct FileScope {

@@ -19,7 +19,7 @@ pub(super) fn declared_names<'f>(fields: &'f [ast::Field]) -> impl Iterator<Item
 
 impl<'a> Lowerer<'a> {
     /// A declared function, or with `type_args` an instance of one.
-    pub(super) fn declared(&mut self, object: ObjectId, type_args: Option<TypeList>) -> FuncId {
+    pub fn declared(&mut self, object: ObjectId, type_args: Option<TypeList>) -> FuncId {
         let key = Key::Declared(object, type_args.clone());
         if let Some(&func) = self.funcs.get(&key) {
             return func;
@@ -40,6 +40,7 @@ impl<'a> Lowerer<'a> {
         let in_go = self.checker.replaced_external(object);
         let has_noescape = in_go.unwrap_or(directives).iter().any(|directive| directive.name == "go:noescape");
         traits.is_external_in_go = in_go.is_some();
+        traits.digest = self.checker.func_digest(object);
         traits.is_embedded = origin.is_embedded();
         traits.is_native = !source.has_body && origin.has_natives();
         if marked("go:nosplit") && origin.may_be_atomic() {
@@ -141,16 +142,21 @@ impl<'a> Lowerer<'a> {
         package.map_or_else(|| name.clone(), |package| self.qualified(package, &name))
     }
 
-    pub(super) fn global(&mut self, object: ObjectId) -> GlobalId {
+    pub fn global(&mut self, object: ObjectId) -> GlobalId {
         if let Some(&global) = self.globals.get(&object) {
             return global;
         }
         let &goesc_check::Object { name, ty, package, .. } = self.checker.object(object);
         let package = package.expect("a variable is in a package");
         let lazy_initializer =
-            if self.checker.origin_of(object).is_initialised_lazily() { self.lazy_initializer(object) } else { None };
-        let global =
-            self.ir.globals.push(Global { name: self.qualified(package, name), package, ty, lazy_initializer });
+            if self.checker.is_initialised_late(object) { self.lazy_initializer(object) } else { None };
+        let global = self.ir.globals.push(Global {
+            name: self.qualified(package, name),
+            package,
+            ty,
+            is_exported: name.is_exported(),
+            lazy_initializer,
+        });
         self.globals.insert(object, global);
         global
     }

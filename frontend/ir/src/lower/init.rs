@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use goesc_check::{Checked, Initializer, ObjectId, PackageId};
-use goesc_syntax::{Diagnostic, Span};
+use goesc_syntax::{Diagnostic, Span, Symbol};
 use hashbrown::HashMap;
 
 use super::{Builder, Key, Lowerer, Recipe};
@@ -13,7 +13,7 @@ use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Global, Stmt};
 #[derive(Default)]
 struct Task {
     funcs: Vec<FuncId>,
-    importers: Vec<PackageId>,
+    importers: Vec<Symbol>,
     waits_for: usize,
 }
 
@@ -32,48 +32,43 @@ impl<'a> Lowerer<'a> {
         let mut funcs: Vec<_> =
             self.checker.linked_data()?.into_iter().map(|step| self.lone_initializer(step)).collect();
         let mut tasks = HashMap::new();
-        self.plan(package, &mut tasks)?;
-        let by_path = |package| (self.checker.types.package(package).path, package);
+        self.plan(self.checker.types.package(package).path, &mut tasks)?;
         let is_ready = |task: &Option<Task>| task.as_ref().is_some_and(|task| task.waits_for == 0);
-        let mut ready: BTreeSet<_> =
-            tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&package, _)| by_path(package)).collect();
-        while let Some((_, package)) = ready.pop_first() {
-            let task = tasks.remove(&package).flatten().expect("a package is ready once");
+        let mut ready: BTreeSet<_> = tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&path, _)| path).collect();
+        while let Some(path) = ready.pop_first() {
+            let task = tasks.remove(&path).flatten().expect("a package is ready once");
             funcs.extend(task.funcs);
             for importer in task.importers {
                 let task = tasks.get_mut(&importer).and_then(Option::as_mut).expect("an importer waits");
                 task.waits_for -= 1;
                 if task.waits_for == 0 {
-                    ready.insert(by_path(importer));
+                    ready.insert(importer);
                 }
             }
         }
         Ok(funcs)
     }
 
-    fn plan(&mut self, package: PackageId, tasks: &mut HashMap<PackageId, Option<Task>>) -> Checked<()> {
-        if tasks.contains_key(&package) {
+    fn plan(&mut self, path: Symbol, tasks: &mut HashMap<Symbol, Option<Task>>) -> Checked<()> {
+        // The place is taken at once, since a built-in package may import one of Go's that imports it.
+        if tasks.try_insert(path, None).is_err() {
             return Ok(());
         }
-        // A built-in package may import one of Go's that imports it.
-        tasks.insert(package, None);
-        let mut task = Task::default();
-        if self.checker.has_eager_imports(package) {
-            for import in self.checker.imports(package)? {
-                self.plan(import, tasks)?;
-                if let Some(Some(imported)) = tasks.get_mut(&import) {
-                    imported.importers.push(package);
-                    task.waits_for += 1;
-                }
+        let (startup, mut task) = (self.checker.startup(path)?, Task::default());
+        for import in startup.imports {
+            self.plan(import, tasks)?;
+            if let Some(Some(imported)) = tasks.get_mut(&import) {
+                imported.importers.push(path);
+                task.waits_for += 1;
             }
         }
-        // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
-        let is_lazy = self.checker.origin(package).is_initialised_lazily();
-        if !is_lazy {
+        if startup.has_eager_work {
+            let package = self.checker.import(path.as_str())?;
             task.funcs.extend(self.package_initializer(package)?);
             task.funcs.extend(self.init_functions(package)?);
         }
-        tasks.insert(package, (is_lazy || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
+        // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
+        tasks.insert(path, (startup.takes_a_turn || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
         Ok(())
     }
 
@@ -89,9 +84,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn package_initializer(&mut self, package: PackageId) -> Checked<Option<FuncId>> {
-        let (mut order, early) = (self.checker.init_order(package)?, self.checker.linked_data()?);
+        let (mut order, early) = (self.checker.eager_initializers(package)?, self.checker.linked_data()?);
         order.retain(|step| early.iter().all(|data| data.targets != step.targets));
-        order.retain(|step| !self.checker.origin_of(step.targets[0]).is_initialised_lazily());
         Ok((!order.is_empty()).then(|| self.initializer(Key::Package(package), package, order)))
     }
 
@@ -102,7 +96,8 @@ impl<'a> Lowerer<'a> {
         Some(func)
     }
 
-    fn lone_initializer(&mut self, step: Initializer<'a>) -> FuncId {
+    /// A function that initialises just these variables.
+    pub fn lone_initializer(&mut self, step: Initializer<'a>) -> FuncId {
         let package = self.checker.object(step.targets[0]).package.expect("a variable is in a package");
         self.initializer(Key::Variable(step.targets[0]), package, vec![step])
     }

@@ -8,7 +8,7 @@ mod model;
 pub mod recorded;
 pub mod table;
 
-use goesc_check::Origin;
+use goesc_check::{FuncDigest, Origin};
 
 pub use model::{Maker, Model, Use};
 use recorded::Recorded;
@@ -30,6 +30,10 @@ pub struct Traits {
     pub is_native: bool,
     /// An overlay supplies it, where Go has a declaration without a body. Its callers go by that declaration.
     pub is_external_in_go: bool,
+    /// What the index of Go's library remembers of it.
+    pub digest: Option<&'static FuncDigest>,
+    /// Its result depends only on its arguments, though its body doesn't show that.
+    pub is_pure: bool,
     /// It initialises a variable just before the first code that mentions it.
     pub is_late_initializer: bool,
     /// It belongs to the standard library.
@@ -126,6 +130,7 @@ impl Traits {
         match fact {
             Fact::Instruction(intrinsic) => self.intrinsic = Some(*intrinsic),
             Fact::NeverReturns => self.never_returns = true,
+            Fact::Pure => self.is_pure = true,
             Fact::Panic => self.is_panic = true,
             Fact::CheapInGo => self.is_cheap_in_go = true,
             Fact::CopiesStrings => self.copies_strings = true,

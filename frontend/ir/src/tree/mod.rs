@@ -144,6 +144,7 @@ pub struct Global {
     pub name: String,
     pub package: PackageId,
     pub ty: TypeId,
+    pub is_exported: bool,
     /// In a built-in package: gives the variable its value, and must run once before any code that mentions it.
     pub lazy_initializer: Option<FuncId>,
 }
