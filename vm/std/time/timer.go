@@ -50,8 +50,8 @@ func (s *source) set(when int64, period Duration) bool {
 type Timer struct {
 	C      <-chan Time
 	source *source
-	alarm
-	_ [6]uintptr
+	alarm  rt.Alarm
+	_      [5]uintptr
 }
 
 func After(d Duration) <-chan Time { return NewTimer(d).C }
@@ -61,9 +61,9 @@ func After(d Duration) <-chan Time { return NewTimer(d).C }
 //go:noinline
 func NewTimer(d Duration) *Timer {
 	if buffersTimers {
-		t := &Timer{alarm: alarm{channel: make(chan Time, 1), made: true}}
-		t.C = t.channel
-		t.schedule(deadline(d))
+		c := make(chan Time, 1)
+		t := &Timer{C: c, alarm: rt.Alarm{Ring: sendTime, Arg: c, Clock: &rt.RealClock}}
+		t.alarm.Set(deadline(d), 0)
 		return t
 	}
 	s := newSource(d, 0)
@@ -71,9 +71,19 @@ func NewTimer(d Duration) *Timer {
 }
 
 func AfterFunc(d Duration, f func()) *Timer {
-	t := &Timer{alarm: alarm{run: f, made: true}}
-	t.schedule(deadline(d))
+	t := &Timer{alarm: rt.Alarm{Ring: goFunc, Arg: f, Clock: &rt.RealClock}}
+	t.alarm.Set(deadline(d), 0)
 	return t
+}
+
+func goFunc(f any, _ uintptr, _ int64) { go f.(func())() }
+
+// sendTime drops the value if the last one hasn't been received.
+func sendTime(channel any, _ uintptr, _ int64) {
+	select {
+	case channel.(chan Time) <- Now():
+	default:
+	}
 }
 
 func (t *Timer) Stop() bool            { return t.set(0, "Stop") }
@@ -82,17 +92,17 @@ func (t *Timer) Reset(d Duration) bool { return t.set(deadline(d), "Reset") }
 func (t *Timer) set(when int64, method string) (wasActive bool) {
 	if t.source != nil {
 		return t.source.set(when, 0)
-	} else if !t.made {
+	} else if t.alarm.Ring == nil {
 		panic("time: " + method + " called on uninitialized Timer")
 	}
-	return t.schedule(when)
+	return t.alarm.Set(when, 0)
 }
 
 type Ticker struct {
 	C      <-chan Time
 	source *source
-	alarm
-	_ [6]uintptr
+	alarm  rt.Alarm
+	_      [5]uintptr
 }
 
 func Tick(d Duration) <-chan Time {
@@ -108,9 +118,9 @@ func NewTicker(d Duration) *Ticker {
 		panic("non-positive interval for NewTicker")
 	}
 	if buffersTimers {
-		t := &Ticker{alarm: alarm{channel: make(chan Time, 1), period: d, made: true}}
-		t.C = t.channel
-		t.schedule(deadline(d))
+		c := make(chan Time, 1)
+		t := &Ticker{C: c, alarm: rt.Alarm{Ring: sendTime, Arg: c, Clock: &rt.RealClock}}
+		t.alarm.Set(deadline(d), int64(d))
 		return t
 	}
 	s := newSource(d, d)
@@ -120,8 +130,8 @@ func NewTicker(d Duration) *Ticker {
 func (t *Ticker) Stop() {
 	if t.source != nil {
 		t.source.set(0, 0)
-	} else if t.made {
-		t.schedule(0)
+	} else if t.alarm.Ring != nil {
+		t.alarm.Set(0, 0)
 	}
 }
 
@@ -130,9 +140,8 @@ func (t *Ticker) Reset(d Duration) {
 		panic("non-positive interval for Ticker.Reset")
 	} else if t.source != nil {
 		t.source.set(deadline(d), d)
-	} else if t.made {
-		t.period = d
-		t.schedule(deadline(d))
+	} else if t.alarm.Ring != nil {
+		t.alarm.Set(deadline(d), int64(d))
 	} else {
 		panic("time: Reset called on uninitialized Ticker")
 	}
