@@ -25,33 +25,49 @@ pub struct Channel {
     /// The place in the ring of the oldest value.
     head: usize,
     closed: bool,
+    time_layout: TimeLayout,
+    /// The `synctest` bubble that made it, or zero.
+    pub bubble: u32,
     queues: [Queue; 2],
-    pub timer: Timer,
+    timer: Timer,
 }
 
 /// The setting of a timer's channel. Its value is made when a receiver asks for it, so a timer that nobody waits for
 /// costs nothing and can be collected.
 #[derive(Clone, Copy, Default)]
 pub struct Timer {
-    /// When a value is due, on the scheduler's clock; zero for never, and in an ordinary channel.
+    /// When a value is due, on the scheduler's clock or on that of the channel's bubble. Zero is never.
     pub when: i64,
     pub period: i64,
-    /// The value is three words: `wall + when`, `when` and `zone`, which is not a heap pointer.
+    /// The Unix time, in nanoseconds, at which that clock read zero.
     pub wall: u64,
+    /// The value's `*Location`, which the channel doesn't keep alive.
     pub zone: u64,
 }
 
-impl Timer {
-    pub fn is_due(&self, now: i64) -> bool {
-        self.when != 0 && self.when <= now
-    }
+/// How the first two words of a `time.Time` hold a time.
+#[derive(Clone, Copy, Default)]
+pub enum TimeLayout {
+    /// A flag over the Unix nanoseconds, then the monotonic time.
+    #[default]
+    BuiltIn,
+    /// A flag, 33 bits of seconds since 1885 and 30 of nanoseconds, then the monotonic time.
+    Go,
+    /// The nanoseconds, then the seconds since the year 1.
+    GoWithoutMonotonic,
+}
 
-    /// Takes the value that is due. Periods that have passed meanwhile are dropped.
-    pub fn fire(&mut self, now: i64) -> [u64; 3] {
-        let value = [self.wall.wrapping_add_signed(self.when), self.when as u64, self.zone];
-        let periods = (now - self.when).checked_div(self.period);
-        self.when = periods.map_or(0, |passed| self.when.saturating_add((passed + 1).saturating_mul(self.period)));
-        value
+impl TimeLayout {
+    fn words(self, unix_nanos: u64, monotonic: u64) -> [u64; 2] {
+        const HAS_MONOTONIC: u64 = 1 << 63;
+        const FROM_1885_TO_1970: u64 = 2_682_288_000;
+        const FROM_1_TO_1970: u64 = 62_135_596_800;
+        let (seconds, nanos) = (unix_nanos / 1_000_000_000, unix_nanos % 1_000_000_000);
+        match self {
+            TimeLayout::BuiltIn => [HAS_MONOTONIC | unix_nanos, monotonic],
+            TimeLayout::Go => [HAS_MONOTONIC | (seconds + FROM_1885_TO_1970) << 30 | nanos, monotonic],
+            TimeLayout::GoWithoutMonotonic => [nanos, seconds + FROM_1_TO_1970],
+        }
     }
 }
 
@@ -119,7 +135,8 @@ pub fn make(heap: &mut Heap, elem: Type, cap: usize, booking: Booking) -> Result
         (header, header.wrapping_add(HEADER_BYTES))
     };
     let queues = [const { Queue { first: ptr::null_mut(), last: ptr::null_mut() } }; 2];
-    let channel = Channel { len: 0, cap, ring, elem, head: 0, closed: false, queues, timer: Timer::default() };
+    let (time_layout, timer) = Default::default();
+    let channel = Channel { len: 0, cap, ring, elem, head: 0, closed: false, time_layout, bubble: 0, queues, timer };
     // SAFETY: the object is new and large enough.
     unsafe { header.cast::<Channel>().write(channel) };
     Ok(header.cast())
@@ -132,6 +149,31 @@ impl Channel {
 
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    /// When the timer's next value is due; zero for never, and in an ordinary channel.
+    #[inline(always)]
+    pub fn due_at(&self) -> i64 {
+        self.timer.when
+    }
+
+    /// Makes an empty channel an unbuffered timer, or changes its setting. Says whether a value was still to come.
+    pub fn set_timer(&mut self, timer: Timer, layout: TimeLayout) -> bool {
+        debug_assert!(self.len == 0);
+        (self.cap, self.time_layout) = (0, layout);
+        std::mem::replace(&mut self.timer, timer).when != 0
+    }
+
+    /// Takes the timer's value, if it is due. Periods that have passed meanwhile are dropped.
+    pub fn take_time(&mut self, now: i64) -> Option<[u64; 3]> {
+        let Timer { when, period, wall, zone } = self.timer;
+        if when == 0 || when > now {
+            return None;
+        }
+        let periods = (now - when).checked_div(period);
+        self.timer.when = periods.map_or(0, |passed| when.saturating_add((passed + 1).saturating_mul(period)));
+        let [wall, ext] = self.time_layout.words(wall.wrapping_add_signed(when), when as u64);
+        Some([wall, ext, zone])
     }
 
     /// The owners of the waiting receivers.

@@ -94,19 +94,21 @@ impl<'a> Imports<'a> {
     }
 
     /// Two built-in packages need a fact about this run: GOROOT, and the defaults of GODEBUG. This gives the file to
-    /// generate for such a package, and the name and value of its one constant. The fact is found only on import.
-    fn surroundings(&self, path: Symbol) -> Option<(&'static str, &'static str, String)> {
+    /// generate for such a package, and its constants. The fact is found only on import.
+    fn surroundings(&self, path: Symbol) -> Option<(&'static str, String)> {
         match path.as_str() {
             "internal/installation" => {
                 let root = self.finder.standard_library().ok()?.parent()?;
-                Some(("installation.go", "Root", quote(root.as_os_str().as_encoded_bytes())))
+                let version = std::fs::read_to_string(root.join("VERSION")).ok()?;
+                let (root, version) = (root.as_os_str().as_encoded_bytes(), version.lines().next()?.trim().as_bytes());
+                Some(("installation.go", format!("Root, Version = {}, {}", quote(root), quote(version))))
             }
             "internal/settings" => {
                 let (version, in_module) = self.finder.project().map_or((None, &[][..]), Project::compatibility);
                 let files: Vec<_> = self.own_files.iter().map(|&file| self.sources.file(file)).collect();
                 let in_files = files.iter().flat_map(|file| FileHeader::read(file.bytes()).go_debug);
                 let stated: Vec<_> = in_module.iter().map(String::as_str).chain(in_files).collect();
-                Some(("defaults.go", "Defaults", quote(godebug::defaults(version, &stated).as_bytes())))
+                Some(("defaults.go", format!("Defaults = {}", quote(godebug::defaults(version, &stated).as_bytes()))))
             }
             _ => None,
         }
@@ -208,9 +210,9 @@ impl Loader for Imports<'_> {
     }
 
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        if let Some((file, constant, value)) = self.surroundings(path) {
+        if let Some((file, constants)) = self.surroundings(path) {
             let name = path.as_str().rsplit('/').next().unwrap_or_default();
-            self.replace_built_in(path.as_str(), file, format!("package {name}\n\nconst {constant} = {value}\n"));
+            self.replace_built_in(path.as_str(), file, format!("package {name}\n\nconst {constants}\n"));
         }
         match self.supplied.get(&path) {
             Some(source) => Ok(source.clone()),

@@ -59,6 +59,11 @@ impl<'a> FrontEnd<'a> {
         Ok(entry)
     }
 
+    /// Whether the user's code imports a package that writes heap profiles, which need each site's counts from the start.
+    pub fn may_read_heap_profile(&self) -> bool {
+        ["runtime/pprof", "net/http/pprof"].iter().any(|path| self.program.checker().is_imported_by_user(path))
+    }
+
     pub fn runtime_func(&mut self, name: &str) -> Checked<FuncId> {
         Ok(self.program.library_func("runtime", name)?.expect("package runtime has what the machine calls"))
     }

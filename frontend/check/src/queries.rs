@@ -120,6 +120,12 @@ impl<'a> Checker<'a> {
         (!has_body).then_some(declaration.directives)
     }
 
+    /// Whether one of the user's packages that have been loaded imports `path` itself.
+    pub fn is_imported_by_user(&self, path: &str) -> bool {
+        let files = self.packages.ids().filter(|&id| self.origin(id) == Origin::User).flat_map(|id| self.files(id));
+        files.flat_map(|file| file.imports).any(|import| import.path == path)
+    }
+
     /// Whether a package's imports must be initialised before `main`.
     pub fn has_eager_imports(&self, package: PackageId) -> bool {
         !self.origin(package).is_initialised_lazily() || self.loader.serves_gos_library()

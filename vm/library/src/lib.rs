@@ -16,20 +16,15 @@ static PACKAGES: Table = include!(concat!(env!("OUT_DIR"), "/std.rs"));
 static OVERLAYS: Table = include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
 
 /// The built-in packages that serve below Go's own library too, since Go's are part of its runtime.
-const BELOW_GOS_LIBRARY: [&str; 13] = [
-    "embed",
+const BELOW_GOS_LIBRARY: [&str; 8] = [
     "internal/host",
     "internal/installation",
     "internal/reflectlite",
     "internal/rt",
     "internal/runtime/sys",
     "internal/settings",
-    "iter",
     "reflect",
     "runtime",
-    "runtime/debug",
-    "unique",
-    "weak",
 ];
 
 /// The import paths of all built-in packages.

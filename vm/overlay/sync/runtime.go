@@ -8,8 +8,14 @@ import (
 func throw(message string) { rt.Fatal(message) }
 func fatal(message string) { rt.Fatal(message) }
 
-func runtime_Semacquire(s *uint32)                  { rt.Acquire(s, "semacquire", false) }
-func runtime_SemacquireWaitGroup(s *uint32, _ bool) { rt.Acquire(s, "sync.WaitGroup.Wait", false) }
+func runtime_Semacquire(s *uint32) { rt.Acquire(s, "semacquire", false) }
+func runtime_SemacquireWaitGroup(s *uint32, durable bool) {
+	if durable {
+		rt.Acquire(s, "sync.WaitGroup.Wait (durable)", false)
+	} else {
+		rt.Acquire(s, "sync.WaitGroup.Wait", false)
+	}
+}
 func runtime_SemacquireRWMutexR(s *uint32, first bool, _ int) {
 	rt.Acquire(s, "sync.RWMutex.RLock", first)
 }

@@ -36,7 +36,10 @@ pub fn pop_defer(cpu: &mut Cpu) -> [u64; 2] {
 pub fn make_channel(cpu: &mut Cpu, elem: Type, size: u64, allocation: Allocation) -> Result<Address, Exit> {
     let booking = cpu.booking(allocation);
     let made = channel::make(&mut cpu.machine.env.heap, elem, size as usize, booking);
-    Ok(cpu.check(made)?.cast())
+    let channel = cpu.check(made)?;
+    // SAFETY: the channel is new.
+    unsafe { (*channel).bubble = cpu.machine.scheduler.running().bubble };
+    Ok(channel.cast())
 }
 
 #[inline(always)]

@@ -19,6 +19,8 @@ pub struct Collector {
     finalizing: bool,
     /// The latest goroutine that was started to run cleanups, until it has found none.
     cleaner: Option<GoroutineId>,
+    /// How many finalizers and cleanups have been started.
+    pub taken: (u64, u64),
 }
 
 impl Collector {
@@ -26,12 +28,14 @@ impl Collector {
     pub fn take_finalizer(&mut self, heap: &mut Heap) -> Option<Finalizer> {
         let due = heap.watches.due_finalizers.pop_front();
         self.finalizing = due.is_some();
+        self.taken.0 += u64::from(due.is_some());
         due
     }
 
     /// The same for cleanups.
     pub fn take_cleanup(&mut self, heap: &mut Heap, asker: GoroutineId) -> Option<Address> {
         let cleanup = heap.watches.due_cleanups.pop_front();
+        self.taken.1 += u64::from(cleanup.is_some());
         self.cleaner.take_if(|cleaner| cleanup.is_none() && *cleaner == asker);
         cleanup
     }

@@ -6,6 +6,7 @@ use goesc_runtime::{Heap, Row};
 use goesc_syntax::{IdVec, Pos, Symbol};
 use hashbrown::HashMap;
 
+use super::Pc;
 use crate::frontend::FrontEnd;
 use crate::image::{Image, Ip};
 use crate::{Charge, SiteRow};
@@ -28,7 +29,7 @@ enum SiteOwner {
 
 #[derive(Default)]
 pub struct Ledger {
-    tells_sites_apart: bool,
+    pub tells_sites_apart: bool,
     /// How many of the standard library's initialisers are under way. They call ordinary functions, so this can't
     /// be an operand of the instructions that allocate.
     pub initializers: u32,
@@ -116,6 +117,16 @@ impl Ledger {
         let (all, rows) = (heap.counters().allocated(), heap.counters().rows());
         let uncounted = rows.get(UNCOUNTED as usize).copied().unwrap_or_default();
         Count { objects: all.objects - uncounted.objects, bytes: all.bytes - uncounted.bytes }
+    }
+
+    /// The place in the user's code that a row is charged to, if there is one. The outer `None` is for what isn't counted.
+    pub fn place_of(&self, front: &FrontEnd, row: Row) -> Option<Option<Pc>> {
+        let charge = row.checked_sub(FIRST_CHARGED).map(|index| self.rows.charged[index as usize].charge);
+        (row != UNCOUNTED).then(|| match charge? {
+            Charge::Site(site) => Some(&front.ir().sites[site]).map(|site| Pc { func: site.written_in, pos: site.pos }),
+            Charge::Call { function, pos, .. } => Some(Pc { func: function, pos }),
+            Charge::Library { .. } => None,
+        })
     }
 
     /// `None` for the rows that the statistics don't show.

@@ -34,7 +34,7 @@ pub use frame::Frame;
 use frame::Frames;
 use ledger::Ledger;
 use scheduler::Scheduler;
-pub use scheduler::{GoroutineId, Role, SelectCase, fuel_for};
+pub use scheduler::{GoroutineId, Role, SelectCase, Status, fuel_for};
 use stack_limit::StackLimit;
 use traceback::Tracer;
 pub use traceback::{Detail, Pc};

@@ -117,6 +117,7 @@ impl<'m> MachineRoots<'m> {
 }
 
 fn scan_records(goroutine: &Goroutine, marker: &mut Marker) {
+    marker.pointer(goroutine.labels);
     goroutine.defers.iter().for_each(|defer| marker.pointer(defer.func));
     goroutine.panics.iter().for_each(|panic| marker.pointer(panic.value.data));
     if goroutine.status == Status::Parked {

@@ -13,6 +13,7 @@ impl Machine<'_> {
     /// Makes the main goroutine the running one. The launcher must have been linked.
     pub fn start(&mut self) -> Result<(), Stop> {
         self.progress.remaining = self.front.entry(&self.options).map_err(|errors| self.refuse(errors))?.into_iter();
+        self.ledger.tells_sites_apart |= self.front.may_read_heap_profile();
         let first = self.next_of_main()?;
         // SAFETY: initialisers and `main` take and return nothing.
         unsafe { self.spawn(first, Role::Main)? };
@@ -103,6 +104,7 @@ impl Machine<'_> {
         if self.scheduler.poll(now).map_err(|errno| self.polling_failed(errno))? || is_overlong {
             self.scheduler.turn.end();
         }
+        self.scheduler.wake_quiet_bubbles();
         self.collector.chores.release_if_due(&mut self.env.heap, now);
         self.check_host()
     }
@@ -110,8 +112,12 @@ impl Machine<'_> {
     /// Calls `runtime.raise` on top of the failed instruction. It fetches the trap and panics, so it never returns.
     #[cold]
     fn raise(&mut self) -> Result<(), Stop> {
-        if let Some(Trap::OutOfMemory) = self.scheduler.running().trap.as_deref() {
-            return Err(self.out_of_memory());
+        match self.scheduler.running().trap.as_deref() {
+            Some(Trap::OutOfMemory) => return Err(self.out_of_memory()),
+            Some(Trap::OutsideBubble(operation)) => {
+                return Err(self.fatal(&format!("{operation} synctest channel from outside bubble")));
+            }
+            _ => {}
         }
         let raise = self.progress.raiser.map_or_else(|| self.runtime_func_value("raise"), Ok)?;
         self.progress.raiser = Some(raise);
@@ -170,6 +176,9 @@ impl Machine<'_> {
     #[cold]
     fn idle(&mut self) -> Result<(), Stop> {
         self.check_host()?;
+        if self.scheduler.wake_quiet_bubbles() {
+            return Ok(());
+        }
         if !self.scheduler.awaits_the_world() {
             return Err(self.deadlock());
         }
@@ -198,8 +207,8 @@ impl Machine<'_> {
     /// `result` is nil, or a register of the running frame.
     pub unsafe fn make_blocking_call(&mut self, mut call: BlockingCall, result: *mut u64) -> Stop {
         self.scheduler.running_mut().wait.chosen = result;
-        if self.scheduler.has_runnable() || self.scheduler.awaits_the_world() || self.collector.chores.next().is_some()
-        {
+        let others_may_run = self.scheduler.has_runnable() || self.scheduler.has_bubbles();
+        if others_may_run || self.scheduler.awaits_the_world() || self.collector.chores.next().is_some() {
             let Some(refused) = self.scheduler.park_in_call(call) else { return Stop::Blocked };
             call = refused;
         }

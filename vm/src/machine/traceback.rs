@@ -10,6 +10,7 @@ use goesc_syntax::Pos;
 
 use super::frame::Frames;
 use super::scheduler::{Goroutine, Role, Scheduler, Status};
+use super::{GoroutineId, Machine};
 use crate::frontend::FrontEnd;
 use crate::image::{Image, Ip};
 
@@ -76,6 +77,13 @@ impl Pc {
     }
 }
 
+impl Machine<'_> {
+    /// The frames of any goroutine that is alive, innermost first.
+    pub fn frames_of(&self, id: GoroutineId) -> Frames {
+        if id == self.scheduler.current { self.registers.frames() } else { self.scheduler[id].frames() }
+    }
+}
+
 /// Turns frames into places in the source.
 pub struct Tracer<'m, 'a> {
     pub(super) front: &'m FrontEnd<'a>,
@@ -139,7 +147,12 @@ impl Tracer<'_, '_> {
     }
 
     fn write_trace(&self, text: &mut String, goroutine: &Goroutine, state: &str, skip: usize) {
-        let _ = writeln!(text, "goroutine {} [{state}]:", goroutine.number);
+        let is_durable = goroutine.is_durably_blocked() && !state.ends_with("(durable)");
+        let bubble = match goroutine.bubble {
+            0 => String::new(),
+            id => format!("{}, synctest bubble {id}", if is_durable { " (durable)" } else { "" }),
+        };
+        let _ = writeln!(text, "goroutine {} [{state}{bubble}]:", goroutine.number);
         let funcs = &self.front.ir().funcs;
         let is_panic = |pc: &Pc| funcs[pc.func].traits.is_panic;
         let calls =

@@ -42,8 +42,10 @@ pub enum Trap {
     SendOnClosed,
     CloseOfClosed,
     CloseOfNil,
-    /// A fatal error, which nothing can recover.
+    /// This and the next are fatal errors, which nothing can recover.
     OutOfMemory,
+    /// An operation on a channel of a `synctest` bubble that the goroutine is not in.
+    OutsideBubble(&'static str),
 }
 
 /// The Go type of the panic's value. Package `runtime` has the same numbers.
@@ -128,7 +130,7 @@ impl Trap {
             Trap::SendOnClosed => plain("send on closed channel"),
             Trap::CloseOfClosed => plain("close of closed channel"),
             Trap::CloseOfNil => plain("close of nil channel"),
-            Trap::OutOfMemory => unreachable!("running out of memory is fatal"),
+            Trap::OutOfMemory | Trap::OutsideBubble(_) => unreachable!("a fatal error is not raised"),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Binds bodyless Go functions to Rust ones. Those that need the machine are here; the rest are in `goesc_natives`.
 
+mod bubbles;
 mod fmt;
 mod print;
+mod profile;
 mod reflect;
 mod rt;
 mod runtime;
@@ -42,7 +44,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "internal/host" => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
         "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),
-        "internal/rt" => with_machine(rt::find(name)),
+        "internal/rt" => with_machine(rt::find(name).or_else(|| bubbles::find(name)).or_else(|| profile::find(name))),
         "internal/text" => with_env(plain::text::find_shared(name)),
         "maps" => with_env(plain::maps::find(name)),
         "math" => with_env(plain::math::find(name)),

@@ -5,7 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use goesc_code::Source;
 use goesc_natives::{Native, natives};
-use goesc_runtime::channel::{Channel, Timer};
+use goesc_runtime::channel::{Channel, TimeLayout, Timer};
 use goesc_runtime::compare::{self, Uncomparable};
 use goesc_runtime::{Address, Dynamic, Kind, OutOfMemory, Slice, Str, Text, Type};
 
@@ -16,6 +16,17 @@ use crate::machine::{Detail, GoroutineId, Machine, Pc, Role, Stop, Trap};
 
 /// Collecting an empty heap takes about as long as going through this many bytes.
 const LEAST_COLLECTION_BYTES: usize = 64 << 10;
+
+/// `rt.TimerSetting`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Setting {
+    when: i64,
+    period: i64,
+    wall: u64,
+    zone: u64,
+    layout: usize,
+}
 
 pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
@@ -33,6 +44,9 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "hash" => |machine: &mut Machine, pointer: Dynamic, seed: u64| unsafe {
             compare::hash(pointee(pointer), pointer.data, seed, &mut machine.env.heap.random).map_err(|Uncomparable(ty)| Trap::Unhashable(ty))
         },
+        "HashBytes" => |bytes: Text, seed: u64| compare::hash_bytes(&bytes, seed),
+        "Pointee" => |pointer: Dynamic| pointee(pointer),
+        "StringOffsets" => |machine: &mut Machine, ty: Type| allocator(machine).slice(&ty.string_offsets()),
         "IsComparable" => |pointer: Dynamic| pointee(pointer).comparable,
         // SAFETY: as for `hash`, and the other has the same type.
         "Equal" => |pointer: Dynamic, other: Address| unsafe { compare::equal(pointee(pointer), pointer.data, other) },
@@ -42,10 +56,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "ParkUntil" => park_until,
         "ParkForIO" => park_for_io,
         "BrokenPipe" => broken_pipe,
-        "SetTimer" => |machine: &mut Machine, channel: *mut Channel, when, period, wall, zone| {
-            // SAFETY: package time passes a channel that it made.
-            unsafe { machine.scheduler.set_timer(channel, Timer { when, period, wall, zone }) }
-        },
+        // SAFETY: see the function.
+        "setTimer" => |machine: &mut Machine, channel, setting| unsafe { set_timer(machine, channel, setting) },
         "Daemon" => |machine: &mut Machine| machine.scheduler.set_role(Role::Daemon),
         "Exit" => exit,
         "Fatal" => fatal,
@@ -74,7 +86,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     )
 }
 
-fn id(goroutine: u64) -> GoroutineId {
+pub(super) fn id(goroutine: u64) -> GoroutineId {
     GoroutineId(goroutine as u32 - 1)
 }
 
@@ -108,6 +120,15 @@ fn park_for_io(machine: &mut Machine, fd: i64, write: bool, deadline: i64) -> Re
     }
     machine.scheduler.set_alarm(machine.scheduler.current, (deadline != 0).then_some(deadline));
     park(machine, "IO wait".into()).map(|()| 0)
+}
+
+unsafe fn set_timer(machine: &mut Machine, channel: *mut Channel, setting: *const Setting) -> bool {
+    // SAFETY: package time passes a channel that it made, and a setting.
+    unsafe {
+        let Setting { when, period, wall, zone, layout } = *setting;
+        let layout = [TimeLayout::BuiltIn, TimeLayout::Go, TimeLayout::GoWithoutMonotonic][layout];
+        machine.scheduler.set_timer(channel, Timer { when, period, wall, zone }, layout)
+    }
 }
 
 fn broken_pipe(machine: &mut Machine) -> Result<(), Stop> {

@@ -9,7 +9,7 @@ use goesc_runtime::{Address, Any, Items, OutOfMemory, Slice, Str, Text};
 
 use super::allocator;
 use crate::frontend::type_id;
-use crate::machine::{Machine, Pc, Role, Stop};
+use crate::machine::{GoroutineId, Machine, Pc, Role, Stop};
 
 /// Describing one call of a stack takes about as long as going through this many bytes.
 const BYTES_PER_CALL: usize = 256;
@@ -28,7 +28,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "crash" => crash,
         "inspect" => inspect,
 
-        "callers" => callers,
+        "callers" => |machine: &mut Machine, skip, pcs: Items<u64>| callers_of(machine, machine.scheduler.current, skip, pcs),
         "entryOf" => |machine: &mut Machine, pc: u64| Pc::from_word(pc, machine.front.ir()).map_or(0, |pc| Pc::entry_word(pc.func)),
         "nameOf" => name_of,
         "placeOf" => place_of,
@@ -104,15 +104,15 @@ fn inspect(machine: &mut Machine, value: Any) -> Result<(u8, bool, Str, Address)
     Ok((ty.kind as u8, ty.unnamed.get(), allocator(machine).string(name)?, value.data))
 }
 
-/// Fills `pcs` from the caller of `callers` outward, and returns how many it wrote.
-fn callers(machine: &mut Machine, skip: usize, mut pcs: Items<u64>) -> Result<Metered<usize>, Stop> {
-    let outermost = match machine.scheduler.running().role {
+/// Fills `pcs` from a goroutine's innermost call outward, and returns how many it wrote.
+pub(super) fn callers_of(machine: &mut Machine, id: GoroutineId, skip: usize, mut pcs: Items<u64>) -> Result<Metered<usize>, Stop> {
+    let outermost = match machine.scheduler[id].role {
         Role::Main => &["main", "goexit"][..],
         Role::User | Role::Daemon => &["goexit"],
     };
     let below = outermost.iter().map(|name| machine.runtime_func(name)).collect::<Result<Vec<_>, _>>()?;
     let tracer = machine.tracer();
-    let calls = tracer.calls(machine.registers.frames()).chain(below.into_iter().map(|func| tracer.declaration(func)));
+    let calls = tracer.calls(machine.frames_of(id)).chain(below.into_iter().map(|func| tracer.declaration(func)));
     // SAFETY: nothing else is read from Go's memory meanwhile.
     let filled = unsafe { pcs.as_mut_slice() }.iter_mut().zip(calls.skip(skip));
     let count = filled.map(|(word, pc)| *word = pc.word(machine.front.ir())).count();

@@ -27,7 +27,8 @@ func (v Value) Convert(t Type) Value {
 	switch {
 	case to.Kind() == Interface:
 		return v.wrapped(to)
-	case to.Kind() == v.Kind() && v.flag&addressable != 0:
+	case to.Kind() == v.Kind() && (v.flag&addressable != 0 || Int <= to.Kind() && to.Kind() <= Complex128):
+		// Go makes a new number even where it could share the old one.
 		return copyOf(to, v.ptr, v.inherited())
 	case to.Kind() == v.Kind():
 		return Value{to, v.ptr, v.flag&^readOnly | v.inherited()}

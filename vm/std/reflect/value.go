@@ -117,7 +117,13 @@ func TypeAssert[T any](v Value) (T, bool) {
 	if v.typ == typeOf((*T)(nil)).elem && v.Kind() != Interface && v.flag&indirect != 0 {
 		return *(*T)(v.ptr), true
 	}
-	x, ok := v.boxed().(T)
+	// Only an interface that is handed back needs a copy of its own, so the test is made on the variable itself.
+	shared := v
+	shared.flag &^= addressable
+	x, ok := shared.boxed().(T)
+	if ok && v.flag&addressable != 0 && typeOf((*T)(nil)).elem.Kind() == Interface {
+		x = v.boxed().(T)
+	}
 	return x, ok
 }
 

@@ -14,7 +14,7 @@ const (
 )
 
 // Version returns the release of Go whose behaviour is followed.
-func Version() string { return "go1.26" }
+func Version() string { return installation.Version }
 
 // GOROOT returns the Go installation that goesc reads packages from, or "" if there is none.
 func GOROOT() string { return installation.Root }

@@ -2,53 +2,43 @@ package runtime
 
 import "unsafe"
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-type BlockProfileRecord struct{}
+// goesc has no profiler of time or contention, and no tracer. Servers often switch those on in passing, so that only
+// prints a notice.
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-type MemProfileRecord struct{}
+type BlockProfileRecord struct {
+	Count  int64
+	Cycles int64
+	StackRecord
+}
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-type StackRecord struct{}
+func BlockProfile(p []BlockProfileRecord) (n int, ok bool) { return 0, true }
+func MutexProfile(p []BlockProfileRecord) (n int, ok bool) { return 0, true }
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func BlockProfile(p []BlockProfileRecord) (n int, ok bool)
+func SetBlockProfileRate(rate int) { refuseProfile("block", rate > 0) }
+func SetCPUProfileRate(hz int)     { refuseProfile("CPU", hz > 0) }
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func CPUProfile() []byte
+func SetMutexProfileFraction(rate int) int {
+	refuseProfile("mutex", rate > 0)
+	return 0
+}
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-//go:noescape
-func GoroutineProfile(p []StackRecord) (n int, ok bool)
+func refuseProfile(name string, isWanted bool) {
+	if isWanted {
+		println("runtime: goesc records no", name, "profile")
+	}
+}
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-//go:noescape
-func MemProfile(p []MemProfileRecord, inuseZero bool) (n int, ok bool)
+func CPUProfile() []byte { panic("runtime.CPUProfile: goesc records no CPU profile") }
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func MutexProfile(p []BlockProfileRecord) (n int, ok bool)
+type noTracer struct{}
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-//go:noescape
-func ThreadCreateProfile(p []StackRecord) (n int, ok bool)
+func (noTracer) Error() string { return "goesc has no execution tracer" }
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func SetBlockProfileRate(rate int)
+// StartTrace always fails, so there is never a trace to stop or to read.
+func StartTrace() error       { return noTracer{} }
+func StopTrace()              {}
+func ReadTrace() (buf []byte) { return nil }
 
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func SetCPUProfileRate(hz int)
-
-//goesc:unsupported goesc has no sampling profilers; use --stats or -memprofile
-func SetMutexProfileFraction(rate int) int
-
-//goesc:unsupported goesc has no execution tracer
-func StartTrace() error
-
-//goesc:unsupported goesc has no execution tracer
-func StopTrace()
-
-//goesc:unsupported goesc has no execution tracer
-func ReadTrace() (buf []byte)
-
-//goesc:unsupported goesc has no cgo
-func SetCgoTraceback(version int, traceback, context, symbolizer unsafe.Pointer)
+func SetCgoTraceback(version int, traceback, context, symbolizer unsafe.Pointer) {
+	panic("runtime.SetCgoTraceback: goesc has no cgo")
+}

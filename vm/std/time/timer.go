@@ -17,9 +17,6 @@ func Sleep(d Duration) {
 	}
 }
 
-// The machine runs timers that have a channel. This holds every Local that one was given, since they do not keep it alive.
-var timerZones []*Location
-
 // Before Go 1.23 a timer's channel was buffered, and could hold a stale value after Stop or Reset.
 var buffersTimers = godebug.New("asynctimerchan").Value() == "1"
 
@@ -39,11 +36,9 @@ func newSource(d, period Duration) *source {
 // set schedules the next value, or none if when is zero, and reports whether one was still to be received.
 func (s *source) set(when int64, period Duration) bool {
 	now := Now()
-	if now.loc != &localLoc && (len(timerZones) == 0 || timerZones[len(timerZones)-1] != now.loc) {
-		timerZones = append(timerZones, now.loc)
-	}
+	wall := int64(now.wall&^monotonic) - now.ext
 	channel := *(*unsafe.Pointer)(unsafe.Pointer(&s.channel))
-	return rt.SetTimer(channel, when, int64(period), now.wall-uint64(now.ext), unsafe.Pointer(now.loc))
+	return rt.SetTimer(channel, rt.TimerSetting{When: when, Period: int64(period), Wall: wall, Zone: unsafe.Pointer(now.loc)})
 }
 
 // A Timer has a channel or a function.

@@ -70,6 +70,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Makes(PrintedToWriter), &["(*printer).writeTo"]),
         (Makes(PrintedBytes), &["(*printer).appendTo"]),
     ]),
+    ("internal/abi", &[
+        (CopiesStrings, &["EscapeNonString[...]"]),
+        (CheapInGo, &["EscapeNonString[...]"]),
+    ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
         (CheapInGo, &["BEPutUint16", "BEPutUint32", "BEPutUint64", "LEPutUint16", "LEPutUint32", "LEPutUint64"]),

@@ -1,4 +1,6 @@
 package abi
 
-// Go's compiler moves what v points to off the stack, which could move and so change v's hash. Stacks here never move.
-func EscapeNonString[T any](v T) {}
+// EscapeNonString sends what v points to to the heap, unless that is only text. The analysis knows of the exception.
+//
+//go:noinline
+func EscapeNonString[T any](v T) { Escape(v) }

@@ -2,6 +2,7 @@ package godebug
 
 import (
 	"internal/host"
+	"internal/rt"
 	"internal/settings"
 	"unsafe"
 )
@@ -11,7 +12,14 @@ func setUpdate(update func(string, string)) {
 	update(settings.Defaults, settings.FromEnvironment)
 }
 
-func registerMetric(string, func() uint64)    {}
+//go:nosplit
+func registerMetric(name string, read func() uint64) {
+	if rt.Counters == nil {
+		rt.Counters = map[string]func() uint64{}
+	}
+	rt.Counters[name] = read
+}
+
 func setNewIncNonDefault(func(string) func()) {}
 
 func write(fd uintptr, p unsafe.Pointer, n int32) int32 {

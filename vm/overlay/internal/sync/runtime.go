@@ -22,17 +22,13 @@ func (ht *HashTrieMap[K, V]) initSlow() {
 	ht.initMu.Lock()
 	defer ht.initMu.Unlock()
 	if ht.inited.Load() == 0 {
-		ht.keyHash, ht.valEqual, ht.seed = hashAt[K], nil, uintptr(rt.Random())
+		ht.keyHash, ht.valEqual, ht.seed = rt.HashAt[K], nil, uintptr(rt.Random())
 		if rt.IsComparable((*V)(nil)) {
 			ht.valEqual = equalAt[V]
 		}
 		ht.root.Store(newIndirectNode[K, V](nil))
 		ht.inited.Store(1)
 	}
-}
-
-func hashAt[K comparable](p unsafe.Pointer, seed uintptr) uintptr {
-	return uintptr(rt.Hash((*K)(p), uint64(seed)))
 }
 
 func equalAt[V any](a, b unsafe.Pointer) bool { return rt.Equal((*V)(a), b) }

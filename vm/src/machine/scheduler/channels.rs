@@ -8,7 +8,7 @@
 
 use std::ptr::{self, NonNull};
 
-use goesc_runtime::channel::{Channel, Direction, Timer, Transfer, Waiter};
+use goesc_runtime::channel::{Channel, Direction, TimeLayout, Timer, Transfer, Waiter};
 use goesc_runtime::{Address, Str};
 
 use super::{GoroutineId, Scheduler};
@@ -47,6 +47,7 @@ impl Scheduler {
     pub unsafe fn send(&mut self, chan: Address, value: *const u8) -> Result<(), Stop> {
         // SAFETY: the caller's promise.
         unsafe {
+            self.check_bubble(chan, "send on")?;
             if !chan.is_null() && self.try_send(chan.cast(), value)? {
                 return Ok(());
             }
@@ -62,6 +63,7 @@ impl Scheduler {
     pub unsafe fn receive(&mut self, chan: Address, into: Address, ok: *mut u64) -> Result<(), Stop> {
         // SAFETY: the caller's promise.
         unsafe {
+            self.check_bubble(chan, "receive on")?;
             if !chan.is_null() && self.try_receive(chan.cast(), into, ok) {
                 return Ok(());
             }
@@ -86,7 +88,7 @@ impl Scheduler {
         // SAFETY: the caller's promise.
         unsafe {
             let cases = if count == 0 { &[] } else { std::slice::from_raw_parts(cases, count) };
-            let index = self.choose_case(random, cases);
+            let index = self.choose_case(random, cases)?;
             if index.is_none() && blocks {
                 let reason = if count == 0 { "select (no cases)" } else { "select" };
                 return Err(self.wait_for(cases, reason, chosen, ok));
@@ -110,6 +112,8 @@ impl Scheduler {
         let Some(channel) = (unsafe { chan.cast::<Channel>().as_mut() }) else {
             return Err(self.trap(Trap::CloseOfNil));
         };
+        // SAFETY: the caller's promise.
+        unsafe { self.check_bubble(ptr::from_mut(channel).cast(), "close of")? };
         if channel.is_closed() {
             return Err(self.trap(Trap::CloseOfClosed));
         }
@@ -122,19 +126,33 @@ impl Scheduler {
         Ok(())
     }
 
-    unsafe fn choose_case(&mut self, random: &mut fastrand::Rng, cases: &[SelectCase]) -> Option<usize> {
+    unsafe fn choose_case(&mut self, random: &mut fastrand::Rng, cases: &[SelectCase]) -> Result<Option<usize>, Stop> {
         let (mut choice, mut ready) = (None, 0);
         for (index, case) in cases.iter().enumerate() {
             // SAFETY: see the module.
+            unsafe { self.check_bubble(case.chan, "select on")? };
+            // SAFETY: see the module.
             let Some(channel) = (unsafe { case.chan.cast::<Channel>().as_ref() }) else { continue };
-            if channel.is_ready(case.direction()) || channel.timer.when != 0 && channel.timer.is_due(self.now()) {
+            if channel.is_ready(case.direction()) || channel.due_at() != 0 && channel.due_at() <= self.time_in(channel.bubble) {
                 ready += 1;
                 if ready == 1 || random.u32(..ready) == 0 {
                     choice = Some(index);
                 }
             }
         }
-        choice
+        Ok(choice)
+    }
+
+    /// Only the goroutines of a bubble may use the channels that were made in it.
+    #[inline(always)]
+    unsafe fn check_bubble(&mut self, chan: Address, operation: &'static str) -> Result<(), Stop> {
+        // SAFETY: see the module.
+        match unsafe { chan.cast::<Channel>().as_ref() } {
+            Some(channel) if channel.bubble != 0 && channel.bubble != self.running().bubble => {
+                Err(self.trap(Trap::OutsideBubble(operation)))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Waking a partner withdraws its other cases, which may be on this channel, so no borrow of it is kept.
@@ -157,19 +175,26 @@ impl Scheduler {
             match transfer {
                 Transfer::Done(partner) => self.wake_partner(partner),
                 Transfer::Closed => {}
-                Transfer::WouldBlock if (*channel).timer.when != 0 && receive_time(&mut *channel, into, self.now()) => {
-                }
+                Transfer::WouldBlock if (*channel).due_at() != 0 && self.receive_due_time(channel, into) => {}
                 Transfer::WouldBlock => return false,
             }
             set(ok, (transfer != Transfer::Closed).into());
         }
         true
     }
+
+    unsafe fn receive_due_time(&self, channel: *mut Channel, into: Address) -> bool {
+        // SAFETY: see the module.
+        unsafe {
+            let now = self.time_in((*channel).bubble);
+            receive_time(&mut *channel, into, now)
+        }
+    }
 }
 
 /// Receives from a timer, if it is due.
 unsafe fn receive_time(channel: &mut Channel, into: Address, now: i64) -> bool {
-    let value = channel.timer.is_due(now).then(|| channel.timer.fire(now));
+    let value = channel.take_time(now);
     if let Some(value) = value.filter(|_| !into.is_null()) {
         // SAFETY: a timer's element is three words.
         unsafe { into.cast::<[u64; 3]>().write(value) };
@@ -192,7 +217,7 @@ impl Scheduler {
             // SAFETY: the vector is left alone until `ready` has withdrawn every waiter, and the roots include them.
             unsafe { Waiter::enqueue(waiter) };
         }
-        if let Some(deadline) = self.earliest_timer(id) {
+        if let Some(deadline) = self.earliest_timer(id, 0) {
             self.set_alarm(id, Some(deadline));
         }
         Stop::Blocked
@@ -225,41 +250,43 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn earliest_timer(&self, id: GoroutineId) -> Option<i64> {
+    pub(super) fn earliest_timer(&self, id: GoroutineId, bubble: u32) -> Option<i64> {
         // SAFETY: a waiter keeps its channel alive.
         let channels = self[id].wait.waiters.iter().filter_map(|waiter| unsafe { waiter.channel.as_ref() });
-        channels.map(|channel| channel.timer.when).filter(|&when| when != 0).min()
+        channels.filter(|channel| channel.due_at() != 0 && channel.bubble == bubble).map(Channel::due_at).min()
     }
 
     /// The alarm of a goroutine that waits on channels has rung. Another receiver may have taken the value already.
     pub(super) fn deliver_timer(&mut self, id: GoroutineId, now: i64) {
-        let earliest = self.earliest_timer(id);
-        let served = self[id].wait.waiters.iter_mut().find(|waiter| {
-            // SAFETY: a waiter keeps its channel and its destination alive.
-            unsafe {
-                let channel = waiter.channel.as_mut().filter(|channel| Some(channel.timer.when) == earliest);
-                channel.is_some_and(|channel| receive_time(channel, waiter.value, now))
-            }
-        });
-        match served.map(NonNull::from) {
-            Some(waiter) => {
-                self.complete(waiter, true);
-                self.ready_last(id);
-            }
-            None => self.set_alarm(id, earliest),
+        if !self.serve_timer(id, 0, now) {
+            self.set_alarm(id, self.earliest_timer(id, 0));
         }
+    }
+
+    /// Wakes a goroutine with the value of the earliest timer that it waits for on a bubble's clock, if that is due.
+    pub(super) fn serve_timer(&mut self, id: GoroutineId, bubble: u32, now: i64) -> bool {
+        let earliest = self.earliest_timer(id, bubble);
+        let is_earliest = |channel: &Channel| Some(channel.due_at()) == earliest && channel.bubble == bubble;
+        // SAFETY: a waiter keeps its channel and its destination alive.
+        let served = self[id].wait.waiters.iter_mut().find(|waiter| unsafe {
+            waiter.channel.as_mut().is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
+        });
+        let Some(waiter) = served.map(NonNull::from) else { return false };
+        self.complete(waiter, true);
+        self.ready_last(id);
+        true
     }
 
     /// Changes the setting of a timer's channel, and says whether it was set.
     ///
     /// # Safety
     /// The channel is alive.
-    pub unsafe fn set_timer(&mut self, channel: *mut Channel, timer: Timer) -> bool {
+    pub unsafe fn set_timer(&mut self, channel: *mut Channel, timer: Timer, layout: TimeLayout) -> bool {
         // SAFETY: the caller's promise. The waiters' pointers are read below, so the lasting borrow is a shared one.
-        let (old, channel) = unsafe { (std::mem::replace(&mut (*channel).timer, timer), &*channel) };
+        let (was_set, channel) = unsafe { ((*channel).set_timer(timer, layout), &*channel) };
         for id in channel.receivers().map(|owner| GoroutineId(owner as u32)) {
-            self.set_alarm(id, self.earliest_timer(id));
+            self.set_alarm(id, self.earliest_timer(id, 0));
         }
-        old.when != 0
+        was_set
     }
 }

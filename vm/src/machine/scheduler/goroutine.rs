@@ -1,6 +1,6 @@
 //! What the machine keeps for each goroutine.
 
-use goesc_runtime::Str;
+use goesc_runtime::{Address, Str};
 use goesc_runtime::channel::Waiter;
 use goesc_runtime::heap::RegionId;
 use goesc_runtime::stack::Stack;
@@ -57,6 +57,9 @@ pub struct Goroutine {
     pub number: u64,
     pub parent: u64,
     pub created_at: Ip,
+    /// Its `synctest` bubble, or zero, and its profiling labels. It passes both on to the goroutines that it starts.
+    pub bubble: u32,
+    pub labels: Address,
 }
 
 /// What a parked goroutine waits for.
@@ -92,6 +95,8 @@ impl Goroutine {
             number: 0,
             parent: 0,
             created_at: Ip::NONE,
+            bubble: 0,
+            labels: std::ptr::null_mut(),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Runnable goroutines wait in a queue. The one that was readied last goes before them all, as in Go, since it usually
 //! wants what the running one has just made. Such hand-offs share one turn, so a pair cannot starve the queue.
 
+mod bubbles;
 mod channels;
 mod defers;
 mod goroutine;
@@ -18,6 +19,7 @@ use goesc_runtime::stack::StackError;
 use goesc_runtime::{Address, Str};
 use goesc_syntax::IdVec;
 
+use bubbles::Bubbles;
 pub use channels::SelectCase;
 pub use goroutine::{Goroutine, GoroutineId, Role, Status};
 use keyed::KeyedQueues;
@@ -43,9 +45,10 @@ pub struct Scheduler {
     events: Events,
     pub(super) turn: Turn,
     keyed: KeyedQueues,
+    bubbles: Bubbles,
     /// While it isn't zero, the running goroutine is not preempted.
     pub pins: u32,
-    started: u64,
+    pub started: u64,
     daemons: usize,
     pub stack_bytes: usize,
     pub peak_stack_bytes: usize,
@@ -67,6 +70,7 @@ impl Default for Scheduler {
             events,
             turn: Turn::default(),
             keyed: KeyedQueues::default(),
+            bubbles: Bubbles::default(),
             pins: 0,
             started: 0,
             daemons: 0,
@@ -127,7 +131,9 @@ impl Scheduler {
         self.started += u64::from(!is_daemon);
         self.daemons += usize::from(is_daemon);
         let (number, parent) = (if is_daemon { 0 } else { self.started }, self.running().number);
+        let inherited = if is_daemon { Default::default() } else { (self.running().bubble, self.running().labels) };
         let goroutine = &mut self[id];
+        (goroutine.bubble, goroutine.labels) = inherited;
         (goroutine.role, goroutine.number, goroutine.parent, goroutine.created_at) = (role, number, parent, created_at);
         // SAFETY: the stack has just found the room.
         goroutine.fp = unsafe { Frame::at(base) };
@@ -141,6 +147,9 @@ impl Scheduler {
 
     pub fn set_role(&mut self, role: Role) {
         let old = std::mem::replace(&mut self.running_mut().role, role);
+        if role == Role::Daemon {
+            (self.running_mut().bubble, self.running_mut().labels) = Default::default();
+        }
         self.daemons = self.daemons + usize::from(role == Role::Daemon) - usize::from(old == Role::Daemon);
     }
 

@@ -96,7 +96,10 @@ unsafe fn map_advance(machine: &mut Machine, ty: Type, map: *mut Map, cursor: *m
 
 fn make_chan(machine: &mut Machine, ty: Type, buffer: usize) -> Result<*mut channel::Channel, MakeError> {
     let Env { heap, booking, .. } = allocator(machine);
-    channel::make(heap, ty.elem(), buffer, *booking)
+    let channel = channel::make(heap, ty.elem(), buffer, *booking)?;
+    // SAFETY: the channel is new.
+    unsafe { (*channel).bubble = machine.scheduler.running().bubble };
+    Ok(channel)
 }
 
 /// `outcome` is two words: the chosen case, and whether it received a value.

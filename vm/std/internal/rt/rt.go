@@ -58,14 +58,6 @@ func ParkForIO(fd int, write bool, deadline int64) int
 // BrokenPipe ends the program by SIGPIPE, as a write to a stdout or stderr that nobody reads does in Go.
 func BrokenPipe()
 
-// SetTimer turns an unbuffered channel of three-word values into a timer, or changes its setting. From the monotonic
-// time when, which is zero for never, one value waits to be received: {wall + when, when, zone}. Once it has been, when
-// moves to its next future multiple of period, or to zero if period is zero. The result says whether when was not zero.
-// Only a blocked receiver keeps such a channel alive, or puts off a deadlock. The zone is a package variable.
-//
-//go:noescape
-func SetTimer(channel unsafe.Pointer, when, period int64, wall uint64, zone unsafe.Pointer) (wasSet bool)
-
 // Collections counts the collector's finished cycles.
 func Collections() int
 
@@ -135,6 +127,17 @@ func SetMemoryLimit(limit int64) int64
 
 // SetMaxStack changes the most bytes that one goroutine's stack may take, and returns the old setting.
 func SetMaxStack(bytes int) int
+
+var maxThreads = 10000
+
+// SetMaxThreads changes how many threads may run goroutines, and returns the old setting. One does.
+func SetMaxThreads(threads int) (old int) {
+	if threads < 1 {
+		Fatal("thread exhaustion")
+	}
+	old, maxThreads = maxThreads, threads
+	return old
+}
 
 // SetTraceback changes GOTRACEBACK, though not to less than the environment asks for.
 //

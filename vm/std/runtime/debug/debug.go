@@ -20,17 +20,8 @@ func SetMemoryLimit(limit int64) int64 { return rt.SetMemoryLimit(limit) }
 // SetMaxStack sets the size of stack past which a goroutine ends the program, and returns the old setting.
 func SetMaxStack(bytes int) int { return rt.SetMaxStack(bytes) }
 
-var maxThreads = 10000
-
 // SetMaxThreads sets how many threads the program may use, and returns the old setting. It uses one.
-func SetMaxThreads(threads int) int {
-	if threads < 1 {
-		rt.Fatal("thread exhaustion")
-	}
-	old := maxThreads
-	maxThreads = threads
-	return old
-}
+func SetMaxThreads(threads int) int { return rt.SetMaxThreads(threads) }
 
 // SetTraceback chooses which goroutines a crash shows, as GOTRACEBACK does: "none", "single" or "all".
 func SetTraceback(level string) { rt.SetTraceback(level) }
