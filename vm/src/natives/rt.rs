@@ -38,6 +38,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
             Err::<(), _>(Stop::Blocked)
         },
         "WakeOne" => |machine: &mut Machine, address: usize, tag: u32| machine.scheduler.wake_one((address, tag)),
+        "BeginUncounted" => |machine: &mut Machine| machine.ledger.initializers += 1,
+        "EndUncounted" => |machine: &mut Machine| machine.ledger.initializers -= 1,
         "Pin" => |machine: &mut Machine| machine.scheduler.pins += 1,
         "Unpin" => |machine: &mut Machine| machine.scheduler.pins -= 1,
         // SAFETY: the pointer leads to a value of the type that comes with it.

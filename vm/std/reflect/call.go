@@ -77,7 +77,7 @@ func (v Value) CallSlice(in []Value) []Value {
 func (v Value) checkCall(in []Value, method string) *details {
 	v.need(Func, method)
 	v.needExported(method)
-	if v.word() == nil {
+	if v.IsNil() {
 		panic("reflect.Value.Call: call of nil function")
 	}
 	for _, x := range in {
@@ -109,6 +109,7 @@ func (v Value) invoke(in []Value, method string) (out []Value) {
 			x = x.assigned(t, "reflect.Value.Call")
 		}
 		x.needExported(method)
+		x = x.bound()
 		words[i] = x.ptr
 		if x.flag&indirect == 0 {
 			direct[i], words[i] = x.ptr, unsafe.Pointer(&direct[i])
@@ -118,10 +119,20 @@ func (v Value) invoke(in []Value, method string) (out []Value) {
 		out = make([]Value, len(signature.out))
 	}
 	for i, t := range signature.out {
-		results[i] = newObject(t)
-		out[i] = at(t, results[i], 0)
+		if t.pointerShaped {
+			out[i] = Value{t, nil, flag(t.kind)}
+		} else {
+			out[i] = at(t, newObject(t), 0)
+		}
+		results[i] = out[i].address()
 	}
-	v.typ.caller()(v.word(), &words[0], &results[0])
+	if v.flag&unbound != 0 {
+		// Go makes a func value of the method's code.
+		rt.Match(8)
+		v.method().forward(&words[0], &results[0])
+	} else {
+		v.typ.caller()(v.word(), &words[0], &results[0])
+	}
 	return out
 }
 
@@ -131,7 +142,11 @@ func MakeFunc(typ Type, fn func(args []Value) (results []Value)) Value {
 	if t.Kind() != Func {
 		panic("reflect: call of MakeFunc with non-Func type")
 	}
-	return funcValue(t, madeFunc{t.details(), fn}.forward, 0)
+	// Go has one object for the two closures here.
+	rt.BeginUncounted()
+	handler := madeFunc{t.details(), fn}.forward
+	rt.EndUncounted()
+	return funcValue(t, handler, 0)
 }
 
 type madeFunc struct {
@@ -171,11 +186,40 @@ func (v Value) Method(i int) Value {
 	if uint(i) >= uint(len(methods)) {
 		panic("reflect: Method index out of range")
 	}
+	receiver, m := v.bound(), &methods[i]
 	if v.Kind() == Interface && v.IsNil() {
 		panic("reflect: Method on nil interface value")
+	} else if m.unbound == nil {
+		v.typ.lasting().describeMethod(m)
 	}
-	return funcValue(methods[i].bound, boundMethod{v, i}.forward, v.inherited())
+	flags := flag(Func) | unbound | v.inherited() | flag(uintptr(unsafe.Pointer(m)))<<methodShift
+	if receiver.flag&indirect != 0 {
+		flags |= receiverIndirect
+	}
+	return Value{m.bound.lasting(), receiver.ptr, flags}
 }
+
+// method takes apart a Value that is unbound.
+func (v Value) method() boundMethod {
+	m := (*method)(unsafe.Pointer(uintptr(v.flag >> methodShift)))
+	t := m.unbound.details().in[0]
+	receiver := Value{t, v.ptr, flag(t.kind)}
+	if v.flag&receiverIndirect != 0 {
+		receiver.flag |= indirect
+	}
+	return boundMethod{receiver, m}
+}
+
+// bound returns v in a form that can be stored.
+func (v Value) bound() Value {
+	if v.flag&unbound != 0 {
+		return v.bind()
+	}
+	return v
+}
+
+//go:noinline
+func (v Value) bind() Value { return funcValue(v.typ, v.method().forward, v.flag&readOnly) }
 
 // MethodByName returns the named method bound to v, or the zero Value.
 func (v Value) MethodByName(name string) Value {
@@ -187,23 +231,26 @@ func (v Value) MethodByName(name string) Value {
 
 type boundMethod struct {
 	receiver Value
-	index    int
+	method   *method
 }
 
 // forward is no call of its own, so a deferred method can recover.
 //
 //goesc:wrapper
 func (b boundMethod) forward(args, results *unsafe.Pointer) {
+	m := b.method
 	if b.receiver.Kind() == Interface {
-		name := b.receiver.typ.methods()[b.index].name
 		if b.receiver = b.receiver.Elem(); b.receiver.flag == 0 {
 			panic("reflect: Call of method on nil interface value")
 		}
-		if b.index = b.receiver.typ.methodIndex(name); b.index < 0 {
+		index := b.receiver.typ.methodIndex(m.name)
+		if index < 0 {
 			panic("reflect: Call of unexported method")
 		}
+		m = b.receiver.typ.callable(index)
+	} else if m.fn == nil {
+		b.receiver.typ.callable(b.receiver.typ.methodIndex(m.name))
 	}
-	m := b.receiver.typ.callable(b.index)
 	var room wordRoom
 	all := room.take(len(m.unbound.details().in))
 	all[0] = rt.NoEscape(b.receiver.address())

@@ -1,6 +1,9 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // A SelectDir is what a case of Select does.
 type SelectDir int
@@ -104,6 +107,10 @@ func (v Value) send(x Value, blocks bool, method string) bool {
 func (v Value) receive(blocks bool, method string) (Value, bool) {
 	v.needChannel(RecvDir, method, "reflect: recv on send-only channel")
 	x := at(v.typ.elem.lasting(), newObject(v.typ.elem), 0)
+	if !x.typ.pointerShaped {
+		// Go has the Value itself in the heap, and receives a pointer straight into that.
+		rt.Match(int(unsafe.Sizeof(x)))
+	}
 	var result outcome
 	if blocks {
 		waitToReceive(v.word(), x.ptr, &result.received)
@@ -122,7 +129,11 @@ func Select(cases []SelectCase) (chosen int, recv Value, recvOK bool) {
 		panic("reflect.Select: too many cases (max 65536)")
 	}
 	// A default case, like one without a channel, stands here as an operation on a nil channel.
-	operations := make([]operation, len(cases))
+	var few [4]operation
+	operations := few[:min(len(cases), len(few))]
+	if len(cases) > len(few) {
+		operations = make([]operation, len(cases))
+	}
 	fallback := -1
 	for i, c := range cases {
 		if c.Dir != SelectDefault {

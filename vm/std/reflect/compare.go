@@ -96,91 +96,74 @@ func (v Value) equalLeaf(u Value) bool {
 }
 
 // DeepEqual compares x and y through their pointers, slices, maps and interfaces. Only nil functions are equal.
-func DeepEqual(x, y any) bool {
-	var c comparison
-	return c.equal(ValueOf(x), ValueOf(y))
-}
+func DeepEqual(x, y any) bool { return comparison{}.equal(ValueOf(x), ValueOf(y)) }
 
-// A comparison remembers the pairs of references that it has followed, so that it ends on cycles.
-type comparison struct {
-	first [8]references // enough for most comparisons, which then allocate nothing
-	count int
-	later map[references]bool
-}
+// A comparison remembers the pairs of references that it has followed, so that it ends on cycles. It holds the same ones
+// as Go's, in keys of the same size, so it grows as that does.
+type comparison map[references]bool
 
-// references holds addresses as integers: the operands keep their targets alive, and nothing moves.
+// references has two pointers or maps, or else the addresses of two slices or interfaces.
 type references struct {
-	x, y   uintptr
-	length int
-	typ    *rtype
+	x, y unsafe.Pointer
+	typ  Type
 }
 
-func (c *comparison) equal(x, y Value) bool {
+func (c comparison) equal(x, y Value) bool {
 	if x.typ != y.typ || x.typ == nil {
 		return x.typ == y.typ
 	}
 	switch x.Kind() {
 	case Struct, Array:
 		return x.everyPart(y, c.equal)
-	case Interface:
-		return c.equal(x.Elem(), y.Elem())
 	case Func:
 		return x.IsNil() && y.IsNil()
-	case Pointer, Slice, Map:
-		return c.equalTargets(x, y)
+	case Pointer, Slice, Map, Interface:
+		if x.IsNil() || y.IsNil() {
+			return x.IsNil() == y.IsNil()
+		}
+		return c.wasFollowed(x, y) || c.equalTargets(x, y)
 	}
 	return x.equalLeaf(y)
 }
 
-func (c *comparison) equalTargets(x, y Value) bool {
-	both := references{x: uintptr(x.word()), y: uintptr(y.word()), typ: x.typ}
-	if x.Kind() != Pointer {
-		if both.length = x.Len(); both.length != y.Len() {
-			return false
-		}
+func (c comparison) wasFollowed(x, y Value) bool {
+	both := references{x.ptr, y.ptr, x.typ}
+	if x.typ.pointerShaped {
+		both.x, both.y = x.word(), y.word()
 	}
-	if both.x == both.y || both.x == 0 || both.y == 0 {
-		return both.x == both.y
+	if uintptr(both.x) > uintptr(both.y) {
+		both.x, both.y = both.y, both.x
 	}
-	if elem := x.typ.elem.Kind(); elem > Complex128 && elem != String && c.wasFollowed(both) {
+	if c[both] {
 		return true
 	}
-	switch {
-	case x.Kind() == Pointer:
+	c[both] = true
+	return false
+}
+
+func (c comparison) equalTargets(x, y Value) bool {
+	switch kind := x.Kind(); {
+	case kind == Interface:
 		return c.equal(x.Elem(), y.Elem())
-	case x.Kind() == Map:
+	case kind != Pointer && x.Len() != y.Len():
+		return false
+	case x.word() == y.word():
+		return true
+	case kind == Pointer:
+		return c.equal(x.Elem(), y.Elem())
+	case kind == Map:
 		return c.equalEntries(x, y)
 	case x.typ.elem.Kind() <= Uintptr:
-		size := uintptr(both.length) * x.typ.elem.size
+		size := uintptr(x.Len()) * x.typ.elem.size
 		return unsafe.String((*byte)(x.word()), size) == unsafe.String((*byte)(y.word()), size)
 	}
 	return x.everyPart(y, c.equal)
 }
 
-func (c *comparison) wasFollowed(both references) bool {
-	for i := range c.count {
-		if c.first[i] == both {
-			return true
-		}
-	}
-	switch {
-	case c.count < len(c.first):
-		c.first[c.count] = both
-		c.count++
-	case c.later == nil:
-		c.later = map[references]bool{both: true}
-	case c.later[both]:
-		return true
-	default:
-		c.later[both] = true
-	}
-	return false
-}
-
-func (c *comparison) equalEntries(x, y Value) bool {
-	for entries := (MapIter{m: x}); entries.Next(); {
-		other := mapFind(y.typ, y.word(), entries.key)
-		if other == nil || !c.equal(at(x.typ.elem, entries.value, 0), at(y.typ.elem, other, 0)) {
+func (c comparison) equalEntries(x, y Value) bool {
+	for _, key := range x.MapKeys() {
+		// A key that holds a NaN is found in neither.
+		if one, other := x.MapIndex(key), y.MapIndex(key); !one.IsValid() || !c.equal(one, other) {
 			return false
 		}
 	}

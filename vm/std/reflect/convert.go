@@ -20,7 +20,7 @@ func (v Value) arrayTooLong(t *rtype) *rtype {
 
 // Convert returns v converted to type t, by the rules of the language.
 func (v Value) Convert(t Type) Value {
-	to := t.descriptor()
+	v, to := v.bound(), t.descriptor()
 	if !v.typ.convertibleTo(to) {
 		panic("reflect.Value.Convert: value of type " + v.typ.String() + " cannot be converted to type " + to.String())
 	}

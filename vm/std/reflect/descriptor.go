@@ -1,6 +1,9 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // rtype is the start of the machine's type descriptor. Programs see this name through %T.
 type rtype struct {
@@ -44,7 +47,7 @@ type method struct {
 	name, pkgPath string
 	bound         *rtype // the signature without the receiver
 
-	// For a type that is not an interface, these are filled in when the method is first used.
+	// These are filled in when the method is first used; fn never is for an interface.
 	unbound *rtype
 	fn      unsafe.Pointer
 }
@@ -100,11 +103,17 @@ func (t *rtype) methodIndex(name string) int {
 func (t *rtype) callable(index int) *method {
 	m := &t.methods()[index]
 	if m.fn == nil {
-		signature := m.bound.details()
-		m.unbound = funcType(append([]*rtype{t}, signature.in...), signature.out, signature.variadic)
+		t.describeMethod(m)
 		m.fn = methodExpression(t, index)
 	}
 	return m
+}
+
+func (t *rtype) describeMethod(m *method) {
+	rt.BeginUncounted()
+	signature := m.bound.details()
+	m.unbound = funcType(append([]*rtype{t}, signature.in...), signature.out, signature.variadic)
+	rt.EndUncounted()
 }
 
 func (t *rtype) pointer() *rtype {

@@ -1,6 +1,9 @@
 package reflect
 
-import "unsafe"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // makeSlice panics as make does.
 //
@@ -252,6 +255,8 @@ func AppendSlice(s, t Value) Value {
 	items := *(*span)(t.ptr)
 	retain(items.data)
 	s, added := s.lengthened(items.len)
+	// Go slices out the part that it copies to.
+	rt.Match(int(unsafe.Sizeof(items)))
 	move(added, items.data, uintptr(items.len)*s.typ.elem.size)
 	return s
 }

@@ -1,6 +1,7 @@
 package reflect
 
 import (
+	"internal/rt"
 	"iter"
 	"math"
 	"unsafe"
@@ -158,6 +159,14 @@ func (t *rtype) Method(i int) Method {
 		panic("reflect: Method index out of range")
 	}
 	m := t.callable(i)
+	// Go builds the method's type anew, from lists that fit in its frame if they are short, and makes a func value.
+	for _, count := range [...]int{m.unbound.NumIn(), m.unbound.NumOut()} {
+		if count > 2 {
+			rt.Match(16 * count)
+		}
+	}
+	rt.Match(128)
+	rt.Match(8)
 	return Method{Name: m.name, Type: m.unbound, Func: Value{m.unbound, m.fn, flag(Func)}, Index: i}
 }
 

@@ -29,6 +29,13 @@ const (
 	// addressable: ptr is a variable's address. Without this, the memory there never changes.
 	addressable flag = 1 << 8
 
+	// unbound: a method that has no func value yet, since making one allocates. ptr is that of the receiver, and the bits
+	// from methodShift up are the address of the method's record.
+	unbound flag = 1 << 10
+	// receiverIndirect: what indirect was for that receiver.
+	receiverIndirect flag = 1 << 11
+	methodShift           = 16
+
 	readOnly = private | privateEmbedded
 )
 
@@ -175,7 +182,7 @@ func (v Value) storeAt(p unsafe.Pointer) {
 	if v.flag&indirect != 0 {
 		move(p, v.ptr, v.typ.size)
 	} else {
-		*(*unsafe.Pointer)(p) = v.ptr
+		*(*unsafe.Pointer)(p) = v.bound().ptr
 	}
 }
 
@@ -221,6 +228,8 @@ func (v Value) Interface() (i any) {
 func (v Value) boxed() any {
 	p := pair{v.typ, v.ptr}
 	switch {
+	case v.flag&unbound != 0:
+		p.word = v.bind().ptr
 	case v.Kind() == Interface:
 		return *(*any)(v.ptr)
 	case v.typ.pointerShaped:
@@ -283,7 +292,7 @@ func (v Value) IsNil() bool {
 	switch v.Kind() {
 	case Pointer, Interface, Slice, Map, Func, Chan, UnsafePointer:
 		// Each is nil exactly when its first word is.
-		return v.word() == nil
+		return v.word() == nil && v.flag&unbound == 0
 	}
 	panic(v.wrongKind("IsNil"))
 }
@@ -302,7 +311,7 @@ func (v Value) target(method string) unsafe.Pointer {
 	case Pointer, Slice, String, Map, Chan, UnsafePointer:
 		return v.word()
 	case Func:
-		pc := rt.FuncPC(v.word())
+		pc := rt.FuncPC(v.bound().word())
 		return *(*unsafe.Pointer)(unsafe.Pointer(&pc))
 	}
 	panic(v.wrongKind(method))
@@ -335,7 +344,7 @@ func (v Value) assignAt(t *rtype, p unsafe.Pointer, context string) {
 
 // assigned returns what v becomes when it is assigned to a variable of type t. It may share v's memory.
 func (v Value) assigned(t *rtype, context string) Value {
-	if v.typ == t {
+	if v = v.bound(); v.typ == t {
 		return v
 	}
 	v.needAssignable(t, context)

@@ -1,5 +1,10 @@
 package runtime
 
+import (
+	"internal/rt"
+	"unsafe"
+)
+
 // A program counter here names a function and a place in its source, so an inlined call has one of its own.
 
 //go:noescape
@@ -31,6 +36,9 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 	if callers(max(skip+1, 0), found[:]) == 0 {
 		return 0, "", 0, false
 	}
+	// Go makes a slice for the counter, and a Frames to describe it.
+	rt.Match(int(unsafe.Sizeof(found)))
+	rt.Match(int(unsafe.Sizeof(Frames{})))
 	file, line = placeOf(found[0])
 	return found[0], file, line, true
 }
@@ -46,6 +54,8 @@ type Func struct {
 }
 
 // FuncForPC returns the function that holds pc, or nil.
+//
+//go:nosplit
 func FuncForPC(pc uintptr) *Func {
 	entry := entryOf(pc)
 	if entry == 0 {
@@ -53,8 +63,10 @@ func FuncForPC(pc uintptr) *Func {
 	}
 	f := funcs[entry]
 	if f == nil {
+		rt.BeginUncounted()
 		f = &Func{entry}
 		funcs[entry] = f
+		rt.EndUncounted()
 	}
 	return f
 }
@@ -89,10 +101,11 @@ type Frame struct {
 // Frames steps through a result of Callers.
 type Frames struct {
 	remaining []uintptr
+	_         [26]uintptr // to the size of Go's
 }
 
 // CallersFrames prepares to describe the calls, which must not be changed meanwhile.
-func CallersFrames(callers []uintptr) *Frames { return &Frames{callers} }
+func CallersFrames(callers []uintptr) *Frames { return &Frames{remaining: callers} }
 
 // Next describes the next call, and says whether there is one after it.
 func (ci *Frames) Next() (frame Frame, more bool) {

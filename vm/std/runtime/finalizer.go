@@ -50,7 +50,9 @@ func SetFinalizer(obj any, finalizer any) {
 	call, takesInterface := checkFinalizer(obj, finalizer)
 	var w *watch
 	if call != nil {
+		rt.BeginUncounted()
 		w = &watch{finalizer: finalizer, call: call}
+		rt.EndUncounted()
 		if takesInterface {
 			w.argumentType = wordsOf(obj).typ
 		}
@@ -75,6 +77,8 @@ func AddCleanup[T, S any](ptr *T, cleanup func(S), arg S) Cleanup {
 		panic("runtime.AddCleanup: ptr is equal to arg, cleanup will never run")
 	}
 	keepPace()
+	// Go boxes the argument, in at least 16 bytes, and makes a closure.
+	rt.Match(max(16, int(unsafe.Sizeof(arg))))
 	return Cleanup{addCleanup(unsafe.Pointer(ptr), func() { cleanup(arg) })}
 }
 

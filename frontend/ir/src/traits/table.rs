@@ -25,7 +25,7 @@ pub enum Fact {
 impl Fact {
     /// The others describe the code of goesc's stand-in, and would be unsound for code that nobody has held them to.
     pub(super) fn holds_for_gos_source(&self) -> bool {
-        matches!(self, Instruction(_) | NeverReturns | Panic | CheapInGo)
+        matches!(self, Instruction(_) | NeverReturns | Panic | CheapInGo | CopiesStrings)
     }
 }
 
@@ -110,7 +110,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (CheapInGo, &["OnesCount", "OnesCount16", "OnesCount32", "OnesCount64", "ReverseBytes32", "ReverseBytes64"]),
     ]),
     ("reflect", &[
-        (OutdoesSummary, &["AppendSlice", "Copy", "Value.Method", "Value.MethodByName"]),
+        (OutdoesSummary, &["AppendSlice", "Copy"]),
         (Makes(Swapper), &["Swapper", "newObject"]),
     ]),
     ("runtime", &[

@@ -37,6 +37,24 @@ func Pin()
 
 func Unpin()
 
+// BeginUncounted is Pin, and also keeps allocations out of the counts until EndUncounted. It is for what Go's runtime keeps
+// outside its heap.
+func BeginUncounted()
+
+func EndUncounted()
+
+var (
+	neverSet bool
+	matched  []byte
+)
+
+// Match makes an object that Go's code would make at this point and ours has no use for, so that the counts agree.
+func Match(bytes int) {
+	if object := make([]byte, bytes); neverSet {
+		matched = object
+	}
+}
+
 // SwitchTo parks the running goroutine and runs g, which is parked, in its place.
 func SwitchTo(g G)
 
