@@ -6,10 +6,12 @@ mod compare;
 mod diff;
 mod dump;
 mod explain;
+mod identity;
 mod run;
 mod subject;
 mod test;
 
+pub use identity::is_started_again;
 pub use test::harness::HARNESS;
 
 use crate::cli::{self, Command, Tool};

@@ -7,9 +7,10 @@ use goesc_analysis::Program;
 use goesc_host::signals;
 use goesc_vm::{Ending, Options};
 
+use super::identity;
 use crate::cli::{Run, RunFlags};
 use crate::failure::Failure;
-use crate::load::{FileHeader, Package};
+use crate::load::{FileHeader, Library, Package};
 use crate::report::{Reports, Stream};
 use crate::session::Session;
 
@@ -38,7 +39,7 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 
 /// Without `-m` or `-S`, a function is analysed only when it is needed.
 pub fn print_decisions<'a>(session: &Session, program: Program<'a>) -> Result<Program<'a>, Failure> {
-    if session.flags.gcflags.prints() { session.analyse(program, Stream::Stderr) } else { Ok(program) }
+    if session.flags.gcflags.prints() && !identity::is_started_again() { session.analyse(program, Stream::Stderr) } else { Ok(program) }
 }
 
 pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Result<Options, Failure> {
@@ -53,7 +54,10 @@ pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Re
 }
 
 /// Runs a program as the last job of this process, writes its reports, and returns its exit status.
-pub fn execute(session: &Session, program: Program, options: Options, reports: Reports) -> Result<i32, Failure> {
+pub fn execute(session: &Session, program: Program, mut options: Options, reports: Reports) -> Result<i32, Failure> {
+    if session.finder.library() == Library::Go {
+        identity::assume(&mut options.args)?;
+    }
     signals::act_as_go(reports.are_wanted());
     let options = Options { statistics: reports.are_wanted(), census: reports.have_files(), last_run: true, ..options };
     let (mut program, outcome) = goesc_vm::run(program, options);

@@ -59,6 +59,9 @@ const UNSUPPORTED: [(&str, &str); 13] = [
 /// its portable files.
 const TIED_TO_THE_RUNTIME: [(&str, &str); 1] = [("hash/maphash", "purego")];
 
+/// The one package outside the standard library that has an overlay. Its assembly makes system calls.
+const RAW_CALLS: &str = "golang.org/x/sys/unix";
+
 /// A package that a command is about, with its files read.
 pub struct Package {
     pub meta: PackageMeta,
@@ -111,7 +114,9 @@ impl PackageFinder {
 
     /// What is added to Go's package of this path.
     fn overlay(&self, meta: &PackageMeta) -> Option<library::Files> {
-        (self.library() == Library::Go && self.is_standard(meta)).then(|| library::overlay(&meta.import_path))?
+        let original = meta.import_path.rsplit("/vendor/").next()?;
+        let path = if self.is_standard(meta) { &meta.import_path } else { Some(original).filter(|&path| path == RAW_CALLS)? };
+        (self.library() == Library::Go).then(|| library::overlay(path))?
     }
 
     fn why_unsupported(&self, path: &str) -> Option<&'static str> {

@@ -34,6 +34,16 @@ pub fn grown_to(bytes: usize) {
     }
 }
 
+/// Runs `start` with the setting of huge pages that this process was given, which is what another program should inherit.
+pub fn with_inherited_pages<T>(start: impl FnOnce() -> T) -> T {
+    let was_lifted = HELD_BACK.load(Ordering::Relaxed) && forbid_huge_pages(false);
+    let result = start();
+    if was_lifted {
+        forbid_huge_pages(true);
+    }
+    result
+}
+
 /// Says whether that changed the setting.
 #[cfg(all(target_os = "linux", not(miri)))]
 fn forbid_huge_pages(forbid: bool) -> bool {

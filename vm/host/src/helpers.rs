@@ -1,7 +1,8 @@
 //! Threads that wait in system calls on behalf of the machine.
 
 use std::collections::VecDeque;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -12,6 +13,13 @@ use crate::signals;
 const STACK_BYTES: usize = 64 << 10;
 /// A helper that has had no work for this long ends.
 const IDLE_LIFETIME: Duration = Duration::from_secs(5);
+
+static THREADS: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether the process has any helper thread, busy or idle.
+pub(crate) fn any_exist() -> bool {
+    THREADS.load(Ordering::Relaxed) > 0
+}
 
 /// A system call that may wait for as long as another process likes.
 pub struct BlockingCall(Box<dyn FnMut() -> Result<usize> + Send>);
@@ -61,14 +69,19 @@ impl Helpers {
         if queues.waiting.len() == queues.idle {
             let (shared, thread) = (self.0.clone(), std::thread::Builder::new().stack_size(STACK_BYTES));
             // A thread inherits the mask, so every signal goes on reaching the machine's thread.
-            if signals::while_blocked(|| thread.spawn(move || shared.serve())).is_err() {
+            if signals::while_blocked(|_| thread.spawn(move || shared.serve())).is_err() {
                 return Some(call);
             }
             queues.idle += 1;
+            THREADS.fetch_add(1, Ordering::Relaxed);
         }
         queues.waiting.push_back((ticket, call));
         self.0.has_work.notify_one();
         None
+    }
+
+    pub fn bell(&self) -> i32 {
+        self.0.bell.as_raw_fd()
     }
 
     pub fn take_finished(&self) -> Vec<(u64, Result<usize>)> {
@@ -83,12 +96,13 @@ impl Shared {
     }
 
     fn serve(&self) {
+        signals::admit_those_of_own_calls();
         loop {
             let waited =
                 self.has_work.wait_timeout_while(self.lock(), IDLE_LIFETIME, |queues| queues.waiting.is_empty());
             let mut queues = waited.expect("nothing panics while it holds the lock").0;
             queues.idle -= 1;
-            let Some((ticket, call)) = queues.waiting.pop_front() else { return };
+            let Some((ticket, call)) = queues.waiting.pop_front() else { break };
             drop(queues);
             let result = call.make();
             let mut queues = self.lock();
@@ -96,5 +110,6 @@ impl Shared {
             queues.idle += 1;
             _ = io::write(&self.bell, &1_u64.to_ne_bytes());
         }
+        THREADS.fetch_sub(1, Ordering::Relaxed);
     }
 }

@@ -1,15 +1,20 @@
-//! What the machine needs from the operating system: transfers that never wait, a poller, helper threads and signals.
+//! What the machine needs from the operating system: transfers that never wait, a poller, helper threads, signals
+//! and child processes.
 //!
 //! One thread runs all Go code, so it must not wait in the system while a goroutine could run. A read or a write is
 //! tried without waiting, and the [`Reactor`] says when to try again. Any other call that may block goes to a helper
 //! thread. This crate knows descriptors and bytes, and nothing of Go's values.
 
+pub mod again;
+mod calls;
+pub mod child;
 mod helpers;
 mod reactor;
 pub mod signals;
 mod stack;
 mod transfer;
 
+pub use calls::{Progress, SystemCall, open_may_wait};
 pub use helpers::BlockingCall;
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};

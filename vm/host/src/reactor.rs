@@ -52,6 +52,24 @@ impl Reactor {
         }
     }
 
+    /// Prepares for watching a descriptor, and fails as [`Self::watch`] would.
+    pub fn add(&mut self, fd: BorrowedFd) -> Result<()> {
+        match epoll::add(self.epoll()?, fd, EventData::new_u64(fd.as_raw_fd() as u64), EventFlags::ONESHOT) {
+            Err(Errno::EXIST) => Ok(()),
+            result => result,
+        }
+    }
+
+    /// Closing a descriptor doesn't end its watch while a duplicate is open, and this does.
+    pub fn remove(&mut self, fd: BorrowedFd) {
+        _ = self.epoll.as_ref().map(|epoll| epoll::delete(epoll, fd));
+    }
+
+    /// Whether a descriptor is one of the reactor's own.
+    pub fn owns(&self, fd: i32) -> bool {
+        self.epoll.iter().map(OwnedFd::as_raw_fd).chain(self.helpers.iter().map(Helpers::bell)).any(|own| own == fd)
+    }
+
     /// Makes the call on a helper thread, and has [`Event::Finished`] reported. Gives the call back if the system
     /// refuses what that takes.
     pub fn start(&mut self, ticket: u64, call: BlockingCall) -> Option<BlockingCall> {

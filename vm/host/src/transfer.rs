@@ -6,7 +6,7 @@ use std::io::{IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, BorrowedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{FileType, fstat};
+use rustix::fs::{FileType, OFlags, fcntl_getfl, fstat};
 use rustix::io::{self, Errno, ReadWriteFlags, Result};
 
 /// As an offset, it makes a call use and move the descriptor's own position.
@@ -49,10 +49,17 @@ impl Transfers {
         self.attempt(fd, |method| match method {
             Method::Plain => io::write(fd, bytes),
             Method::Flag { .. } => io::pwritev2(fd, &[IoSlice::new(bytes)], OWN_POSITION, ReadWriteFlags::NOWAIT),
+            // Cutting it short could split a message.
+            Method::Poll { room } if bytes.len() > room && is_nonblocking(fd) => io::write(fd, bytes),
             Method::Poll { room } if is_ready(fd, PollFlags::OUT)? => io::write(fd, &bytes[..bytes.len().min(room)]),
             // The end of a pipe that is for reading never reports room, and a write must still fail.
             Method::Poll { .. } => io::write(fd, &[]).and(Err(Errno::AGAIN)),
         })
+    }
+
+    /// Whether a plain transfer on the descriptor could wait for another process.
+    pub(crate) fn may_block(&mut self, fd: BorrowedFd) -> bool {
+        self.method(fd).is_ok_and(|method| !matches!(method, Method::Plain)) && !is_nonblocking(fd)
     }
 
     /// Must be called when the number `fd` stops naming the same file.
@@ -87,6 +94,10 @@ impl Transfers {
         self.methods.resize(self.methods.len().max(index + 1), None);
         Ok(self.methods[index].insert(method))
     }
+}
+
+pub(crate) fn is_nonblocking(fd: BorrowedFd) -> bool {
+    fcntl_getfl(fd).is_ok_and(|flags| flags.contains(OFlags::NONBLOCK))
 }
 
 /// A descriptor that has failed or been hung up counts as ready: the transfer then says what is wrong.

@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
     pub fn finish(mut self) -> (Program<'a>, Outcome) {
         let statistics = statistics::gather(&mut self);
         let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
-        if self.options.last_run {
+        if self.options.last_run || self.scheduler.has_calls_under_way() {
             std::mem::forget((self.env, self.scheduler));
         }
         (self.front.into_program(), Outcome { ending, statistics })

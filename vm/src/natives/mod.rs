@@ -1,6 +1,7 @@
 //! Binds bodyless Go functions to Rust ones. Those that need the machine are here; the rest are in `goesc_natives`.
 
 mod fmt;
+mod poll;
 mod print;
 mod reflect;
 mod rt;
@@ -41,6 +42,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "internal/bytealg" => with_env(plain::text::find_bytealg(name)),
         "internal/host" => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
+        "internal/poll" => with_machine(poll::find(name)),
         "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),
         "internal/rt" => with_machine(rt::find(name)),
         "internal/text" => with_env(plain::text::find_shared(name)),

@@ -40,6 +40,8 @@ impl<'a> Lowerer<'a> {
         let in_go = self.checker.replaced_external(object);
         let has_noescape = in_go.unwrap_or(directives).iter().any(|directive| directive.name == "go:noescape");
         traits.is_external_in_go = in_go.is_some();
+        traits.keeps_uintptrs_alive =
+            !source.has_body || in_go.is_some() || marked("go:uintptrkeepalive") || marked("go:uintptrescapes");
         traits.is_embedded = origin.is_embedded();
         traits.is_native = !source.has_body && origin.has_natives();
         if marked("go:nosplit") && origin.may_be_atomic() {

@@ -30,6 +30,8 @@ pub struct Traits {
     pub is_native: bool,
     /// An overlay supplies it, where Go has a declaration without a body. Its callers go by that declaration.
     pub is_external_in_go: bool,
+    /// A pointer that is converted to a `uintptr` in a call's arguments stays alive until the call returns.
+    pub keeps_uintptrs_alive: bool,
     /// It initialises a variable just before the first code that mentions it.
     pub is_late_initializer: bool,
     /// It belongs to the standard library.

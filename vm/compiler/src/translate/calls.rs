@@ -1,9 +1,9 @@
 //! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
 
-use goesc_check::TypeId;
+use goesc_check::{Basic, TypeId};
 use goesc_code::graph::{Arg, Args, Regs};
 use goesc_code::{InlinedCall, Op, Selector, Source, Static};
-use goesc_ir::{CallId, Callee, Expr, FuncId, Inlined, Intrinsic};
+use goesc_ir::{CallId, Callee, Expr, ExprKind, FuncId, Inlined, Intrinsic};
 use smallvec::smallvec;
 
 use super::Translator;
@@ -20,17 +20,27 @@ impl Translator<'_, '_> {
                 (Op::CallMethod, smallvec![dynamic, selector, data])
             }
         };
-        self.converted_pointers.clear();
+        let mut pointers = Vec::new();
         for operand in operands {
+            let earlier = self.converted_pointers.len();
             let value = self.value(operand);
+            let mut converted = self.converted_pointers.drain(earlier..);
+            match &operand.kind {
+                ExprKind::Convert(from) if self.types.basic(from.ty) == Some(Basic::UnsafePointer) => {
+                    pointers.extend(converted.next_back());
+                }
+                ExprKind::SliceLiteral { .. } => pointers.extend(converted.by_ref()),
+                _ => {}
+            }
+            drop(converted);
             self.pass(&mut args, value, operand.ty);
         }
         let region = self.region_for_call(id);
         match *callee {
             Callee::Static(func) | Callee::Dictionary(func) => {
                 let results = self.call_static(func, args, region);
-                if self.ir.funcs[func].uintptr_escapes {
-                    self.converted_pointers.drain(..).for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
+                if self.ir.funcs[func].traits.keeps_uintptrs_alive {
+                    pointers.into_iter().for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
                 }
                 results
             }

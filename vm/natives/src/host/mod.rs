@@ -5,6 +5,7 @@
 mod descriptors;
 mod paths;
 mod process;
+mod raw;
 
 use std::os::fd::{BorrowedFd, IntoRawFd, OwnedFd};
 
@@ -22,7 +23,7 @@ const CALL_BYTES: usize = 8 << 10;
 type Returned = Metered<i64>;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
-    descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
+    descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name)).or_else(|| raw::find(name))
 }
 
 /// What a successful call gives Go.

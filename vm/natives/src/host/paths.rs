@@ -4,15 +4,12 @@ use std::os::fd::BorrowedFd;
 use std::os::unix::ffi::OsStringExt;
 
 use goesc_runtime::{OutOfMemory, Str, Text};
-use rustix::fs::{self, Access, AtFlags, FileType, Gid, Mode, OFlags, Timespec, Timestamps, Uid};
+use rustix::fs::{self, Access, AtFlags, Gid, Mode, Timespec, Timestamps, Uid};
 use rustix::io::{self, Errno};
 use rustix::process::{self, Resource};
 
 use super::{GoStat, Returned, attempt, blocking, borrow, give, id, open_flags, report_stat, report_text};
 use crate::{Env, Fault, Native, natives};
-
-/// The major number of `/dev/null`, `/dev/zero` and `/dev/urandom`.
-const MEMORY_DEVICES: u32 = 1;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
@@ -63,14 +60,7 @@ fn open(dir: i64, path: Text, flags: i64, mode: u32) -> Result<Returned, Fault> 
             result => result,
         }
     };
-    // A FIFO waits for its other end, and a serial line for its carrier.
-    let may_wait = !flags.intersects(OFlags::NONBLOCK | OFlags::DIRECTORY | OFlags::EXCL)
-        && start(dir).and_then(|dir| fs::statat(dir, &*path, AtFlags::empty())).is_ok_and(|stat| {
-            let is_memory_device = fs::major(stat.st_rdev) == MEMORY_DEVICES;
-            let kind = FileType::from_raw_mode(stat.st_mode);
-            kind == FileType::Fifo || kind == FileType::CharacterDevice && !is_memory_device
-        });
-    if may_wait {
+    if start(dir).is_ok_and(|dir| goesc_host::open_may_wait(dir, &path, flags)) {
         let path = path.to_vec();
         return blocking(move || open(&path));
     }

@@ -15,11 +15,6 @@ pub fn find(name: &str) -> Option<Native<Env>> {
         "Environ" => environ,
         "Groups" => groups,
         "UnixNanos" => crate::time::unix_nanos,
-        // SAFETY: none is needed, or possible: a program may make any system call, as it may use `unsafe`.
-        "Syscall" => |number: i64, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize| match unsafe { libc::syscall(number, a, b, c, d, e, f) } {
-            -1 => last_failure(),
-            result => result,
-        },
         "Hostname" => |env: &mut Env| env.string(rustix::system::uname().nodename().to_bytes()),
         "PageSize" => rustix::param::page_size,
         "Pid" => std::process::id,
@@ -34,7 +29,8 @@ pub fn find(name: &str) -> Option<Native<Env>> {
 
 /// Go has the environment before the program starts, so it is kept off the heap and out of the counts.
 fn environ() -> Items<'static, Text<'static>> {
-    let entries = std::env::vars_os().map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
+    let given = goesc_host::again::surroundings().map(|surroundings| surroundings.environment.clone());
+    let entries = given.unwrap_or_else(|| std::env::vars_os().collect()).into_iter().map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
     Items::leak(entries.map(|entry| Text::from(&*entry.leak())).collect())
 }
 

@@ -18,6 +18,15 @@ const POLL_INTERVAL: i64 = 100_000;
 /// The goroutines that wait for one descriptor, each with whether it wants to write.
 type Watchers = SmallVec<[(GoroutineId, bool); 2]>;
 
+/// What Go's `internal/poll` knows of a descriptor. Each pair is for reading and for writing.
+#[derive(Clone, Copy, Default)]
+pub struct Polled {
+    pub deadlines: [Option<i64>; 2],
+    /// A waiting goroutine was woken because the descriptor was ready, and has not yet run.
+    pub is_ready: [bool; 2],
+    pub is_closing: bool,
+}
+
 pub(super) struct Events {
     epoch: Instant,
     /// By deadline, and then in the order in which they were set.
@@ -26,6 +35,8 @@ pub(super) struct Events {
     reactor: Reactor,
     /// Invariant: no list is empty.
     watchers: HashMap<i32, Watchers>,
+    /// By the descriptor's number.
+    polled: Vec<Polled>,
     /// How many goroutines wait for a helper thread.
     calls: usize,
     polled_at: i64,
@@ -35,8 +46,8 @@ pub(super) struct Events {
 
 impl Default for Events {
     fn default() -> Self {
-        let (alarms, reactor, watchers, news) = Default::default();
-        Events { epoch: Instant::now(), alarms, alarms_set: 0, reactor, watchers, calls: 0, polled_at: 0, news }
+        let (alarms, reactor, watchers, polled, news) = Default::default();
+        Events { epoch: Instant::now(), alarms, alarms_set: 0, reactor, watchers, polled, calls: 0, polled_at: 0, news }
     }
 }
 
@@ -92,6 +103,55 @@ impl Scheduler {
         events.watchers.entry(number).or_default().push(watcher);
         self.running_mut().wait.descriptor = Some(number);
         Ok(())
+    }
+
+    /// Starts to keep deadlines for a descriptor. It fails for one that can't be watched.
+    pub fn adopt_descriptor(&mut self, fd: BorrowedFd) -> goesc_host::Result<()> {
+        self.events.reactor.add(fd)?;
+        *self.polled(fd.as_raw_fd()) = Polled::default();
+        Ok(())
+    }
+
+    pub fn disown_descriptor(&mut self, fd: BorrowedFd) {
+        self.events.reactor.remove(fd);
+    }
+
+    pub fn polled(&mut self, fd: i32) -> &mut Polled {
+        let (table, index) = (&mut self.events.polled, fd as usize);
+        table.resize(table.len().max(index + 1), Polled::default());
+        &mut table[index]
+    }
+
+    /// Whether a descriptor is one of the poller's own.
+    pub fn polls_with(&self, fd: i32) -> bool {
+        self.events.reactor.owns(fd)
+    }
+
+    /// It holds for a goroutine that is waiting already, too.
+    pub fn set_deadline(&mut self, fd: i32, write: bool, deadline: Option<i64>) {
+        self.polled(fd).deadlines[usize::from(write)] = deadline;
+        for (id, _) in self.watchers_of(fd).into_iter().filter(|watcher| watcher.1 == write) {
+            if deadline.is_some_and(|deadline| deadline <= self.now()) {
+                self.ready(id);
+            } else {
+                self.set_alarm(id, deadline);
+            }
+        }
+    }
+
+    /// Wakes those that wait for a descriptor which is being closed.
+    pub fn evict_waiters(&mut self, fd: i32) {
+        self.polled(fd).is_closing = true;
+        self.watchers_of(fd).into_iter().for_each(|(id, _)| self.ready(id));
+    }
+
+    fn watchers_of(&self, fd: i32) -> Watchers {
+        self.events.watchers.get(&fd).cloned().unwrap_or_default()
+    }
+
+    /// Whether a helper thread is making a call, which may write to the program's memory at any time.
+    pub fn has_calls_under_way(&self) -> bool {
+        self.events.calls > 0
     }
 
     /// Parks the running goroutine until a helper thread has made the call. Gives the call back if none can.
@@ -159,14 +219,17 @@ impl Scheduler {
     }
 
     fn wake_watchers(&mut self, fd: i32, ready: Interest) {
-        let watchers = self.events.watchers.get(&fd).cloned().unwrap_or_default();
+        let watchers = self.watchers_of(fd);
         let is_served = |&&(_, write): &&(_, bool)| if write { ready.write } else { ready.read };
         // The event has ended the watch. If the others can't have a new one, they try their transfers and learn why.
         let rest = interest_of(watchers.iter().filter(|watcher| !is_served(watcher)));
         let watch_again = |fd| self.events.reactor.watch(fd, rest);
         let wakes_all =
             rest == Interest::default() || goesc_natives::host::borrow(fd.into()).and_then(watch_again).is_err();
-        watchers.iter().filter(|watcher| wakes_all || is_served(watcher)).for_each(|&(id, _)| self.ready_last(id));
+        for &(id, write) in watchers.iter().filter(|watcher| wakes_all || is_served(watcher)) {
+            self.polled(fd).is_ready[usize::from(write)] = true;
+            self.ready_last(id);
+        }
     }
 
     fn ring_alarms(&mut self, now: i64) {

@@ -111,6 +111,3 @@ func Usage(who int, usage unsafe.Pointer) int
 
 // UnixNanos reads the wall clock.
 func UnixNanos() int64
-
-// Syscall makes any system call, on the one thread that runs all goroutines.
-func Syscall(number, a1, a2, a3, a4, a5, a6 uintptr) int

@@ -6,12 +6,14 @@
 //!
 //! Signals that do nothing get an empty handler and not `SIG_IGN`, which a child would inherit.
 
+pub mod caught;
+
 use std::ffi::{c_int, c_void};
 use std::io::Write;
 use std::mem::zeroed;
 use std::ptr::null_mut;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicI32, AtomicI64, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicI64, AtomicU32, AtomicU64};
 
 pub use libc::SIGPIPE;
 use libc::*;
@@ -44,6 +46,8 @@ const MOST_TICKS: u32 = 200;
 const TICKS_OF_ECHO: u32 = 2;
 
 static ENDING: AtomicI32 = AtomicI32::new(0);
+/// Those of `STAY_IGNORED` that the parent had ignored.
+static INHERITED_IGNORED: AtomicU64 = AtomicU64::new(0);
 static DEFERS_DEATH: AtomicBool = AtomicBool::new(false);
 static TICKS: AtomicU32 = AtomicU32::new(0);
 static IDLE_TICKS: AtomicU32 = AtomicU32::new(0);
@@ -54,11 +58,23 @@ type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
 /// With `defers_death`, SIGINT, SIGTERM and SIGHUP are left for [`ending`] to report. Otherwise they kill at once.
 pub fn act_as_go(defers_death: bool) {
     DEFERS_DEATH.store(defers_death, Relaxed);
-    let kills = KILLS.into_iter().filter(|signal| !(STAY_IGNORED.contains(signal) && is_ignored(*signal)));
-    let endings = kills.chain(CRASHES.map(|(signal, _)| signal));
-    set_mask(SIG_UNBLOCK, endings.inspect(|&signal| handle(signal, on_ending, 0)));
-    for signal in DOES_NOTHING.into_iter().chain(SIGRTMIN()..=SIGRTMAX()) {
+    let ignored = STAY_IGNORED.into_iter().filter(|&signal| is_ignored(signal));
+    INHERITED_IGNORED.store(ignored.map(caught::bit).sum(), Relaxed);
+    let endings = KILLS.into_iter().chain(CRASHES.map(|(signal, _)| signal));
+    endings.clone().chain(DOES_NOTHING).chain(SIGRTMIN()..=SIGRTMAX()).for_each(act_by_default);
+    set_mask(SIG_UNBLOCK, endings);
+}
+
+/// Gives a signal the effect that it has when the program hasn't asked for it.
+fn act_by_default(signal: c_int) {
+    if INHERITED_IGNORED.load(Relaxed) & caught::bit(signal) != 0 {
+        set_disposition(signal, SIG_IGN);
+    } else if KILLS.contains(&signal) || crash_heading(signal).is_some() {
+        handle(signal, on_ending, 0);
+    } else if DOES_NOTHING.contains(&signal) || signal >= SIGRTMIN() {
         handle(signal, on_nothing, SA_RESTART);
+    } else {
+        set_disposition(signal, SIG_DFL);
     }
 }
 
@@ -87,22 +103,41 @@ pub fn crash_heading(signal: i32) -> Option<&'static str> {
 
 /// Ends the process by `signal`, so that a shell stops its script or stays quiet.
 pub fn die_of(signal: i32) -> ! {
-    // SAFETY: these calls are allowed in a handler, and change only the signal's disposition.
+    set_disposition(signal, SIG_DFL);
+    set_mask(SIG_UNBLOCK, [signal]);
+    // SAFETY: these calls are allowed in a handler.
     unsafe {
-        libc::signal(signal, SIG_DFL);
-        set_mask(SIG_UNBLOCK, [signal]);
         raise(signal);
         // The first process of a container can't be killed by a default action.
         _exit(128 + signal)
     }
 }
 
-pub(crate) fn while_blocked<T>(work: impl FnOnce() -> T) -> T {
+/// `work` is given the mask that is put back after it.
+pub(crate) fn while_blocked<T>(work: impl FnOnce(&sigset_t) -> T) -> T {
     let old = set_mask(SIG_BLOCK, 1..=SIGRTMAX());
-    let result = work();
+    let result = work(&old);
     // SAFETY: the mask is one that the system gave.
     unsafe { pthread_sigmask(SIG_SETMASK, &old, null_mut()) };
     result
+}
+
+/// For a helper thread. These signals are raised by a read or a write, which would act otherwise if they were blocked.
+pub(crate) fn admit_those_of_own_calls() {
+    set_mask(SIG_UNBLOCK, [SIGPIPE, SIGTTIN, SIGTTOU]);
+}
+
+/// For a child that is about to execute a program, where no handler of goesc's may run. Then it takes `mask`.
+pub(crate) fn drop_handlers(mask: &sigset_t) {
+    (1..=SIGRTMAX()).filter(|&signal| !is_ignored(signal)).for_each(|signal| set_disposition(signal, SIG_DFL));
+    // SAFETY: the mask is one that the system gave.
+    unsafe { pthread_sigmask(SIG_SETMASK, mask, null_mut()) };
+}
+
+/// `disposition` is `SIG_DFL` or `SIG_IGN`.
+fn set_disposition(signal: c_int, disposition: sighandler_t) {
+    // SAFETY: neither is a handler, and the call is allowed in one.
+    unsafe { libc::signal(signal, disposition) };
 }
 
 /// Returns the old mask.
@@ -116,7 +151,7 @@ fn set_mask(how: c_int, signals: impl IntoIterator<Item = c_int>) -> sigset_t {
     }
 }
 
-fn is_ignored(signal: c_int) -> bool {
+pub fn is_ignored(signal: c_int) -> bool {
     // SAFETY: the call only fills in the struct, for which zeros are valid.
     unsafe {
         let mut old: sigaction = zeroed();
@@ -138,7 +173,7 @@ fn handle(signal: c_int, handler: Handler, flags: c_int) {
 extern "C" fn on_nothing(_: c_int, _: *mut siginfo_t, _: *mut c_void) {}
 
 extern "C" fn on_ending(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
-    if crash_heading(signal).is_some() && signal != SIGQUIT && is_from_kernel(info) {
+    if is_fault(signal, info) {
         on_fault(signal, info, context);
     } else if crash_heading(signal).is_none() && !DEFERS_DEATH.load(Relaxed) {
         die_of(signal);
@@ -164,6 +199,10 @@ extern "C" fn on_tick(_: c_int, _: *mut siginfo_t, _: *mut c_void) {
 fn give_up(signal: c_int) -> ! {
     // SAFETY: the call is allowed in a handler.
     if crash_heading(signal).is_some() { unsafe { _exit(CRASH_STATUS) } } else { die_of(signal) }
+}
+
+fn is_fault(signal: c_int, info: *mut siginfo_t) -> bool {
+    crash_heading(signal).is_some() && signal != SIGQUIT && is_from_kernel(info)
 }
 
 fn is_from_kernel(info: *mut siginfo_t) -> bool {
