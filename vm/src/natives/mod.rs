@@ -2,6 +2,7 @@
 
 mod bubbles;
 mod fmt;
+mod poll;
 mod print;
 mod profile;
 mod reflect;
@@ -43,6 +44,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "internal/bytealg" => with_env(plain::text::find_bytealg(name)),
         "internal/host" => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
+        "internal/poll" => with_machine(poll::find(name)),
         "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),
         "internal/rt" => with_machine(rt::find(name).or_else(|| bubbles::find(name)).or_else(|| profile::find(name))),
         "internal/text" => with_env(plain::text::find_shared(name)),
