@@ -7,10 +7,12 @@ mod diff;
 mod dump;
 mod environment;
 mod explain;
+mod identity;
 mod run;
 mod subject;
 mod test;
 
+pub use identity::is_started_again;
 pub use test::harness::HARNESS;
 
 use crate::cli::{self, Command, Tool};

@@ -54,7 +54,7 @@ pub fn standard_library() -> Result<PathBuf, String> {
     })
 }
 
-fn version_in(root: &Path) -> Option<String> {
+pub fn version_in(root: &Path) -> Option<String> {
     Some(fs::read_to_string(root.join("VERSION")).ok()?.lines().next().unwrap_or_default().to_owned())
 }
 

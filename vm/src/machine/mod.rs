@@ -34,7 +34,7 @@ pub use frame::Frame;
 use frame::Frames;
 use ledger::Ledger;
 use scheduler::Scheduler;
-pub use scheduler::{GoroutineId, Role, SelectCase, fuel_for};
+pub use scheduler::{GoroutineId, Role, SelectCase, Status, fuel_for};
 use stack_limit::StackLimit;
 use traceback::Tracer;
 pub use traceback::{Detail, Pc};
@@ -155,7 +155,7 @@ impl<'a> Machine<'a> {
     pub fn finish(mut self) -> (Program<'a>, Outcome) {
         let statistics = statistics::gather(&mut self);
         let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
-        if self.options.last_run {
+        if self.options.last_run || self.scheduler.has_calls_under_way() {
             std::mem::forget((self.env, self.scheduler));
         }
         (self.front.into_program(), Outcome { ending, statistics })

@@ -34,6 +34,8 @@ pub struct Traits {
     pub digest: Option<&'static FuncDigest>,
     /// Its result depends only on its arguments, though its body doesn't show that.
     pub is_pure: bool,
+    /// A pointer that is converted to a `uintptr` in a call's arguments stays alive until the call returns.
+    pub keeps_uintptrs_alive: bool,
     /// It initialises a variable just before the first code that mentions it.
     pub is_late_initializer: bool,
     /// It belongs to the standard library.

@@ -26,7 +26,7 @@ pub enum Fact {
 impl Fact {
     /// The others describe the code of goesc's stand-in, and would be unsound for code that nobody has held them to.
     pub(super) fn holds_for_gos_source(&self) -> bool {
-        matches!(self, Instruction(_) | NeverReturns | Panic | Pure | CheapInGo)
+        matches!(self, Instruction(_) | NeverReturns | Panic | Pure | CheapInGo | CopiesStrings)
     }
 }
 
@@ -71,6 +71,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Makes(PrintedToWriter), &["(*printer).writeTo"]),
         (Makes(PrintedBytes), &["(*printer).appendTo"]),
     ]),
+    ("internal/abi", &[
+        (CopiesStrings, &["EscapeNonString[...]"]),
+        (CheapInGo, &["EscapeNonString[...]"]),
+    ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
         (CheapInGo, &["BEPutUint16", "BEPutUint32", "BEPutUint64", "LEPutUint16", "LEPutUint32", "LEPutUint64"]),
@@ -90,7 +94,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Instruction(Trunc), &["Trunc"]),
         (Instruction(Abs), &["Abs"]),
         (Instruction(Reinterpret), &["Float64bits", "Float64frombits", "Float32bits", "Float32frombits"]),
-        (CheapInGo, &["Floor", "Ceil", "Trunc", "RoundToEven", "FMA"]),
+        (CheapInGo, &["sqrt", "Floor", "Ceil", "Trunc", "RoundToEven", "FMA"]),
     ]),
     ("math/bits", &[
         (Instruction(OnesCount64), &["OnesCount64"]),
@@ -108,7 +112,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("reflect", &[
         (Pure, &["TypeFor[...]", "TypeOf"]),
-        (OutdoesSummary, &["AppendSlice", "Copy", "Value.Method", "Value.MethodByName"]),
+        (OutdoesSummary, &["AppendSlice", "Copy"]),
         (Makes(Swapper), &["Swapper", "newObject"]),
     ]),
     ("runtime", &[

@@ -37,6 +37,24 @@ func Pin()
 
 func Unpin()
 
+// BeginUncounted is Pin, and also keeps allocations out of the counts until EndUncounted. It is for what Go's runtime keeps
+// outside its heap.
+func BeginUncounted()
+
+func EndUncounted()
+
+var (
+	neverSet bool
+	matched  []byte
+)
+
+// Match makes an object that Go's code would make at this point and ours has no use for, so that the counts agree.
+func Match(bytes int) {
+	if object := make([]byte, bytes); neverSet {
+		matched = object
+	}
+}
+
 // SwitchTo parks the running goroutine and runs g, which is parked, in its place.
 func SwitchTo(g G)
 
@@ -57,14 +75,6 @@ func ParkForIO(fd int, write bool, deadline int64) int
 
 // BrokenPipe ends the program by SIGPIPE, as a write to a stdout or stderr that nobody reads does in Go.
 func BrokenPipe()
-
-// SetTimer turns an unbuffered channel of three-word values into a timer, or changes its setting. From the monotonic
-// time when, which is zero for never, one value waits to be received: {wall + when, when, zone}. Once it has been, when
-// moves to its next future multiple of period, or to zero if period is zero. The result says whether when was not zero.
-// Only a blocked receiver keeps such a channel alive, or puts off a deadlock. The zone is a package variable.
-//
-//go:noescape
-func SetTimer(channel unsafe.Pointer, when, period int64, wall uint64, zone unsafe.Pointer) (wasSet bool)
 
 // Collections counts the collector's finished cycles.
 func Collections() int
@@ -135,6 +145,17 @@ func SetMemoryLimit(limit int64) int64
 
 // SetMaxStack changes the most bytes that one goroutine's stack may take, and returns the old setting.
 func SetMaxStack(bytes int) int
+
+var maxThreads = 10000
+
+// SetMaxThreads changes how many threads may run goroutines, and returns the old setting. One does.
+func SetMaxThreads(threads int) (old int) {
+	if threads < 1 {
+		Fatal("thread exhaustion")
+	}
+	old, maxThreads = maxThreads, threads
+	return old
+}
 
 // SetTraceback changes GOTRACEBACK, though not to less than the environment asks for.
 //
