@@ -17,7 +17,8 @@ use goesc_syntax::limits::STACK_BYTES;
 pub fn main() -> ! {
     goesc_host::signals::report_faults();
     goesc_host::on_large_stack(STACK_BYTES, || {
-        let words = goesc_host::again::command_line().map_err(|error| format!("cannot start the program again: {error}"));
+        let words =
+            goesc_host::again::command_line().map_err(|error| format!("cannot start the program again: {error}"));
         let status = words.map_err(Failure::from).and_then(|words| commands::execute(cli::parse(words.to_vec())));
         std::process::exit(status.unwrap_or_else(Failure::report))
     })

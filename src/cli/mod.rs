@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
 
 use crate::failure::Failure;
-use crate::load::{GoFile, SourceFlags};
+use crate::load::{GoFile, Library, SourceFlags};
 use crate::report::Stream;
 use crate::report::drawing::has_colour;
 
@@ -107,6 +107,9 @@ pub struct Compile {
     /// Where values are placed
     #[arg(long, value_enum, default_value_t, value_name = "MODE")]
     pub escape: Escape,
+    /// Which standard library serves; by default Go's own, if Go 1.26 is installed
+    #[arg(long, value_enum, value_name = "LIBRARY")]
+    pub std: Option<Library>,
     /// The files of one package
     #[arg(required = true, value_name = "FILE.go")]
     pub files: Vec<String>,

@@ -5,6 +5,7 @@ use goesc_check::LATEST_VERSION;
 
 use crate::cli::{Build, BuildFlags, Compile};
 use crate::failure::Failure;
+use crate::load::SourceFlags;
 use crate::report::Stream;
 use crate::session::Session;
 
@@ -30,7 +31,8 @@ pub fn compile(arguments: Compile) -> Result<i32, Failure> {
 }
 
 pub fn compiler_session(arguments: &Compile) -> Result<Session, Failure> {
-    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags.clone(), ..BuildFlags::default() };
+    let source = SourceFlags { std: arguments.std, ..SourceFlags::default() };
+    let flags = BuildFlags { escape: arguments.escape, gcflags: arguments.flags.clone(), source };
     let mut session = Session::new(&arguments.files, flags)?;
     session.compile_only = true;
     Ok(session)

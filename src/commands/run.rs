@@ -39,7 +39,11 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 
 /// Without `-m` or `-S`, a function is analysed only when it is needed.
 pub fn print_decisions<'a>(session: &Session, program: Program<'a>) -> Result<Program<'a>, Failure> {
-    if session.flags.gcflags.prints() && !identity::is_started_again() { session.analyse(program, Stream::Stderr) } else { Ok(program) }
+    if session.flags.gcflags.prints() && !identity::is_started_again() {
+        session.analyse(program, Stream::Stderr)
+    } else {
+        Ok(program)
+    }
 }
 
 pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Result<Options, Failure> {

@@ -133,7 +133,11 @@ impl PackageFinder {
     /// What is added to Go's package of this path.
     fn overlay(&self, meta: &PackageMeta) -> Option<library::Files> {
         let original = meta.import_path.rsplit("/vendor/").next()?;
-        let path = if self.is_standard(meta) { &meta.import_path } else { Some(original).filter(|&path| path == RAW_CALLS)? };
+        let path = if self.is_standard(meta) {
+            &meta.import_path
+        } else {
+            Some(original).filter(|&path| path == RAW_CALLS)?
+        };
         (self.library() == Library::Go).then(|| library::overlay(path))?
     }
 

@@ -14,6 +14,7 @@ use super::file::{self, Contents, Directory, Entry, Extent};
 use super::stamps::Stamp;
 use crate::load::folder::source_names;
 use crate::load::{FileHeader, GoFile, Imports, PackageFinder, embed, within};
+use crate::report;
 
 /// Writes the index of the library in `source` to `out`, which is empty.
 pub fn make(source: &Path, out: &File) -> Result<(), String> {
@@ -77,7 +78,10 @@ fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Sym
     let root = PackageSource { path: Symbol::BLANK, files, origin: Origin::User, version: LATEST_VERSION };
     let imports = Box::new(Imports::new(finder, &sources));
     let program = Program::new(Parser::new(&arena, &sources), imports, root, Options::default());
-    program.ok().expect("an empty package is valid").digest(roots)
+    program.ok().expect("an empty package is valid").digest(roots).map_err(|(root, errors)| {
+        report::to_stderr(&format!("goesc: {root} is left out of the index: {}\n", errors[0].to_text(&sources)));
+        root
+    })
 }
 
 /// The folders that may hold a package of the library.

@@ -105,7 +105,12 @@ fn inspect(machine: &mut Machine, value: Any) -> Result<(u8, bool, Str, Address)
 }
 
 /// Fills `pcs` from a goroutine's innermost call outward, and returns how many it wrote.
-pub(super) fn callers_of(machine: &mut Machine, id: GoroutineId, skip: usize, mut pcs: Items<u64>) -> Result<Metered<usize>, Stop> {
+pub(super) fn callers_of(
+    machine: &mut Machine,
+    id: GoroutineId,
+    skip: usize,
+    mut pcs: Items<u64>,
+) -> Result<Metered<usize>, Stop> {
     let outermost = match machine.scheduler[id].role {
         Role::Main => &["main", "goexit"][..],
         Role::User | Role::Daemon => &["goexit"],

@@ -7,7 +7,7 @@ use std::collections::btree_map::Entry;
 
 use goesc_check::{Checked, Digest, FuncDigest, ObjectId, ObjectKind, PackageId};
 use goesc_ir::{FuncId, GlobalId};
-use goesc_syntax::Symbol;
+use goesc_syntax::{Diagnostic, Symbol};
 
 use crate::Program;
 use purity::{Purity, Variable};
@@ -24,15 +24,15 @@ pub struct Digested {
 }
 
 impl Program<'_> {
-    /// Digests `roots` and all that they import, sorted by path. The checker can't go on after an error, so the error is
-    /// the root that led to one.
-    pub fn digest(&mut self, roots: &[Symbol]) -> Result<Vec<Digested>, Symbol> {
+    /// Digests `roots` and all that they import, sorted by path. The checker can't go on after an error, so that comes
+    /// with the root that led to it.
+    pub fn digest(&mut self, roots: &[Symbol]) -> Result<Vec<Digested>, (Symbol, Vec<Diagnostic>)> {
         let (mut changed, mut read) = (Vec::new(), BTreeMap::new());
         for &root in roots {
             let mut pending = vec![root];
             while let Some(path) = pending.pop() {
                 if let Entry::Vacant(place) = read.entry(path) {
-                    let found = self.read_for_digest(path, &mut changed).map_err(|_| root)?;
+                    let found = self.read_for_digest(path, &mut changed).map_err(|errors| (root, errors))?;
                     pending.extend(&place.insert(found).0.imports);
                 }
             }

@@ -75,6 +75,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (CopiesStrings, &["EscapeNonString[...]"]),
         (CheapInGo, &["EscapeNonString[...]"]),
     ]),
+    ("internal/abi", &[
+        (CheapInGo, &["NoEscape"]),
+    ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
         (CheapInGo, &["BEPutUint16", "BEPutUint32", "BEPutUint64", "LEPutUint16", "LEPutUint32", "LEPutUint64"]),

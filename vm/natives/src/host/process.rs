@@ -30,7 +30,10 @@ pub fn find(name: &str) -> Option<Native<Env>> {
 /// Go has the environment before the program starts, so it is kept off the heap and out of the counts.
 fn environ() -> Items<'static, Text<'static>> {
     let given = goesc_host::again::surroundings().map(|surroundings| surroundings.environment.clone());
-    let entries = given.unwrap_or_else(|| std::env::vars_os().collect()).into_iter().map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
+    let entries = given
+        .unwrap_or_else(|| std::env::vars_os().collect())
+        .into_iter()
+        .map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
     Items::leak(entries.map(|entry| Text::from(&*entry.leak())).collect())
 }
 

@@ -64,7 +64,7 @@ pub fn find_shared(name: &str) -> Option<Native<Env>> {
 pub fn find_bytealg(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "Compare" => |a: Items, b: Items| (*a).cmp(&b) as i64,
-        "CompareString" => compare,
+        "abigen_runtime_cmpstring" => compare,
         "Count" => |text: Items, byte: u8| memchr::memchr_iter(byte, &text).count(),
         "CountString" => |text: Text, byte: u8| memchr::memchr_iter(byte, &text).count(),
         "Index" => |text: Items, part: Items| from_start(&text, search::first(&text, &part)),

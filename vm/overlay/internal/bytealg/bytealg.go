@@ -8,8 +8,7 @@ func IndexString(a, b string) int
 func IndexByte(b []byte, c byte) int
 func IndexByteString(s string, c byte) int
 
-//go:noescape
-func CompareString(a, b string) int
+func abigen_runtime_cmpstring(a, b string) int
 
 // Go's has the capacity of the size class, as an append to nothing does.
 func MakeNoZero(n int) []byte {

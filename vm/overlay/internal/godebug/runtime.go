@@ -7,9 +7,20 @@ import (
 	"unsafe"
 )
 
+// Reading the settings waits until one is looked up. Every lookup mentions this variable, which is initialised then.
+var empty = readSettings()
+
+func readSettings() value {
+	settings.OnChange(settings.Defaults, settings.FromEnvironment)
+	return value{}
+}
+
 func setUpdate(update func(string, string)) {
-	settings.OnChange = update
-	update(settings.Defaults, settings.FromEnvironment)
+	settings.OnChange = func(defaults, fromEnvironment string) {
+		// The first reading must not start in the midst of another, which holds a lock.
+		rt.KeepAlive(unsafe.Pointer(&empty))
+		update(defaults, fromEnvironment)
+	}
 }
 
 //go:nosplit

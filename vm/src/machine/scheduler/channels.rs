@@ -133,7 +133,9 @@ impl Scheduler {
             unsafe { self.check_bubble(case.chan, "select on")? };
             // SAFETY: see the module.
             let Some(channel) = (unsafe { case.chan.cast::<Channel>().as_ref() }) else { continue };
-            if channel.is_ready(case.direction()) || channel.due_at() != 0 && channel.due_at() <= self.time_in(channel.bubble) {
+            if channel.is_ready(case.direction())
+                || channel.due_at() != 0 && channel.due_at() <= self.time_in(channel.bubble)
+            {
                 ready += 1;
                 if ready == 1 || random.u32(..ready) == 0 {
                     choice = Some(index);
@@ -269,7 +271,10 @@ impl Scheduler {
         let is_earliest = |channel: &Channel| Some(channel.due_at()) == earliest && channel.bubble == bubble;
         // SAFETY: a waiter keeps its channel and its destination alive.
         let served = self[id].wait.waiters.iter_mut().find(|waiter| unsafe {
-            waiter.channel.as_mut().is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
+            waiter
+                .channel
+                .as_mut()
+                .is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
         });
         let Some(waiter) = served.map(NonNull::from) else { return false };
         self.complete(waiter, true);

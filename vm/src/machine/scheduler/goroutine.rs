@@ -1,9 +1,9 @@
 //! What the machine keeps for each goroutine.
 
-use goesc_runtime::{Address, Str};
 use goesc_runtime::channel::Waiter;
 use goesc_runtime::heap::RegionId;
 use goesc_runtime::stack::Stack;
+use goesc_runtime::{Address, Str};
 use goesc_syntax::index_type;
 
 use super::defers::{Defer, Panic};
