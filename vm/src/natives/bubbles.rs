@@ -16,6 +16,6 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "bubbleIsQuiet" => |Machine { scheduler, .. }: &mut Machine| {
             scheduler.bubble(scheduler.running().bubble).is_some_and(|bubble| scheduler.is_quiet(bubble))
         },
-        "serveBubbleTimers" => |machine: &mut Machine| machine.scheduler.serve_bubble_timers(),
+        "serveBubbleTimers" => |machine: &mut Machine| machine.scheduler.serve_bubble_timers(&mut machine.env.heap.random),
     )
 }

@@ -223,8 +223,8 @@ func (v Value) bind() Value { return funcValue(v.typ, v.method().forward, v.flag
 
 // MethodByName returns the named method bound to v, or the zero Value.
 func (v Value) MethodByName(name string) Value {
-	if i := v.typeIf(v.flag != 0, "MethodByName").methodIndex(name); i >= 0 {
-		return v.Method(i)
+	if m, found := v.typeIf(v.flag != 0, "MethodByName").lasting().MethodByName(name); found {
+		return v.Method(m.Index)
 	}
 	return Value{}
 }

@@ -161,9 +161,8 @@ func (c comparison) equalTargets(x, y Value) bool {
 }
 
 func (c comparison) equalEntries(x, y Value) bool {
-	for _, key := range x.MapKeys() {
-		// A key that holds a NaN is found in neither.
-		if one, other := x.MapIndex(key), y.MapIndex(key); !one.IsValid() || !c.equal(one, other) {
+	for entries := x.MapRange(); entries.Next(); {
+		if !c.equal(entries.Value(), y.MapIndex(entries.Key())) {
 			return false
 		}
 	}

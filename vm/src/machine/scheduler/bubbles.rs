@@ -96,15 +96,14 @@ impl Scheduler {
     }
 
     /// Serves the due timers that the running goroutine's bubble waits for, and returns the time of the next, or zero.
-    pub fn serve_bubble_timers(&mut self) -> i64 {
+    /// As in Go, what is due at one time happens in a random order.
+    pub fn serve_bubble_timers(&mut self, random: &mut fastrand::Rng) -> i64 {
         let bubble = self.running().bubble;
         let now = self.time_in(bubble);
-        let mut next = None;
-        for id in self.goroutines.ids() {
-            if self[id].bubble == bubble && !self.serve_timer(id, bubble, now) {
-                next = next.into_iter().chain(self.earliest_timer(id, bubble)).min();
-            }
-        }
-        next.unwrap_or(0)
+        let timers = self.all().filter_map(|(id, _)| Some((id, self.earliest_timer(id, bubble)?)));
+        let mut due: Vec<_> = timers.filter(|&(_, when)| when <= now).collect();
+        random.shuffle(&mut due);
+        due.into_iter().for_each(|(id, _)| _ = self.serve_timer(id, bubble, now, random.usize(..)));
+        self.all().filter_map(|(id, _)| self.earliest_timer(id, bubble)).min().unwrap_or(0)
     }
 }

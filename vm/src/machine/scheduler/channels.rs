@@ -258,17 +258,20 @@ impl Scheduler {
 
     /// The alarm of a goroutine that waits on channels has rung. Another receiver may have taken the value already.
     pub(super) fn deliver_timer(&mut self, id: GoroutineId, now: i64) {
-        if !self.serve_timer(id, 0, now) {
+        if !self.serve_timer(id, 0, now, 0) {
             self.set_alarm(id, self.earliest_timer(id, 0));
         }
     }
 
     /// Wakes a goroutine with the value of the earliest timer that it waits for on a bubble's clock, if that is due.
-    pub(super) fn serve_timer(&mut self, id: GoroutineId, bubble: u32, now: i64) -> bool {
+    /// Among several of one time, the search starts at the case `start`, which wraps around.
+    pub(super) fn serve_timer(&mut self, id: GoroutineId, bubble: u32, now: i64, start: usize) -> bool {
         let earliest = self.earliest_timer(id, bubble);
         let is_earliest = |channel: &Channel| Some(channel.due_at()) == earliest && channel.bubble == bubble;
+        let waiters = &self[id].wait.waiters;
+        let (before, from) = waiters.split_at(start % waiters.len().max(1));
         // SAFETY: a waiter keeps its channel and its destination alive.
-        let served = self[id].wait.waiters.iter_mut().find(|waiter| unsafe {
+        let served = from.iter().chain(before).find(|waiter| unsafe {
             waiter.channel.as_mut().is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
         });
         let Some(waiter) = served.map(NonNull::from) else { return false };

@@ -8,7 +8,8 @@ type Alarm struct {
 	Clock  *Clock
 	when   int64
 	period int64
-	slot   int // one more than its index in its clock's heap, or zero
+	rank   uint32 // orders the alarms of one time
+	slot   int32  // one more than its index in its clock's heap, or zero
 }
 
 // A Clock has one goroutine that rings all of its alarms. That waits with a deadline only while there are alarms, so it
@@ -84,7 +85,10 @@ func Later(when, duration int64) int64 { return when + min(duration, 1<<63-1-whe
 
 //go:nosplit
 func (c *Clock) add(a *Alarm, when int64) {
-	a.when = when
+	if a.when = when; c != &RealClock {
+		// As in Go, a test in a bubble can't come to rely on the order of what happens at one time.
+		a.rank = uint32(Random())
+	}
 	c.alarms = append(c.alarms, a)
 	c.settle(a, len(c.alarms))
 }
@@ -94,7 +98,7 @@ func (c *Clock) remove(a *Alarm) {
 	last := c.alarms[len(c.alarms)-1]
 	c.alarms[len(c.alarms)-1] = nil
 	if c.alarms = c.alarms[:len(c.alarms)-1]; last != a {
-		c.settle(last, a.slot)
+		c.settle(last, int(a.slot))
 	}
 	a.slot = 0
 }
@@ -106,16 +110,21 @@ func (c *Clock) settle(a *Alarm, slot int) {
 	alarms := c.alarms
 	for {
 		next := slot / 2
-		if next == 0 || alarms[next-1].when <= a.when {
-			if next = 2 * slot; next < len(alarms) && alarms[next].when < alarms[next-1].when {
+		if next == 0 || !a.isBefore(alarms[next-1]) {
+			if next = 2 * slot; next < len(alarms) && alarms[next].isBefore(alarms[next-1]) {
 				next++
 			}
-			if next > len(alarms) || alarms[next-1].when >= a.when {
+			if next > len(alarms) || !alarms[next-1].isBefore(a) {
 				break
 			}
 		}
 		alarms[slot-1] = alarms[next-1]
-		alarms[slot-1].slot, slot = slot, next
+		alarms[slot-1].slot, slot = int32(slot), next
 	}
-	alarms[slot-1], a.slot = a, slot
+	alarms[slot-1], a.slot = a, int32(slot)
+}
+
+//go:nosplit
+func (a *Alarm) isBefore(b *Alarm) bool {
+	return a.when < b.when || a.when == b.when && a.rank < b.rank
 }
