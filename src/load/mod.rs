@@ -104,7 +104,9 @@ impl PackageFinder {
 
     /// Which standard library serves.
     pub fn library(&self) -> Library {
-        self.flags.std.unwrap_or_else(|| if self.standard_library().is_ok() { Library::Go } else { Library::Builtin })
+        // Go's package syscall is read as for amd64, and its calls go to the host as they are.
+        let is_usable = || cfg!(target_arch = "x86_64") && self.standard_library().is_ok();
+        self.flags.std.unwrap_or_else(|| if is_usable() { Library::Go } else { Library::Builtin })
     }
 
     /// The files of a built-in package, if it is the one that serves.

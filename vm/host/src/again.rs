@@ -13,8 +13,6 @@ use std::sync::OnceLock;
 
 use rustix::fs::{Mode, OFlags};
 
-use crate::child::Executable;
-
 const RECIPE: &str = "GOESC_RECIPE";
 const OWN_BINARY: &CStr = c"/proc/self/exe";
 
@@ -39,6 +37,14 @@ const SETTINGS: [&str; 15] = [
 
 static START: OnceLock<Start> = OnceLock::new();
 static NAMES: OnceLock<Names> = OnceLock::new();
+
+/// The arguments of `execve`.
+#[derive(Clone, Copy)]
+pub struct Executable {
+    pub path: *const c_char,
+    pub arguments: *const *const c_char,
+    pub environment: *const *const c_char,
+}
 
 struct Start {
     folder: PathBuf,

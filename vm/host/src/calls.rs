@@ -1,17 +1,16 @@
 //! Makes any system call for a program, and knows which of them may wait.
 
+#![allow(non_upper_case_globals, reason = "the C library's names for the calls")]
+
 use std::ffi::{CStr, c_long};
 use std::os::fd::BorrowedFd;
 
 use libc::*;
-use rustix::fs::{self, AtFlags, FileType, OFlags};
+use rustix::fs::{self, OFlags};
 use rustix::io::{Errno, Result};
 
-use crate::transfer::is_nonblocking;
+use crate::transfer::{is_nonblocking, open_may_wait};
 use crate::{BlockingCall, Transfers, helpers};
-
-/// The major number of `/dev/null`, `/dev/zero` and `/dev/urandom`.
-const MEMORY_DEVICES: u32 = 1;
 
 /// A system call's number and arguments.
 ///
@@ -141,16 +140,6 @@ impl SystemCall {
             _ => false,
         }
     }
-}
-
-/// A FIFO waits for its other end, and a serial line for its carrier.
-pub fn open_may_wait(dir: BorrowedFd, path: &[u8], flags: OFlags) -> bool {
-    !flags.intersects(OFlags::NONBLOCK | OFlags::DIRECTORY | OFlags::EXCL)
-        && fs::statat(dir, path, AtFlags::empty()).is_ok_and(|stat| {
-            let is_memory_device = fs::major(stat.st_rdev) == MEMORY_DEVICES;
-            let kind = FileType::from_raw_mode(stat.st_mode);
-            kind == FileType::Fifo || kind == FileType::CharacterDevice && !is_memory_device
-        })
 }
 
 fn open_may_wait_at(dir: c_int, path: usize, flags: c_int) -> bool {

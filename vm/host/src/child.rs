@@ -4,12 +4,13 @@
 //! code allocates nothing, takes no lock, and makes only bare system calls.
 
 use std::convert::Infallible;
-use std::ffi::{CStr, c_char, c_int, c_long, c_void};
+use std::ffi::{CStr, c_int, c_long, c_void};
 use std::mem::MaybeUninit;
 
 use libc::*;
 use rustix::io::{Errno, Result};
 
+use crate::again::Executable;
 use crate::calls::outcome;
 use crate::{SystemCall, signals};
 
@@ -17,14 +18,6 @@ const STACK_BYTES: usize = 64 << 10;
 const FAILED_STATUS: c_int = 253;
 const CLONE_INTO_CGROUP: u64 = 1 << 33;
 const CAPABILITY_VERSION: u32 = 0x2008_0522;
-
-/// The arguments of `execve`.
-#[derive(Clone, Copy)]
-pub struct Executable {
-    pub path: *const c_char,
-    pub arguments: *const *const c_char,
-    pub environment: *const *const c_char,
-}
 
 /// What a child is to run, and in what surroundings.
 pub struct Child<'a> {

@@ -4,9 +4,13 @@
 //! One thread runs all Go code, so it must not wait in the system while a goroutine could run. A read or a write is
 //! tried without waiting, and the [`Reactor`] says when to try again. Any other call that may block goes to a helper
 //! thread. This crate knows descriptors and bytes, and nothing of Go's values.
+//!
+//! Go's own library calls the system by the numbers and layouts of amd64, so only that host has `calls` and `child`.
 
 pub mod again;
+#[cfg(target_arch = "x86_64")]
 mod calls;
+#[cfg(target_arch = "x86_64")]
 pub mod child;
 mod helpers;
 mod reactor;
@@ -14,12 +18,13 @@ pub mod signals;
 mod stack;
 mod transfer;
 
-pub use calls::{Progress, SystemCall, open_may_wait};
+#[cfg(target_arch = "x86_64")]
+pub use calls::{Progress, SystemCall};
 pub use helpers::BlockingCall;
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};
 pub use stack::on_large_stack;
-pub use transfer::{Transfers, write_all};
+pub use transfer::{Transfers, open_may_wait, write_all};
 
 /// The outcome of a system call as the kernel gives it: a count, or an error's number negated.
 pub fn as_number(result: Result<usize>) -> i64 {

@@ -6,7 +6,7 @@ use std::io::{IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, BorrowedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::fs::{FileType, OFlags, fcntl_getfl, fstat};
+use rustix::fs::{self, AtFlags, FileType, OFlags, fcntl_getfl, fstat};
 use rustix::io::{self, Errno, ReadWriteFlags, Result};
 
 /// As an offset, it makes a call use and move the descriptor's own position.
@@ -14,6 +14,9 @@ const OWN_POSITION: u64 = u64::MAX;
 /// What a pipe and a terminal are sure to take at once, when they report room.
 const PIPE_ROOM: usize = 4096;
 const TERMINAL_ROOM: usize = 256;
+
+/// The major number of `/dev/null`, `/dev/zero` and `/dev/urandom`.
+const MEMORY_DEVICES: u32 = 1;
 
 /// How to keep a transfer on a descriptor from waiting.
 #[derive(Clone, Copy)]
@@ -94,6 +97,16 @@ impl Transfers {
         self.methods.resize(self.methods.len().max(index + 1), None);
         Ok(self.methods[index].insert(method))
     }
+}
+
+/// A FIFO waits for its other end, and a serial line for its carrier.
+pub fn open_may_wait(dir: BorrowedFd, path: &[u8], flags: OFlags) -> bool {
+    !flags.intersects(OFlags::NONBLOCK | OFlags::DIRECTORY | OFlags::EXCL)
+        && fs::statat(dir, path, AtFlags::empty()).is_ok_and(|stat| {
+            let is_memory_device = fs::major(stat.st_rdev) == MEMORY_DEVICES;
+            let kind = FileType::from_raw_mode(stat.st_mode);
+            kind == FileType::Fifo || kind == FileType::CharacterDevice && !is_memory_device
+        })
 }
 
 pub(crate) fn is_nonblocking(fd: BorrowedFd) -> bool {

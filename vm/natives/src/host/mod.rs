@@ -5,6 +5,7 @@
 mod descriptors;
 mod paths;
 mod process;
+#[cfg(target_arch = "x86_64")]
 mod raw;
 
 use std::os::fd::{BorrowedFd, IntoRawFd, OwnedFd};
@@ -23,7 +24,11 @@ const CALL_BYTES: usize = 8 << 10;
 type Returned = Metered<i64>;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
-    descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name)).or_else(|| raw::find(name))
+    #[cfg(target_arch = "x86_64")]
+    if let Some(native) = raw::find(name) {
+        return Some(native);
+    }
+    descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
 }
 
 /// What a successful call gives Go.

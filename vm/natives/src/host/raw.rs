@@ -4,9 +4,10 @@ use std::ffi::{CStr, c_char};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 
-use goesc_host::child::{self, Child, Executable};
+use goesc_host::again::{self, Executable};
+use goesc_host::child::{self, Child};
 use goesc_host::signals::{self, caught};
-use goesc_host::{Progress, SystemCall, again, as_number};
+use goesc_host::{Progress, SystemCall, as_number};
 use goesc_runtime::memory::hints::with_inherited_pages;
 use goesc_runtime::{Items, Text};
 
