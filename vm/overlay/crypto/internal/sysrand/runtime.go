@@ -1,0 +1,5 @@
+package sysrand
+
+import "internal/rt"
+
+func fatal(message string) { rt.Fatal(message) }
