@@ -9,6 +9,7 @@ mod docs;
 mod explain;
 mod go_list;
 mod html;
+mod index;
 mod machine;
 mod modules;
 mod output;
