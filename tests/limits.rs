@@ -12,8 +12,11 @@ fn run(declarations: &str, body: &str, flags: &[&str]) -> (Option<i32>, String) 
     let source = format!("package main\nvar one = 1\n{declarations}\nfunc main() {{\nx := one\n{body}\nprint(x)\n}}\n");
     std::fs::write(&file, source).unwrap();
     let mut command = Command::new("sh");
-    let output =
-        command.args(["-c", CAPS, "sh", env!("CARGO_BIN_EXE_goesc"), "run"]).args(flags).arg(file.path()).output();
+    let output = command
+        .args(["-c", CAPS, "sh", env!("CARGO_BIN_EXE_goesc"), "run", "--std=builtin"])
+        .args(flags)
+        .arg(file.path())
+        .output();
     let output = output.unwrap();
     (output.status.code(), String::from_utf8_lossy(&output.stderr).chars().take(500).collect())
 }

@@ -7,8 +7,10 @@
 //! | `NAME.inlined` | Its stdout with inlining, if that differs. `NAME.out` is then for `-gcflags=-l`. |
 //!
 //! A program runs in every escape mode with `--verify`, and again with `--gc-stress` if it allocates little. One that
-//! counts its own allocations, needs much memory or is a benchmark runs only in the default mode. The benchmarks,
-//! and the programs under `programs/goroot`, which need a Go installation, run only with `--include-ignored`.
+//! counts its own allocations, needs much memory or is a benchmark runs only in the default mode.
+//!
+//! Each program is two tests: `NAME` with the built-in library, and `with-go/NAME` with Go's. Those under `programs/goroot`
+//! have only the second. The benchmarks, and all that need Go, run only with `--include-ignored`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -30,10 +32,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(300);
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("programs");
     let paths = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
-    let trials = paths.filter_map(Case::new).map(|case| {
+    let cases = paths.flat_map(|path| [false, true].map(|needs_go| Case::new(path.clone(), needs_go))).flatten();
+    let trials = cases.map(|case| {
         let name = case.path.strip_prefix(&root).unwrap().with_extension("").display().to_string();
         let (needs_go, is_benchmark) =
             (case.needs_go, ["bench/", "workloads/", "pressure/"].iter().any(|folder| name.starts_with(folder)));
+        let name = if needs_go { format!("with-go/{name}") } else { name };
         Trial::test(name, move || case.check(is_benchmark)).with_ignored_flag(needs_go || is_benchmark)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
@@ -48,11 +52,11 @@ struct Case {
 }
 
 impl Case {
-    fn new(path: PathBuf) -> Option<Case> {
+    fn new(path: PathBuf, needs_go: bool) -> Option<Case> {
         path.extension().filter(|&extension| extension == "go")?;
         let [out, err, inlined] = ["out", "err", "inlined"].map(|extension| read(&path.with_extension(extension)));
-        let needs_go = path.parent()?.ends_with("goroot");
-        (out.is_some() || err.is_some()).then_some(Case { path, needs_go, out, err, inlined })
+        let can_run = needs_go || !path.parent()?.ends_with("goroot");
+        (can_run && (out.is_some() || err.is_some())).then_some(Case { path, needs_go, out, err, inlined })
     }
 
     fn check(&self, is_benchmark: bool) -> Result<(), Failed> {
@@ -121,11 +125,8 @@ impl Case {
     fn goesc(&self, flags: &[&str]) -> (String, String, String) {
         let folder = tempfile::tempdir().unwrap();
         let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_goesc"));
-        command.arg("run").args(flags).arg(&self.path).current_dir(&folder).timeout(TIME_LIMIT);
-        if !self.needs_go {
-            // The result mustn't depend on whether this machine has Go.
-            command.env("PATH", folder.path()).env_remove("GOROOT").env("GOENV", "off");
-        }
+        let library = if self.needs_go { "--std=go" } else { "--std=builtin" };
+        command.args(["run", library]).args(flags).arg(&self.path).current_dir(&folder).timeout(TIME_LIMIT);
         let output = command.env_remove("GOGC").env_remove("GODEBUG").env_remove("GOMEMLIMIT").output().unwrap();
         let status = output.status.code().map_or(output.status.to_string(), |code| format!("exit {code}"));
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());

@@ -6,6 +6,7 @@ use super::test_flags::TestingFlags;
 use crate::load::setting;
 
 const FOR_BUILDING: [&str; 4] = ["tags", "mod", "modfile", "gcflags"];
+const FOR_TESTING: [&str; 3] = ["json", "race", "cover"];
 
 /// A flag's name, and its value unless it is a switch.
 pub type Flag = (String, Option<String>);
@@ -22,15 +23,19 @@ pub fn read() -> Result<Vec<Flag>, String> {
         match (name, value) {
             (_, None) if takes_value => return Err(refuse("expected -flag=value")),
             ("overlay", Some(path)) if !path.is_empty() => return Err(refuse("goesc reads only the files on disk")),
-            ("ldflags", Some(flags)) if flags.split([' ', '=']).any(|flag| flag.trim_matches('\'') == "-X") => {
-                return Err(refuse("goesc has no linker to set a variable"));
-            }
+            ("ldflags", Some(flags)) => check_linker_flags(flags).map_err(refuse)?,
             ("gcflags", Some(flags)) => _ = CompilerFlags::parse(flags).map_err(|problem| refuse(&problem))?,
             _ => {}
         }
-        if takes_value || TestingFlags::SWITCHES.contains(&name) {
+        if takes_value || TestingFlags::SWITCHES.contains(&name) || FOR_TESTING.contains(&name) {
             flags.push((name.to_owned(), value.map(str::to_owned)));
         }
     }
     Ok(flags)
+}
+
+/// Only `-X` changes what a program does.
+pub fn check_linker_flags(flags: &str) -> Result<(), &'static str> {
+    let sets_variable = flags.split([' ', '=']).any(|flag| flag.trim_matches('\'') == "-X");
+    if sets_variable { Err("goesc has no linker to set a variable") } else { Ok(()) }
 }

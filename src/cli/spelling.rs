@@ -28,13 +28,13 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>, d
     for (name, value) in defaults.iter().filter(|(name, _)| find(command, name).is_some()) {
         add_flag(&mut spelled, command, name, value.as_deref(), &mut std::iter::empty());
     }
+    if command.get_positionals().any(Arg::is_last_set) {
+        add_test_words(&mut spelled, command, words);
+        return spelled;
+    }
     let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
     while let Some(word) = words.next() {
         match word.to_str().and_then(flag_parts) {
-            Some(("args", None)) if command.get_positionals().any(Arg::is_last_set) => {
-                spelled.push("--".into());
-                spelled.extend(words.by_ref());
-            }
             Some((name, value)) => add_flag(&mut spelled, command, name, value, &mut words),
             None if word == "--" || has_program => {
                 spelled.push("--".into());
@@ -44,6 +44,25 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>, d
         }
     }
     spelled
+}
+
+/// As in `go test`, an unknown flag is the tests' own, and ends the list of packages, since a value may follow it.
+fn add_test_words(spelled: &mut Vec<OsString>, command: &Command, mut words: impl Iterator<Item = OsString>) {
+    let mut for_tests = Vec::new();
+    while let Some(word) = words.next() {
+        let flag = word.to_str().and_then(flag_parts);
+        match flag.map(|(name, value)| (name.strip_prefix("test.").unwrap_or(name), value)) {
+            Some(("args", None)) => for_tests.extend(words.by_ref()),
+            Some((name, value)) if find(command, name).is_some() || matches!(name, "h" | "help") => {
+                add_flag(spelled, command, name, value, &mut words);
+            }
+            None if word == "--" => for_tests.extend(words.by_ref()),
+            None if for_tests.is_empty() => spelled.push(word),
+            _ => for_tests.push(word),
+        }
+    }
+    spelled.push("--".into());
+    spelled.extend(for_tests);
 }
 
 fn starts_run(run: &Command, word: &str) -> bool {

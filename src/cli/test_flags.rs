@@ -4,12 +4,18 @@ use std::ffi::OsString;
 
 use clap::Args;
 
+use super::go_flags::check_linker_flags;
 use super::{BuildFlags, RunFlags};
 
 #[derive(Args)]
 pub struct Test {
     #[command(flatten)]
     pub testing: TestingFlags,
+    /// Print events as JSON, as `go test -json` does
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub unheeded: UnheededFlags,
     #[command(flatten)]
     pub build: BuildFlags,
     #[command(flatten)]
@@ -20,7 +26,7 @@ pub struct Test {
     /// Go files, or packages such as `./...`; by default the working folder
     #[arg(value_name = "FILE.go | PACKAGE")]
     pub targets: Vec<String>,
-    /// After -args, the tests' own arguments
+    /// The tests' own arguments: any flag that goesc doesn't know, and all after -args
     #[arg(last = true)]
     pub arguments: Vec<OsString>,
 }
@@ -28,7 +34,7 @@ pub struct Test {
 /// Declares each flag once, for clap and for `arguments`.
 macro_rules! testing_flags {
     (switches { $(#[$switch_doc:meta] $switch:ident,)* } values { $(#[$doc:meta] $name:ident: $value:literal,)* }) => {
-        #[derive(Args)]
+        #[derive(Args, Clone)]
         pub struct TestingFlags {
             $(#[$doc] #[arg(long, value_name = $value)] pub $name: Option<String>,)*
             $(#[$switch_doc] #[arg(long)] pub $switch: bool,)*
@@ -60,6 +66,8 @@ testing_flags! {
         failfast,
         /// Show whole paths in messages
         fullpath,
+        /// Keep the files that tests write to their ArtifactDir
+        artifacts,
     }
     values {
         /// Run only the tests and examples that match
@@ -80,5 +88,83 @@ testing_flags! {
         parallel: "N",
         /// Run in a random order: off, on or a seed
         shuffle: "SEED",
+        /// Run everything once for each of these values of GOMAXPROCS
+        cpu: "LIST",
+        /// Keep artifacts in this folder, instead of the working one
+        outputdir: "DIR",
+    }
+}
+
+/// Declares the flags of `go test` that change nothing here. One that asks for a result says what won't be done.
+macro_rules! unheeded_flags {
+    ($($name:ident: $kind:ident $(<$inner:ty>)? => $notice:expr,)*) => {
+        #[derive(Args)]
+        pub struct UnheededFlags {
+            $(#[arg(long, hide = true)] $name: $kind $(<$inner>)?,)*
+        }
+
+        impl UnheededFlags {
+            /// The name of each flag that was given, and what to say of it.
+            fn given(&self) -> Vec<(&'static str, Notice)> {
+                [$((self.$name != <$kind $(<$inner>)?>::default()).then_some((stringify!($name), $notice)),)*]
+                    .into_iter().flatten().collect()
+            }
+        }
+    };
+}
+
+enum Notice {
+    Needless,
+    /// The tests still run.
+    Without(&'static str),
+    /// The flag is the point of the command, so nothing runs.
+    Refused(&'static str),
+}
+
+const NO_COVERAGE: Notice = Notice::Without("goesc measures no coverage");
+const NO_BINARY: Notice = Notice::Refused("goesc makes no test binary");
+
+unheeded_flags! {
+    p: Option<u32> => Notice::Needless,
+    trimpath: bool => Notice::Needless,
+    a: bool => Notice::Needless,
+    x: bool => Notice::Needless,
+    modcacherw: bool => Notice::Needless,
+    pgo: Option<String> => Notice::Needless,
+    ldflags: Option<String> => Notice::Needless,
+    vet: Option<String> => Notice::Without("goesc has no vet step"),
+    race: bool => Notice::Without("goesc has no race detector"),
+    msan: bool => Notice::Without("goesc has no memory sanitizer"),
+    asan: bool => Notice::Without("goesc has no address sanitizer"),
+    cover: bool => NO_COVERAGE,
+    covermode: Option<String> => NO_COVERAGE,
+    coverpkg: Option<String> => NO_COVERAGE,
+    coverprofile: Option<String> => Notice::Without("goesc measures no coverage, and writes no such file"),
+    cpuprofile: Option<String> => Notice::Without("goesc records no CPU profile, and writes no such file"),
+    blockprofile: Option<String> => Notice::Without("goesc records no block profile, and writes no such file"),
+    mutexprofile: Option<String> => Notice::Without("goesc records no mutex profile, and writes no such file"),
+    trace: Option<String> => Notice::Without("goesc has no execution tracer, and writes no such file"),
+    fuzz: Option<String> => Notice::Refused("goesc runs only the seeds of a fuzz target, which -run selects"),
+    c: bool => NO_BINARY,
+    o: Option<String> => NO_BINARY,
+    exec: Option<String> => NO_BINARY,
+}
+
+impl UnheededFlags {
+    /// What to tell the user before the tests run. It is an error if they shouldn't.
+    pub fn notices(&self) -> Result<Vec<String>, String> {
+        if let Some(flags) = &self.ldflags {
+            check_linker_flags(flags).map_err(|reason| format!("-ldflags: {reason}"))?;
+        }
+        let mut notices = Vec::new();
+        for (name, notice) in self.given() {
+            match notice {
+                Notice::Needless => {}
+                _ if name == "vet" && self.vet.as_deref() == Some("off") => {}
+                Notice::Without(reason) => notices.push(format!("-{name} is ignored: {reason}")),
+                Notice::Refused(reason) => return Err(format!("-{name} is not supported: {reason}")),
+            }
+        }
+        Ok(notices)
     }
 }

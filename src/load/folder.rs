@@ -70,8 +70,9 @@ pub struct Folder {
     pub has_excluded: bool,
     /// Whether any was left out for importing "C".
     pub has_cgo: bool,
-    /// A file that defines functions in assembly.
-    pub assembly: Option<PathBuf>,
+    pub has_assembly: bool,
+    /// Whether any of that defines a function.
+    pub defines_assembly: bool,
 }
 
 impl Folder {
@@ -90,7 +91,8 @@ impl Folder {
             if !tags.allow(&header).map_err(|problem| format!("{}: {problem}", file.path.display()))? {
                 found.has_excluded |= name.ends_with(".go");
             } else if file.is_assembly() {
-                found.assembly = found.assembly.or(file.defines_assembly().then_some(file.path));
+                found.has_assembly = true;
+                found.defines_assembly |= file.defines_assembly();
             } else if header.package == "documentation" {
                 found.has_excluded = true;
             } else if !name.ends_with("_test.go") && file.imports_c() {

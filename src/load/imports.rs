@@ -82,6 +82,11 @@ impl<'a> Imports<'a> {
         Ok(source)
     }
 
+    /// Adds the main package that runs tests. It is in no project, so it may import any internal package.
+    pub fn add_test_main(&mut self, package: Package) -> Result<PackageSource, String> {
+        self.add_root(package).inspect(|source| _ = self.on_disk.remove(&source.path))
+    }
+
     /// Adds a root package the way Go's compiler takes one: the files keep the names given, belong to no project, and
     /// have no `//go:embed` line filled in. Its path is the name in its package clause.
     pub fn add_bare_files(&mut self, names: &[String], version: GoVersion) -> Result<PackageSource, String> {
@@ -277,6 +282,10 @@ impl Loader for Imports<'_> {
 
     fn owners(&self, symbol: &str) -> Vec<Symbol> {
         self.index.map_or(Vec::new(), |index| index.owners(symbol))
+    }
+
+    fn has_assembly(&self, path: Symbol) -> bool {
+        self.on_disk.get(&path).is_some_and(|meta| self.finder.has_assembly(meta))
     }
 
     fn serves_gos_library(&self) -> bool {

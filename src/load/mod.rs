@@ -143,7 +143,7 @@ impl PackageFinder {
 
     fn why_unsupported(&self, path: &str) -> Option<&'static str> {
         let original = path.rsplit("/vendor/").next().unwrap_or(path);
-        let reasons = if self.library() == Library::Go { &UNSUPPORTED[..3] } else { &UNSUPPORTED };
+        let reasons = if self.library() == Library::Go { &UNSUPPORTED[..2] } else { &UNSUPPORTED };
         reasons.iter().find_map(|&(prefix, reason)| below(original, prefix).map(|_| reason))
     }
 
@@ -213,16 +213,29 @@ impl PackageFinder {
         if self.overlay(meta).is_some() {
             return Ok(None);
         }
-        let Some(assembly) = &native.assembly else {
+        if !native.defines_assembly {
             let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == meta.import_path && tags.is_free(tag));
             return Ok(tied.map(|(_, tag)| Fallback::with_tag(tag, tags)));
-        };
+        }
         if self.is_standard(meta) {
             // Where Go's library has no tag, it asks the CPU before it calls assembly. The built-in `internal/cpu` says no.
             return Fallback::find(&meta.folder, tags, &[]);
         }
-        let lacking = || format!("{} is assembly with no Go fallback, and goesc runs only Go", assembly.display());
-        Fallback::find(&meta.folder, tags, &portable::STAND_INS)?.map(Some).ok_or_else(lacking)
+        // With no fallback the package keeps its files, and only a call of the assembly fails.
+        Fallback::find(&meta.folder, tags, &portable::STAND_INS)
+    }
+
+    fn has_assembly(&self, meta: &PackageMeta) -> bool {
+        meta.import_path != COMMAND_LINE_PATH
+            && Folder::read(&meta.folder, Tags::new(&self.flags.tags), false).is_ok_and(|found| found.has_assembly)
+    }
+
+    /// The path of the module that holds a package. It is empty for one that is in none.
+    pub fn module_path(&self, meta: &PackageMeta) -> String {
+        let is_in_module = !self.is_standard(meta) && matches!(self.project(), Ok(Project::Modules(_)));
+        let rest = enclosing(&meta.folder, "go.mod").and_then(|file| within(&meta.folder, file.parent()?));
+        let path = rest.and_then(|rest| meta.import_path.strip_suffix(&rest)).filter(|_| is_in_module);
+        path.unwrap_or_default().trim_end_matches('/').to_owned()
     }
 
     /// A path as the go command shows it: relative if it is under the working folder.

@@ -54,8 +54,11 @@ impl PackageFinder {
     pub fn matching_packages(&self, patterns: &[String], with_tests: bool) -> Result<Vec<PackageMeta>, String> {
         let mut metas: Vec<PackageMeta> = Vec::new();
         for pattern in patterns.iter().map(String::as_str).chain(patterns.is_empty().then_some(".")) {
-            let matched =
-                if pattern.contains("...") { self.wildcard(pattern, with_tests)? } else { vec![self.meta(pattern)?] };
+            let matched = match pattern {
+                "std" if self.go_root().is_some() => self.standard_matches("...", with_tests)?,
+                _ if pattern.contains("...") => self.wildcard(pattern, with_tests)?,
+                _ => vec![self.meta(pattern)?],
+            };
             for meta in matched {
                 if metas.iter().all(|earlier| earlier.folder != meta.folder) {
                     metas.push(meta);
@@ -89,21 +92,21 @@ impl PackageFinder {
 
     fn wildcard(&self, pattern: &str, with_tests: bool) -> Result<Vec<PackageMeta>, String> {
         let project = self.project()?;
-        // A package whose files can't be read is kept, so that its error is reported along with the others' results.
-        let has_files = |folder: &Path| {
-            !Folder::read(folder, Tags::new(&self.flags.tags), with_tests).is_ok_and(|found| found.is_empty())
-        };
+        let has_files = |folder: &Path| self.has_files(folder, with_tests);
         let mut metas = Vec::new();
         if is_folder_pattern(pattern) {
             let pattern = clean(&self.working_folder.join(pattern)).to_string_lossy().into_owned();
-            for folder in package_folders(Path::new(fixed_part(&pattern)), project)? {
+            for folder in package_folders(Path::new(fixed_part(&pattern)), Some(project))? {
                 if matches(&pattern, &folder.to_string_lossy()) && has_files(&folder) {
                     metas.push(self.package_in(&folder)?);
                 }
             }
         } else {
+            if !pattern.starts_with("...") {
+                metas = self.standard_matches(pattern, with_tests)?;
+            }
             for (prefix, root) in project.trees(fixed_part(pattern))? {
-                for folder in package_folders(&root, project)? {
+                for folder in package_folders(&root, Some(project))? {
                     let path = joined(&prefix, &within(&folder, &root).unwrap_or_default());
                     if matches(pattern, &path) && has_files(&folder) {
                         metas.extend(project.find(&path)?);
@@ -114,16 +117,36 @@ impl PackageFinder {
         }
         if metas.is_empty() { Err(format!("{pattern} matched no packages")) } else { Ok(metas) }
     }
+
+    /// The packages of Go's library that match, without those whose source goesc never reads.
+    fn standard_matches(&self, pattern: &str, with_tests: bool) -> Result<Vec<PackageMeta>, String> {
+        let Some(source) = self.go_root().map(|root| root.join("src")) else { return Ok(Vec::new()) };
+        let start = source.join(fixed_part(pattern));
+        let folders = if start.is_dir() { package_folders(&start, None)? } else { Vec::new() };
+        let is_library = |path: &String| {
+            !matches!(path.split('/').next(), Some("" | "cmd" | "builtin" | "unsafe"))
+                && self.built_in(path).is_none()
+                && self.why_unsupported(path).is_none()
+        };
+        let paths = folders.iter().filter_map(|folder| within(folder, &source)).filter(is_library);
+        let metas = paths.filter(|path| matches(pattern, path)).filter_map(|path| self.find_standard(&path));
+        Ok(metas.filter(|meta| self.has_files(&meta.folder, with_tests)).collect())
+    }
+
+    /// A package whose files can't be read counts, so that its error is reported along with the others' results.
+    fn has_files(&self, folder: &Path, with_tests: bool) -> bool {
+        !Folder::read(folder, Tags::new(&self.flags.tags), with_tests).is_ok_and(|found| found.is_empty())
+    }
 }
 
 /// The folders under `root`, without those that the go command passes over.
-fn package_folders(root: &Path, project: &Project) -> Result<Vec<PathBuf>, String> {
+fn package_folders(root: &Path, project: Option<&Project>) -> Result<Vec<PathBuf>, String> {
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| {
         let name = entry.file_name().to_string_lossy();
         let is_vendored = entry.depth() > 1 && entry.path().parent().is_some_and(|parent| parent.ends_with("vendor"));
         let is_passed_over =
             !entry.file_type().is_dir() || name.starts_with(['.', '_']) || name == "testdata" || is_vendored;
-        (entry.depth() == 0 || !is_passed_over) && !project.hides(entry.path(), root)
+        (entry.depth() == 0 || !is_passed_over) && !project.is_some_and(|project| project.hides(entry.path(), root))
     });
     entries.map(|entry| entry.map(walkdir::DirEntry::into_path).map_err(|error| error.to_string())).collect()
 }

@@ -25,7 +25,6 @@ fn packages_share_variables_and_functions_by_linkname() {
 #[test]
 fn a_variable_that_cannot_be_linked_is_refused() {
     for (declaration, why) in [
-        ("runtime.sched\nvar v int", "goesc's own package has no such variable"),
         ("m/dep.small\nvar v [2]int", "that variable is smaller"),
         ("m/dep.small\nvar v *int", "that variable holds no pointers"),
         ("m/dep.f\nvar v int", "that is not a variable"),
@@ -37,6 +36,18 @@ fn a_variable_that_cannot_be_linked_is_refused() {
         let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n"), ("main.go", &main), ("dep/dep.go", dep)]);
         scratch.goesc(&["run", "."]).refuses(&["main.go:4:5: cannot link v", why]);
     }
+}
+
+#[test]
+fn a_link_into_gos_private_runtime_fails_only_where_it_is_used() {
+    let main = "package main\nimport (\"os\"; _ \"unsafe\")\n//go:linkname v runtime.sched\nvar v int\n\
+                //go:linkname f runtime.schedule\nfunc f()\n\
+                func main() { switch len(os.Args) { case 2: v++; case 3: f() } }";
+    let scratch = Scratch::new(&[("main.go", main)]);
+    scratch.goesc(&["build", "main.go"]).prints("");
+    scratch.goesc(&["run", "main.go"]).prints("");
+    scratch.goesc(&["run", "main.go", "v"]).says(2, &["cannot link to runtime.sched", "no such variable", "main.go:7"]);
+    scratch.goesc(&["run", "main.go", "f", "()"]).says(2, &["missing function body: main.f", "go:linkname"]);
 }
 
 #[test]

@@ -7,7 +7,8 @@ use std::process::Stdio;
 use crate::{Ran, Scratch};
 
 const PROGRAM: &str = "package main\n\nimport \"greeting\"\n\nfunc main() { println(greeting.Text()) }\n";
-const GREETING: &str = "package greeting\n\nimport \"names\"\n\nfunc Text() string { return \"hello \" + names.First }\n";
+const GREETING: &str =
+    "package greeting\n\nimport \"names\"\n\nfunc Text() string { return \"hello \" + names.First }\n";
 const NAMES: &str = "package names\n\nvar First = \"ada\"\n";
 
 fn install(scratch: &Scratch, root: &str, version: &str) {
@@ -109,7 +110,10 @@ fn a_file_that_is_no_index_is_refused_and_kept() {
 #[test]
 fn a_tag_that_the_library_mentions_counts() {
     let scratch = with_go();
-    scratch.write("go/src/names/tagged.go", "//go:build formal\n\npackage names\n\nfunc init() { First = \"countess\" }\n");
+    scratch.write(
+        "go/src/names/tagged.go",
+        "//go:build formal\n\npackage names\n\nfunc init() { First = \"countess\" }\n",
+    );
     greets(scratch.goesc(&["run", "main.go"]), "ada");
     greets(scratch.goesc(&["run", "-tags=formal", "main.go"]), "countess");
 }
@@ -131,7 +135,11 @@ fn another_version_of_go_gives_way_to_a_fetched_toolchain() {
     scratch.goesc(&["env", "GOESC_STD"]).prints("builtin\n");
     assert!(scratch.goesc(&["main.go"]).stderr.contains("`GOTOOLCHAIN=go1.26.0 go version` fetches"));
     for patch in [2, 10] {
-        install(&scratch, &format!("cache/golang.org/toolchain@v0.0.1-go1.26.{patch}.linux-amd64"), &format!("go1.26.{patch}"));
+        install(
+            &scratch,
+            &format!("cache/golang.org/toolchain@v0.0.1-go1.26.{patch}.linux-amd64"),
+            &format!("go1.26.{patch}"),
+        );
     }
     greets(scratch.goesc(&["main.go"]), "ada");
     assert!(scratch.goesc(&["env", "GOROOT"]).stdout.contains("go1.26.10"));
@@ -145,7 +153,12 @@ fn the_flag_chooses_and_the_statistics_say_which() {
         scratch.goesc(&[&["run", "--stats-json=stats.json"], flags, &["plain.go"]].concat()).prints("");
         assert_eq!(scratch.json("stats.json")["std"], library);
     }
-    assert!(scratch.goesc(&["run", "--std=builtin", "main.go"]).stderr.contains("--std=builtin leaves Go's own library out"));
+    assert!(
+        scratch
+            .goesc(&["run", "--std=builtin", "main.go"])
+            .stderr
+            .contains("--std=builtin leaves Go's own library out")
+    );
     let without_go = Scratch::new(&[("main.go", PROGRAM)]).goesc(&["run", "--std=go", "main.go"]);
     assert!(without_go.stderr.contains("--std=go needs Go's library, but no Go installation was found"));
 }

@@ -1,4 +1,8 @@
 //! The `goesc` command, as a user meets it. Each test has a folder of its own, and sees no Go installation.
+//! `also_with_go!` repeats tests with Go's library.
+
+#[macro_use]
+mod libraries;
 
 mod arguments;
 mod check;
@@ -73,7 +77,7 @@ impl Scratch {
     fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_goesc"));
         command.args(arguments).current_dir(&self.folder).env_clear().env("HOME", self.path(""));
-        command.envs(self.variables.clone());
+        command.envs(libraries::variables()).envs(self.variables.clone());
         command
     }
 

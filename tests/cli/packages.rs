@@ -84,7 +84,8 @@ fn constraints_choose_files_and_assembly_gives_way_to_go() {
         ("p/f_amd64.go", "package p\n\nfunc f() string\n"),
         ("p/f_amd64.s", "TEXT ·f(SB),0,$0\n"),
     ]);
-    scratch.goesc(&["run", "."]).refuses(&["f_amd64.s is assembly with no Go fallback"]);
+    scratch.goesc(&["build", "./..."]).prints("");
+    scratch.goesc(&["run", "."]).says(2, &["missing function body: m/p.f", "goesc runs no assembly"]);
     scratch.write("p/f.go", "//go:build !amd64\n\npackage p\n\nfunc f() string { return \"go\" }\n");
     scratch.goesc(&["run", "."]).prints("go\n");
     scratch.goesc(&["run", "-tags", "other,loud", "."]).prints("go!\n");

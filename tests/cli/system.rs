@@ -19,6 +19,8 @@ impl Scratch {
     fn shell(&self, script: &str) -> Command {
         let mut command = Command::new("bash");
         command.args(["-c", script, env!("CARGO_BIN_EXE_goesc")]).current_dir(&self.folder).env_remove("GOGC");
+        // A folder that is no installation hides any Go on PATH.
+        command.env("GOROOT", self.folder.path()).env_remove("GOESC_LIBRARY");
         command
     }
 }

@@ -244,3 +244,117 @@ fn a_test_has_an_empty_stdin_and_knows_its_folder() {
     let ran = tests_with_bodies(&[("a", body)]).goesc(&["test", "./a"]);
     assert_eq!(timeless(ran), (0, "ok  \tm/a\tT\n".into()));
 }
+
+#[test]
+fn the_flags_of_editors_and_ci_are_taken() {
+    let scratch = tests_with_bodies(&[("a", "")]);
+    let flags = ["test", "-vet=off", "-p", "1", "-cpu=1", "-mod=mod", "-trimpath", "-test.v", "-test.run", "It", "./a"];
+    let ran = scratch.goesc(&flags);
+    assert_eq!(ran.stderr, "");
+    assert_eq!(timeless(ran), (0, "=== RUN   TestIt\n--- PASS: TestIt (T)\nPASS\nok  \tm/a\tT\n".into()));
+}
+
+#[test]
+fn what_is_not_done_is_said() {
+    let scratch = tests_with_bodies(&[("a", "")]);
+    let ran = scratch.goesc(&["test", "-race", "-cover", "-cpuprofile", "cpu.out", "./a"]);
+    ran.says(0, &["ok m/a", "no race detector", "no coverage", "no CPU profile"]);
+    assert!(!scratch.path("cpu.out").exists());
+    scratch.goesc(&["test", "-fuzz=.", "./a"]).refuses(&["-fuzz is not supported"]);
+    scratch.goesc(&["test", "-c", "./a"]).refuses(&["no test binary"]);
+    scratch.goesc(&["test", "-ldflags", "-X m/a.v=1", "./a"]).refuses(&["no linker"]);
+}
+
+#[test]
+fn unknown_flags_are_the_tests_own() {
+    let test = "package p\nimport (\"flag\"; \"testing\")\n\
+                var on, word = flag.Bool(\"on\", false, \"\"), flag.String(\"word\", \"\", \"\")\n\
+                func TestIt(t *testing.T) { t.Log(*on, *word, flag.Args()) }\n";
+    let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n"), ("p_test.go", test)]);
+    scratch.goesc(&["test", ".", "-on", "-word", "hi", "-v", "rest"]).says(0, &["true hi [rest]"]);
+    scratch.goesc(&["test", ".", "-absent"]).says(1, &["flag provided but not defined: -absent", "FAIL m"]);
+}
+
+/// Each event of `-json` as its action, its package and its test, with the output of a test's log.
+fn events(ran: &Ran) -> Vec<String> {
+    let events = ran.stdout.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+    let show = |event: serde_json::Value| {
+        let field = |name: &str| event[name].as_str().unwrap_or_default().trim().to_owned();
+        let is_shown = field("Action") != "output" || field("Output").contains("note");
+        is_shown.then(|| crate::words(&["Action", "Package", "Test", "Output", "FailedBuild"].map(field).join(" ")))
+    };
+    events.filter_map(show).collect()
+}
+
+#[test]
+fn json_has_an_event_for_each_test_and_package() {
+    let body = "t.Run(\"x\", func(t *testing.T) { t.Error(\"note\") })";
+    let scratch = tests_with_bodies(&[("a", body), ("b", "t.Skip()"), ("c", "gone()")]);
+    scratch.write("d/d.go", "package d\n");
+    let ran = scratch.goesc(&["test", "-json", "./..."]);
+    let wanted = "start m/a, run m/a TestIt, run m/a TestIt/x, output m/a TestIt/x p_test.go:4: note, \
+                  fail m/a TestIt/x, fail m/a TestIt, fail m/a, start m/b, run m/b TestIt, skip m/b TestIt, pass m/b, \
+                  start m/c, fail m/c m/c, start m/d, skip m/d";
+    assert_eq!((ran.status, events(&ran).join(", ")), (1, wanted.to_owned()));
+}
+
+also_with_go!(
+    a_list_of_packages_gets_a_line_each,
+    internal_tests_and_external_examples_run_in_the_packages_folder,
+    benchmarks_count_allocations_and_take_the_statistics_flags,
+    compiler_flags_apply_to_the_package_under_test,
+    a_program_can_be_tested_through_its_own_test_main,
+    a_package_that_does_not_build_stops_no_other,
+    reports_are_those_of_go_test,
+    a_package_without_tests_must_compile_too,
+    a_dependency_under_test_must_compile_whole_and_a_main_package_need_not_link,
+    a_timeout_shows_the_line_that_is_stuck,
+    a_tests_stderr_goes_to_stdout_and_goescs_own_does_not,
+    failfast_starts_no_more_packages,
+    no_exit_status_of_a_test_means_that_it_did_not_build,
+    a_test_has_an_empty_stdin_and_knows_its_folder,
+    the_flags_of_editors_and_ci_are_taken,
+    what_is_not_done_is_said,
+    unknown_flags_are_the_tests_own,
+    json_has_an_event_for_each_test_and_package,
+);
+
+#[test]
+#[ignore = "needs Go"]
+fn a_tests_output_forges_no_event() {
+    crate::libraries::show_go();
+    let scratch = tests_with_bodies(&[("a", "print(\"--- FAIL: note (0.00s)\\nunfinished note\")")]);
+    let wanted = "start m/a, run m/a TestIt, output m/a TestIt --- FAIL: note (0.00s), \
+                  output m/a TestIt unfinished note, pass m/a TestIt, pass m/a";
+    assert_eq!(events(&scratch.goesc(&["test", "-json", "./a"])).join(", "), wanted);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_test_can_start_its_own_binary() {
+    crate::libraries::show_go();
+    let test = r#"package p
+
+import ("io"; "os"; "os/exec"; "strings"; "testing")
+
+func TestIt(t *testing.T) {
+	if os.Getenv("CHILD") != "" {
+		io.Copy(os.Stderr, os.Stdin)
+		os.Exit(3)
+	}
+	child, stderr := exec.Command(os.Args[0], "-test.run=It"), new(strings.Builder)
+	child.Env, child.Stdin, child.Stderr = []string{"CHILD=1"}, strings.NewReader("echo"), stderr
+	t.Log(child.Run(), stderr)
+}
+"#;
+    let scratch = Scratch::new(&[("go.mod", "module m\ngo 1.26\n"), ("p/p_test.go", test)]);
+    scratch.goesc(&["test", "-v", "./p"]).says(0, &["exit status 3 echo"]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn gos_own_packages_can_be_tested() {
+    crate::libraries::show_go();
+    let ran = Scratch::new(&[]).goesc(&["test", "-v", "-run=^Example(Sprintf)?$", "container/l...", "fmt"]);
+    ran.says(0, &["PASS: Example", "ok container/list", "PASS: ExampleSprintf", "ok fmt"]);
+}

@@ -108,6 +108,11 @@ pub trait Loader {
         Vec::new()
     }
 
+    /// Whether a package has assembly files, so that its functions may lack a body.
+    fn has_assembly(&self, _path: Symbol) -> bool {
+        false
+    }
+
     /// Whether the packages that a built-in one imports may be Go's own, which must be initialised.
     fn serves_gos_library(&self) -> bool {
         false

@@ -6,7 +6,7 @@ use goesc_syntax::ast::{Decl, FuncDecl};
 use goesc_syntax::{Diagnostic, FileId, Parser, Span};
 
 use crate::failure::Failure;
-use crate::load::{Folder, GoFile, Package, PackageMeta};
+use crate::load::{Folder, GoFile, Library, Package, PackageMeta};
 use crate::session::Session;
 
 /// The name of the file that is written here, which is on no disk.
@@ -57,9 +57,13 @@ pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Re
     }
     let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&meta.import_path));
     imports.replace_built_in("internal/testrun", "package.go", package_text);
-    let files = vec![GoFile { path: meta.folder.join(HARNESS), bytes: harness.into_source().into_bytes() }];
+    let source = match session.finder.library() {
+        Library::Go => harness.for_gos_library(&meta.import_path, &session.finder.module_path(meta)),
+        Library::Builtin => harness.for_built_in_library(),
+    };
+    let files = vec![GoFile { path: meta.folder.join(HARNESS), bytes: source.into_bytes() }];
     let meta = PackageMeta { origin: Origin::User, version: LATEST_VERSION, ..meta.clone() };
-    let root = imports.add_root(Package { meta, files })?;
+    let root = imports.add_test_main(Package { meta, files })?;
     session.check_source(imports, root, Some(&subjects))
 }
 
@@ -116,14 +120,28 @@ impl Harness {
         Ok(true)
     }
 
-    fn into_source(self) -> String {
-        let list = |((.., ty), list): (&(_, _, &str), String)| format!(", []testing.{ty}{{\n{list}\t}}");
-        let lists: String = KINDS.iter().zip(self.lists).map(list).collect();
-        let run = self.test_main.map_or("m.Run()".to_owned(), |test_main| format!("{test_main}(m)"));
-        let imports = self.imports;
+    fn for_gos_library(&self, import_path: &str, module_path: &str) -> String {
+        let (import_path, module_path) = (go_string(import_path), go_string(module_path));
+        let setup = format!("testdeps.ImportPath, testdeps.ModulePath = {import_path}, {module_path}\n\t");
+        // A `TestMain` that returns leaves the status in a private field.
+        let status = "int(reflect.ValueOf(m).Elem().FieldByName(\"exitCode\").Int())";
+        self.source(&["reflect", "testing/internal/testdeps"], &setup, "testdeps.TestDeps{}", status)
+    }
+
+    fn for_built_in_library(&self) -> String {
+        self.source(&["internal/testrun"], "", "nil", "testrun.Status")
+    }
+
+    fn source(&self, packages: &[&str], setup: &str, dependencies: &str, status: &str) -> String {
+        let list = |((.., ty), list): (&(_, _, &str), &String)| format!(", []testing.{ty}{{\n{list}\t}}");
+        let lists: String = KINDS.iter().zip(&self.lists).map(list).collect();
+        let run = self.test_main.as_ref().map_or("m.Run()".to_owned(), |test_main| format!("{test_main}(m)"));
+        let standard: String =
+            ["os", "testing"].iter().chain(packages).map(|path| format!("import \"{path}\"\n")).collect();
+        let subjects = &self.imports;
         format!(
-            "package main\n\nimport \"internal/testrun\"\nimport \"os\"\nimport \"testing\"\n{imports}\n\
-             func main() {{\n\tm := testing.MainStart(nil{lists})\n\t{run}\n\tos.Exit(testrun.Status)\n}}\n"
+            "package main\n\n{standard}{subjects}\n\
+             func main() {{\n\t{setup}m := testing.MainStart({dependencies}{lists})\n\t{run}\n\tos.Exit({status})\n}}\n"
         )
     }
 }

@@ -1,19 +1,24 @@
 //! `goesc test`. As in Go, each package's tests run in a process of their own, in the package's folder.
 
+mod events;
 pub mod harness;
 mod process;
+mod transcript;
 
 use std::env;
 use std::ffi::OsString;
+use std::path::{self, Path};
 use std::time::Instant;
 
+use events::Events;
 use goesc_analysis::Program;
 use process::{Capture, Parent};
+use transcript::{TestResult, Transcript};
 
-use super::run;
+use super::{identity, run};
 use crate::cli::Test;
 use crate::failure::{Failure, describe};
-use crate::load::{Folder, Package, PackageMeta, is_source_file};
+use crate::load::{Folder, Library, Package, PackageMeta, is_source_file};
 use crate::report::{self, Reports, Stream};
 use crate::session::Session;
 
@@ -21,7 +26,15 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     if let Some(only) = &arguments.only {
         return test_one_package(arguments, only);
     }
+    for notice in arguments.unheeded.notices()? {
+        report::to_stderr(&format!("goesc: {notice}\n"));
+    }
     let session = Session::new(&arguments.targets, arguments.build.clone())?;
+    let has_gos_testing = session.finder.library() == Library::Go;
+    let testing = &arguments.testing;
+    if !has_gos_testing && (testing.cpu.as_ref().is_some_and(|list| list != "1") || testing.artifacts) {
+        return Err("-artifacts, and -cpu other than 1, need Go's own library".to_owned().into());
+    }
     let reports = Reports::prepare(&arguments.run_flags)?;
     let packages = read_each(&session, &arguments.targets, &arguments.targets, true)?;
     let tested = packages.iter().filter(|(_, folder)| folder.as_ref().is_ok_and(Folder::has_tests));
@@ -30,36 +43,27 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     }
     let mut all_passed = true;
     for (meta, folder) in packages {
-        let path = meta.import_path.clone();
-        let result = match folder {
-            Ok(folder) if folder.has_tests() => supervise(arguments, &meta, reports.are_wanted())?,
-            Ok(folder) => build_without_tests(&session, Package { meta, files: folder.files })?,
+        let package = &meta.import_path.clone();
+        let events = arguments.json.then(|| Events::start(package, has_gos_testing));
+        let mut transcript = Transcript { package, events };
+        let (result, details) = match folder {
+            Ok(folder) if folder.has_tests() => supervise(arguments, &meta, reports.are_wanted(), &mut transcript)?,
+            Ok(folder) => (build_without_tests(&session, Package { meta, files: folder.files }), String::new()),
             Err(problem) => {
                 Failure::from(problem).report();
-                TestResult::SetupFailed
+                (TestResult::SetupFailed, String::new())
             }
         };
-        all_passed &= result == TestResult::Passed;
-        match result {
-            TestResult::SetupFailed => Stream::Stdout.write(format!("FAIL\t{path} [setup failed]\n"))?,
-            TestResult::BuildFailed => Stream::Stdout.write(format!("FAIL\t{path} [build failed]\n"))?,
-            TestResult::Failed if arguments.testing.failfast => break,
-            TestResult::Failed | TestResult::Passed => {}
+        transcript.finish(result, &details)?;
+        all_passed &= !result.is_failure();
+        if result == TestResult::Failed && testing.failfast {
+            break;
         }
     }
-    if !all_passed && !arguments.targets.is_empty() {
+    if !all_passed && !arguments.targets.is_empty() && !arguments.json {
         Stream::Stdout.write("FAIL\n")?;
     }
     Ok(i32::from(!all_passed))
-}
-
-#[derive(PartialEq)]
-enum TestResult {
-    Passed,
-    Failed,
-    BuildFailed,
-    /// The package's files could not be chosen or read.
-    SetupFailed,
 }
 
 /// The files among `targets` as one package, or else the packages that `patterns` match.
@@ -91,24 +95,30 @@ fn read_each(
     Ok(session.finder.matching_packages(patterns, with_tests)?.into_iter().map(read).collect())
 }
 
-fn build_without_tests(session: &Session, package: Package) -> Result<TestResult, Failure> {
-    let line = format!("?   \t{}\t[no test files]\n", package.meta.import_path);
+fn build_without_tests(session: &Session, package: Package) -> TestResult {
     // As in Go, the package is only compiled. So it is not added as a program, which would need a `main`.
     let mut imports = session.imports();
     let built =
         imports.supply(package).map_err(Failure::from).and_then(|root| session.check_source(imports, root, None));
     if let Err(failure) = built.and_then(|program| session.analyse(program, Stream::Stderr)) {
         failure.report();
-        return Ok(TestResult::BuildFailed);
+        return TestResult::BuildFailed;
     }
-    Stream::Stdout.write(line).map(|()| TestResult::Passed)
+    TestResult::NoTests
 }
 
-/// Has another process test one package. If the tests start, this prints how they ended.
-fn supervise(arguments: &Test, meta: &PackageMeta, has_reports: bool) -> Result<TestResult, Failure> {
+/// Has another process test one package. Returns how that ended, and the rest of the line that says so.
+fn supervise(
+    arguments: &Test,
+    meta: &PackageMeta,
+    has_reports: bool,
+    transcript: &mut Transcript,
+) -> Result<(TestResult, String), Failure> {
     let testing = &arguments.testing;
     // Go shows the output of a named package that passes only if a flag asks for output.
-    let output = if arguments.targets.is_empty() || testing.bench.is_some() || has_reports {
+    let output = if arguments.json {
+        Capture::Echoed
+    } else if arguments.targets.is_empty() || testing.bench.is_some() || has_reports {
         Capture::Direct
     } else if testing.v || testing.list.is_some() {
         Capture::Echoed
@@ -116,49 +126,56 @@ fn supervise(arguments: &Test, meta: &PackageMeta, has_reports: bool) -> Result<
         Capture::Held
     };
     let start = Instant::now();
-    let Some((status, printed)) = process::run(meta, output)? else { return Ok(TestResult::BuildFailed) };
-    let (path, seconds) = (&meta.import_path, start.elapsed().as_secs_f64());
+    let Some((status, printed)) = process::run(meta, output, transcript)? else {
+        return Ok((TestResult::BuildFailed, String::new()));
+    };
+    let time = format!("\t{:.3}s", start.elapsed().as_secs_f64());
     if output == Capture::Held && !status.success() {
-        Stream::Stdout.write(&printed)?;
+        transcript.write(&printed)?;
     }
     let is_shown = output == Capture::Echoed || !status.success();
-    let line_end = if is_shown && printed.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-    let ran_none = memchr::memmem::find(&printed, b"testing: warning: no tests to run\n").is_some();
-    Stream::Stdout.write(match status.code() {
+    if is_shown && printed.last().is_some_and(|&last| last != b'\n') {
+        transcript.write(b"\n")?;
+    }
+    match status.code() {
         Some(0) => {
-            format!("{line_end}ok  \t{path}\t{seconds:.3}s{}\n", if ran_none { " [no tests to run]" } else { "" })
+            let ran_none = memchr::memmem::find(&printed, b"testing: warning: no tests to run\n").is_some();
+            return Ok((TestResult::Passed, time + if ran_none { " [no tests to run]" } else { "" }));
         }
-        Some(code) if printed.is_empty() => format!("exit status {code}\nFAIL\t{path}\t{seconds:.3}s\n"),
-        Some(_) => format!("{line_end}FAIL\t{path}\t{seconds:.3}s\n"),
-        None => format!("{line_end}{status}\nFAIL\t{path}\t{seconds:.3}s\n"),
-    })?;
-    Ok(if status.success() { TestResult::Passed } else { TestResult::Failed })
+        Some(code) if printed.is_empty() => transcript.write(format!("exit status {code}\n").as_bytes())?,
+        Some(_) => {}
+        None => transcript.write(format!("{status}\n").as_bytes())?,
+    }
+    Ok((TestResult::Failed, time))
 }
 
 /// The work of the process that [`supervise`] starts.
 fn test_one_package(arguments: &Test, only: &String) -> Result<i32, Failure> {
-    let parent = Parent::connect().map_err(process::failure)?;
+    // Where a test has started its own binary again, stdin is that test's to give.
+    let parent = (!identity::is_started_again()).then(Parent::connect).transpose().map_err(process::failure)?;
     let session = Session::new(&arguments.targets, arguments.build.clone())?;
     let reports = Reports::prepare(&arguments.run_flags)?;
     let (meta, folder) = packages(&session, &arguments.targets, std::slice::from_ref(only), true)?.remove(0);
     let program =
         match harness::check(&session, &meta, folder).and_then(|program| run::print_decisions(&session, program)) {
             Ok(program) => program,
-            Err(failure) => return Ok(fail_to_build(failure, &meta, parent)),
+            Err(failure) => return Ok(fail_to_build(failure, &session, &meta, parent)),
         };
     match run_tests(&session, arguments, &meta, program, reports) {
         // Library code is compiled at its first call.
-        Err(Failure::Reported) => Ok(fail_to_build(Failure::Reported, &meta, parent)),
+        Err(Failure::Reported) => Ok(fail_to_build(Failure::Reported, &session, &meta, parent)),
         ending => ending,
     }
 }
 
-fn fail_to_build(failure: Failure, PackageMeta { import_path: path, .. }: &PackageMeta, parent: Parent) -> i32 {
-    let status = failure.report();
-    if goesc_library::files(path).is_some() {
+fn fail_to_build(failure: Failure, session: &Session, meta: &PackageMeta, parent: Option<Parent>) -> i32 {
+    let (status, path) = (failure.report(), &meta.import_path);
+    if session.finder.built_in(path).is_some() {
         report::to_stderr(&format!("goesc: {path} is built in, and Go's own source for it needs Go's runtime\n"));
     }
-    parent.tell_of_failed_build();
+    if let Some(parent) = parent {
+        parent.tell_of_failed_build();
+    }
     status
 }
 
@@ -171,9 +188,27 @@ fn run_tests(
 ) -> Result<i32, Failure> {
     let name = format!("{}.test", meta.import_path.rsplit('/').next().unwrap_or_default());
     let defaults = [name, "-test.paniconexit0".to_owned(), "-test.timeout=10m".to_owned()];
-    let flags = defaults.into_iter().chain(arguments.testing.arguments()).map(OsString::from);
+    let flags = defaults.into_iter().chain(testing_flags(arguments, session.finder.library())?).map(OsString::from);
     let options = run::options(&arguments.run_flags, flags.chain(arguments.arguments.iter().cloned()))?;
     env::set_current_dir(&meta.folder).map_err(|error| describe(&meta.folder, &error))?;
-    report::merge_stderr_into_stdout().map_err(process::failure)?;
+    if !identity::is_started_again() {
+        report::merge_stderr_into_stdout().map_err(process::failure)?;
+    }
     run::execute(session, program, options, reports)
+}
+
+fn testing_flags(arguments: &Test, library: Library) -> Result<Vec<String>, String> {
+    let mut testing = arguments.testing.clone();
+    if library == Library::Builtin {
+        (testing.cpu, testing.outputdir) = (None, None);
+        testing.v |= arguments.json;
+        return Ok(testing.arguments());
+    }
+    if testing.artifacts || testing.outputdir.is_some() {
+        // The tests run in another folder.
+        let folder = Path::new(testing.outputdir.as_deref().unwrap_or("."));
+        let absolute = path::absolute(folder).map_err(|error| describe(folder, &error))?;
+        testing.outputdir = Some(absolute.to_string_lossy().into_owned());
+    }
+    Ok(testing.arguments().into_iter().chain(arguments.json.then(|| "-test.v=test2json".to_owned())).collect())
 }

@@ -12,23 +12,27 @@ use std::process::{ChildStdout, Command, ExitStatus, Stdio};
 
 use goesc_check::Origin;
 
+use super::transcript::Transcript;
 use crate::failure::{Failure, describe};
 use crate::load::PackageMeta;
-use crate::report::Stream;
 
 /// What becomes of the tests' output.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Capture {
     /// The process writes it to stdout itself.
     Direct,
-    /// It is copied to stdout as it comes, and returned.
+    /// It is shown as it comes, and returned.
     Echoed,
     /// It is only returned.
     Held,
 }
 
 /// Runs this command line again for one package. `None` if its tests don't build.
-pub fn run(meta: &PackageMeta, output: Capture) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
+pub fn run(
+    meta: &PackageMeta,
+    output: Capture,
+    transcript: &mut Transcript,
+) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
     let mut only = OsString::from("--only=");
     only.push(if meta.origin == Origin::User { meta.folder.as_os_str() } else { meta.import_path.as_ref() });
     let (mut from_child, to_parent) = io::pipe().map_err(failure)?;
@@ -41,7 +45,7 @@ pub fn run(meta: &PackageMeta, output: Capture) -> Result<Option<(ExitStatus, Ve
         .stdout(if output == Capture::Direct { Stdio::inherit() } else { Stdio::piped() })
         .spawn()
         .map_err(failure)?;
-    let printed = child.stdout.take().map_or(Ok(Vec::new()), |stdout| collect(stdout, output));
+    let printed = child.stdout.take().map_or(Ok(Vec::new()), |stdout| collect(stdout, output, transcript));
     if printed.is_err() {
         _ = child.kill();
     }
@@ -50,12 +54,12 @@ pub fn run(meta: &PackageMeta, output: Capture) -> Result<Option<(ExitStatus, Ve
     Ok(has_built.then_some((status, printed)))
 }
 
-fn collect(mut stdout: ChildStdout, output: Capture) -> Result<Vec<u8>, Failure> {
+fn collect(mut stdout: ChildStdout, output: Capture, transcript: &mut Transcript) -> Result<Vec<u8>, Failure> {
     let (mut printed, mut chunk) = (Vec::new(), [0; 8192]);
     while let length @ 1.. = stdout.read(&mut chunk).map_err(failure)? {
         printed.extend(&chunk[..length]);
         if output == Capture::Echoed {
-            Stream::Stdout.write(&chunk[..length])?;
+            transcript.write(&chunk[..length])?;
         }
     }
     Ok(printed)

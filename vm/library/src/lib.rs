@@ -16,13 +16,14 @@ static PACKAGES: Table = include!(concat!(env!("OUT_DIR"), "/std.rs"));
 static OVERLAYS: Table = include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
 
 /// The built-in packages that serve below Go's own library too, since Go's are part of its runtime.
-const BELOW_GOS_LIBRARY: [&str; 8] = [
+const BELOW_GOS_LIBRARY: [&str; 9] = [
     "internal/host",
     "internal/installation",
     "internal/reflectlite",
     "internal/rt",
     "internal/runtime/maps",
     "internal/settings",
+    "internal/testrun",
     "reflect",
     "runtime",
 ];

@@ -1,5 +1,10 @@
 package runtime
 
+import (
+	"internal/rt"
+	"unsafe"
+)
+
 // The compiler calls the functions in this file from code that it generates.
 
 // The states in which a loop over a function can be misused. They are the compiler's numbers.
@@ -30,6 +35,14 @@ func panicRangeState(state int) {
 //go:noinline
 func panicNilReceiver(message string) {
 	panic(plainError(message))
+}
+
+// missingVariable stands for the address of a variable that //go:linkname names, and that goesc doesn't have.
+//
+//go:noinline
+func missingVariable(symbol string) unsafe.Pointer {
+	rt.Fatal("cannot link to " + symbol + ": goesc's own package has no such variable")
+	return nil
 }
 
 var sharedDefers *uintptr

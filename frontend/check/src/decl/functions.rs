@@ -196,7 +196,10 @@ impl<'a> Checker<'a> {
             self.error(decl.name.span(), "func init must have a body");
         } else if !decl.type_params.is_empty() {
             self.error(decl.name.span(), "generic function is missing function body");
-        } else if !self.options.compile_only && !self.is_linked(decl.name.name) {
+        } else if !self.options.compile_only
+            && !self.is_linked(decl.name.name)
+            && !self.loader.has_assembly(self.types.package(self.context.package).path)
+        {
             self.late_errors.push(Diagnostic::new(decl.pos, "missing function body"));
         }
     }

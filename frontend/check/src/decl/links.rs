@@ -36,6 +36,14 @@ impl<'a> Checker<'a> {
         })
     }
 
+    /// The symbol that a package variable is linked to, if that is private to Go's runtime and goesc has none like it.
+    pub fn missing_variable(&mut self, global: ObjectId) -> Option<&'a str> {
+        let symbol = *self.links.get(&global).filter(|_| !self.options.compile_only)?;
+        let owner = self.sharers(global)[0];
+        let (package, _) = self.place_of(symbol)?;
+        (self.origin(package).is_stand_in() && self.objects[owner].package != Some(package)).then_some(symbol)
+    }
+
     /// The variable whose storage a package variable uses. Without a directive, that is itself.
     pub fn linked_variable(&mut self, global: ObjectId) -> Checked<ObjectId> {
         if self.options.compile_only {
@@ -47,12 +55,8 @@ impl<'a> Checker<'a> {
         self.complete();
         let size = |object: ObjectId| self.types.size_of(self.objects[object].ty);
         let has_pointers = |object: ObjectId| self.types.has_pointers(self.objects[object].ty);
-        let is_missing = self.place_of(symbol).is_some_and(|(package, _)| {
-            self.origin(package).is_stand_in() && self.objects[owner].package != Some(package)
-        });
         let fault = match self.objects[owner].kind {
             _ if !self.errors.is_empty() => None,
-            _ if is_missing => Some("goesc's own package has no such variable"),
             ObjectKind::Global if size(global) > size(owner) => Some("that variable is smaller"),
             // The collector goes by the owner's type.
             ObjectKind::Global if has_pointers(global) && !has_pointers(owner) => {

@@ -241,15 +241,17 @@ impl<'l, 'a> Builder<'l, 'a> {
     /// Calls one of the functions that package `runtime` keeps for lowered code.
     pub fn call_runtime(&mut self, name: &str, argument: Expr) -> Stmt {
         let pos = argument.pos;
+        Stmt::new(StmtKind::Expr(self.runtime_result(name, argument, TypeId::VOID)), pos)
+    }
+
+    pub fn runtime_result(&mut self, name: &str, argument: Expr, result: TypeId) -> Expr {
+        let pos = argument.pos;
         let missing = || vec![Diagnostic::new(pos, format!("package runtime has no function {name}"))];
         match self.lowerer.library_func("runtime", name).and_then(|func| func.ok_or_else(missing)) {
-            Ok(func) => {
-                let call = self.lowerer.ir.new_call(Callee::Static(func), vec![argument]);
-                Stmt::new(StmtKind::Expr(Expr::implicit(call, TypeId::VOID, pos)), pos)
-            }
+            Ok(func) => Expr::implicit(self.lowerer.ir.new_call(Callee::Static(func), vec![argument]), result, pos),
             Err(errors) => {
                 self.lowerer.errors.extend(errors);
-                Stmt::discard(argument)
+                Expr::implicit(ExprKind::Zero, result, pos)
             }
         }
     }

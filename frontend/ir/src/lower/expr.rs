@@ -111,16 +111,20 @@ impl Builder<'_, '_> {
     /// A `//go:linkname` may give it the storage of another variable, even one of another type.
     pub(super) fn package_variable(&mut self, object: ObjectId, pos: Pos) -> ExprKind {
         let Lowerer { checker, errors, .. } = &mut *self.lowerer;
-        let owner = checker.linked_variable(object).map_err(|faults| errors.extend(faults)).unwrap_or(object);
-        let [ty, stored] = [object, owner].map(|variable| checker.object(variable).ty);
-        let storage = ExprKind::Global(self.lowerer.global(owner));
-        if ty == stored {
-            return storage;
-        }
-        let address = self.address(Expr::new(storage, stored, pos), pos);
         let convert = |value, ty| Expr::implicit(ExprKind::Convert(Box::new(value)), ty, pos);
-        let pointer = self.lowerer.checker.types.pointer(ty);
-        ExprKind::Deref(Box::new(convert(convert(address, TypeId::UNSAFE_POINTER), pointer)))
+        let address = if let Some(symbol) = checker.missing_variable(object) {
+            self.runtime_result("missingVariable", Expr::string(symbol, pos), TypeId::UNSAFE_POINTER)
+        } else {
+            let owner = checker.linked_variable(object).map_err(|faults| errors.extend(faults)).unwrap_or(object);
+            let [ty, stored] = [object, owner].map(|variable| checker.object(variable).ty);
+            let storage = ExprKind::Global(self.lowerer.global(owner));
+            if ty == stored {
+                return storage;
+            }
+            convert(self.address(Expr::new(storage, stored, pos), pos), TypeId::UNSAFE_POINTER)
+        };
+        let ty = self.lowerer.checker.object(object).ty;
+        ExprKind::Deref(Box::new(convert(address, self.lowerer.checker.types.pointer(ty))))
     }
 
     /// A declared function, with type arguments as the checker recorded them.

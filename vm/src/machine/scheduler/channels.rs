@@ -274,7 +274,10 @@ impl Scheduler {
         let (before, from) = waiters.split_at(start % waiters.len().max(1));
         // SAFETY: a waiter keeps its channel and its destination alive.
         let served = from.iter().chain(before).find(|waiter| unsafe {
-            waiter.channel.as_mut().is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
+            waiter
+                .channel
+                .as_mut()
+                .is_some_and(|channel| is_earliest(channel) && receive_time(channel, waiter.value, now))
         });
         let Some(waiter) = served.map(NonNull::from) else { return false };
         self.complete(waiter, true);
