@@ -38,6 +38,11 @@ impl Standard {
         if flags.std == Some(Library::Builtin) {
             return Ok(Standard::BuiltIn { reason: "--std=builtin leaves Go's own library out".to_owned() });
         }
+        // Go's package syscall is read as for amd64, and its calls go to the host as they are.
+        if !cfg!(target_arch = "x86_64") {
+            let reason = "Go's own library serves only on amd64".to_owned();
+            return if flags.std.is_some() { Err(reason) } else { Ok(Standard::BuiltIn { reason }) };
+        }
         match (installation::standard_library(), Cache::named_by_user()) {
             (Ok(source), _) => {
                 let index = Index::for_installation(&source)?.filter(|index| index.suits(&flags.tags));

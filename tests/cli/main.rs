@@ -15,6 +15,7 @@ mod output;
 mod packages;
 mod pipelines;
 mod precise;
+mod processes;
 mod reports;
 mod system;
 mod terminal;

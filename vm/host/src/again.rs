@@ -17,16 +17,14 @@ const RECIPE: &str = "GOESC_RECIPE";
 const OWN_BINARY: &CStr = c"/proc/self/exe";
 
 /// The variables that decide which source is read. The others, such as GOGC, are the program's to choose.
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 13] = [
     "GO111MODULE",
     "GOENV",
     "GOESC_LIBRARY",
-    "GOEXPERIMENT",
     "GOFLAGS",
     "GOMODCACHE",
     "GOPATH",
     "GOROOT",
-    "GOTOOLCHAIN",
     "GOWORK",
     "HOME",
     "PATH",
