@@ -56,9 +56,11 @@ func main() {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 	show(command)
 
-	ctx, cancel := context.WithTimeout(context.Background(), 200*time.Millisecond)
-	defer cancel()
-	show(exec.CommandContext(ctx, "sleep", "60"))
+	ctx, cancel := context.WithCancel(context.Background())
+	command = exec.CommandContext(ctx, "sleep", "60")
+	command.Start()
+	time.AfterFunc(20*time.Millisecond, cancel)
+	fmt.Println(command.Wait())
 
 	executable, _ := os.Executable()
 	for _, path := range []string{os.Args[0], executable, "/proc/self/exe"} {
