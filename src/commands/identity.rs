@@ -32,8 +32,3 @@ pub fn assume(args: &mut Vec<Vec<u8>>) -> Result<(), Failure> {
     }
     Ok(())
 }
-
-/// Whether a program started this process. Its output and its reports are then that program's business.
-pub fn is_started_again() -> bool {
-    again::surroundings().is_some()
-}

@@ -12,7 +12,6 @@ mod run;
 mod subject;
 mod test;
 
-pub use identity::is_started_again;
 pub use test::harness::HARNESS;
 
 use crate::cli::{self, Command, Tool};

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
-use goesc_host::signals;
+use goesc_host::{again, signals};
 use goesc_vm::{Ending, Options};
 
 use super::identity;
@@ -39,7 +39,7 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 
 /// Without `-m` or `-S`, a function is analysed only when it is needed.
 pub fn print_decisions<'a>(session: &Session, program: Program<'a>) -> Result<Program<'a>, Failure> {
-    if session.flags.gcflags.prints() && !identity::is_started_again() {
+    if session.flags.gcflags.prints() && !again::is_started_again() {
         session.analyse(program, Stream::Stderr)
     } else {
         Ok(program)

@@ -43,7 +43,7 @@ enum Format {
 impl Reports {
     /// Refuses a path that can't or mustn't be written, before any time is spent on the run.
     pub fn prepare(flags: &RunFlags) -> Result<Self, String> {
-        if crate::commands::is_started_again() {
+        if goesc_host::again::is_started_again() {
             return Ok(Self { summary: false, files: Vec::new() });
         }
         let RunFlags { stats_json, memprofile, html, page_data, .. } = flags;

@@ -98,6 +98,11 @@ pub fn surroundings() -> Option<&'static Surroundings> {
     START.get()?.surroundings.as_ref()
 }
 
+/// Whether a program started this process. Its streams are then that program's business, and it writes no reports.
+pub fn is_started_again() -> bool {
+    surroundings().is_some()
+}
+
 impl Surroundings {
     pub fn return_to_folder(&self) -> std::io::Result<()> {
         Ok(self.folder.as_ref().map_or(Ok(()), rustix::process::fchdir)?)

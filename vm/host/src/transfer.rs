@@ -2,7 +2,7 @@
 //!
 //! The flags of stdin, stdout and stderr are shared with other processes, so `O_NONBLOCK` is not ours to set.
 
-use std::io::{IoSlice, IoSliceMut};
+use std::io::{IoSlice, IoSliceMut, IsTerminal};
 use std::os::fd::{AsRawFd, BorrowedFd};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -90,7 +90,9 @@ impl Transfers {
             Some(&Some(known)) => known,
             _ => match FileType::from_raw_mode(fstat(fd)?.st_mode) {
                 FileType::RegularFile | FileType::Directory | FileType::BlockDevice => Method::Plain,
-                FileType::CharacterDevice => Method::Flag { room: TERMINAL_ROOM },
+                FileType::CharacterDevice if fd.is_terminal() => Method::Flag { room: TERMINAL_ROOM },
+                // Such a device may take each write as one message.
+                FileType::CharacterDevice => Method::Flag { room: usize::MAX },
                 _ => Method::Flag { room: PIPE_ROOM },
             },
         };
