@@ -21,7 +21,7 @@ const BELOW_GOS_LIBRARY: [&str; 8] = [
     "internal/installation",
     "internal/reflectlite",
     "internal/rt",
-    "internal/runtime/sys",
+    "internal/runtime/maps",
     "internal/settings",
     "reflect",
     "runtime",
