@@ -24,7 +24,8 @@ const GOESC: &str = env!("CARGO_BIN_EXE_goesc");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn acts_as_in_go(name: &str, flag_sets: &[&[&str]]) {
-    let read = |extension| std::fs::read_to_string(Path::new(ROOT).join(format!("tests/cli/with_go/{name}.{extension}")));
+    let read =
+        |extension| std::fs::read_to_string(Path::new(ROOT).join(format!("tests/cli/with_go/{name}.{extension}")));
     let (scratch, wanted) = (Scratch::new(&[("main.go", &read("go").unwrap())]), read("out").unwrap());
     Ran::of(scratch.beside_go("go", &["run", "main.go"]), "").prints(&wanted);
     for flags in flag_sets {
@@ -76,7 +77,8 @@ fn a_child_inherits_the_settings_that_goesc_was_given() {
     ] {
         let imports = r#"import ("os"; "os/exec"; "syscall"); var _, _ = exec.Command, syscall.Exec"#;
         let scratch = Scratch::new(&[("main.go", &format!("package main; {imports}; func main() {{ {start} }}"))]);
-        let under = |line| Ran::of(scratch.beside_go("sh", &["-c", &format!("ulimit -Sn 200; {line}"), GOESC, SHOW]), "");
+        let under =
+            |line| Ran::of(scratch.beside_go("sh", &["-c", &format!("ulimit -Sn 200; {line}"), GOESC, SHOW]), "");
         under(r#""$0" main.go "$1""#).prints(&under(r#"sh -c "$1""#).stdout);
     }
 }
