@@ -20,6 +20,7 @@ mod output;
 mod packages;
 mod pipelines;
 mod precise;
+mod processes;
 mod reports;
 mod system;
 mod terminal;
