@@ -18,6 +18,10 @@ type wholeTimer struct {
 }
 
 func newTimer(when, period int64, f func(any, uintptr, int64), arg any, channel unsafe.Pointer) *Timer {
+	if asynctimerchan.Value() == "2" {
+		// Go's runtime has this second way to buffer channels, for debugging itself.
+		channel = nil
+	}
 	t := &wholeTimer{Timer: Timer{initTimer: true}, channel: channel, bubble: rt.CurrentBubble()}
 	t.alarm = rt.Alarm{Ring: f, Arg: arg, Clock: &rt.RealClock}
 	if t.bubble != nil {
