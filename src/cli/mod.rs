@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
 
 use crate::failure::Failure;
-use crate::load::{GoFile, SourceFlags};
+use crate::load::{GoFile, Library, SourceFlags};
 use crate::report::Stream;
 use crate::report::drawing::has_colour;
 
@@ -49,6 +49,10 @@ pub enum Command {
     /// Show which sites allocate more or less in one --stats-json file than in another
     #[command(after_help = examples::DIFF)]
     Diff(Diff),
+    /// Print which standard library serves, and from where
+    Env(Env),
+    /// Print goesc's version, and that of the Go which it follows
+    Version,
     /// Print a script that completes goesc's commands in a shell
     #[command(after_help = examples::COMPLETIONS)]
     Completions(Completions),
@@ -63,6 +67,18 @@ pub enum Tool {
     Compile(Compile),
     /// Print what a stage of the pipeline makes of files, for those who work on goesc
     Dump(Dump),
+    /// Write the index of the library in a folder to stdout, which must be an empty file
+    #[command(hide = true)]
+    Index { source: std::path::PathBuf },
+}
+
+#[derive(Args)]
+pub struct Env {
+    /// The variables to print the values of, instead of all
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub source: SourceFlags,
 }
 
 #[derive(Args)]
@@ -91,6 +107,9 @@ pub struct Compile {
     /// Where values are placed
     #[arg(long, value_enum, default_value_t, value_name = "MODE")]
     pub escape: Escape,
+    /// Which standard library serves; by default Go's own, if Go 1.26 is installed
+    #[arg(long, value_enum, value_name = "LIBRARY")]
+    pub std: Option<Library>,
     /// The files of one package
     #[arg(required = true, value_name = "FILE.go")]
     pub files: Vec<String>,

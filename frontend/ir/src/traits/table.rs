@@ -15,6 +15,7 @@ pub enum Fact {
     Instruction(Intrinsic),
     NeverReturns,
     Panic,
+    Pure,
     CheapInGo,
     CopiesStrings,
     OutdoesSummary,
@@ -25,7 +26,7 @@ pub enum Fact {
 impl Fact {
     /// The others describe the code of goesc's stand-in, and would be unsound for code that nobody has held them to.
     pub(super) fn holds_for_gos_source(&self) -> bool {
-        matches!(self, Instruction(_) | NeverReturns | Panic | CheapInGo | CopiesStrings)
+        matches!(self, Instruction(_) | NeverReturns | Panic | Pure | CheapInGo | CopiesStrings)
     }
 }
 
@@ -74,6 +75,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (CopiesStrings, &["EscapeNonString[...]"]),
         (CheapInGo, &["EscapeNonString[...]"]),
     ]),
+    ("internal/abi", &[
+        (CheapInGo, &["NoEscape"]),
+    ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
         (CheapInGo, &["BEPutUint16", "BEPutUint32", "BEPutUint64", "LEPutUint16", "LEPutUint32", "LEPutUint64"]),
@@ -93,7 +97,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Instruction(Trunc), &["Trunc"]),
         (Instruction(Abs), &["Abs"]),
         (Instruction(Reinterpret), &["Float64bits", "Float64frombits", "Float32bits", "Float32frombits"]),
-        (CheapInGo, &["Floor", "Ceil", "Trunc", "RoundToEven", "FMA"]),
+        (CheapInGo, &["sqrt", "Floor", "Ceil", "Trunc", "RoundToEven", "FMA"]),
     ]),
     ("math/bits", &[
         (Instruction(OnesCount64), &["OnesCount64"]),
@@ -110,6 +114,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (CheapInGo, &["OnesCount", "OnesCount16", "OnesCount32", "OnesCount64", "ReverseBytes32", "ReverseBytes64"]),
     ]),
     ("reflect", &[
+        (Pure, &["TypeFor[...]", "TypeOf"]),
         (OutdoesSummary, &["AppendSlice", "Copy"]),
         (Makes(Swapper), &["Swapper", "newObject"]),
     ]),
