@@ -218,6 +218,9 @@ func neighbours(r *record) {
 	count("maphash.Hash", func() { var h maphash.Hash; h.WriteString("text"); hash = h.Sum64() })
 	kept := unique.Make(r.Name + "!")
 	count("unique.Make, known", func() { yes = unique.Make(r.Name+"!") == kept })
+	long := make([]byte, 100)
+	keptLong := unique.Make(string(long))
+	count("unique.Make, of bytes", func() { yes = unique.Make(string(long)) == keptLong })
 	count("weak.Make", func() { yes = weak.Make(new(record)).Value() != nil })
 	count("iter.Pull", func() { next, stop := iter.Pull(slices.Values(r.Tags)); text, yes = next(); stop() })
 	pool := sync.Pool{New: func() any { return new(record) }}

@@ -2,7 +2,7 @@
 //!
 //! The 32-byte buffer of a conversion or concatenation that doesn't escape is what [`Placement::Frame`] means for it.
 
-use goesc_ir::{BinaryOp, Builtin, Constant, Expr, ExprKind, Placement, Stmt, StmtKind, StringConversion};
+use goesc_ir::{BinaryOp, Builtin, Callee, Constant, Expr, ExprKind, Placement, Stmt, StmtKind, StringConversion};
 use goesc_syntax::Symbol;
 
 use super::limits::LARGEST_ALLOCATION;
@@ -35,6 +35,9 @@ impl Rules<'_> {
                 }
                 _ => self.borrow(&args[0]),
             },
+            ExprKind::Call { callee: Callee::Static(func), args, .. } if self.ir.funcs[*func].traits.copies_strings => {
+                args.iter().for_each(|arg| self.borrow(arg));
+            }
             ExprKind::Compare(_, x, y) => [x, y].into_iter().for_each(|operand| self.borrow(operand)),
             // Without a part that is surely not empty, the result might be the borrowed string itself.
             ExprKind::Concat { parts, .. } if parts.iter().any(|part| constant_len(part) > 0) => {

@@ -10,6 +10,7 @@ use std::ptr::{self, NonNull};
 
 use goesc_runtime::channel::{Channel, Direction, TimeLayout, Timer, Transfer, Waiter};
 use goesc_runtime::{Address, Str};
+use smallvec::SmallVec;
 
 use super::{GoroutineId, Scheduler};
 use crate::machine::{Stop, Trap};
@@ -38,6 +39,12 @@ unsafe fn set(register: *mut u64, value: u64) {
         // SAFETY: see the module.
         unsafe { register.write(value) };
     }
+}
+
+/// Few cases are compared, since that is quicker than to shuffle them.
+fn may_share_a_channel(cases: &[SelectCase]) -> bool {
+    let is_repeated = |index: usize| cases[..index].iter().any(|earlier| earlier.chan == cases[index].chan);
+    cases.len() > 8 || (1..cases.len()).any(is_repeated)
 }
 
 impl Scheduler {
@@ -91,7 +98,11 @@ impl Scheduler {
             let index = self.choose_case(random, cases)?;
             if index.is_none() && blocks {
                 let reason = if count == 0 { "select (no cases)" } else { "select" };
-                return Err(self.wait_for(cases, reason, chosen, ok));
+                let stop = self.wait_for(cases, reason, chosen, ok);
+                if may_share_a_channel(cases) {
+                    self.shuffle_waiters(random);
+                }
+                return Err(stop);
             }
             if let Some(case) = index.map(|index| cases[index]) {
                 let done = match case.direction() {
@@ -223,6 +234,19 @@ impl Scheduler {
             self.set_alarm(id, Some(deadline));
         }
         Stop::Blocked
+    }
+
+    /// Queues the running goroutine's waiters anew, in a random order, since a partner takes the first that it finds.
+    unsafe fn shuffle_waiters(&mut self, random: &mut fastrand::Rng) {
+        let mut waiters: SmallVec<[_; 16]> = self.running_mut().wait.waiters.iter_mut().map(ptr::from_mut).collect();
+        random.shuffle(&mut waiters);
+        for waiter in waiters {
+            // SAFETY: as in `wait_for`, which has just queued them.
+            unsafe {
+                (*waiter).cancel();
+                Waiter::enqueue(waiter);
+            }
+        }
     }
 
     #[inline(always)]
