@@ -105,7 +105,7 @@ func measures() {
 	debug.ReadGCStats(&stats)
 	var published struct{ NumGC int64 }
 	err := json.Unmarshal([]byte(expvar.Get("memstats").String()), &published)
-	fmt.Println(err, published.NumGC >= stats.NumGC, int64(len(stats.Pause)) == stats.NumGC)
+	fmt.Println(err, published.NumGC >= stats.NumGC, int64(len(stats.Pause)) == min(stats.NumGC, 256))
 }
 
 func main() {
