@@ -31,7 +31,11 @@
 //! A native that follows a bare address is an `unsafe fn`. Its row is a closure that calls it, and says there why the
 //! Go declaration makes that sound.
 
+use std::cell::Cell;
+
 use goesc_runtime::{Any, Dynamic, Items, OutOfMemory, Slice, Str, Text, Type};
+
+use crate::Cells;
 
 /// What a native may take before its Go arguments.
 pub trait Context {
@@ -169,6 +173,9 @@ whole_words! {
     [] Text<'_> as Text<'call> => |text: Text| text.len();
     [T] Slice<T> as Slice<T> => |items: Slice<T>| items.len() * size_of::<T>();
     [T: Argument] Items<'_, T> as Items<'call, T::During<'call>> => |items: Items<T>| size_of_val(&*items);
+    [T: 'static + Copy] Cells<'_, T> as Cells<'call, T> => |cells: Cells<T>| size_of_val(&*cells);
+    // A Go pointer that is never nil, to a variable that starts with a `T`.
+    [T: 'static] &Cell<T> as &'call Cell<T>;
     [] Any as Any;
     [] Dynamic<'_> as Dynamic<'call>;
     [] Type as Type;

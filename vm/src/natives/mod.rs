@@ -34,10 +34,22 @@ enum Body {
 pub fn find(path_dot_name: &str) -> Option<Native> {
     let (package, name) = path_dot_name.rsplit_once('.')?;
     let (body, words) = match package {
+        "crypto/internal/fips140/aes" => with_env(plain::crypto::aes::find(name)),
+        "crypto/internal/fips140/aes/gcm" => with_env(plain::crypto::aes::find_gcm(name)),
+        "crypto/internal/fips140/bigmod" => with_env(plain::crypto::vectors::find_bigmod(name)),
+        "crypto/internal/fips140/edwards25519/field" => with_env(plain::crypto::curve25519::find(name)),
+        "crypto/internal/fips140/nistec" => with_env(plain::crypto::p256::find(name)),
+        "crypto/internal/fips140/sha256" => with_env(plain::crypto::hashes::find_sha256(name)),
+        "crypto/internal/fips140/sha3" => with_env(plain::crypto::hashes::find_sha3(name)),
+        "crypto/internal/fips140/sha512" => with_env(plain::crypto::hashes::find_sha512(name)),
+        "crypto/internal/fips140/subtle" => with_env(plain::crypto::vectors::find_subtle(name)),
+        "crypto/md5" => with_env(plain::crypto::hashes::find_md5(name)),
+        "crypto/sha1" => with_env(plain::crypto::hashes::find_sha1(name)),
         // Go's runtime gives this function its body.
         "crypto/rand" if name == "fatal" => with_machine(rt::find("Fatal")),
         "errors" => with_env(plain::errors::find(name)),
         "fmt" => with_machine(fmt::find(name)),
+        "hash/crc32" => with_env(plain::crypto::hashes::find_crc32(name)),
         "internal/bytealg" => with_env(plain::text::find_bytealg(name)),
         "internal/host" => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
@@ -46,6 +58,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "internal/text" => with_env(plain::text::find_shared(name)),
         "maps" => with_env(plain::maps::find(name)),
         "math" => with_env(plain::math::find(name)),
+        "math/big" => with_env(plain::crypto::vectors::find_big(name)),
         "math/bits" => with_env(plain::math::bits::find(name)),
         "reflect" => with_machine(reflect::find(name)),
         "runtime" => with_machine(runtime::find(name).or_else(|| watch::find(name)).or_else(|| print::find(name))),
@@ -55,6 +68,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "time" => with_env(plain::time::find(name)),
         "unicode" => with_env(plain::unicode::find(name)),
         "unicode/utf8" => with_env(plain::utf8::find(name)),
+        "vendor/golang.org/x/crypto/chacha20poly1305" => with_env(plain::crypto::chacha::find(name)),
         _ => None,
     }?;
     Some(Native { name: Symbol::new(path_dot_name), body, words })
