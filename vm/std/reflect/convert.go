@@ -20,14 +20,15 @@ func (v Value) arrayTooLong(t *rtype) *rtype {
 
 // Convert returns v converted to type t, by the rules of the language.
 func (v Value) Convert(t Type) Value {
-	to := t.descriptor()
+	v, to := v.bound(), t.descriptor()
 	if !v.typ.convertibleTo(to) {
 		panic("reflect.Value.Convert: value of type " + v.typ.String() + " cannot be converted to type " + to.String())
 	}
 	switch {
 	case to.Kind() == Interface:
 		return v.wrapped(to)
-	case to.Kind() == v.Kind() && v.flag&addressable != 0:
+	case to.Kind() == v.Kind() && (v.flag&addressable != 0 || Int <= to.Kind() && to.Kind() <= Complex128):
+		// Go makes a new number even where it could share the old one.
 		return copyOf(to, v.ptr, v.inherited())
 	case to.Kind() == v.Kind():
 		return Value{to, v.ptr, v.flag&^readOnly | v.inherited()}

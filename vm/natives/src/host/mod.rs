@@ -5,6 +5,8 @@
 mod descriptors;
 mod paths;
 mod process;
+#[cfg(target_arch = "x86_64")]
+mod raw;
 
 use std::os::fd::{BorrowedFd, IntoRawFd, OwnedFd};
 
@@ -22,6 +24,10 @@ const CALL_BYTES: usize = 8 << 10;
 type Returned = Metered<i64>;
 
 pub fn find(name: &str) -> Option<Native<Env>> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(native) = raw::find(name) {
+        return Some(native);
+    }
     descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
 }
 
