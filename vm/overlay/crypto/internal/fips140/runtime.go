@@ -1,6 +1,10 @@
 package fips140
 
-import "internal/rt"
+import (
+	"errors"
+	"internal/rt"
+	"internal/settings"
+)
 
 func fatal(message string) { rt.Fatal(message) }
 
@@ -10,3 +14,12 @@ var indicator uint8
 
 func getIndicator() uint8      { return indicator }
 func setIndicator(value uint8) { indicator = value }
+
+// A program that asks for the mode must not go on without it.
+func init() {
+	if mode := settings.ValueIn(settings.AtStart(), "fips140"); mode != "" && mode != "off" {
+		rt.Fatal("GODEBUG has fips140=" + mode + ", and goesc has no FIPS 140 mode")
+	}
+}
+
+func Supported() error { return errors.New("goesc has no FIPS 140 mode") }

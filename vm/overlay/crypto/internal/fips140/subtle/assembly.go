@@ -1,0 +1,4 @@
+package subtle
+
+//go:noescape
+func xorBytes(dst, a, b *byte, n int)

@@ -1,0 +1,4 @@
+package md5
+
+//go:noescape
+func block(d *digest, p []byte)

@@ -1,0 +1,4 @@
+package sha1
+
+//go:noescape
+func blockSHANI(d *digest, p []byte)
