@@ -2,6 +2,7 @@
 
 use goesc_check::{Basic, TypeId, TypeKind, Types};
 use goesc_ir::FuncId;
+use goesc_ir::traits::table::traced_type;
 use goesc_runtime::{Field, Kind, Type, TypeDesc, WORD};
 use goesc_syntax::IdVec;
 use hashbrown::HashMap;
@@ -41,7 +42,7 @@ impl Descriptors {
         let descriptor = match types.underlying_kind(ty) {
             &TypeKind::Array { elem, len } => TypeDesc::array(ty.0, self.unlinked(types, elem), len as usize),
             TypeKind::Struct(fields) => {
-                self.structure(types, ty, fields.iter().map(|f| (f.ty, f.name.symbol.is_blank())))
+                self.structure(types, ty, fields.iter().map(|f| (traced_type(types, f), f.name.symbol.is_blank())))
             }
             TypeKind::Tuple(members) => self.structure(types, ty, members.iter().map(|&member| (member, false))),
             other => {

@@ -93,6 +93,10 @@ pub enum Intrinsic {
     RotateLeft32,
     Len64,
     Mul64,
+    Add64,
+    Sub64,
+    ReverseBytes64,
+    ReverseBytes32,
 }
 
 impl Traits {
@@ -103,7 +107,7 @@ impl Traits {
             is_standard: origin.is_standard(),
             is_embedded: origin.is_embedded(),
             is_stand_in: origin.is_stand_in(),
-            is_read_by_precise: origin.is_stand_in() && table::READ_BY_PRECISE.contains(&path),
+            is_read_by_precise: origin.is_standard() && table::READ_BY_PRECISE.contains(&path),
             ..Traits::default()
         }
     }
@@ -121,11 +125,7 @@ impl Traits {
         if self.is_stand_in {
             self.recorded = recorded;
         }
-        for fact in table::facts(path, local) {
-            if self.is_stand_in || fact.holds_for_gos_source() {
-                self.add(fact);
-            }
-        }
+        table::facts(path, local, !self.is_stand_in).for_each(|fact| self.add(fact));
     }
 
     fn add(&mut self, fact: &'static Fact) {

@@ -9,6 +9,13 @@ pub struct Model {
     pub maker: Option<Maker>,
 }
 
+impl Model {
+    /// Whether the function does nothing with its arguments that the analysis need know of.
+    pub fn is_inert(&self) -> bool {
+        self.params.iter().all(|&usage| usage == Use::Inert)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
     /// It isn't kept, nothing is called on it, and no pointer moves in it but from one element to another.

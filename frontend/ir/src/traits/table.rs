@@ -3,6 +3,8 @@
 //! It serves whether a package is built in or read from Go's own source, which can carry no directive of ours. It is
 //! static data, so a run has nothing to set up.
 
+use goesc_check::{Field, TypeId, Types};
+
 use super::Intrinsic::*;
 use super::Maker::*;
 use super::Use::*;
@@ -23,13 +25,6 @@ pub enum Fact {
     Makes(Maker),
 }
 
-impl Fact {
-    /// The others describe the code of goesc's stand-in, and would be unsound for code that nobody has held them to.
-    pub(super) fn holds_for_gos_source(&self) -> bool {
-        matches!(self, Instruction(_) | NeverReturns | Panic | Pure | CheapInGo | CopiesStrings)
-    }
-}
-
 /// A fact, and the functions that it is true of, spelled as in a stack trace but without their package.
 pub type Row = (Fact, &'static [&'static str]);
 
@@ -37,7 +32,8 @@ const fn model(params: &'static [Use], maker: Option<Maker>) -> Fact {
     Modelled(Model { params, maker })
 }
 
-/// Each package's path, with its rows.
+/// Each package's path, with its rows. Where Go's own package has a function of the same name, the fact must be true of
+/// that one too.
 #[rustfmt::skip]
 pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ("encoding/binary", &[
@@ -73,10 +69,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("internal/abi", &[
         (CopiesStrings, &["EscapeNonString[...]"]),
-        (CheapInGo, &["EscapeNonString[...]"]),
-    ]),
-    ("internal/abi", &[
-        (CheapInGo, &["NoEscape"]),
+        (CheapInGo, &["EscapeNonString[...]", "NoEscape"]),
     ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
@@ -86,6 +79,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("internal/order", &[
         (model(&[Inert; 3], None), &["SortBasic"]),
+    ]),
+    ("internal/reflectlite", &[
+        (Makes(Swapper), &["Swapper"]),
     ]),
     ("internal/rt", &[
         (Instruction(NoEscape), &["NoEscape"]),
@@ -107,6 +103,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Instruction(RotateLeft32), &["RotateLeft32"]),
         (Instruction(Len64), &["Len64"]),
         (Instruction(Mul64), &["Mul64"]),
+        (Instruction(Add64), &["Add64"]),
+        (Instruction(Sub64), &["Sub64"]),
+        (Instruction(ReverseBytes64), &["ReverseBytes64"]),
+        (Instruction(ReverseBytes32), &["ReverseBytes32"]),
         (CheapInGo, &["Add", "Add64", "Sub", "Sub64", "Mul", "Mul64", "Div", "Div64"]),
         (CheapInGo, &["Len", "Len8", "Len16", "Len32", "Len64"]),
         (CheapInGo, &["RotateLeft", "RotateLeft8", "RotateLeft16", "RotateLeft32", "RotateLeft64"]),
@@ -153,15 +153,34 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
 ];
 
-/// The stand-ins that the precise analysis reads like the user's code: small, and full of objects that callers own.
-pub(super) const READ_BY_PRECISE: [&str; 18] = [
+/// More rows, which are true only of Go's own source.
+#[rustfmt::skip]
+pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
+    ("fmt", &[
+        // The printer comes from a pool and holds the operand that it is at, but it drops that before it goes back.
+        (model(&[Kept, Inert, Printed], None), &["(*pp).doPrintf"]),
+        (Makes(PrintedString), &["Sprint", "Sprintf", "Sprintln"]),
+        (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
+        (Makes(PrintedBytes), &["Append", "Appendf", "Appendln"]),
+    ]),
+    ("strings", &[
+        // The Builder notes its own address, which is only ever compared.
+        (model(&[Inert], None), &["(*Builder).copyCheck"]),
+    ]),
+];
+
+/// The packages that the precise analysis reads like the user's code: small, and full of objects that callers own.
+pub(super) const READ_BY_PRECISE: [&str; 21] = [
     "bufio",
     "bytes",
     "container/heap",
     "container/list",
     "errors",
     "fmt",
+    "internal/bytealg",
     "internal/order",
+    "internal/strconv",
+    "internal/stringslite",
     "internal/text",
     "io",
     "math/rand",
@@ -175,9 +194,10 @@ pub(super) const READ_BY_PRECISE: [&str; 18] = [
     "unicode/utf8",
 ];
 
-pub(super) fn facts(path: &str, name: &str) -> impl Iterator<Item = &'static Fact> {
-    let rows = FUNCTIONS.iter().find(|&&(package, _)| package == path).map_or(&[][..], |&(_, rows)| rows);
-    rows.iter().filter(move |(_, names)| names.contains(&name)).map(|(fact, _)| fact)
+pub(super) fn facts(path: &str, name: &str, is_gos_source: bool) -> impl Iterator<Item = &'static Fact> {
+    let packages = FUNCTIONS.iter().chain(if is_gos_source { IN_GOS_SOURCE } else { &[] });
+    let rows = packages.filter(move |&&(package, _)| package == path).flat_map(|&(_, rows)| rows);
+    rows.filter(move |(_, names)| names.contains(&name)).map(|(fact, _)| fact)
 }
 
 /// Whether tracebacks leave a function out: it is in the runtime, and it or its receiver's type is unexported.
@@ -188,4 +208,11 @@ pub(super) fn is_hidden(path: &str, name: &str) -> bool {
 /// Whether a type is a struct whose first field, though a `uintptr`, counts as a pointer.
 pub(crate) fn is_header(path: &str, name: &str) -> bool {
     path == "reflect" && matches!(name, "SliceHeader" | "StringHeader")
+}
+
+/// The type that the collector takes a field to have. Go's `strings.Builder` hides its own address from escape analysis,
+/// so a copy of one may point into a frame that has ended, and that pointer must not be followed.
+pub fn traced_type(types: &Types, field: &Field) -> TypeId {
+    let is_in_strings = |package| types.package(package).path == "strings";
+    if field.name.symbol == "addr" && field.name.package.is_some_and(is_in_strings) { TypeId::UINTPTR } else { field.ty }
 }

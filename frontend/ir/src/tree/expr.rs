@@ -5,7 +5,7 @@ use std::rc::Rc;
 use goesc_check::TypeId;
 use goesc_syntax::{Pos, Symbol};
 
-use super::{CallId, FuncId, GlobalId, LabelId, SiteId, Stmt, VarId};
+use super::{CallId, FuncId, GlobalId, LabelId, SiteId, Stmt, StmtKind, VarId};
 
 #[derive(Clone)]
 pub struct Expr {
@@ -203,6 +203,12 @@ pub struct Inlined {
     pub body: Vec<Stmt>,
     pub end: LabelId,
     pub results: Vec<VarId>,
+}
+
+impl Inlined {
+    pub fn params(&self) -> impl Iterator<Item = VarId> {
+        self.arguments.iter().filter_map(|stmt| if let StmtKind::Declare(var) = stmt.kind { Some(var) } else { None })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -84,6 +84,8 @@ macro_rules! instruction_table {
     Pure LeadingZeros(a: Int) -> u32 = a.leading_zeros();
     /// `bits.TrailingZeros64(a)`.
     Pure TrailingZeros(a: Int) -> u32 = a.trailing_zeros();
+    /// `bits.ReverseBytes64(a)`.
+    Pure ReverseBytes(a: Int) -> u64 = a.swap_bytes();
     /// `bits.RotateLeft64(a, count)`.
     Pure RotateLeft(a: Int, count: SlotK) -> u64 = a.rotate_left(count as u32);
     /// `bits.RotateLeft32(a, count)`.

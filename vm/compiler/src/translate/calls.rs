@@ -132,6 +132,13 @@ impl Translator<'_, '_> {
             Intrinsic::TrailingZeros64 => Op::TrailingZeros,
             Intrinsic::RotateLeft64 => Op::RotateLeft,
             Intrinsic::RotateLeft32 => Op::RotateLeft32,
+            Intrinsic::ReverseBytes64 => Op::ReverseBytes,
+            Intrinsic::ReverseBytes32 => {
+                let reversed = self.builder.word(Op::ReverseBytes, args);
+                return smallvec![self.builder.word(Op::ShrU, &[reversed, 32u64.into()]).into()];
+            }
+            Intrinsic::Add64 => return self.with_carry(Op::Add, args, |before, after| [after, before]),
+            Intrinsic::Sub64 => return self.with_carry(Op::Sub, args, |before, after| [before, after]),
             Intrinsic::Len64 => {
                 let zeros = self.builder.word(Op::LeadingZeros, args);
                 return smallvec![self.builder.word(Op::Sub, &[u64::from(u64::BITS).into(), zeros]).into()];
@@ -143,9 +150,21 @@ impl Translator<'_, '_> {
         smallvec![self.builder.word(op, args).into()]
     }
 
+    /// Applies `op` to a word and two more in turn. A step has wrapped round if the first of its `order` is the lesser.
+    fn with_carry(&mut self, op: Op, args: &[Arg], order: fn(Arg, Arg) -> [Arg; 2]) -> Values {
+        let partial = self.builder.word(op, &args[..2]);
+        let whole = self.builder.word(op, &[partial, args[2]]);
+        let wraps = [order(args[0], partial), order(partial, whole)].map(|pair| self.builder.word(Op::LtU, &pair));
+        smallvec![whole.into(), self.builder.word(Op::Or, &wraps).into()]
+    }
+
     /// A call that Go's compiler inlines, and so the front end has. Traces and statistics must still know the callee.
     pub(super) fn inlined(&mut self, inlined: &Inlined) -> Values {
         self.statements(&inlined.arguments);
+        if self.ir.funcs[inlined.callee].traits.intrinsic.is_some() {
+            let args: Args = inlined.params().map(|var| self.read_variable(var).words()[0]).collect();
+            return self.call_native(inlined.callee, &args, Arg::ZERO);
+        }
         let (call, callee) = (self.builder.at, inlined.callee);
         let atomicity = self.ir.funcs[callee].traits.atomicity;
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));

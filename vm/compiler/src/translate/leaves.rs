@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use goesc_check::{Basic, TypeId, TypeKind, Types};
+use goesc_ir::traits::table::traced_type;
 use goesc_runtime::WORD;
 use goesc_syntax::IdVec;
 
@@ -123,7 +124,9 @@ impl LeafCache {
             TypeKind::Array { len, .. } if len > LONGEST_ARRAY => None,
             TypeKind::Array { .. } | TypeKind::Struct(_) => {
                 let mut leaves = Vec::new();
-                for (offset, part) in parts(types, ty) {
+                let fields = if let TypeKind::Struct(fields) = types.underlying_kind(ty) { &fields[..] } else { &[] };
+                for (index, (offset, part)) in parts(types, ty).enumerate() {
+                    let part = fields.get(index).map_or(part, |field| traced_type(types, field));
                     leaves.extend(
                         self.of(types, part)?.iter().map(|leaf| Leaf { offset: offset + leaf.offset, ..*leaf }),
                     );

@@ -1,6 +1,7 @@
 //! Expressions. Each gives the nodes of its value; those of several values follow one another.
 
 use goesc_check::{Basic, TypeId};
+use goesc_ir::traits::Model;
 use goesc_ir::{Builtin, CallId, Callee, Constant, Expr, ExprKind, FuncId, Inlined, Placement, SiteId};
 use smallvec::smallvec;
 
@@ -320,6 +321,9 @@ impl Extractor<'_, '_> {
 
     fn inlined(&mut self, inlined: &Inlined) -> Leaves {
         self.block(&inlined.arguments);
+        if inlined.results.is_empty() && self.ir.funcs[inlined.callee].traits.model.is_some_and(Model::is_inert) {
+            return Leaves::new();
+        }
         let is_trusted = self.ir.funcs[inlined.callee].traits.is_stand_in;
         let was_trusted = std::mem::replace(&mut self.is_trusted, is_trusted);
         self.block(&inlined.body);
