@@ -357,4 +357,6 @@ fn gos_own_packages_can_be_tested() {
     crate::libraries::show_go();
     let ran = Scratch::new(&[]).goesc(&["test", "-v", "-run=^Example(Sprintf)?$", "container/l...", "fmt"]);
     ran.says(0, &["PASS: Example", "ok container/list", "PASS: ExampleSprintf", "ok fmt"]);
+    // An overlay leaves one of this package's imports unused.
+    Scratch::new(&[]).goesc(&["build", "hash/map..."]).prints("");
 }

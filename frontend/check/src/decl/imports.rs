@@ -147,6 +147,10 @@ impl<'a> Checker<'a> {
     }
 
     pub(crate) fn check_unused_imports(&mut self, package: PackageId) {
+        // An import may have served only a declaration that an overlay replaces.
+        if self.files.values().any(|file| file.package == package && file.is_overlay) {
+            return;
+        }
         for object in self.packages[package].imports.clone() {
             let Source::Import { import, package: Some(_) } = self.declaration(object).source else { continue };
             let crate::Object { name, used, pos, .. } = self.objects[object];
