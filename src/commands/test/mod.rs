@@ -12,10 +12,11 @@ use std::time::Instant;
 
 use events::Events;
 use goesc_analysis::Program;
+use goesc_host::again;
 use process::{Capture, Parent};
 use transcript::{TestResult, Transcript};
 
-use super::{identity, run};
+use super::run;
 use crate::cli::Test;
 use crate::failure::{Failure, describe};
 use crate::load::{Folder, Library, Package, PackageMeta, is_source_file};
@@ -152,7 +153,7 @@ fn supervise(
 /// The work of the process that [`supervise`] starts.
 fn test_one_package(arguments: &Test, only: &String) -> Result<i32, Failure> {
     // Where a test has started its own binary again, stdin is that test's to give.
-    let parent = (!identity::is_started_again()).then(Parent::connect).transpose().map_err(process::failure)?;
+    let parent = (!again::is_started_again()).then(Parent::connect).transpose().map_err(process::failure)?;
     let session = Session::new(&arguments.targets, arguments.build.clone())?;
     let reports = Reports::prepare(&arguments.run_flags)?;
     let (meta, folder) = packages(&session, &arguments.targets, std::slice::from_ref(only), true)?.remove(0);
@@ -191,7 +192,7 @@ fn run_tests(
     let flags = defaults.into_iter().chain(testing_flags(arguments, session.finder.library())?).map(OsString::from);
     let options = run::options(&arguments.run_flags, flags.chain(arguments.arguments.iter().cloned()))?;
     env::set_current_dir(&meta.folder).map_err(|error| describe(&meta.folder, &error))?;
-    if !identity::is_started_again() {
+    if !again::is_started_again() {
         report::merge_stderr_into_stdout().map_err(process::failure)?;
     }
     run::execute(session, program, options, reports)
