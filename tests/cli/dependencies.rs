@@ -67,3 +67,10 @@ fn panicnil_follows_the_module_and_the_environment() {
         assert_eq!(Ran::of(command, "").stderr, format!("{is_nil}\n"), "{module} with GODEBUG={setting}");
     }
 }
+
+also_with_go!(
+    packages_share_variables_and_functions_by_linkname,
+    a_variable_that_cannot_be_linked_is_refused,
+    a_link_into_gos_private_runtime_fails_only_where_it_is_used,
+    panicnil_follows_the_module_and_the_environment,
+);

@@ -107,3 +107,14 @@ fn a_crash_is_also_reported_to_the_file_that_was_set() {
     let (scratch, ran) = run(&[], &[], ["\"os\"; \"runtime/debug\"", body, ""]);
     assert_eq!(format!("ordinary\n{}", scratch.read("crash")), ran.stderr);
 }
+
+also_with_go!(
+    the_heap_limit_counts_what_survives,
+    gogc_and_gomemlimit_set_the_pace,
+    a_seed_fixes_map_order_and_select,
+    verify_finds_a_pointer_into_a_frame_that_has_ended,
+    a_trace_has_inlined_calls_earlier_panics_and_the_creator,
+    a_deadlock_shows_what_each_goroutine_waits_for,
+    a_long_trace_keeps_both_ends,
+    a_crash_is_also_reported_to_the_file_that_was_set,
+);

@@ -216,3 +216,17 @@ fn an_interrupted_run_still_writes_its_reports() {
         assert!(scratch.read("r.html").ends_with("</html>\n"));
     }
 }
+
+also_with_go!(
+    json_counts_each_site_even_after_an_exit_elsewhere,
+    the_summary_goes_to_stderr_with_the_top_site_first,
+    a_report_never_replaces_source,
+    an_unwritable_path_is_refused_before_the_run,
+    a_failed_build_leaves_the_old_report_and_no_draft,
+    a_report_to_stdout_follows_what_the_program_printed,
+    two_reports_cannot_share_a_path,
+    the_summary_fits_one_screen_and_ranks_by_objects,
+    what_is_live_at_exit_is_listed_by_type_and_site,
+    gctrace_prints_a_line_for_each_collection,
+    an_interrupted_run_still_writes_its_reports,
+);

@@ -20,7 +20,7 @@ impl Scratch {
         let mut command = Command::new("bash");
         command.args(["-c", script, env!("CARGO_BIN_EXE_goesc")]).current_dir(&self.folder).env_remove("GOGC");
         // A folder that is no installation hides any Go on PATH.
-        command.env("GOROOT", self.folder.path()).env_remove("GOESC_LIBRARY");
+        command.env("GOROOT", self.folder.path()).env_remove("GOESC_LIBRARY").envs(crate::libraries::variables());
         command
     }
 }
@@ -190,3 +190,19 @@ fn a_package_whose_path_starts_like_syncs_can_be_preempted() {
     let files = [("go.mod", "module sync.example\ngo 1.26\n"), ("spin/spin.go", spin), ("main.go", main)];
     Scratch::new(&files).goesc(&["run", "."]).prints("");
 }
+
+also_with_go!(
+    a_non_blocking_stdout_gets_every_line_once_and_keeps_its_flags,
+    a_line_that_was_printed_survives_sigkill,
+    the_write_that_fills_the_disk_fails,
+    a_full_pipe_stops_only_the_goroutine_that_writes,
+    goroutines_meet_at_a_fifo_whichever_comes_first,
+    a_reader_that_has_gone_ends_the_run_by_sigpipe,
+    signals_that_go_ignores_change_nothing,
+    one_sigterm_ends_any_wait,
+    sigquit_prints_every_goroutine,
+    a_wild_pointer_is_a_fatal_error,
+    a_program_starts_under_any_cap_and_gets_most_of_it,
+    running_out_of_memory_anywhere_is_a_fatal_error,
+    a_package_whose_path_starts_like_syncs_can_be_preempted,
+);
