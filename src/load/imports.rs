@@ -156,8 +156,9 @@ impl<'a> Imports<'a> {
     }
 
     fn add_overlay(&mut self, path: Symbol, meta: &PackageMeta) -> Vec<FileId> {
-        let files =
-            self.finder.overlay(meta).map_or(Vec::new(), |overlay| library::add(self.sources, path, overlay).files);
+        // A package's test program and its external tests share its folder, but not its overlay.
+        let overlay = self.finder.overlay(meta).filter(|_| path == meta.import_path.as_str());
+        let files = overlay.map_or(Vec::new(), |overlay| library::add(self.sources, path, overlay).files);
         self.overlays.extend(&files);
         files
     }
