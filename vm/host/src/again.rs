@@ -17,16 +17,14 @@ const RECIPE: &str = "GOESC_RECIPE";
 const OWN_BINARY: &CStr = c"/proc/self/exe";
 
 /// The variables that decide which source is read. The others, such as GOGC, are the program's to choose.
-const SETTINGS: [&str; 15] = [
+const SETTINGS: [&str; 13] = [
     "GO111MODULE",
     "GOENV",
     "GOESC_LIBRARY",
-    "GOEXPERIMENT",
     "GOFLAGS",
     "GOMODCACHE",
     "GOPATH",
     "GOROOT",
-    "GOTOOLCHAIN",
     "GOWORK",
     "HOME",
     "PATH",
@@ -98,6 +96,11 @@ fn follow(recipe: &[u8]) -> std::io::Result<Start> {
 /// `None` unless a program started this process in order to run again.
 pub fn surroundings() -> Option<&'static Surroundings> {
     START.get()?.surroundings.as_ref()
+}
+
+/// Whether a program started this process. Its streams are then that program's business, and it writes no reports.
+pub fn is_started_again() -> bool {
+    surroundings().is_some()
 }
 
 impl Surroundings {
