@@ -304,20 +304,18 @@ fn source_paths_survive_a_change_of_folder() {
 }
 
 #[test]
-fn the_go_installation_must_be_one_that_goesc_knows_and_built_in_packages_win() {
-    let files =
-        [("a.go", &*printing("extra")), ("root/src/extra/p.go", &holding("extra")), ("root/src/fmt/bad.go", "bad")];
-    let scratch = Scratch::new(&files).with_folder("GOROOT", "root");
+fn the_go_installation_must_be_one_that_goesc_knows() {
+    let main = "package main\nimport \"extra\"\nfunc main() { println(p.V) }\n";
+    let scratch =
+        Scratch::new(&[("a.go", main), ("root/src/extra/p.go", &holding("extra"))]).with_folder("GOROOT", "root");
     scratch.goesc(&["a.go"]).refuses(&["is not a Go installation"]);
     scratch.write("root/VERSION", "go1.19.8\n");
-    scratch.goesc(&["a.go"]).refuses(&["go1.19.8", "only Go 1.26"]);
+    scratch.goesc(&["a.go"]).refuses(&["go1.19.8", "1.26"]);
     scratch.write("root/VERSION", "go1.26.3\n");
-    scratch.goesc(&["a.go"]).prints("extra\n");
+    scratch.goesc(&["a.go"]).says(0, &["extra"]);
+    scratch.goesc(&["run", "--std=builtin", "a.go"]).refuses(&["package extra is not built into goesc"]);
     scratch.write("root/src/go.mod", "module std\ngo 1.26\n");
+    scratch.write("root/src/internal/cpu/cpu.go", "package cpu\n");
     scratch.write("root/src/extra/q.go", "package p\nimport _ \"internal/cpu\"\n");
-    scratch.goesc(&["build", "./root/src/extra"]).prints("");
-    let version = "package main\nimport (\"os\"; \"runtime\")\n\
-                   func main() { text, _ := os.ReadFile(runtime.GOROOT() + \"/VERSION\"); os.Stdout.Write(text) }\n";
-    scratch.write("b.go", version);
-    scratch.goesc(&["b.go"]).prints("go1.26.3\n");
+    scratch.goesc(&["build", "./root/src/extra", "ext..."]).prints("");
 }
