@@ -202,8 +202,8 @@ fn a_dependency_under_test_must_compile_whole_and_a_main_package_need_not_link()
 #[test]
 fn a_timeout_shows_the_line_that_is_stuck() {
     for wait in ["time.Sleep(time.Hour)", "for {}", "select {}"] {
-        let ran = tests_with_bodies(&[("a", wait)]).goesc(&["test", "-timeout=100ms", "./a"]);
-        ran.says(1, &["panic: test timed out after 100ms", "TestIt", "a/p_test.go:4", "FAIL m/a"]);
+        let ran = tests_with_bodies(&[("a", wait)]).goesc(&["test", "-timeout=1s", "./a"]);
+        ran.says(1, &["panic: test timed out after 1s", "TestIt", "a/p_test.go:4", "FAIL m/a"]);
         assert_eq!(ran.stderr, "");
     }
 }

@@ -167,5 +167,6 @@ fn stated_output(parser: &Parser, body: Span) -> Option<(String, bool)> {
     let text = lines.join("\n");
     let (label, output) = text.trim_start().split_once(':')?;
     let unordered = label.eq_ignore_ascii_case("unordered output");
-    (unordered || label.eq_ignore_ascii_case("output")).then(|| (output.trim().to_owned(), unordered))
+    let output = output.trim().lines().flat_map(|line| [line, "\n"]).collect();
+    (unordered || label.eq_ignore_ascii_case("output")).then_some((output, unordered))
 }

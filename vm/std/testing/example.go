@@ -65,7 +65,7 @@ func captureStdout() (restore func() string) {
 func (e InternalExample) complaint(printed string) string {
 	got, want := strings.TrimSpace(printed), strings.TrimSpace(e.Output)
 	if e.Unordered && !slices.Equal(sortedLines(got), sortedLines(want)) {
-		return fmt.Sprintf("got:\n%s\nwant (unordered):\n%s\n\n", printed, want)
+		return fmt.Sprintf("got:\n%s\nwant (unordered):\n%s\n", printed, e.Output)
 	} else if !e.Unordered && got != want {
 		return fmt.Sprintf("got:\n%s\nwant:\n%s\n", got, want)
 	}
