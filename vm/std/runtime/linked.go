@@ -81,3 +81,6 @@ var (
 	overflowError error = errorString("integer overflow")
 	divideError   error = errorString("integer divide by zero")
 )
+
+// zeroVal is linked to as a source of zero values.
+var zeroVal [1024]byte
