@@ -10,6 +10,7 @@ mod explain;
 mod go_list;
 mod html;
 mod machine;
+mod models;
 mod modules;
 mod output;
 mod packages;

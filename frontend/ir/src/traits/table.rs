@@ -163,9 +163,16 @@ pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
         (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
         (Makes(PrintedBytes), &["Append", "Appendf", "Appendln"]),
     ]),
+    ("internal/sync", &[
+        // A lock's address is handed to the scheduler, which has it only while a caller waits.
+        (model(&[Inert], None), &["(*Mutex).Lock", "(*Mutex).Unlock"]),
+    ]),
     ("strings", &[
         // The Builder notes its own address, which is only ever compared.
         (model(&[Inert], None), &["(*Builder).copyCheck"]),
+    ]),
+    ("sync", &[
+        (model(&[Inert], None), &["(*RWMutex).Lock", "(*RWMutex).Unlock", "(*RWMutex).RLock", "(*RWMutex).RUnlock"]),
     ]),
 ];
 
