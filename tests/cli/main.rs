@@ -1,4 +1,8 @@
 //! The `goesc` command, as a user meets it. Each test has a folder of its own, and sees no Go installation.
+//! `also_with_go!` repeats tests with Go's library.
+
+#[macro_use]
+mod libraries;
 
 mod arguments;
 mod check;
@@ -9,6 +13,7 @@ mod docs;
 mod explain;
 mod go_list;
 mod html;
+mod index;
 mod machine;
 mod models;
 mod modules;
@@ -16,6 +21,7 @@ mod output;
 mod packages;
 mod pipelines;
 mod precise;
+mod processes;
 mod reports;
 mod system;
 mod terminal;
@@ -73,7 +79,7 @@ impl Scratch {
     fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_goesc"));
         command.args(arguments).current_dir(&self.folder).env_clear().env("HOME", self.path(""));
-        command.envs(self.variables.clone());
+        command.envs(libraries::variables()).envs(self.variables.clone());
         command
     }
 
