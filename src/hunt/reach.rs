@@ -17,9 +17,6 @@ use hashbrown::{HashMap, HashSet};
 use super::inventory::{Call, FuncValue};
 use super::{Allocation, CallTarget, Demand, Hunter, LibraryCall, is_library};
 
-/// The built-in functions that stand in for pools of Go's runtime, which a program's counts don't show.
-const RUNTIME_POOLS: [&str; 1] = ["sync.enlist"];
-
 /// Which allocations a search reports.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Forbidden {
@@ -145,8 +142,8 @@ impl Search<'_, '_, '_> {
     fn enter(&mut self, visit: &Reached, call: Call, func: FuncId) {
         let entry = visit.library.or(call.context.library).unwrap_or(LibraryCall { callee: func, pos: call.pos });
         let library = is_library(self.hunter.program, func).then_some(entry);
-        let is_pool = library.is_some() && RUNTIME_POOLS.contains(&self.hunter.program.ir().funcs[func].name.as_str());
-        if !is_pool && self.seen.insert((func, library)) {
+        let is_exempt = self.hunter.program.ir().funcs[func].traits.allocates_nothing_in_go;
+        if !is_exempt && self.seen.insert((func, library)) {
             let mut calls = through(visit, call).calls;
             calls.extend(library.is_none().then_some((func, call.pos)));
             self.queue.push_back(Reached { func, calls, library });

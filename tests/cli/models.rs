@@ -66,3 +66,16 @@ fn each_kind_of_advice_is_given_with_gos_library() {
         scratch.goesc(&["explain", "--std=go", &line]).says(0, &["Help", advice]);
     }
 }
+
+#[test]
+#[ignore = "needs Go"]
+fn the_clock_and_the_locks_pass_for_allocating_nothing() {
+    let source = r#"package p
+import ("sync"; "time")
+//goesc:noalloc
+func f(group *sync.WaitGroup, lock *sync.RWMutex) time.Duration {
+    group.Add(1); lock.Lock(); lock.Unlock(); group.Done()
+    return time.Since(time.Now())
+}"#;
+    with_go(&[("p.go", source)]).goesc(&["check", "--std=go", "p.go"]).prints("ok: 1 directive checked\n");
+}

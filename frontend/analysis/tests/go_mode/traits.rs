@@ -7,7 +7,7 @@ use crate::analyse;
 use crate::recorded::find;
 
 /// These are read from Go's own source.
-const NOT_BUILT_IN: [&str; 2] = ["encoding/binary", "internal/byteorder"];
+const NOT_BUILT_IN: [&str; 3] = ["encoding/binary", "internal/byteorder", "internal/synctest"];
 
 #[test]
 fn every_row_names_a_function_and_every_model_fits_its_parameters() {

@@ -20,6 +20,7 @@ pub enum Fact {
     Pure,
     CheapInGo,
     CopiesStrings,
+    AllocatesNothingInGo,
     OutdoesSummary,
     Modelled(Model),
     Makes(Maker),
@@ -85,6 +86,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("internal/rt", &[
         (Instruction(NoEscape), &["NoEscape"]),
+        (AllocatesNothingInGo, &["CurrentBubble"]),
+    ]),
+    ("internal/synctest", &[
+        (AllocatesNothingInGo, &["associate"]),
     ]),
     ("math", &[
         (Instruction(Sqrt), &["Sqrt", "sqrt"]),
@@ -137,6 +142,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (model(&[Split], Some(Fields)), &["Fields"]),
         (model(&[Inert; 3], None), &["splitFirst"]),
         (Makes(Fields), &["Fields"]),
+    ]),
+    ("sync", &[
+        (AllocatesNothingInGo, &["enlist"]),
     ]),
     ("sync/atomic", &[
         (CheapInGo, &["AddInt32", "AddInt64", "AddUint32", "AddUint64", "AddUintptr"]),
