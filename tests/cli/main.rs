@@ -15,6 +15,7 @@ mod go_list;
 mod html;
 mod index;
 mod machine;
+mod models;
 mod modules;
 mod output;
 mod packages;

@@ -20,6 +20,7 @@ pub enum Fact {
     Pure,
     CheapInGo,
     CopiesStrings,
+    AllocatesNothingInGo,
     OutdoesSummary,
     Modelled(Model),
     Makes(Maker),
@@ -85,6 +86,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("internal/rt", &[
         (Instruction(NoEscape), &["NoEscape"]),
+        (AllocatesNothingInGo, &["CurrentBubble"]),
+    ]),
+    ("internal/synctest", &[
+        (AllocatesNothingInGo, &["associate"]),
     ]),
     ("math", &[
         (Instruction(Sqrt), &["Sqrt", "sqrt"]),
@@ -138,6 +143,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (model(&[Inert; 3], None), &["splitFirst"]),
         (Makes(Fields), &["Fields"]),
     ]),
+    ("sync", &[
+        (AllocatesNothingInGo, &["enlist"]),
+    ]),
     ("sync/atomic", &[
         (CheapInGo, &["AddInt32", "AddInt64", "AddUint32", "AddUint64", "AddUintptr"]),
         (CheapInGo, &["AndInt32", "AndInt64", "AndUint32", "AndUint64", "AndUintptr"]),
@@ -163,9 +171,16 @@ pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
         (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
         (Makes(PrintedBytes), &["Append", "Appendf", "Appendln"]),
     ]),
+    ("internal/sync", &[
+        // A lock's address is handed to the scheduler, which has it only while a caller waits.
+        (model(&[Inert], None), &["(*Mutex).Lock", "(*Mutex).Unlock"]),
+    ]),
     ("strings", &[
         // The Builder notes its own address, which is only ever compared.
         (model(&[Inert], None), &["(*Builder).copyCheck"]),
+    ]),
+    ("sync", &[
+        (model(&[Inert], None), &["(*RWMutex).Lock", "(*RWMutex).Unlock", "(*RWMutex).RLock", "(*RWMutex).RUnlock"]),
     ]),
 ];
 
