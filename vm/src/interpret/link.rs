@@ -21,6 +21,7 @@ pub fn first_to_run(machine: &mut Machine, mut function: &'static Function) -> R
 }
 
 fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Stop> {
+    machine.note_compilation();
     let bytecode = machine.front.compile(function.source).map_err(|error| match error {
         CompileError::Source(errors) => machine.refuse(errors),
         CompileError::FrameTooLarge => machine.fatal("stack overflow"),

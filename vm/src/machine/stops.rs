@@ -91,6 +91,10 @@ impl Machine<'_> {
         self.switch()
     }
 
+    pub fn note_compilation(&mut self) {
+        self.scheduler.turn.has_compiled = true;
+    }
+
     /// Whether no other goroutine may run just now.
     fn holds_the_thread(&self) -> bool {
         self.scheduler.pins > 0 || self.ledger.is_initializing() || self.reporter.crashing
@@ -100,8 +104,10 @@ impl Machine<'_> {
         let now = self.scheduler.now();
         self.registers.fuel = self.scheduler.turn.begin_round(now);
         let is_overlong = self.scheduler.turn.is_overlong(now) && self.options.seed.is_none();
-        // One that the outside world has woken should not wait for a whole turn.
-        if self.scheduler.poll(now).map_err(|errno| self.polling_failed(errno))? || is_overlong {
+        // One that the outside world has woken should not wait for a whole turn. But if the time went on compiling, it
+        // would overtake work that Go finishes within a short sleep, such as starting a server.
+        let has_woken = self.scheduler.poll(now).map_err(|errno| self.polling_failed(errno))?;
+        if has_woken && !self.scheduler.turn.has_compiled || is_overlong {
             self.scheduler.turn.end();
         }
         self.scheduler.wake_quiet_bubbles();

@@ -27,12 +27,14 @@ pub struct Turn {
     started: i64,
     round_fuel: isize,
     round_started: i64,
+    /// Some of this turn's time went on compiling, which a Go binary doesn't spend.
+    pub(in crate::machine) has_compiled: bool,
 }
 
 impl Turn {
     /// Time in which nothing ran belongs to no turn.
     pub fn note_rest(&mut self, now: i64) {
-        (self.started, self.round_started) = (now, now);
+        (self.started, self.round_started, self.has_compiled) = (now, now, false);
     }
 
     /// Ends a round with so much fuel `left`, and says whether the turn is over too.
@@ -47,7 +49,7 @@ impl Turn {
         let fitting = (self.round_fuel as i64 * ROUND_TIME / took.max(1)) as isize;
         self.round_fuel = fitting.min(self.round_fuel * 4).clamp(LEAST_ROUND_FUEL, MOST_ROUND_FUEL);
         if self.spent >= TURN_FUEL {
-            (self.spent, self.started) = (0, now);
+            (self.spent, self.started, self.has_compiled) = (0, now, false);
         }
         let fuel = self.round_fuel.min(TURN_FUEL - self.spent);
         self.spent += fuel;
