@@ -10,7 +10,8 @@
 //! counts its own allocations, needs much memory or is a benchmark runs only in the default mode.
 //!
 //! Each program is two tests: `NAME` with the built-in library, and `with-go/NAME` with Go's. Those under `programs/goroot`
-//! have only the second. The benchmarks, and all that need Go, run only with `--include-ignored`.
+//! have only the second, and those under `programs/builtin` only the first. The benchmarks, and all that need Go, run only
+//! with `--include-ignored`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -55,7 +56,7 @@ impl Case {
     fn new(path: PathBuf, needs_go: bool) -> Option<Case> {
         path.extension().filter(|&extension| extension == "go")?;
         let [out, err, inlined] = ["out", "err", "inlined"].map(|extension| read(&path.with_extension(extension)));
-        let can_run = needs_go || !path.parent()?.ends_with("goroot");
+        let can_run = !path.parent()?.ends_with(if needs_go { "builtin" } else { "goroot" });
         (can_run && (out.is_some() || err.is_some())).then_some(Case { path, needs_go, out, err, inlined })
     }
 
