@@ -5,7 +5,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"sort"
 	"strings"
@@ -52,8 +51,8 @@ func panicking(n int) (result int) {
 
 //go:noinline
 func wrapping(n int) int {
-	var found *cell                                            // local
-	errors.As(fmt.Errorf("%w, %w", io.EOF, &cell{&n}), &found) // local
+	var found *cell                                                         // local
+	errors.As(fmt.Errorf("%w, %w", errors.New("first"), &cell{&n}), &found) // local
 	return *found.P
 }
 

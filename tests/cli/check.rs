@@ -142,3 +142,10 @@ fn a_file_saved_on_windows_is_checked_the_same() {
     let source = "\u{feff}package p\r\n//goesc:noalloc\r\nfunc f() {\r\n\tn := 1 //goesc:stack\r\n\t_ = &n\r\n}";
     Scratch::new(&[("p.go", source)]).goesc(&["check"]).prints("ok: 2 directives checked\n");
 }
+
+also_with_go!(
+    promises_that_hold_pass,
+    a_broken_stack_comment_fails_with_the_explanation,
+    noalloc_finds_every_way_to_allocate,
+    with_the_precise_analysis_more_stays_on_the_stack,
+);

@@ -174,3 +174,11 @@ fn following_each_kind_of_advice_at_least_halves_the_count() {
         scratch.goesc(&["explain", &line]).says(0, &["Help", advice]);
     }
 }
+
+also_with_go!(
+    a_line_that_only_lets_something_escape_shows_what,
+    a_call_of_the_library_is_explained_too,
+    the_path_is_followed_into_callees_in_other_packages,
+    the_summary_names_a_command_that_explains_its_top_site,
+    following_each_kind_of_advice_at_least_halves_the_count,
+);

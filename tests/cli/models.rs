@@ -1,18 +1,15 @@
-//! What the precise analysis and the advice assume of the library holds for Go's own source.
+//! What the precise analysis and `check` assume of the library holds for Go's own source.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use goesc_ir::traits::table::IN_GOS_SOURCE;
 
-use super::Scratch;
+use super::{Scratch, libraries};
 
-/// The folders share one index of the library.
 fn with_go(files: &[(&str, &str)]) -> Scratch {
-    let mut scratch = Scratch::new(files);
-    scratch.variables.push(("PATH", std::env::var_os("PATH").unwrap().into()));
-    scratch.variables.push(("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR").into()));
-    scratch
+    libraries::show_go();
+    Scratch::new(files)
 }
 
 fn in_project(path: &str) -> PathBuf {
@@ -35,8 +32,8 @@ fn every_row_for_gos_source_names_one_of_its_functions() {
 #[test]
 #[ignore = "needs Go"]
 fn each_model_keeps_its_arguments_off_the_heap_in_both_libraries() {
-    let [source, expected] =
-        ["go", "out"].map(|kind| fs::read_to_string(in_project(&format!("programs/goroot/library_models.{kind}"))).unwrap());
+    let [source, expected] = ["go", "out"]
+        .map(|kind| fs::read_to_string(in_project(&format!("programs/goroot/library_models.{kind}"))).unwrap());
     let scratch = with_go(&[("main.go", &source)]);
     for library in ["--std=go", "--std=builtin"] {
         let flags = ["run", library, "--escape=precise", "--verify", "--gc-stress", "--stats-json=s.json", "main.go"];
@@ -48,22 +45,6 @@ fn each_model_keeps_its_arguments_off_the_heap_in_both_libraries() {
             let kept = rows.find(|row| row.get("inside").is_none() && row["heap_objects"] != 0);
             assert_eq!(kept, None, "{library}");
         }
-    }
-}
-
-#[test]
-#[ignore = "needs Go"]
-fn each_kind_of_advice_is_given_with_gos_library() {
-    let folder = in_project("tests/cli/advice");
-    let driver = fs::read_to_string(folder.join("main.go")).unwrap();
-    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|it| !it.ends_with("main.go")) {
-        let source = fs::read_to_string(&path).unwrap();
-        let advice = source.lines().next().and_then(|line| line.strip_prefix("// Advice: ")).unwrap();
-        let scratch = with_go(&[("main.go", &driver), ("case.go", &source)]);
-        scratch.goesc(&["run", "--std=go", "--stats-json=s.json", ".", "before"]).says(0, &[]);
-        let top = &scratch.json("s.json")["sites"][0];
-        let line = format!("{}:{}", top["file"].as_str().unwrap(), top["line"]);
-        scratch.goesc(&["explain", "--std=go", &line]).says(0, &["Help", advice]);
     }
 }
 

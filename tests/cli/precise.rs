@@ -220,3 +220,5 @@ fn a_quarter_of_ordinary_sites_leave_the_heap() {
     let [sites, removed] = [0, 1].map(|index| counts.iter().map(|count| count[index]).sum::<usize>());
     assert!(removed * 4 >= sites, "{removed} of {sites}");
 }
+
+also_with_go!(each_limit_is_overcome_and_named, the_favourable_cases_lose_nine_tenths_of_their_objects,);

@@ -38,7 +38,10 @@ fn a_namesake_of_a_standard_package_is_nothing_special() {
 fn gos_own_source_gets_only_what_is_true_of_it() {
     let floor = traits(Origin::Standard, "math", "//go:nosplit\nfunc Floor()", "Floor");
     let intrinsic = Some(Intrinsic::Floor);
-    assert_eq!(floor, [Traits { intrinsic, is_standard: true, is_cheap_in_go: true, is_small_in_go: true, ..Traits::default() }]);
+    assert_eq!(
+        floor,
+        [Traits { intrinsic, is_standard: true, is_cheap_in_go: true, is_small_in_go: true, ..Traits::default() }]
+    );
     let [gos, ours] = [Origin::Standard, Origin::BuiltIn].map(|it| traits(it, "fmt", "func Fprint() {}", "Fprint")[0]);
     assert!(gos.model.is_some() && gos.model == ours.model && gos.is_read_by_precise && gos.recorded.is_none());
     assert!(gos.maker.is_some() && ours.maker.is_none());

@@ -229,5 +229,9 @@ pub(crate) fn is_header(path: &str, name: &str) -> bool {
 /// so a copy of one may point into a frame that has ended, and that pointer must not be followed.
 pub fn traced_type(types: &Types, field: &Field) -> TypeId {
     let is_in_strings = |package| types.package(package).path == "strings";
-    if field.name.symbol == "addr" && field.name.package.is_some_and(is_in_strings) { TypeId::UINTPTR } else { field.ty }
+    if field.name.symbol == "addr" && field.name.package.is_some_and(is_in_strings) {
+        TypeId::UINTPTR
+    } else {
+        field.ty
+    }
 }

@@ -143,18 +143,33 @@ fn authenticate(hash_key: &Cell<Block>, data: &[u8], tag: &Cell<Block>) {
 /// The block `first` masks the tag, and the text takes those after it. Only their last 32 bits count up.
 fn apply_gcm_stream(schedule: &[u32], first: Block, text: &mut [u8]) {
     let first = u128::from_be_bytes(first);
-    let counter = |index: usize| first >> 32 << 32 | u128::from((first as u32).wrapping_add(index as u32).wrapping_add(1));
+    let counter =
+        |index: usize| first >> 32 << 32 | u128::from((first as u32).wrapping_add(index as u32).wrapping_add(1));
     Encryptor::of_schedule(schedule).apply_key_stream(text, counter);
 }
 
-fn gcm_encrypt(hash_key: &Cell<Block>, to: Cells, from: Cells, first: &Cell<Block>, tag: &Cell<Block>, key: Items<u32>) {
+fn gcm_encrypt(
+    hash_key: &Cell<Block>,
+    to: Cells,
+    from: Cells,
+    first: &Cell<Block>,
+    tag: &Cell<Block>,
+    key: Items<u32>,
+) {
     // SAFETY: the key, the counter and the tag are private to package gcm, so the text holds none of them.
     let text = unsafe { to.fill_from(from) };
     apply_gcm_stream(&key, first.get(), text);
     authenticate(hash_key, text, tag);
 }
 
-fn gcm_decrypt(hash_key: &Cell<Block>, to: Cells, from: Cells, first: &Cell<Block>, tag: &Cell<Block>, key: Items<u32>) {
+fn gcm_decrypt(
+    hash_key: &Cell<Block>,
+    to: Cells,
+    from: Cells,
+    first: &Cell<Block>,
+    tag: &Cell<Block>,
+    key: Items<u32>,
+) {
     // SAFETY: as in `gcm_encrypt`.
     let text = unsafe { to.fill_from(from) };
     authenticate(hash_key, text, tag);

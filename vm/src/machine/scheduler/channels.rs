@@ -144,7 +144,9 @@ impl Scheduler {
             unsafe { self.check_bubble(case.chan, "select on")? };
             // SAFETY: see the module.
             let Some(channel) = (unsafe { case.chan.cast::<Channel>().as_ref() }) else { continue };
-            if channel.is_ready(case.direction()) || channel.due_at() != 0 && channel.due_at() <= self.time_in(channel.bubble) {
+            if channel.is_ready(case.direction())
+                || channel.due_at() != 0 && channel.due_at() <= self.time_in(channel.bubble)
+            {
                 ready += 1;
                 if ready == 1 || random.u32(..ready) == 0 {
                     choice = Some(index);
