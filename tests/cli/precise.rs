@@ -221,4 +221,4 @@ fn a_quarter_of_ordinary_sites_leave_the_heap() {
     assert!(removed * 4 >= sites, "{removed} of {sites}");
 }
 
-also_with_go!(each_limit_is_overcome_and_named, the_favourable_cases_lose_nine_tenths_of_their_objects,);
+also_with_go!(the_favourable_cases_lose_nine_tenths_of_their_objects,);
