@@ -31,12 +31,6 @@ const WELL_KNOWN: [&str; 14] = [
     "text/template",
 ];
 
-/// Built-in packages that have only a part of Go's, and what to say of the rest.
-const PARTIAL: [(&str, &str); 2] = [
-    ("net", "goesc has no networking, and only the parts of net that need none"),
-    ("syscall", "goesc has only syscall's errors, signal names and common calls on files and the process"),
-];
-
 /// A position is a 32-bit offset into all the source of a run.
 const MAX_TOTAL_BYTES: usize = 2 << 30;
 
@@ -246,7 +240,6 @@ impl Loader for Imports<'_> {
         let meta = self.on_disk.get(&importer);
         let resolved = match meta.is_some_and(|meta| self.finder.is_standard(meta)) {
             true if path.starts_with("golang.org/") => Symbol::new(&format!("vendor/{path}")),
-            true if path == "os/exec" && !self.serves_gos_library() => Symbol::new("internal/noexec"),
             true => Symbol::new(path),
             false => Symbol::new(meta.and_then(|meta| self.redirect(path, meta)).as_deref().unwrap_or(path)),
         };
@@ -295,12 +288,13 @@ impl Loader for Imports<'_> {
 
     fn is_unsupported(&self, path: &str) -> bool {
         // An unsupported import fails only when it is used. "C" fails at once, since C code may run without a call.
-        path != "C" && self.finder.why_unsupported(path).is_some()
+        path != "C" && self.finder.is_unsupported(path)
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {
-        let (_, reason) = PARTIAL.iter().find(|&&(path, _)| package == path && !self.serves_gos_library())?;
-        Some(self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
+        let reason = "the built-in package has only errors, signal names and common calls on files and the process";
+        let is_partial = package == "syscall" && !self.serves_gos_library();
+        is_partial.then(|| self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {

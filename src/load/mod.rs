@@ -42,27 +42,6 @@ use crate::failure::describe;
 /// The import path of files that are named on the command line, or are in no module.
 pub const COMMAND_LINE_PATH: &str = "command-line-arguments";
 
-/// Packages that can't work on one thread without cgo, with the reason. Each stands for those below it too.
-const UNSUPPORTED: [(&str, &str); 13] = [
-    ("C", "goesc has no cgo"),
-    ("runtime/cgo", "goesc has no cgo"),
-    ("plugin", "goesc has no cgo"),
-    ("net/http", "goesc has no networking"),
-    ("crypto/tls", "goesc has no networking"),
-    ("log/syslog", "goesc has no networking"),
-    ("golang.org/x/sys/unix", "goesc makes no raw system calls"),
-    ("os/exec", "goesc starts no child processes"),
-    ("os/signal", "goesc handles no signals"),
-    ("runtime/pprof", "use -memprofile or --stats"),
-    ("runtime/trace", "goesc has no execution tracer"),
-    ("runtime/metrics", "use runtime.ReadMemStats or --stats"),
-    ("testing/synctest", "goesc's scheduler has no fake clock"),
-];
-
-/// Standard packages that have no assembly, but whose usual files call into Go's runtime. Each has the tag that selects
-/// its portable files.
-const TIED_TO_THE_RUNTIME: [(&str, &str); 1] = [("hash/maphash", "purego")];
-
 /// The one package outside the standard library that has an overlay. Its assembly makes system calls.
 const RAW_CALLS: &str = "golang.org/x/sys/unix";
 
@@ -141,10 +120,9 @@ impl PackageFinder {
         (self.library() == Library::Go).then(|| library::overlay(path))?
     }
 
-    fn why_unsupported(&self, path: &str) -> Option<&'static str> {
-        let original = path.rsplit("/vendor/").next().unwrap_or(path);
-        let reasons = if self.library() == Library::Go { &UNSUPPORTED[..2] } else { &UNSUPPORTED };
-        reasons.iter().find_map(|&(prefix, reason)| below(original, prefix).map(|_| reason))
+    /// Whether Go has the package, or may have, and goesc can't load it.
+    fn is_unsupported(&self, path: &str) -> bool {
+        needs_cgo(path) || self.library() == Library::Builtin && may_be_standard(path) && self.find(path).is_err()
     }
 
     pub fn portable_packages(&self) -> Vec<String> {
@@ -164,16 +142,15 @@ impl PackageFinder {
         if let Some(files) = self.built_in(path) {
             return Ok(Found::BuiltIn(files));
         }
-        if let Some(reason) = self.why_unsupported(path) {
-            return Err(format!("package {path} is not supported: {reason}"));
+        if needs_cgo(path) {
+            return Err(format!("package {path} is not supported: goesc has no cgo"));
         }
-        let may_be_standard = !path.split('/').next().unwrap_or(path).contains('.');
-        if may_be_standard && let Some(meta) = self.find_standard(path) {
+        if may_be_standard(path) && let Some(meta) = self.find_standard(path) {
             return Ok(Found::OnDisk(meta));
         }
         let project = self.project()?;
         project.find(path)?.map(Found::OnDisk).ok_or_else(|| match &self.standard {
-            _ if !may_be_standard => project.explain_missing(path),
+            _ if !may_be_standard(path) => project.explain_missing(path),
             Standard::Go { source, .. } => format!("package {path} is not in std ({})", source.join(path).display()),
             Standard::BuiltIn { reason } => format!("package {path} is not built into goesc, and {reason}"),
         })
@@ -210,15 +187,11 @@ impl PackageFinder {
 
     /// How to choose a package's files, if those that Go chooses can't run.
     fn fallback(&self, meta: &PackageMeta, native: &Folder, tags: Tags) -> Result<Option<Fallback>, String> {
-        if self.overlay(meta).is_some() {
+        if !native.defines_assembly || self.overlay(meta).is_some() {
             return Ok(None);
         }
-        if !native.defines_assembly {
-            let tied = TIED_TO_THE_RUNTIME.iter().find(|&&(path, tag)| path == meta.import_path && tags.is_free(tag));
-            return Ok(tied.map(|(_, tag)| Fallback::with_tag(tag, tags)));
-        }
         if self.is_standard(meta) {
-            // Where Go's library has no tag, it asks the CPU before it calls assembly. The built-in `internal/cpu` says no.
+            // Where Go's library has no tag, it asks the CPU before it calls assembly. Here the answer is no.
             return Fallback::find(&meta.folder, tags, &[]);
         }
         // With no fallback the package keeps its files, and only a call of the assembly fails.
@@ -246,6 +219,14 @@ impl PackageFinder {
             _ => path.display().to_string(),
         }
     }
+}
+
+fn needs_cgo(path: &str) -> bool {
+    matches!(path, "C" | "runtime/cgo")
+}
+
+fn may_be_standard(path: &str) -> bool {
+    !path.split('/').next().unwrap_or(path).contains('.')
 }
 
 /// The rest of an import path, if it is `prefix` or below it.

@@ -126,7 +126,7 @@ impl PackageFinder {
         let is_library = |path: &String| {
             !matches!(path.split('/').next(), Some("" | "cmd" | "builtin" | "unsafe"))
                 && self.built_in(path).is_none()
-                && self.why_unsupported(path).is_none()
+                && !super::needs_cgo(path)
         };
         let paths = folders.iter().filter_map(|folder| within(folder, &source)).filter(is_library);
         let metas = paths.filter(|path| matches(pattern, path)).filter_map(|path| self.find_standard(&path));

@@ -26,10 +26,6 @@ pub struct Fallback {
 }
 
 impl Fallback {
-    pub fn with_tag(tag: &str, native: Tags) -> Self {
-        Self { added: vec![tag.to_owned()], architecture: native.architecture }
-    }
-
     pub fn tags<'t>(&'t self, native: Tags<'t>) -> Tags<'t> {
         Tags { fallback: &self.added, architecture: self.architecture, ..native }
     }

@@ -13,7 +13,7 @@ use goesc_syntax::{Parser, SourceMap, Symbol};
 use super::file::{self, Contents, Directory, Entry, Extent};
 use super::stamps::Stamp;
 use crate::load::folder::source_names;
-use crate::load::{FileHeader, GoFile, Imports, PackageFinder, embed, within};
+use crate::load::{FileHeader, GoFile, Imports, PackageFinder, embed, needs_cgo, within};
 use crate::report;
 
 /// Writes the index of the library in `source` to `out`, which is empty.
@@ -24,7 +24,7 @@ pub fn make(source: &Path, out: &File) -> Result<(), String> {
         .into_iter()
         .filter_map(|path| Some((path, read_package(&finder, &arena, path.as_str())?)))
         .collect();
-    let mut roots: Vec<Symbol> = read.keys().copied().filter(|path| is_root(&finder, path.as_str())).collect();
+    let mut roots: Vec<Symbol> = read.keys().copied().filter(|path| is_root(path.as_str())).collect();
     // A run reads what is left out from the installation, and then says what is wrong with it.
     let mut packages = loop {
         match digest(&finder, &roots) {
@@ -67,9 +67,9 @@ pub fn make(source: &Path, out: &File) -> Result<(), String> {
 }
 
 /// The packages that a program or the main package of its tests may import.
-fn is_root(finder: &PackageFinder, path: &str) -> bool {
+fn is_root(path: &str) -> bool {
     let is_public = path.split('/').all(|part| part != "internal" && part != "vendor");
-    (is_public || path == "testing/internal/testdeps") && finder.why_unsupported(path).is_none()
+    (is_public || path == "testing/internal/testdeps") && !needs_cgo(path)
 }
 
 fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Symbol> {
@@ -78,7 +78,7 @@ fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Sym
     let root = PackageSource { path: Symbol::BLANK, files, origin: Origin::User, version: LATEST_VERSION };
     let imports = Box::new(Imports::new(finder, &sources));
     let program = Program::new(Parser::new(&arena, &sources), imports, root, Options::default());
-    program.ok().expect("an empty package is valid").digest(roots).map_err(|(root, errors)| {
+    program.expect("an empty package is valid").digest(roots).map_err(|(root, errors)| {
         report::to_stderr(&format!("goesc: {root} is left out of the index: {}\n", errors[0].to_text(&sources)));
         root
     })

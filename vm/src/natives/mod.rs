@@ -48,8 +48,6 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "crypto/internal/fips140/subtle" => with_env(plain::crypto::vectors::find_subtle(name)),
         "crypto/md5" => with_env(plain::crypto::hashes::find_md5(name)),
         "crypto/sha1" => with_env(plain::crypto::hashes::find_sha1(name)),
-        // Go's runtime gives this function its body.
-        "crypto/rand" if name == "fatal" => with_machine(rt::find("Fatal")),
         "errors" => with_env(plain::errors::find(name)),
         "fmt" => with_machine(fmt::find(name)),
         "hash/crc32" => with_env(plain::crypto::hashes::find_crc32(name)),
