@@ -145,7 +145,9 @@ impl PackageFinder {
         if needs_cgo(path) {
             return Err(format!("package {path} is not supported: goesc has no cgo"));
         }
-        if may_be_standard(path) && let Some(meta) = self.find_standard(path) {
+        if may_be_standard(path)
+            && let Some(meta) = self.find_standard(path)
+        {
             return Ok(Found::OnDisk(meta));
         }
         let project = self.project()?;

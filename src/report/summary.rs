@@ -48,7 +48,12 @@ fn totals(stats: &Stats) -> Vec<String> {
     };
     let pauses = (gc.cycles > 0).then(|| format!(", {} paused, {} at most", time(gc.pause_ns), time(gc.max_pause_ns)));
     vec![
-        format!("goesc: --escape={}, --std={}, inlining {inlining}, ran for {}{ending}", stats.escape, stats.std, time(stats.wall_ns)),
+        format!(
+            "goesc: --escape={}, --std={}, inlining {inlining}, ran for {}{ending}",
+            stats.escape,
+            stats.std,
+            time(stats.wall_ns)
+        ),
         format!("heap   {}; peak {}", amount(heap.objects, heap.bytes), size(heap.peak_bytes)),
         format!("stack  {}; peak {}", amount(stack.objects, stack.bytes), size(stack.peak_bytes)),
         format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()),

@@ -13,6 +13,7 @@ mod docs;
 mod explain;
 mod go_list;
 mod html;
+#[cfg(not(feature = "live-std"))]
 mod index;
 mod machine;
 mod models;
