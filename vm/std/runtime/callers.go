@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"internal/installation"
 	"internal/rt"
 	"unsafe"
 )
@@ -14,6 +15,39 @@ func callers(skip int, pcs []uintptr) int
 func entryOf(pc uintptr) uintptr
 func nameOf(pc uintptr) string
 func placeOf(pc uintptr) (file string, line int)
+
+// sourceOf puts goesc's own files, whose names are relative, under GOROOT. Loggers know the library's frames by that.
+//
+//go:nosplit
+func sourceOf(pc uintptr) (file string, line int) {
+	file, line = placeOf(pc)
+	if installation.Root == "" || !isOwnFile(file, pc) {
+		return file, line
+	}
+	rt.BeginUncounted()
+	whole := wholePaths[file]
+	if whole == "" {
+		whole = installation.Root + "/src/" + file
+		wholePaths[file] = whole
+	}
+	rt.EndUncounted()
+	return whole, line
+}
+
+// goesc's own files are named from their package's path. Any other relative name comes from a //line comment.
+func isOwnFile(file string, pc uintptr) bool {
+	slash := len(file) - 1
+	for slash > 0 && file[slash] != '/' {
+		slash--
+	}
+	if slash <= 0 || file[0] == '/' {
+		return false
+	}
+	name := nameOf(entryOf(pc))
+	return len(name) > slash && name[:slash] == file[:slash] && name[slash] == '.'
+}
+
+var wholePaths = map[string]string{}
 
 //go:noescape
 func traces(buffer []byte, all bool) int
@@ -39,7 +73,7 @@ func Caller(skip int) (pc uintptr, file string, line int, ok bool) {
 	// Go makes a slice for the counter, and a Frames to describe it.
 	rt.Match(int(unsafe.Sizeof(found)))
 	rt.Match(int(unsafe.Sizeof(Frames{})))
-	file, line = placeOf(found[0])
+	file, line = sourceOf(found[0])
 	return found[0], file, line, true
 }
 
@@ -86,7 +120,7 @@ func (f *Func) Name() string {
 func (f *Func) Entry() uintptr { return f.entry }
 
 // FileLine returns the place in the source of pc.
-func (f *Func) FileLine(pc uintptr) (file string, line int) { return placeOf(pc) }
+func (f *Func) FileLine(pc uintptr) (file string, line int) { return sourceOf(pc) }
 
 // A Frame describes one call.
 type Frame struct {
@@ -114,7 +148,7 @@ func (ci *Frames) Next() (frame Frame, more bool) {
 		ci.remaining = ci.remaining[1:]
 		if f := FuncForPC(pc); f != nil {
 			frame = Frame{PC: max(pc-1, f.entry), Func: f, Function: f.Name(), Entry: f.entry}
-			frame.File, frame.Line = placeOf(pc)
+			frame.File, frame.Line = sourceOf(pc)
 		}
 	}
 	return frame, len(ci.remaining) > 0
