@@ -142,7 +142,8 @@ impl Search<'_, '_, '_> {
     fn enter(&mut self, visit: &Reached, call: Call, func: FuncId) {
         let entry = visit.library.or(call.context.library).unwrap_or(LibraryCall { callee: func, pos: call.pos });
         let library = is_library(self.hunter.program, func).then_some(entry);
-        let is_exempt = self.hunter.program.ir().funcs[func].traits.allocates_nothing_in_go;
+        let traits = self.hunter.program.ir().funcs[func].traits;
+        let is_exempt = traits.allocates_nothing_in_go || (traits.only_appends && self.forbidden.allows_growth);
         if !is_exempt && self.seen.insert((func, library)) {
             let mut calls = through(visit, call).calls;
             calls.extend(library.is_none().then_some((func, call.pos)));

@@ -21,6 +21,7 @@ pub enum Fact {
     CheapInGo,
     CopiesStrings,
     AllocatesNothingInGo,
+    OnlyAppends,
     OutdoesSummary,
     Modelled(Model),
     Makes(Maker),
@@ -170,6 +171,9 @@ pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
         (Makes(PrintedString), &["Sprint", "Sprintf", "Sprintln"]),
         (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
         (Makes(PrintedBytes), &["Append", "Appendf", "Appendln"]),
+    ]),
+    ("internal/strconv", &[
+        (OnlyAppends, &["AppendInt", "AppendUint"]),
     ]),
     ("internal/sync", &[
         // A lock's address is handed to the scheduler, which has it only while a caller waits.
