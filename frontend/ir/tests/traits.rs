@@ -25,11 +25,16 @@ fn traits(origin: Origin, path: &str, text: &str, name: &str) -> Vec<Traits> {
     lowerer.ir.funcs.values().iter().map(|func| func.traits).collect()
 }
 
+/// What any function has that is declared without a body.
+fn bodyless() -> Traits {
+    Traits { keeps_uintptrs_alive: true, ..Traits::default() }
+}
+
 #[test]
 fn a_namesake_of_a_standard_package_is_nothing_special() {
     for origin in [Origin::User, Origin::Dependency] {
         for (path, name) in [("math", "Floor"), ("runtime", "gopanic"), ("fmt", "Println"), ("reflect", "Copy")] {
-            assert_eq!(traits(origin, path, &format!("//go:nosplit\nfunc {name}()"), name), [Traits::default()]);
+            assert_eq!(traits(origin, path, &format!("//go:nosplit\nfunc {name}()"), name), [bodyless()]);
         }
     }
 }
@@ -40,7 +45,7 @@ fn gos_own_source_gets_only_what_is_true_of_it() {
     let intrinsic = Some(Intrinsic::Floor);
     assert_eq!(
         floor,
-        [Traits { intrinsic, is_standard: true, is_cheap_in_go: true, is_small_in_go: true, ..Traits::default() }]
+        [Traits { intrinsic, is_standard: true, is_cheap_in_go: true, is_small_in_go: true, ..bodyless() }]
     );
     let [gos, ours] = [Origin::Standard, Origin::BuiltIn].map(|it| traits(it, "fmt", "func Fprint() {}", "Fprint")[0]);
     assert!(gos.model.is_some() && gos.model == ours.model && gos.is_read_by_precise && gos.recorded.is_none());
