@@ -48,6 +48,7 @@ pub struct Imports<'a> {
     /// The index knows the library without any test files, so it isn't used for a build that has some.
     index: Option<&'a Index>,
     digests: HashMap<Symbol, &'static Digest>,
+    root: Option<Symbol>,
     total_bytes: usize,
 }
 
@@ -64,6 +65,7 @@ impl<'a> Imports<'a> {
             overlays,
             index: finder.standard.index(),
             digests,
+            root: None,
             total_bytes: 0,
         }
     }
@@ -71,7 +73,9 @@ impl<'a> Imports<'a> {
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
     pub fn add_root(&mut self, package: Package) -> Result<PackageSource, String> {
         let is_program = package.files.first().is_some_and(|file| FileHeader::read(&file.bytes).package == "main");
-        let source = self.add(Symbol::new(if is_program { "main" } else { &package.meta.import_path }), package)?;
+        let path = Symbol::new(if is_program { "main" } else { &package.meta.import_path });
+        self.root = Some(path);
+        let source = self.add(path, package)?;
         self.own_files.extend(&source.files);
         Ok(source)
     }
@@ -150,8 +154,10 @@ impl<'a> Imports<'a> {
     }
 
     fn add_overlay(&mut self, path: Symbol, meta: &PackageMeta) -> Vec<FileId> {
-        // A package's test program and its external tests share its folder, but not its overlay.
-        let overlay = self.finder.overlay(meta).filter(|_| path == meta.import_path.as_str());
+        // A package's test program and its external tests share its folder, but not its overlay. A library at the root
+        // is only analysed, and the answers are to be about Go's own code.
+        let overlay =
+            self.finder.overlay(meta).filter(|_| path == meta.import_path.as_str() && self.root != Some(path));
         let files = overlay.map_or(Vec::new(), |overlay| library::add(self.sources, path, overlay).files);
         self.overlays.extend(&files);
         files
@@ -279,7 +285,9 @@ impl Loader for Imports<'_> {
     }
 
     fn has_assembly(&self, path: Symbol) -> bool {
-        self.on_disk.get(&path).is_some_and(|meta| self.finder.has_assembly(meta))
+        self.on_disk
+            .get(&path)
+            .is_some_and(|meta| self.finder.has_assembly(meta) || self.finder.overlay(meta).is_some())
     }
 
     fn serves_gos_library(&self) -> bool {
@@ -288,7 +296,7 @@ impl Loader for Imports<'_> {
 
     fn is_unsupported(&self, path: &str) -> bool {
         // An unsupported import fails only when it is used. "C" fails at once, since C code may run without a call.
-        path != "C" && self.finder.is_unsupported(path)
+        path != "C" && !self.supplied.contains_key(&Symbol::new(path)) && self.finder.is_unsupported(path)
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {

@@ -186,17 +186,18 @@ func (v Value) Method(i int) Value {
 	if uint(i) >= uint(len(methods)) {
 		panic("reflect: Method index out of range")
 	}
-	receiver, m := v.bound(), &methods[i]
+	// A type that has methods is not that of an unbound Value.
+	m := &methods[i]
 	if v.Kind() == Interface && v.IsNil() {
 		panic("reflect: Method on nil interface value")
 	} else if m.unbound == nil {
 		v.typ.lasting().describeMethod(m)
 	}
 	flags := flag(Func) | unbound | v.inherited() | flag(uintptr(unsafe.Pointer(m)))<<methodShift
-	if receiver.flag&indirect != 0 {
+	if v.flag&indirect != 0 {
 		flags |= receiverIndirect
 	}
-	return Value{m.bound.lasting(), receiver.ptr, flags}
+	return Value{m.bound.lasting(), v.ptr, flags}
 }
 
 // method takes apart a Value that is unbound.

@@ -311,7 +311,11 @@ func (v Value) target(method string) unsafe.Pointer {
 	case Pointer, Slice, String, Map, Chan, UnsafePointer:
 		return v.word()
 	case Func:
-		pc := rt.FuncPC(v.bound().word())
+		if v.flag&unbound != 0 {
+			// The code is the same for any receiver, so none need escape.
+			v = Value{v.typ, nil, v.flag}.bind()
+		}
+		pc := rt.FuncPC(v.word())
 		return *(*unsafe.Pointer)(unsafe.Pointer(&pc))
 	}
 	panic(v.wrongKind(method))

@@ -7,7 +7,7 @@ use crate::analyse;
 use crate::recorded::find;
 
 /// These are read from Go's own source.
-const NOT_BUILT_IN: [&str; 3] = ["encoding/binary", "internal/byteorder", "internal/synctest"];
+const NOT_BUILT_IN: [&str; 4] = ["encoding/binary", "internal/abi", "internal/byteorder", "internal/synctest"];
 
 #[test]
 fn every_row_names_a_function_and_every_model_fits_its_parameters() {
