@@ -182,7 +182,7 @@ func (v Value) NumMethod() int { return v.typeIf(v.flag != 0, "NumMethod").NumMe
 
 // Method returns the method with index i, bound to v.
 func (v Value) Method(i int) Value {
-	methods := v.typeIf(v.flag != 0, "Method").methods()
+	methods := v.typeIf(v.flag != 0, "Method").lasting().methods()
 	if uint(i) >= uint(len(methods)) {
 		panic("reflect: Method index out of range")
 	}

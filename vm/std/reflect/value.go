@@ -313,7 +313,7 @@ func (v Value) target(method string) unsafe.Pointer {
 	case Func:
 		if v.flag&unbound != 0 {
 			// The code is the same for any receiver, so none need escape.
-			v = Value{v.typ, nil, v.flag}.bind()
+			v = Value{v.typ.lasting(), nil, v.flag}.bind()
 		}
 		pc := rt.FuncPC(v.word())
 		return *(*unsafe.Pointer)(unsafe.Pointer(&pc))
