@@ -48,7 +48,8 @@ def workloads(setup: Setup) -> str:
 def start_up(setup: Setup) -> str:
     script = setup.scratch / "hello.go"
     commands: dict[str, Command] = {
-        "`goesc run`": [setup.goesc, "run", script],
+        "`goesc run`, with Go's library and its index": [setup.goesc, "run", script],
+        "`goesc run --std=builtin`": [setup.goesc, "run", "--std=builtin", script],
         "`yaegi run`": ["yaegi", "run", script],
         "`go run`, after an edit": ["go", "run", script],
     }
