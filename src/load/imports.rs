@@ -31,6 +31,12 @@ const WELL_KNOWN: [&str; 14] = [
     "text/template",
 ];
 
+/// Built-in packages that have only a part of Go's, and what to say of the rest.
+const PARTIAL: [(&str, &str); 2] = [
+    ("net", "the built-in package has no networking, for which Go's own library must serve"),
+    ("syscall", "the built-in package has only errors, signal names and common calls on files and the process"),
+];
+
 /// A position is a 32-bit offset into all the source of a run.
 const MAX_TOTAL_BYTES: usize = 2 << 30;
 
@@ -300,9 +306,8 @@ impl Loader for Imports<'_> {
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {
-        let reason = "the built-in package has only errors, signal names and common calls on files and the process";
-        let is_partial = package == "syscall" && !self.serves_gos_library();
-        is_partial.then(|| self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
+        let (_, reason) = PARTIAL.iter().find(|&&(path, _)| package == path && !self.serves_gos_library())?;
+        Some(self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {

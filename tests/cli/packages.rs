@@ -257,7 +257,7 @@ fn a_missing_package_causes_no_further_errors() {
 
 #[test]
 fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
-    let library = "package p\nimport \"net\"\nimport \"os/exec\"\nvar V = 4\nvar last *exec.Cmd\n\
+    let library = "package p\nimport \"net\"\nimport \"os/exec\"\nvar V = net.IPv4len\nvar last *exec.Cmd\n\
                    func Dial() { net.Dial(\"\", \"\") }\nfunc Run() { exec.Command(\"\") }\n";
     let scratch = Scratch::new(&[
         ("go.mod", "module m\ngo 1.26\nrequire x.io/p v1.0.0\n"),
@@ -265,12 +265,13 @@ fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
         ("go/pkg/mod/x.io/p@v1.0.0/p.go", library),
     ]);
     scratch.goesc(&["run", "."]).prints("4\n");
-    for (call, place, path) in
-        [("Dial", "p.go:2:8: package net", "net"), ("Run", "p.go:3:8: package os/exec", "os/exec")]
-    {
+    for (call, place, path) in [
+        ("Dial", "p.go:6:19: net.Dial is not supported", "net"),
+        ("Run", "p.go:3:8: package os/exec is not built into goesc", "os/exec"),
+    ] {
         scratch.write("a.go", &printing("x.io/p").replace("fmt.Println(p.V)", &format!("fmt.Println(); p.{call}()")));
         let chain = format!("main imports x.io/p imports {path}");
-        scratch.goesc(&["run", "."]).refuses(&[&format!("{place} is not built into goesc"), &chain]);
+        scratch.goesc(&["run", "."]).refuses(&[place, &chain]);
     }
     scratch.write("a.go", &printing("x.io/p"));
     scratch.write("go/pkg/mod/x.io/p@v1.0.0/q.go", "package p\n\nimport _ \"net/http/pprof\"\n");
