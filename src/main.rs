@@ -2,9 +2,6 @@
 
 use goesc_runtime::memory;
 
-#[global_allocator]
-static ALLOCATOR: memory::Allocator = memory::Allocator;
-
 fn main() {
     memory::prepare();
     goesc::main()

@@ -7,11 +7,7 @@ use criterion::Criterion;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
 use goesc_library::BuiltIns;
-use goesc_runtime::memory::Allocator;
 use goesc_syntax::{Parser, SourceMap, Symbol};
-
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
 
 /// Few samples, since each is long.
 pub fn criterion() -> Criterion {

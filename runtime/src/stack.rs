@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::memory::{Block, hints};
 use crate::value::Address;
 
-const GROWTH: usize = 4;
 const MAX_CHUNK_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,7 @@ impl Stack {
             self.current = index;
             return Ok(caller.end as Address);
         }
-        let wanted = (chunk.size() * GROWTH).min(MAX_CHUNK_BYTES).max(size * 2);
+        let wanted = (chunk.size() * 2).min(MAX_CHUNK_BYTES).max(size * 2);
         if self.chunks.get(index + 1).is_none_or(|next| next.size() < size) {
             self.truncate(index + 1);
             if self.bytes + size > limit {

@@ -105,6 +105,65 @@ fn counts_by_row_in_gos_size_classes() {
     assert_eq!(heap.census().len(), 5);
 }
 
+/// Objects of many sizes, layouts and rows come and go, so that pages are swept, half filled, reused and freed.
+#[test]
+fn reused_memory_is_zero_and_survivors_keep_their_contents() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let (mut heap, integer) = (Heap::default(), TypeDesc::shape(Kind::Int));
+    let types = [integer, TypeDesc::shape(Kind::Uint64), TypeDesc::record(&[integer, pointer()])];
+    let mut kept: Vec<(Address, usize, u32)> = Vec::new();
+    for round in 0..40 {
+        let longest = 1 << random.u32(..9);
+        for _ in 0..random.usize(..4000) {
+            let (ty, len, row) = (types[random.usize(..3)], random.usize(1..=longest), random.u32(..=round % 3));
+            let object = heap.new_array(ty, len, Booking::in_heap(row)).unwrap();
+            let words = unsafe { std::slice::from_raw_parts_mut(object.cast::<usize>(), len * ty.size / WORD) };
+            assert!(words.iter().all(|&word| word == 0));
+            words.fill(object as usize);
+            kept.push((object, words.len(), row));
+        }
+        let survival = [0.0, 0.02, 0.5, 0.95][random.usize(..4)];
+        let dead = Vec::from_iter(kept.extract_if(.., |_| random.f64() >= survival));
+        collect(&mut heap, &Vec::from_iter(kept.iter().map(|&(object, ..)| object))).unwrap();
+        if round % 7 == 0 {
+            heap.release_unused();
+        }
+        assert!(dead.iter().all(|&(object, ..)| heap.object_at(object).is_none()));
+        let mut by_row = [0; 3];
+        heap.census().iter().for_each(|survivors| by_row[survivors.row as usize] += survivors.count.objects);
+        assert_eq!(by_row, [0, 1, 2].map(|row| kept.iter().filter(|one| one.2 == row).count() as u64));
+        for &(object, words, _) in &kept {
+            assert_eq!(heap.object_at(object.wrapping_add(words * WORD - 1)), Some(object));
+            let words = unsafe { std::slice::from_raw_parts(object.cast::<usize>(), words) };
+            assert!(words.iter().all(|&word| word == object as usize));
+        }
+    }
+}
+
+#[test]
+fn the_census_tells_apart_types_of_one_layout() {
+    let mut heap = Heap::default();
+    let types = [Kind::Int, Kind::Float64].map(TypeDesc::shape);
+    for (ty, row) in [(types[0], 0), (types[1], 0), (types[0], 7), (types[1], 7), (types[1], 7)] {
+        heap.new_object(ty, Booking::in_heap(row)).unwrap();
+    }
+    let census = Vec::from_iter(heap.census().iter().map(|one| (one.row, one.ty, one.count.objects)));
+    assert_eq!(census, [(0, None, 2), (7, Some(types[0]), 1), (7, Some(types[1]), 2)]);
+}
+
+#[test]
+fn garbage_takes_the_same_memory_again_in_rising_order() {
+    let mut heap = Heap::default();
+    let mut batch = || {
+        let objects = Vec::from_iter((0..500).map(|_| heap.new_object(pointer(), Booking::default()).unwrap()));
+        collect(&mut heap, &[]).unwrap();
+        objects
+    };
+    let first = batch();
+    assert!(first.is_sorted());
+    assert_eq!(batch(), first);
+}
+
 #[test]
 fn paces_by_the_live_bytes() {
     let mut heap = Heap::default();
@@ -128,7 +187,7 @@ fn a_small_heap_of_tiny_objects_is_bounded_by_its_real_size() {
         }
         heap.counters().bytes_in_use
     };
-    assert_eq!([1, 2, 4, 8].map(|words| bytes_when_due(words) >> 10), [1638, 2730, 4096, 4096]);
+    assert_eq!([1, 2, 4, 8].map(|words| bytes_when_due(words) >> 10), [2730, 4096, 4096, 4096]);
 }
 
 #[test]

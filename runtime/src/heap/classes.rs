@@ -12,7 +12,7 @@ pub(super) const SIZES: [u16; 68] = [
 
 /// Objects up to this size lie in a cell; larger ones own a buffer.
 pub(super) const MAX_CELL_BYTES: usize = 2048;
-pub(super) const CELL_CLASSES: usize = 39;
+pub(crate) const CELL_CLASSES: usize = 39;
 
 /// Go's largest allocation on amd64.
 pub const MAX_ALLOCATION: usize = 1 << 48;

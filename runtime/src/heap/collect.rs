@@ -5,9 +5,10 @@ use std::time::Instant;
 use hashbrown::HashMap;
 
 use super::counters::{Count, Cycle, Survivors};
-use super::mark::{Marking, Roots};
+use super::mark::{Roots, mark};
+use super::objects::Tag;
 use super::pace::Pace;
-use super::{Heap, OutOfMemory, Row, Settings};
+use super::{Heap, OutOfMemory, Settings};
 use crate::memory::hints;
 use crate::types::with_registry;
 
@@ -42,34 +43,24 @@ impl Heap {
 
     /// Gives the memory of the objects that have been freed back to the system.
     pub fn release_unused(&mut self) {
-        self.objects.shrink();
+        self.objects.pages.free_empty(usize::MAX);
+        self.objects.large.shrink();
         self.watches.shrink();
         crate::memory::release_unused();
     }
 
-    /// Runs a whole cycle. It fails if more survives than the settings allow.
+    /// Finds what is live, and settles the counters and the watches. Small objects are swept later, as allocation needs
+    /// their pages. It fails if more survives than the settings allow.
     ///
     /// # Safety
     /// An object that `roots` does not lead to is never used again.
     pub unsafe fn collect(&mut self, roots: &mut dyn Roots) -> Result<(), OutOfMemory> {
         let started = Instant::now();
         hints::grown_to(self.counters.bytes_in_use);
-        self.objects.sort();
-        let (live, root_bytes) = with_registry(|types| {
-            let mut marking = Marking::new(&mut self.objects, &mut self.watches, roots, types);
-            // SAFETY: the next line traces the root.
-            self.arena.mutate(|_, root| unsafe { root.begin(&mut marking) });
-            self.arena.finish_marking();
-            (marking.live, marking.root_bytes)
-        });
+        self.objects.large.sort();
+        let root_bytes = mark(&self.objects, &mut self.watches, roots);
         let marked = Instant::now();
-        if self.settings.stress {
-            // SAFETY: the objects are unreachable, and not yet swept.
-            self.objects.for_each_unmarked(|dead| unsafe { dead.start.write_bytes(POISON, dead.bytes) });
-        }
-        self.objects.retain_marked();
-        self.arena.finish_cycle();
-        debug_assert_eq!(self.arena.metrics().total_gc_count() as u64, live.objects);
+        let live = self.objects.retain_marked(self.settings.stress);
         self.counters.end_cycle(Cycle {
             number: self.counters.cycles() + 1,
             forced: !self.wants_collection(),
@@ -87,14 +78,13 @@ impl Heap {
 
     /// The objects that have not been freed, by row and type. Just after a collection, those are the live ones.
     pub fn census(&mut self) -> Vec<Survivors> {
-        let mut counts: HashMap<(Row, usize), Count> = HashMap::new();
-        self.objects.for_each_unmarked(|object| {
-            counts.entry((object.tag.row(), object.tag.type_index())).or_default().add(object.bytes);
-        });
+        let mut counts: HashMap<Tag, Count> = HashMap::new();
+        self.objects.for_each_tag(|tag, bytes| counts.entry(tag).or_default().add(bytes));
         let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_unstable_by_key(|&(key, _)| key);
+        counts.sort_unstable_by_key(|&(tag, _)| tag);
         with_registry(|types| {
-            counts.into_iter().map(|((row, ty), count)| Survivors { row, ty: types[ty], count }).collect()
+            let ty = |tag: Tag| tag.type_index().map(|index| types[index]);
+            counts.into_iter().map(|(tag, count)| Survivors { row: tag.row, ty: ty(tag), count }).collect()
         })
     }
 }

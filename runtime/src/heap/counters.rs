@@ -33,7 +33,8 @@ impl Count {
 #[derive(Clone, Copy, Debug)]
 pub struct Survivors {
     pub row: Row,
-    pub ty: Type,
+    /// The types of row zero are not told apart.
+    pub ty: Option<Type>,
     pub count: Count,
 }
 

@@ -1,23 +1,16 @@
-//! Marking: finds every heap object that the roots lead to, and tells the arena to keep it.
+//! Marking: finds every heap object that the roots lead to.
 //!
 //! Needs: every pointer in a root or in a reachable object is nil, or leads into a heap object, or into memory that
 //! the heap does not own.
-//! Ensures: each reachable object is marked in the index and traced in the arena.
-//! Method: a work list of plain addresses. One that leads into an unmarked object adds that object's pointers, found by
-//! the descriptor in its tag; one that leads out of the heap goes to the roots, since it may reach a stack object.
+//! Ensures: each reachable object has a mark.
+//! Method: a pointer that leads into an unmarked object marks it, and puts it on a work list if it has pointers. One that
+//! leads out of the heap goes to the roots, since it may reach a stack object.
 //! Ends because: an object is marked once, and the roots scan each stack object once.
 
-use std::cell::Cell;
-use std::ptr::NonNull;
-
-use gc_arena::Collect;
-use gc_arena::collect::Trace;
-
-use super::cell;
-use super::counters::Count;
 use super::objects::{Object, Objects};
 use super::watch::Watches;
-use crate::types::Type;
+use crate::memory::hints;
+use crate::types::{Type, for_each_in_mask};
 use crate::value::Address;
 
 /// A large array is scanned this many bytes at a time, which bounds the work list.
@@ -41,7 +34,8 @@ pub struct Marker {
 impl Marker {
     #[inline(always)]
     pub fn pointer(&mut self, address: Address) {
-        if !address.is_null() {
+        // The frames of a recursion often hold the same pointer.
+        if !address.is_null() && self.pending.last() != Some(&address) {
             self.pending.push(address);
         }
     }
@@ -57,137 +51,140 @@ impl Marker {
     }
 }
 
-/// A short queue before the work list, in which each address waits while its object is fetched into the cache.
-/// Marking is otherwise one cache miss after another.
-#[derive(Default)]
+/// A short object that has yet to be scanned: its start, and the mask of its pointers.
+type Short = (Address, u64);
+
+/// A queue before the work list, in which each object waits while it is fetched into the cache. Marking is otherwise one
+/// cache miss after another.
 struct Lookahead {
-    addresses: [Address; Lookahead::LEN],
+    objects: [Short; Lookahead::LEN],
     taken: usize,
     added: usize,
+    /// The latest object that had no others beside it.
+    alone: usize,
 }
 
 impl Lookahead {
-    const LEN: usize = 16;
+    const LEN: usize = 32;
+
+    fn new() -> Lookahead {
+        Lookahead { objects: [(std::ptr::null_mut(), 0); _], taken: 0, added: 0, alone: 0 }
+    }
 
     #[inline(always)]
-    fn next(&mut self, pending: &mut Vec<Address>) -> Option<Address> {
+    fn next(&mut self, waiting: &mut Vec<Short>) -> Option<Short> {
+        // A linked list has one object at a time. If they were made in a row, the step between two predicts the others.
+        if self.added == self.taken && waiting.len() <= 1 {
+            let (start, mask) = waiting.pop()?;
+            let step = (start as usize).wrapping_sub(std::mem::replace(&mut self.alone, start as usize));
+            hints::prefetch(start.wrapping_add(step.wrapping_mul(16)));
+            return Some((start, mask));
+        }
         while self.added - self.taken < Self::LEN
-            && let Some(address) = pending.pop()
+            && let Some(object) = waiting.pop()
         {
-            cell::prefetch(address);
-            self.addresses[self.added % Self::LEN] = address;
+            hints::prefetch(object.0);
+            hints::prefetch(object.0.wrapping_add(hints::CACHE_LINE));
+            self.objects[self.added % Self::LEN] = object;
             self.added += 1;
         }
-        (self.taken < self.added).then(|| {
-            self.taken += 1;
-            self.addresses[(self.taken - 1) % Self::LEN]
-        })
+        self.taken += 1;
+        Some(self.objects[(self.taken - 1) % Self::LEN])
     }
 }
 
-/// The root of the arena. During a cycle it points to the `Marking`, and tracing it does all the work.
-#[derive(Default)]
-pub(super) struct Root {
-    marking: Cell<Option<NonNull<Marking<'static>>>>,
-}
-
-impl Root {
-    /// # Safety
-    /// `marking` is left alone until the arena has traced its root, which happens before it is dropped.
-    pub unsafe fn begin(&self, marking: &mut Marking<'_>) {
-        self.marking.set(Some(NonNull::from(marking).cast()));
+/// Marks what is reachable, and fires the watches of what isn't. Returns what `Roots::scan` does.
+pub(super) fn mark(objects: &Objects, watches: &mut Watches, roots: &mut dyn Roots) -> usize {
+    let mut marking = Marking { objects, roots, marker: Marker::default(), short: Vec::new(), long: Vec::new() };
+    let root_bytes = marking.roots.scan(&mut marking.marker);
+    watches.scan(&mut marking.marker);
+    // What a finalizer's object points to must outlive it, so that finalizers run in the order of dependence.
+    for (object, _) in watches.finalized_objects().filter_map(|address| objects.find(address, false)) {
+        marking.scan_later(object);
     }
+    marking.drain();
+    watches.notice_unreachable(objects, &mut marking.marker);
+    marking.drain();
+    watches.notice_freed(objects);
+    root_bytes
 }
 
-// SAFETY: marking traces every `Gc` that Go code can still reach.
-unsafe impl<'gc> Collect<'gc> for Root {
-    fn trace<T: Trace<'gc>>(&self, tracer: &mut T) {
-        let mut marking = self.marking.take().expect("only Heap::collect starts a cycle");
-        // SAFETY: the promise made to `begin`.
-        unsafe { marking.as_mut() }.run(tracer);
-    }
-}
-
-pub(super) struct Marking<'a> {
-    objects: &'a mut Objects,
-    watches: &'a mut Watches,
+struct Marking<'a> {
+    objects: &'a Objects,
     roots: &'a mut dyn Roots,
-    types: &'a [Type],
     marker: Marker,
-    /// The parts of large arrays that are not yet scanned.
-    portions: Vec<(Address, usize, Type)>,
-    pub live: Count,
-    pub root_bytes: usize,
+    /// The work lists. A long object may be the rest of one.
+    short: Vec<Short>,
+    long: Vec<Object>,
 }
 
-impl<'a> Marking<'a> {
-    pub fn new(
-        objects: &'a mut Objects,
-        watches: &'a mut Watches,
-        roots: &'a mut dyn Roots,
-        types: &'a [Type],
-    ) -> Self {
-        let (marker, portions, live) = Default::default();
-        Marking { objects, watches, roots, types, marker, portions, live, root_bytes: 0 }
-    }
-
-    fn run<'gc>(&mut self, tracer: &mut impl Trace<'gc>) {
-        self.root_bytes = self.roots.scan(&mut self.marker);
-        self.watches.scan(&mut self.marker);
-        // What a finalizer's object points to must outlive it, so that finalizers run in the order of dependence.
-        for address in self.watches.finalized_objects() {
-            if let Some(object) = self.objects.find(address) {
-                self.scan_object(&object);
-            }
-        }
-        self.drain(tracer);
-        self.watches.notice_unreachable(self.objects, &mut self.marker);
-        self.drain(tracer);
-        self.watches.notice_freed(self.objects);
-    }
-
-    fn drain<'gc>(&mut self, tracer: &mut impl Trace<'gc>) {
-        let mut fetching = Lookahead::default();
+impl Marking<'_> {
+    fn drain(&mut self) {
+        let mut fetching = Lookahead::new();
         loop {
-            while let Some(address) = fetching.next(&mut self.marker.pending) {
-                self.follow(address, tracer);
+            while let Some((start, mask)) = fetching.next(&mut self.short) {
+                // SAFETY: the mask describes a live object.
+                for_each_in_mask(mask, start, &mut |slot| self.follow(unsafe { slot.read() }));
             }
-            let Some((start, bytes, ty)) = self.portions.pop() else { return };
-            self.scan_values(start, bytes, ty);
-        }
-    }
-
-    #[inline(always)]
-    fn follow<'gc>(&mut self, address: Address, tracer: &mut impl Trace<'gc>) {
-        let Some(object) = self.objects.find(address) else {
-            return self.roots.reach(address, &mut self.marker);
-        };
-        if self.objects.mark(&object) {
-            object.handle.keep(tracer);
-            self.live.add(object.bytes);
-            self.scan_object(&object);
-        }
-    }
-
-    #[inline(always)]
-    fn scan_object(&mut self, object: &Object) {
-        let ty = self.types[object.tag.type_index()];
-        if ty.has_pointers() {
-            self.scan_values(object.start, object.bytes, ty);
-        }
-    }
-
-    /// An object is scanned as an array of its type that fills the size class; what was never used is zero.
-    #[inline(always)]
-    fn scan_values(&mut self, start: Address, bytes: usize, ty: Type) {
-        let mut offset = 0;
-        while offset + ty.size <= bytes {
-            if offset >= PORTION_BYTES {
-                return self.portions.push((start.wrapping_add(offset), bytes - offset, ty));
+            if let Some(object) = self.long.pop() {
+                self.scan_portion(object);
+            } else if self.marker.pending.is_empty() {
+                return;
+            } else {
+                self.follow_pending();
             }
-            // SAFETY: the value lies within a live object of this type.
-            unsafe { self.marker.value(start.add(offset), ty) };
-            offset += ty.size;
+        }
+    }
+
+    /// Scans the first values of a long object, and leaves the rest for later.
+    fn scan_portion(&mut self, object: Object) {
+        let Object { start, bytes, ty, .. } = object;
+        let count = (bytes / ty.size).min(PORTION_BYTES.div_ceil(ty.size));
+        let scanned = count * ty.size;
+        if bytes - scanned >= ty.size {
+            self.long.push(Object { start: start.wrapping_add(scanned), bytes: bytes - scanned, ..object });
+        }
+        for value in (0..count).map(|index| start.wrapping_add(index * ty.size)) {
+            // SAFETY: the value lies within a live object of this layout.
+            ty.pointers.for_each(value, &mut |slot| self.follow(unsafe { slot.read() }));
+        }
+    }
+
+    /// Follows enough of the roots' pointers to keep the lookahead busy.
+    fn follow_pending(&mut self) {
+        while self.short.len() < 16 * Lookahead::LEN
+            && let Some(address) = self.marker.pending.pop()
+        {
+            self.follow(address);
+        }
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, address: Address) {
+        if !address.is_null() {
+            match self.objects.pages.find(address, true) {
+                Some((object, false)) => self.scan_later(object),
+                Some((_, true)) => {}
+                None => self.follow_elsewhere(address),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn follow_elsewhere(&mut self, address: Address) {
+        match self.objects.large.find(address, true) {
+            Some((object, false)) => self.scan_later(object),
+            Some((_, true)) => {}
+            None => self.roots.reach(address, &mut self.marker),
+        }
+    }
+
+    #[inline(always)]
+    fn scan_later(&mut self, object: Object) {
+        if object.mask != 0 {
+            self.short.push((object.start, object.mask));
+        } else if object.ty.has_pointers() {
+            self.long.push(object);
         }
     }
 }

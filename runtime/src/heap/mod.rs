@@ -1,32 +1,32 @@
 //! The garbage-collected heap.
 //!
-//! Every object is one `Gc` of a gc-arena: a cell of its size class, or the owner of a buffer if it is large.
+//! Every object is one `Gc` of a gc-arena: a cell of its size class in a `page`, or the owner of a buffer if it is `large`.
 //! Allocation never collects. It counts the bytes that Go would allocate, and once they pass the goal,
-//! `wants_collection` asks the machine to call `collect` at its next safepoint. A cycle runs whole, so there is no
-//! write barrier.
+//! `wants_collection` asks the machine to call `collect` at its next safepoint. Marking runs whole, so there is no
+//! write barrier. Sweeping is paid for by later allocations, and changes nothing that a program can see.
 
 mod cell;
 mod classes;
 mod collect;
 mod counters;
+mod directory;
+mod large;
 mod mark;
 mod objects;
 mod pace;
+mod page;
+mod pages;
 mod regions;
-mod starts;
 mod watch;
 
-use gc_arena::{Arena, Rootable};
-
-use cell::Tag;
-pub(crate) use cell::type_index;
-pub(crate) use classes::Fit;
 pub use classes::MAX_ALLOCATION;
+pub(crate) use classes::{CELL_CLASSES, Fit};
 pub use collect::POISON;
 pub use counters::{Count, Counters, Cycle, Survivors};
 pub use mark::{Marker, Roots};
-use objects::Objects;
+use objects::{Objects, Tag};
 use pace::Pace;
+use page::Format;
 pub use regions::{RegionId, RegionObject, Regions};
 pub use watch::{Finalizer, Watches};
 
@@ -35,7 +35,7 @@ use crate::types::Type;
 use crate::value::{Address, Element, Slice, Str, zero_base};
 
 /// A line of the statistics. Every allocation is counted in one; what they stand for is the caller's business.
-/// Rows index a vector, so they should be dense.
+/// Rows index a vector, so they should be dense. An object in any row but zero takes a word more, to remember it.
 pub type Row = u32;
 
 /// How an allocation is counted, and where it goes first.
@@ -76,7 +76,6 @@ impl Default for Settings {
 }
 
 pub struct Heap {
-    arena: Arena<Rootable![mark::Root]>,
     objects: Objects,
     counters: Counters,
     pace: Pace,
@@ -96,7 +95,6 @@ impl Default for Heap {
 impl Heap {
     pub fn new(settings: Settings) -> Heap {
         Heap {
-            arena: Arena::new(|_| mark::Root::default()),
             objects: Objects::default(),
             counters: Counters::default(),
             pace: Pace::new(&settings, &Counters::default()),
@@ -113,7 +111,7 @@ impl Heap {
 
     /// The start of the heap object that `address` points into.
     pub fn object_at(&mut self, address: Address) -> Option<Address> {
-        self.objects.find(address).map(|object| object.start)
+        self.objects.find(address, false).map(|(object, _)| object.start)
     }
 
     /// Allocates a zeroed `ty`.
@@ -179,9 +177,7 @@ impl Heap {
 
     #[inline(always)]
     fn allocate_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
-        let tag = Tag::new(row, ty, fit.class);
-        let object = self.arena.mutate(|mutation, _| cell::new_cell(mutation, fit.class, tag));
-        self.objects.add_cell(object);
+        let object = self.objects.pages.allocate(Format { ty, class: fit.class }, Tag::new(row, ty))?;
         self.counters.count(row, fit.bytes);
         Ok(object)
     }
@@ -193,9 +189,9 @@ impl Heap {
             return Err(OutOfMemory);
         }
         hints::grown_to(self.counters.bytes_in_use + fit.bytes);
-        let (object, handle) =
-            self.arena.mutate(|mutation, _| cell::new_buffer(mutation, fit.bytes)).ok_or(OutOfMemory)?;
-        self.objects.add_large(object, fit.bytes, Tag::new(row, ty, 0), handle);
+        // Otherwise a heap that turns from small objects to large ones would hold memory for both.
+        self.objects.pages.make_way_for(fit.bytes);
+        let object = self.objects.large.allocate(ty, fit.bytes, Tag::new(row, ty))?;
         self.counters.count(row, fit.bytes);
         Ok(object)
     }

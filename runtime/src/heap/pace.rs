@@ -1,15 +1,14 @@
 //! When the next collection is due.
 //!
 //! As in Go, the heap may grow by GOGC percent of what was live, and a small heap may always reach a minimum. Cells
-//! have headers that Go's objects lack, so a minimum's worth of the smallest ones would take four times its size; the
+//! have headers that Go's objects lack, so a minimum's worth of the smallest ones would take three times its size; the
 //! minimum therefore also counts as reached when the real memory is twice as large.
 
+use super::cell::HEADER;
 use super::{Counters, Settings};
 
 /// The goal of a small heap at GOGC=100.
 const MINIMUM_GOAL: usize = 4 << 20;
-/// What a cell adds to an object: its header and tag, and the allocator's rounding.
-const CELL_OVERHEAD: usize = 32;
 
 /// Invariant: `earliest <= goal`.
 #[derive(Clone, Copy)]
@@ -47,7 +46,6 @@ impl Pace {
     #[inline(always)]
     pub fn is_due(&self, counters: &Counters) -> bool {
         let bytes = counters.bytes_in_use;
-        bytes >= self.earliest
-            && (bytes >= self.goal || bytes + counters.objects_in_use * CELL_OVERHEAD >= self.footprint)
+        bytes >= self.earliest && (bytes >= self.goal || bytes + counters.objects_in_use * HEADER >= self.footprint)
     }
 }

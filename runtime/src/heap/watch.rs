@@ -74,12 +74,12 @@ impl Watches {
         records.chain(finalized).chain(&self.due_cleanups).for_each(|&address| marker.pointer(address));
     }
 
-    pub(super) fn finalized_objects(&self) -> Vec<Address> {
-        self.finalizers.keys().copied().collect()
+    pub(super) fn finalized_objects(&self) -> impl Iterator<Item = Address> {
+        self.finalizers.keys().copied()
     }
 
     /// Clears the weak pointers to unmarked objects, and revives those that have a finalizer.
-    pub(super) fn notice_unreachable(&mut self, objects: &mut Objects, marker: &mut Marker) {
+    pub(super) fn notice_unreachable(&mut self, objects: &Objects, marker: &mut Marker) {
         for (_, record) in self.weak.extract_if(.., |&target, _| objects.is_unmarked(target)) {
             // SAFETY: the promise made to `add_weak`; the record is a root.
             unsafe { record.cast::<usize>().write(0) };
@@ -91,7 +91,7 @@ impl Watches {
     }
 
     /// Fires the cleanups of the objects that are about to be freed.
-    pub(super) fn notice_freed(&mut self, objects: &mut Objects) {
+    pub(super) fn notice_freed(&mut self, objects: &Objects) {
         let fired = self.cleanups.extract_if(.., |_, &mut (object, _)| object.is_null() || objects.is_unmarked(object));
         self.due_cleanups.extend(fired.map(|(_, (_, record))| record));
     }

@@ -6,12 +6,10 @@
 
 use super::key::Key;
 use super::layout::MapType;
-use crate::memory::hints;
+use crate::memory::hints::{self, CACHE_LINE};
 use crate::value::{Address, WORD};
 
 pub(super) const SLOTS: usize = 8;
-
-const CACHE_LINE: usize = 64;
 
 /// Zero, so that new memory is an empty table.
 const EMPTY: u8 = 0;

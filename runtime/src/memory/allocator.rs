@@ -1,6 +1,6 @@
 //! The process's allocator: mimalloc, with Go's fatal error in place of Rust's abort.
 //!
-//! Most allocations can't report a failure: a `Gc`, or a vector that grows. So some memory is kept in reserve. The first
+//! Most allocations can't report a failure: a box, or a vector that grows. So some memory is kept in reserve. The first
 //! failure spends it, and the machine soon notices and ends the run with stack traces and reports. If the reserve is
 //! not enough, the process ends at once with the message alone.
 
@@ -11,6 +11,8 @@ use std::sync::atomic::{AtomicBool, AtomicPtr};
 
 use mimalloc::MiMalloc;
 
+use super::loans;
+
 const RESERVE: Layout = Layout::new::<[u8; 16 << 20]>();
 /// mimalloc asks the system for a gigabyte at a time. Under a cap that would leave nothing for large objects, which
 /// are mapped apart.
@@ -20,15 +22,19 @@ static RESERVED: AtomicPtr<u8> = AtomicPtr::new(ptr::null_mut());
 static EXHAUSTED: AtomicBool = AtomicBool::new(false);
 static REPORTED: AtomicBool = AtomicBool::new(false);
 
-/// For `#[global_allocator]`. It never returns null.
-pub struct Allocator;
+/// It never returns null.
+struct Allocator;
 
-// SAFETY: every call goes to mimalloc, and a failed one changes nothing.
+/// The heap can't work with another, so every program that links this crate has this one.
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+// SAFETY: `loans` answers for the heap's slots. Every other call goes to mimalloc, and a failed one changes nothing.
 unsafe impl GlobalAlloc for Allocator {
     #[inline(always)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise, here and below.
-        insist(move || unsafe { MiMalloc.alloc(layout) })
+        loans::take_offer().unwrap_or_else(|| insist(move || unsafe { MiMalloc.alloc(layout) }))
     }
 
     #[inline(always)]
@@ -43,7 +49,9 @@ unsafe impl GlobalAlloc for Allocator {
 
     #[inline(always)]
     unsafe fn dealloc(&self, old: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(old, layout) }
+        if !loans::is_recalled(old) {
+            unsafe { MiMalloc.dealloc(old, layout) }
+        }
     }
 }
 

@@ -4,10 +4,7 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::ops::Range;
 use std::ptr;
 
-#[cfg(not(miri))]
-use mimalloc::MiMalloc as Source;
-#[cfg(miri)]
-use std::alloc::System as Source;
+use mimalloc::MiMalloc;
 
 use crate::{Address, OutOfMemory};
 
@@ -20,6 +17,7 @@ const ALIGN: usize = 16;
 pub struct Block {
     start: Address,
     size: usize,
+    is_mapped: bool,
 }
 
 impl Block {
@@ -31,22 +29,28 @@ impl Block {
         Block::new(size, false)
     }
 
+    /// Zeros straight from the kernel, which take no memory until they are touched.
+    pub(crate) fn mapped(size: usize) -> Result<Block, OutOfMemory> {
+        let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
+        // SAFETY: it only asks for new memory.
+        let start = unsafe { libc::mmap(ptr::null_mut(), size, access, flags, -1, 0) };
+        if start == libc::MAP_FAILED {
+            Err(OutOfMemory)
+        } else {
+            Ok(Block { start: start.cast(), size, is_mapped: true })
+        }
+    }
+
     #[inline]
     fn new(size: usize, is_zeroed: bool) -> Result<Block, OutOfMemory> {
         assert!(size > 0, "an empty object needs no memory");
-        // SAFETY: each call only asks for new memory, of a size that is not zero.
-        let start: Address = unsafe {
-            if size >= MAPPED_BYTES {
-                let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
-                let start = libc::mmap(ptr::null_mut(), size, access, flags, -1, 0);
-                if start == libc::MAP_FAILED { ptr::null_mut() } else { start.cast() }
-            } else if is_zeroed {
-                Source.alloc_zeroed(layout(size))
-            } else {
-                Source.alloc(layout(size))
-            }
-        };
-        if start.is_null() { Err(OutOfMemory) } else { Ok(Block { start, size }) }
+        if size >= MAPPED_BYTES {
+            return Block::mapped(size);
+        }
+        // SAFETY: the size is not zero.
+        let start =
+            unsafe { if is_zeroed { MiMalloc.alloc_zeroed(layout(size)) } else { MiMalloc.alloc(layout(size)) } };
+        if start.is_null() { Err(OutOfMemory) } else { Ok(Block { start, size, is_mapped: false }) }
     }
 
     #[inline]
@@ -71,12 +75,12 @@ fn layout(size: usize) -> Layout {
 
 impl Drop for Block {
     fn drop(&mut self) {
-        // SAFETY: the invariant; the size says which call made the memory.
+        // SAFETY: the invariant.
         unsafe {
-            if self.size >= MAPPED_BYTES {
+            if self.is_mapped {
                 libc::munmap(self.start.cast(), self.size);
             } else {
-                Source.dealloc(self.start, layout(self.size));
+                MiMalloc.dealloc(self.start, layout(self.size));
             }
         }
     }

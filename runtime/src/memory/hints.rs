@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// A heap or a stack of this size gains more from huge pages than it loses.
 const HUGE_PAGES_FROM: usize = 32 << 20;
 
+pub(crate) const CACHE_LINE: usize = 64;
+
 static HELD_BACK: AtomicBool = AtomicBool::new(false);
 
 /// Starts to bring `address`, which need not be valid, into the cache.

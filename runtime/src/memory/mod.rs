@@ -3,6 +3,7 @@
 mod allocator;
 mod block;
 pub mod hints;
+pub(crate) mod loans;
 
-pub use allocator::{Allocator, begin_reporting_exhaustion, is_exhausted, prepare, release_unused};
+pub use allocator::{begin_reporting_exhaustion, is_exhausted, prepare, release_unused};
 pub use block::Block;

@@ -10,10 +10,13 @@ mod pointers;
 use std::cell::{Cell, OnceCell, RefCell, UnsafeCell};
 use std::fmt;
 
+use hashbrown::HashMap;
+
 pub(crate) use plan::{Comparand, Part};
 pub use pointers::PointerMap;
+pub(crate) use pointers::for_each_in_mask;
 
-use crate::heap::Fit;
+use crate::heap::{CELL_CLASSES, Fit};
 use crate::map::MapType;
 use crate::value::WORD;
 
@@ -83,6 +86,8 @@ pub struct TypeDesc {
     pub(crate) plan: Box<[Comparand]>,
     /// Where one value of this type fits in the heap.
     pub(crate) fit: Fit,
+    /// The heap has a pool of pages for each size class, from this one on. Types of one layout share theirs.
+    pub(crate) first_pool: u32,
     /// The place in `REGISTRY`, which is short enough for an object's tag.
     pub(crate) index: u32,
     pub(crate) map: OnceCell<Box<MapType>>,
@@ -91,7 +96,32 @@ pub struct TypeDesc {
 
 thread_local! {
     static REGISTRY: RefCell<Vec<Type>> = const { RefCell::new(Vec::new()) };
+    static LAYOUTS: RefCell<HashMap<Layout, usize>> = RefCell::default();
     static SHAPES: [OnceCell<Type>; Kind::UnsafePointer as usize + 1] = const { [const { OnceCell::new() }; _] };
+}
+
+/// Where the pointers are in an array of some type.
+#[derive(PartialEq, Eq, Hash)]
+enum Layout {
+    NoPointers,
+    Masked {
+        size: usize,
+        mask: u64,
+    },
+    /// A longer type is not compared with others. This is its place in `REGISTRY`.
+    Own(usize),
+}
+
+fn first_pool(size: usize, pointers: &PointerMap, index: usize) -> u32 {
+    let layout = match pointers.mask_of_array(size, size) {
+        Some(0) => Layout::NoPointers,
+        Some(mask) => Layout::Masked { size, mask },
+        None => Layout::Own(index),
+    };
+    LAYOUTS.with_borrow_mut(|layouts| {
+        let next = layouts.len() * CELL_CLASSES;
+        u32::try_from(*layouts.entry(layout).or_insert(next)).expect("a program has fewer than 100 million types")
+    })
 }
 
 /// Lends every descriptor of this thread, by `TypeDesc::index`.
@@ -173,9 +203,10 @@ impl TypeDesc {
                 details: Cell::new(std::ptr::null()),
                 unnamed: Cell::new(false),
                 fit: Fit::new(size, !pointers.is_empty()),
+                first_pool: first_pool(size, &pointers, types.len()),
                 pointers,
                 plan: plan.unwrap_or_default().into(),
-                index: crate::heap::type_index(types.len()),
+                index: types.len() as u32,
                 map: OnceCell::new(),
                 methods: UnsafeCell::default(),
             }));

@@ -61,14 +61,16 @@ impl PointerMap {
         self.mask == 0 && self.runs.is_empty()
     }
 
+    /// The mask of as many values of `size` as fit in `bytes`, if one mask covers them.
+    pub(crate) fn mask_of_array(&self, size: usize, bytes: usize) -> Option<u64> {
+        let count = if self.is_empty() { 0 } else { bytes / size };
+        (count * size <= MASK_BYTES).then(|| (0..count).fold(0, |mask, i| mask | self.mask << (i * size / WORD)))
+    }
+
     /// Calls `visit` with the address of each pointer in the value at `base`. Reads no memory.
     #[inline(always)]
     pub fn for_each(&self, base: Address, visit: &mut impl FnMut(*mut Address)) {
-        let mut mask = self.mask;
-        while mask != 0 {
-            visit(base.cast::<Address>().wrapping_add(mask.trailing_zeros() as usize));
-            mask &= mask - 1;
-        }
+        for_each_in_mask(self.mask, base, visit);
         if !self.runs.is_empty() {
             self.for_each_in_runs(base, visit);
         }
@@ -81,5 +83,14 @@ impl PointerMap {
                 run.ty.pointers.for_each(base.wrapping_add(run.offset + i * run.ty.size), visit);
             }
         }
+    }
+}
+
+/// Calls `visit` with the address of each word from `base` whose bit is set.
+#[inline(always)]
+pub(crate) fn for_each_in_mask(mut mask: u64, base: Address, visit: &mut impl FnMut(*mut Address)) {
+    while mask != 0 {
+        visit(base.cast::<Address>().wrapping_add(mask.trailing_zeros() as usize));
+        mask &= mask - 1;
     }
 }

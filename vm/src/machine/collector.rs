@@ -105,7 +105,7 @@ impl Machine<'_> {
     }
 
     /// Writes a line in the form of Go's `GODEBUG=gctrace=1`. A cycle is one pause: its marking is shown as the
-    /// middle phase, and its sweep as the last.
+    /// middle phase, and the freeing of large objects as the last.
     fn trace_cycle(&mut self) {
         let counters = self.env.heap.counters();
         let cycle = counters.last_cycle().expect("a cycle has just ended");

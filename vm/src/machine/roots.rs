@@ -83,19 +83,23 @@ impl<'m> MachineRoots<'m> {
     /// Returns the bytes that the frames take.
     fn scan_frames(&mut self, goroutine: &Goroutine, marker: &mut Marker) -> usize {
         let mut bytes = 0;
-        for (ip, frame) in goroutine.frames() {
+        let mut frames = goroutine.frames().peekable();
+        while let Some(&(ip, _)) = frames.peek() {
             let map = self.maps.at(self.image, ip);
-            bytes += map.function.frame_size as usize;
-            for &slot in &map.pointers {
-                // SAFETY: a live register has been written.
-                marker.pointer(unsafe { frame.get(slot) } as Address);
+            // A recursion waits at one place many times in a row.
+            while let Some((_, frame)) = frames.next_if(|&(next, _)| next == ip) {
+                bytes += map.function.frame_size as usize;
+                for &slot in &map.pointers {
+                    // SAFETY: a live register has been written.
+                    marker.pointer(unsafe { frame.get(slot) } as Address);
+                }
+                self.objects.extend(map.function.objects.iter().map(|object| StackObject {
+                    start: frame.address(object.offset),
+                    size: object.size,
+                    scanned: false,
+                    element: object.element,
+                }));
             }
-            self.objects.extend(map.function.objects.iter().map(|object| StackObject {
-                start: frame.address(object.offset),
-                size: object.size,
-                scanned: false,
-                element: object.element,
-            }));
         }
         bytes
     }

@@ -18,7 +18,7 @@ pub(super) fn gather(machine: &mut Machine) -> Statistics {
     let Machine { options, ledger, env, .. } = machine;
     if options.statistics {
         for survivors in if options.census { env.heap.census() } else { Vec::new() } {
-            let ty = (survivors.ty.id != TypeDesc::NO_ID).then(|| type_id(survivors.ty));
+            let ty = survivors.ty.filter(|ty| ty.id != TypeDesc::NO_ID).map(type_id);
             ledger.get(survivors.row).into_iter().for_each(|row| row.live.push((ty, survivors.count)));
         }
         statistics.rows = ledger.close(&env.heap);

@@ -156,7 +156,7 @@ impl Scheduler {
     /// Ends the running goroutine.
     pub(super) fn finish(&mut self) {
         self.set_role(Role::User);
-        let chunks_kept = if self.goroutines.len() > CROWD { 1 } else { 2 };
+        let chunks_kept = if self.goroutines.len() > CROWD { 1 } else { 3 };
         self.resizing_stack(self.current, |goroutine| {
             (goroutine.status, goroutine.fp) = (Status::Dead, Frame::NONE);
             goroutine.panics.clear();
