@@ -8,7 +8,7 @@ use std::hash::Hasher;
 use foldhash::SharedSeed;
 use foldhash::fast::FoldHasher;
 
-use crate::types::{Part, Type};
+use crate::types::{Comparand, Part, Type};
 use crate::value::Any;
 use crate::views::Text;
 
@@ -23,7 +23,33 @@ pub struct Uncomparable(pub Type);
 ///
 /// # Safety
 /// Both addresses hold a `ty`, which is comparable.
+#[inline]
 pub unsafe fn equal(ty: Type, a: *const u8, b: *const u8) -> Result<bool, Uncomparable> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match (plain_bytes(ty, a), plain_bytes(ty, b)) {
+            (Some(a), Some(b)) => Ok(equal_bytes(a, b)),
+            _ => equal_by_plan(ty, a, b),
+        }
+    }
+}
+
+/// The bytes that alone decide what a value equals, if there are such: those of an integer or of a string, say.
+#[inline(always)]
+unsafe fn plain_bytes<'a>(ty: Type, value: *const u8) -> Option<&'a [u8]> {
+    let [Comparand { offset, part }] = *ty.plan else { return None };
+    // SAFETY: the plan describes the value.
+    unsafe {
+        match part {
+            Part::Bytes(size) => Some(bytes(value.add(offset), size)),
+            Part::String => Some((*value.add(offset).cast::<Text>()).as_bytes()),
+            _ => None,
+        }
+    }
+}
+
+#[inline(never)]
+unsafe fn equal_by_plan(ty: Type, a: *const u8, b: *const u8) -> Result<bool, Uncomparable> {
     let mut postponed = Vec::new();
     let mut next = Some((ty, a, b));
     while let Some((ty, a, b)) = next {
@@ -168,6 +194,32 @@ pub unsafe fn hash(ty: Type, value: *const u8, seed: u64, random: &mut fastrand:
     Ok(walk.hash)
 }
 
+/// The same for an interface, without a walk for the usual dynamic types.
+///
+/// # Safety
+/// `any` is a valid interface value, of type `ty`.
+#[inline]
+pub(crate) unsafe fn hash_interface(
+    ty: Type,
+    any: &Any,
+    seed: u64,
+    random: &mut fastrand::Rng,
+) -> Result<u64, Uncomparable> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match any.ty.and_then(|dynamic| plain_bytes(dynamic, any.value())) {
+            Some(bytes) => Ok(hash_bytes(bytes, hash_dynamic_type(any, seed))),
+            None => hash(ty, std::ptr::from_ref(any).cast(), seed, random),
+        }
+    }
+}
+
+/// By the id and not the address, so that one seed gives one order in every run.
+#[inline(always)]
+fn hash_dynamic_type(any: &Any, seed: u64) -> u64 {
+    hash_word(any.ty.map_or(0, |ty| u64::from(ty.id) + 1), seed)
+}
+
 struct HashWalk<'a> {
     hash: u64,
     random: &'a mut fastrand::Rng,
@@ -206,8 +258,7 @@ impl HashWalk<'_> {
     }
 
     unsafe fn interface(&mut self, any: &Any, depth: u32) -> Result<(), Uncomparable> {
-        // The id and not the address, so that one seed gives one order in every run.
-        self.hash = hash_word(any.ty.map_or(0, |ty| u64::from(ty.id) + 1), self.hash);
+        self.hash = hash_dynamic_type(any, self.hash);
         match any.ty {
             None => Ok(()),
             Some(ty) if !ty.comparable => Err(Uncomparable(ty)),

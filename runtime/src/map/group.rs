@@ -53,6 +53,27 @@ impl Iterator for Slots {
     }
 }
 
+/// The slots of a group that were in use, from any one of them on and wrapping around. All zeros is none.
+#[repr(C)]
+pub(super) struct Round {
+    group: Group,
+    /// As in `Slots`, but rotated to begin at `first`.
+    bits: u64,
+    first: usize,
+}
+
+impl Iterator for Round {
+    type Item = Slot;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Slot> {
+        let mut slots = Slots(self.group, self.bits);
+        let index = (slots.next()?.index + self.first) % SLOTS;
+        self.bits = slots.1;
+        Some(Slot { group: self.group, index })
+    }
+}
+
 #[inline(always)]
 fn control_for(hash: u64) -> u8 {
     USED | hash as u8
@@ -82,6 +103,16 @@ impl Group {
     #[inline(always)]
     pub fn used(self) -> Slots {
         self.select(|control| control)
+    }
+
+    #[inline(always)]
+    pub fn used_from(self, first: usize) -> Round {
+        Round { group: self, bits: self.used().1.rotate_right(8 * (first % SLOTS) as u32), first: first % SLOTS }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self) {
+        hints::prefetch(self.0);
     }
 
     pub fn tombstones(self) -> Slots {
@@ -157,12 +188,6 @@ impl Groups {
     #[inline(always)]
     pub fn group(self, ty: &MapType, index: usize) -> Group {
         Group(self.start.wrapping_add((index & self.mask as usize) * ty.group_size))
-    }
-
-    /// The slot at `index`, counting through all the groups and wrapping around.
-    #[inline(always)]
-    pub fn slot(self, ty: &MapType, index: usize) -> Slot {
-        Slot { group: self.group(ty, index / SLOTS), index: index % SLOTS }
     }
 
     /// The indexes of all the groups, in the order in which a search for `hash` visits them.

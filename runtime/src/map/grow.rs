@@ -4,9 +4,10 @@ use std::ptr;
 
 use super::group::{Groups, SLOTS, Slot};
 use super::key::{Indirect, Key};
-use super::{Map, MapType, Table};
+use super::{KeyClass, Map, MapType, Table};
 use crate::heap::{Booking, Heap, OutOfMemory};
-use crate::value::{Address, Element, copy_value};
+use crate::memory::hints;
+use crate::value::{Address, Element, Str, copy_value};
 
 const MAX_GROUPS: usize = 128;
 
@@ -224,7 +225,13 @@ impl Builder<'_> {
     #[inline(always)]
     fn move_entries(&mut self, from: Groups, choose: impl Fn(u64) -> *mut Table) {
         let ty = self.ty;
-        for old in (0..from.count()).flat_map(|index| from.group(ty, index).used()) {
+        let entries = || (0..from.count()).flat_map(|index| from.group(ty, index).used());
+        // A map that splits its tables may be too large for the cache, and each key's bytes lie somewhere else.
+        if ty.class == KeyClass::String && from.count() == MAX_GROUPS {
+            // SAFETY: the slot starts with a string.
+            entries().for_each(|slot| hints::prefetch(unsafe { slot.address(ty).cast::<Str>().read() }.data()));
+        }
+        for old in entries() {
             let hash = self.hash_in(old);
             // SAFETY: the table is new.
             let new = unsafe { &mut *choose(hash) }.take_slot(ty, hash).expect("a new table holds the old entries");

@@ -6,10 +6,13 @@
 
 use std::ptr;
 
-use super::group::{Groups, SLOTS};
+use super::group::{Groups, Round, SLOTS};
 use super::key::{Indirect, Key};
 use super::{Map, MapType};
 use crate::value::Address;
+
+/// How far ahead groups are fetched into the cache.
+const GROUPS_AHEAD: usize = 4;
 
 /// Plain frame memory, described by `MapType::iterator`.
 #[repr(C)]
@@ -26,8 +29,9 @@ pub struct Iterator {
     next: u64,
     clears: u64,
     rotation: u32,
-    /// The slots of `groups` that are yet to be visited.
+    /// How many of `groups` are yet to be visited, and what is left of the current one.
     remaining: u32,
+    slots: Round,
 }
 
 impl Iterator {
@@ -53,7 +57,7 @@ impl Iterator {
         let last_offset = u64::MAX >> depth;
         (self.current, self.next) = (hash & !last_offset, (hash | last_offset).wrapping_add(1));
         self.groups = map.groups_for(hash);
-        self.remaining = (self.groups.count() * SLOTS) as u32;
+        self.remaining = self.groups.count() as u32;
     }
 
     /// Moves to the next entry, and says whether there was one.
@@ -65,13 +69,18 @@ impl Iterator {
         // Entries that are added after a `clear` may be skipped, as any that is added during the iteration.
         // SAFETY: the caller's promise.
         while let Some(map) = unsafe { self.map.as_ref() }.filter(|map| map.clears == self.clears) {
-            while self.remaining > 0 {
-                self.remaining -= 1;
-                let slot = self.groups.slot(ty, self.rotation.wrapping_sub(self.remaining) as usize);
-                // SAFETY: the slot is in use.
-                if slot.is_used() && unsafe { self.visit(ty, map, slot.address(ty)) } {
-                    return true;
+            loop {
+                while let Some(slot) = self.slots.next() {
+                    // SAFETY: the slot is in use.
+                    if slot.is_used() && unsafe { self.visit(ty, map, slot.address(ty)) } {
+                        return true;
+                    }
                 }
+                let Some(remaining) = self.remaining.checked_sub(1) else { break };
+                let index = (self.rotation as usize / SLOTS).wrapping_sub(remaining as usize);
+                self.groups.group(ty, index.wrapping_add(GROUPS_AHEAD)).prefetch();
+                (self.slots, self.remaining) =
+                    (self.groups.group(ty, index).used_from(self.rotation as usize), remaining);
             }
             if self.next == self.first {
                 break;

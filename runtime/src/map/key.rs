@@ -2,6 +2,7 @@
 
 use super::layout::{KeyClass, MapType};
 use crate::compare::{self, Uncomparable, bytes, equal_bytes, hash_bytes, hash_word};
+use crate::types::Kind;
 use crate::value::{Address, copy_value};
 use crate::views::Text;
 
@@ -79,6 +80,9 @@ impl Key for Indirect {
                 KeyClass::HalfWord => self.0.cast::<u32>().read_unaligned().hash(ty, seed, random),
                 KeyClass::String => self.0.cast::<Text>().read().hash(ty, seed, random),
                 KeyClass::Other if ty.plain_key => Ok(hash_bytes(bytes(self.0, ty.key.size), seed)),
+                KeyClass::Other if ty.key.kind == Kind::Interface => {
+                    compare::hash_interface(ty.key, &*self.0.cast(), seed, random)
+                }
                 KeyClass::Other => compare::hash(ty.key, self.0, seed, random),
             }
         }
@@ -90,6 +94,9 @@ impl Key for Indirect {
         unsafe {
             match ty.plain_key {
                 true => equal_bytes(bytes(self.0, ty.key.size), bytes(ty.key_in(slot), ty.key.size)),
+                false if ty.key.kind == Kind::Interface => {
+                    compare::equal_interfaces(*self.0.cast(), *slot.cast()) == Ok(true)
+                }
                 false => compare::equal(ty.key, self.0, ty.key_in(slot)) == Ok(true),
             }
         }
