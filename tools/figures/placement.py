@@ -1,9 +1,10 @@
-"""Where the three modes put objects, from goesc's own statistics."""
+"""Where the three modes put objects, from goesc's own statistics, and what that costs beside Go."""
 
+import shutil
 from collections import Counter
 from pathlib import Path
 
-from measure import Setup, Stats, share, table
+from measure import ROOT, Setup, Stats, run, share, table
 
 MODES = ("go", "precise", "off")
 TEST_FOLDERS = ("language", "library", "runtime", "gc", "tour")
@@ -47,10 +48,24 @@ def precise(setup: Setup) -> str:
     return table(["Programs", "Count", "Heap objects in `go`", "Kept off the heap", "Of those, in regions", "Sites", "Wholly off the heap"], rows)
 
 
+def under_go(setup: Setup, source: Path) -> tuple[int, int]:
+    """The objects and the nanoseconds of the fastest run of Go's binary, on one thread as goesc has."""
+    files = [shutil.copy(path, setup.scratch) for path in (source, ROOT / "benches/support/meter.go")]
+    run(["go", "build", "-o", "metered", *files], setup.scratch)
+    reports = (run([setup.scratch / "metered"], settings={"GOMAXPROCS": "1"}).stderr.split() for _ in range(setup.rounds))
+    return min(((int(objects), int(wall)) for objects, *_, wall in reports), key=lambda figures: figures[1])
+
+
+def under_goesc(setup: Setup, source: Path, mode: str) -> tuple[int, int]:
+    fastest = min((setup.stats(source, mode) for _ in range(setup.rounds)), key=lambda stats: stats["wall_ns"])
+    return fastest["heap"]["objects"], fastest["wall_ns"]
+
+
 def pressure(setup: Setup) -> str:
+    has_go = shutil.which("go") is not None
     rows = []
     for source in setup.programs("pressure"):
-        fastest = [min((setup.stats(source, mode) for _ in range(setup.rounds)), key=lambda run: run["wall_ns"]) for mode in MODES]
-        objects = (run["heap"]["objects"] for run in fastest)
-        rows.append([source.stem, *objects, *(f"{run['wall_ns'] / 1e6:.1f}" for run in fastest)])
-    return table(["Program", *(f"Objects, `{mode}`" for mode in MODES), *(f"ms, `{mode}`" for mode in MODES)], rows)
+        figures = ([under_go(setup, source)] if has_go else []) + [under_goesc(setup, source, mode) for mode in MODES]
+        rows.append([source.stem, *(objects for objects, _ in figures), *(f"{wall / 1e6:.1f}" for _, wall in figures)])
+    runners = (["Go"] if has_go else []) + [f"`{mode}`" for mode in MODES]
+    return table(["Program", *(f"Objects, {runner}" for runner in runners), *(f"ms, {runner}" for runner in runners)], rows)
