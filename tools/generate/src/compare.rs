@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{fmt, fs, io};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::go::{Go, GoResults, as_library};
@@ -20,6 +21,11 @@ pub const INLINING: [&str; 2] = ["", "-l"];
 /// `--verify` also turns some optimisations off, so a program runs without it as well.
 const GUARDS: [&[&str]; 2] = [&[], &["--verify", "--gc-stress"]];
 
+/// Bytecode is the reference, and comes first.
+const TIERS: [&str; 3] = ["--jit=off", "--jit=eager", "--jit=on"];
+
+const STATISTICS_FILE: &str = "statistics.json";
+
 const PLAINEST: [&str; 1] = ["--escape=off"];
 
 const VERDICTS: [&str; 2] = ["escapes to heap", "does not escape"];
@@ -30,6 +36,8 @@ type EscapeMessages<'a> = BTreeMap<(usize, &'a str), BTreeSet<&'a str>>;
 pub enum Comparison {
     /// With these flags, the program prints what it does with everything on the heap.
     Flags(Vec<String>),
+    /// With these flags, the program prints and counts in this tier what it does in bytecode.
+    Tier(Vec<String>, &'static str),
     /// The program prints what it does when its loops range over integers, and not over functions.
     PlainLoops,
     GoOutput,
@@ -57,9 +65,7 @@ impl Goesc {
     pub fn compare_modes(&self, source: &str, modes: &[impl AsRef<str>]) -> io::Result<Option<Difference>> {
         for inlining in INLINING {
             let expected = self.run(source, inlining, &PLAINEST)?;
-            for (mode, guards) in modes.iter().flat_map(|mode| GUARDS.map(|guards| (mode.as_ref(), guards))) {
-                let mut flags = vec![format!("--escape={mode}")];
-                flags.extend(guards.iter().map(|&guard| guard.to_owned()));
+            for flags in every_way(modes) {
                 let found = if flags == PLAINEST { expected.clone() } else { self.run(source, inlining, &flags)? };
                 if found != expected || !found.succeeded {
                     let (expected, found) = (expected.output, found.output);
@@ -68,6 +74,49 @@ impl Goesc {
             }
         }
         Ok(None)
+    }
+
+    /// The same in each tier, which must also count what bytecode does.
+    pub fn compare_tiers(&self, source: &str, modes: &[impl AsRef<str>]) -> io::Result<Option<Difference>> {
+        for inlining in INLINING {
+            let plain = self.run(source, inlining, &[PLAINEST[0], TIERS[0]])?;
+            for mut flags in every_way(modes) {
+                // Statistics change how a program allocates, so some runs go without.
+                if inlining.is_empty() || flags.len() > 1 {
+                    flags.push(format!("--stats-json={STATISTICS_FILE}"));
+                }
+                let expected = self.run_in_tier(source, inlining, &flags, TIERS[0])?;
+                if !expected.succeeded || !expected.output.starts_with(&plain.output) {
+                    flags.push(TIERS[0].into());
+                    let (expected, found) = (plain.output, expected.output);
+                    return Ok(Some(Difference { comparison: Comparison::Flags(flags), inlining, expected, found }));
+                }
+                for tier in &TIERS[1..] {
+                    let found = self.run_in_tier(source, inlining, &flags, tier)?;
+                    if found != expected {
+                        let (expected, found) = (surplus_lines(&expected, &found), surplus_lines(&found, &expected));
+                        return Ok(Some(Difference {
+                            comparison: Comparison::Tier(flags, tier),
+                            inlining,
+                            expected,
+                            found,
+                        }));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// If the flags ask for statistics, their counts follow the output.
+    fn run_in_tier(&self, source: &str, inlining: &str, flags: &[String], tier: &str) -> io::Result<Ran> {
+        let flags: Vec<_> = flags.iter().map(String::as_str).chain([tier, "--seed=1"]).collect();
+        let (mut ran, path) = (self.run(source, inlining, &flags)?, self.folder.path().join(STATISTICS_FILE));
+        if let Ok(text) = fs::read(&path) {
+            fs::remove_file(path)?;
+            ran.output += &counts(&serde_json::from_slice(&text)?);
+        }
+        Ok(ran)
     }
 
     /// Only a program without slices need pass: how a loop is written can change their capacities.
@@ -109,6 +158,10 @@ impl Goesc {
 
     fn shows(&self, source: &str, difference: &Difference) -> io::Result<bool> {
         let Difference { comparison, inlining, expected, .. } = difference;
+        if let Comparison::Tier(flags, tier) = comparison {
+            let expected = self.run_in_tier(source, inlining, flags, TIERS[0])?;
+            return Ok(expected.succeeded && self.run_in_tier(source, inlining, flags, tier)? != expected);
+        }
         let plain = self.run(source, inlining, &PLAINEST)?;
         // A crash of goesc keeps its first words. Anything else that fails is a candidate that doesn't compile.
         let start = |text: &str| text.lines().find(|line| line.contains(' ')).map(without_numbers);
@@ -139,6 +192,31 @@ impl Goesc {
         let ran = run(Command::new(&self.binary).current_dir(&self.folder).args(arguments).arg("main.go"));
         fs::remove_file(path).and(ran)
     }
+}
+
+/// The flags for each of `modes`, without guards and with them.
+fn every_way(modes: &[impl AsRef<str>]) -> impl Iterator<Item = Vec<String>> {
+    let flags = |mode: &str, guards: &[&str]| {
+        [format!("--escape={mode}")].into_iter().chain(guards.iter().map(|&guard| guard.to_owned())).collect()
+    };
+    modes.iter().flat_map(move |mode| GUARDS.map(|guards| flags(mode.as_ref(), guards)))
+}
+
+/// What of a run's statistics must not depend on the tier, with a line for each site.
+fn counts(statistics: &Value) -> String {
+    let (stack, sites) = (&statistics["stack"], statistics["sites"].as_array().into_iter().flatten());
+    let totals = format!(
+        "heap {}\nstack {} objects, {} bytes\n{} collections\n",
+        statistics["heap"], stack["objects"], stack["bytes"], statistics["gc"]["cycles"]
+    );
+    let fields = ["line", "column", "text", "heap_objects", "heap_bytes", "stack_objects", "live_objects"];
+    sites.fold(totals, |text, site| text + &fields.map(|field| format!("{field}={}", site[field])).join(" ") + "\n")
+}
+
+/// The lines of one run that another lacks.
+fn surplus_lines(some: &Ran, other: &Ran) -> String {
+    let others: BTreeSet<_> = other.output.split_inclusive('\n').collect();
+    some.output.split_inclusive('\n').filter(|line| !others.contains(line)).collect()
 }
 
 fn without_numbers(text: &str) -> String {
@@ -173,6 +251,7 @@ impl fmt::Display for Difference {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (reference, subject) = match &self.comparison {
             Comparison::Flags(flags) => (PLAINEST[0], flags.join(" ")),
+            Comparison::Tier(flags, tier) => (TIERS[0], format!("{tier} {}", flags.join(" "))),
             Comparison::PlainLoops => ("over integers", "over functions".into()),
             Comparison::GoOutput => ("Go", "goesc".into()),
             Comparison::GoMessages => ("only Go's -m", "only goesc's -m".into()),

@@ -39,6 +39,8 @@ enum Task {
     Print,
     /// Compares goesc's modes with each other.
     Modes,
+    /// Compares the output and the counts of goesc's tiers, in each mode.
+    Tiers,
     /// Compares goesc's output with Go's.
     Go,
     /// Compares its `-m` lines about escapes as well.
@@ -87,7 +89,12 @@ impl Arguments {
         let sources: Vec<_> = seeds.clone().map(|seed| program(self.recipe, seed).to_string()).collect();
         let sources: Vec<_> = sources.iter().map(String::as_str).collect();
         let mut found = Vec::new();
-        if self.task == Task::Modes {
+        if self.task == Task::Tiers {
+            for (seed, source) in seeds.zip(sources) {
+                found.extend(goesc.compare_tiers(source, &self.modes)?.map(|difference| (seed, difference)));
+            }
+            return Ok(found);
+        } else if self.task == Task::Modes {
             for (seed, source) in seeds.zip(sources) {
                 found.extend(goesc.compare_modes(source, &self.modes)?.map(|difference| (seed, difference)));
                 if self.recipe == Recipe::LoopNests {

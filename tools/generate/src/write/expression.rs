@@ -150,7 +150,7 @@ impl Writer {
         if self.expression_room < OVERDRAFT && !self.types.is_scalar(ty) {
             return self.form("^T", ty);
         }
-        if (is_full || self.chance(3))
+        if (is_full || self.chance(if self.is_hot { 2 } else { 3 }))
             && let Some(path) = self.find_path(Access::Read, |found| found == ty)
         {
             return self.form(&path.form, ty);
@@ -158,6 +158,8 @@ impl Writer {
         match is_full {
             true if self.types.is_scalar(ty) => self.scalar_leaf(ty),
             true => self.form(&self.plainest_form(ty), ty),
+            false if self.is_hot && self.chance(12) => self.form("opaque[%T]($T)", ty),
+            false if self.is_hot => self.construct(ty),
             false if self.chance(if self.types.is_scalar(ty) { 20 } else { 6 }) => self.any_form(ANY_TYPE, ty),
             false => self.construct(ty),
         }
@@ -206,7 +208,8 @@ impl Writer {
     }
 
     fn comparison(&mut self) {
-        let comparable = self.types.matching(|ty, _| self.types.is_comparable(ty));
+        let comparable =
+            self.types.matching(|ty, kind| if self.is_hot { kind.is_number() } else { self.types.is_comparable(ty) });
         let ty = comparable[self.random.usize(..comparable.len())];
         let is_ordered = self.types.is_scalar(ty) && !matches!(self.types.0[ty], Kind::Bool);
         let operator = ["==", "!=", "<", "<=", ">", ">="][self.random.usize(..if is_ordered { 6 } else { 2 })];

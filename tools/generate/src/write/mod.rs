@@ -5,9 +5,10 @@
 //! panic. Whatever else happens is a statement of its own.
 //! Method: forms are text with holes, which [`Writer::form`] fills in turn.
 //! Ends because: nesting is bounded, and so are plain loops. Every other loop, and every call that might recur, takes
-//! fuel.
+//! fuel, or the heat that bounds hot loops.
 
 mod expression;
+mod hot;
 mod path;
 mod recipe;
 mod statement;
@@ -21,6 +22,7 @@ use types::{BOOL, FLOAT, INT, Kind, STRING, Ty, Types};
 use crate::tree::{Node, Part, Role};
 
 const PRELUDE: &str = include_str!("prelude.go");
+const HOT_PRELUDE: &str = include_str!("hot.go");
 
 /// The prelude's functions that yield 0, 1 and 2. One is inlined, one is a call's result, and one is neither.
 const ITERATORS: [&str; 3] = ["thrice", "counting(3)", "opaqueThrice"];
@@ -58,6 +60,8 @@ struct Writer {
     /// The function that is being written.
     current: usize,
     is_repeated: bool,
+    /// In code that runs so often that its expressions should not allocate.
+    is_hot: bool,
     /// Inside a function value that takes no fuel, and so must call no other.
     is_leaf: bool,
     scope: Vec<Variable>,
@@ -83,6 +87,7 @@ pub fn program(recipe: Recipe, seed: u64) -> Node {
         most_statements,
         current: 0,
         is_repeated: false,
+        is_hot: false,
         is_leaf: false,
         scope,
         body,
@@ -102,13 +107,18 @@ pub fn with_plain_loops(source: &str) -> String {
 
 impl Writer {
     fn file(&mut self, functions: usize) {
-        for declaration in PRELUDE.split("\n\n") {
+        let has_hot_loops = self.recipe == Recipe::HotLoops;
+        let preludes = [PRELUDE].into_iter().chain(has_hot_loops.then_some(HOT_PRELUDE));
+        for declaration in preludes.flat_map(|prelude| prelude.split("\n\n")) {
             self.node(Role::Declaration, |writer| writer.text(format!("{declaration}\n")));
         }
         (0..self.types.0.len()).for_each(|ty| self.declare_type(ty));
         for _ in 0..functions {
             let mut some = |most| (0..self.random.usize(..=most)).map(|_| self.any_type()).collect();
-            let signature = Signature { parameters: some(3), results: some(2) };
+            let signature = match has_hot_loops {
+                true => Signature { parameters: some(10), results: some(4) },
+                false => Signature { parameters: some(3), results: some(2) },
+            };
             self.functions.push(signature);
         }
         for index in 0..self.functions.len() {
@@ -158,8 +168,11 @@ impl Writer {
         // The short ones can be inlined.
         let count = if self.chance(3) { self.random.usize(..2) } else { self.random.usize(3..=self.most_statements) };
         (0..count / 2).for_each(|_| self.node(Role::Statement, Self::declare_variable));
+        if self.recipe == Recipe::HotLoops {
+            self.hot_body();
+        }
         self.statements(count);
-        if count > 1 {
+        if count > 1 || self.recipe == Recipe::HotLoops {
             self.observe_scope(0);
         }
         self.return_values();
@@ -189,6 +202,9 @@ impl Writer {
     /// Calls a function, and looks at what it may have changed.
     fn round(&mut self, function: usize) {
         self.text("round(func() {\n");
+        if self.recipe == Recipe::HotLoops {
+            self.text("heat, patience = 6000, 60\n");
+        }
         (0..self.random.usize(..3)).for_each(|_| self.node(Role::Statement, Self::declare_variable));
         self.node(Role::Statement, |writer| writer.call_and_declare(function));
         self.observe_scope(0);
@@ -253,6 +269,8 @@ impl Writer {
     }
 
     fn any_form(&mut self, forms: &[&str], ty: Ty) {
+        // Strings allocate.
+        let forms: Vec<_> = forms.iter().filter(|form| !(self.is_hot && form.contains("$S"))).collect();
         let form = forms[self.random.usize(..forms.len())];
         self.form(form, ty);
     }

@@ -68,7 +68,7 @@ impl Writer {
             }
             Kind::Map { key, .. } => (format!("{form}[{}]", self.zero_key(key)), Access::Assign),
             Kind::Channel(_) => (format!("peek({form})"), Access::Read),
-            Kind::Func(_) if !self.is_leaf => (format!("{form}()"), Access::Read),
+            Kind::Func(_) if !self.is_leaf && !self.is_hot => (format!("{form}()"), Access::Read),
             Kind::Any(_) => (format!("{form}.(%<{element}>)"), Access::Read),
             Kind::Holder(_) if self.chance(4) => (format!("fetch[%<{element}>]({form})"), Access::Read),
             Kind::Holder(_) => (format!("{form}.get()"), Access::Read),
@@ -85,6 +85,7 @@ impl Writer {
         self.expression_room -= 1;
         match self.find_path(Access::Address, |found| found == ty) {
             Some(path) => self.form(&path.form, ty),
+            None if self.is_hot => self.form("^T", ty),
             None => self.any_form(&["^T", "(*new($T))", "[]%T{$T}[0]"], ty),
         }
         self.expression_room += 1;

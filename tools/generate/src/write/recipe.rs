@@ -13,6 +13,8 @@ pub enum Recipe {
     CallGraph,
     /// Deep nests of range-over-function loops, with jumps and defers across them.
     LoopNests,
+    /// Long loops of arithmetic and aliased writes, with many values live across whatever interrupts them.
+    HotLoops,
 }
 
 pub struct Proportions {
@@ -33,6 +35,7 @@ impl Recipe {
             Self::CallGraph => (Types::around_a_pointer(), 100, 4, 1, 1),
             // No slices: their capacities depend on escape analysis, and so on how a loop is written.
             Self::LoopNests => (Types::random(random, 0..1, 0..1), 30, 3, 1, 5),
+            Self::HotLoops => (Types::numbers_and_their_aliases(random), random.usize(2..4), 3, 2, 3),
         };
         Proportions { types, functions, most_statements, expression_depth, statement_depth }
     }

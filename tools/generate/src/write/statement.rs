@@ -99,10 +99,17 @@ impl Writer {
     }
 
     pub(super) fn declare_variable(&mut self) {
-        let (ty, name) = (self.any_type(), self.fresh("v"));
+        let ty = self.any_type();
         let value = if self.types.is_scalar(ty) && self.chance(2) { "%T(#T)" } else { "$T" };
+        self.declare(ty, value);
+    }
+
+    /// Returns the name of the new variable. `value` is a form.
+    pub(super) fn declare(&mut self, ty: Ty, value: &str) -> String {
+        let name = self.fresh("v");
         self.form(&format!("{name} := {value}; _ = {name}\n"), ty);
-        self.scope.push(Variable { name, ty, is_mutable: true });
+        self.scope.push(Variable { name: name.clone(), ty, is_mutable: true });
+        name
     }
 
     fn assignment(&mut self) {
@@ -166,7 +173,7 @@ impl Writer {
         self.form(&(form + "\n"), path.ty);
     }
 
-    fn call(&mut self) {
+    pub(super) fn call(&mut self) {
         // Mostly an earlier function, so that some components of the call graph have one member and some have several.
         let end = if self.chance(2) { self.current + 1 } else { self.current + 3 };
         let function = self.random.usize(self.current.saturating_sub(NEIGHBOURS)..end.min(self.functions.len()));
@@ -209,7 +216,7 @@ impl Writer {
         self.form(&format!("return {}\n", holes(&self.body.results)), BOOL);
     }
 
-    fn hazard(&mut self, ty: Ty) {
+    pub(super) fn hazard(&mut self, ty: Ty) {
         if self.chance(4) {
             return self.any_form(HAZARDS, ty);
         }

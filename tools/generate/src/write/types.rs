@@ -51,6 +51,12 @@ pub enum Kind {
     Holder(Ty),
 }
 
+impl Kind {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Kind::Integer { .. } | Kind::Float { .. })
+    }
+}
+
 pub struct Types(pub Vec<Kind>);
 
 impl Types {
@@ -73,6 +79,21 @@ impl Types {
             Kind::Pointer(pointer),
             Kind::Slice(pointer),
         ]);
+        types
+    }
+
+    /// Numbers of every width, and for a few of them an array, a slice and a pointer. Then a little of anything else.
+    pub fn numbers_and_their_aliases(random: &mut Rng) -> Self {
+        let mut types = Self::basic();
+        types.0.push(Kind::Float { bits: 32 });
+        types.0.extend(
+            [8, 16, 32, 64].into_iter().flat_map(|bits| [true, false].map(|signed| Kind::Integer { bits, signed })),
+        );
+        let (scalars, numbers) = (types.0.len(), types.matching(|_, kind| kind.is_number()));
+        for element in random.choose_multiple(numbers, 3) {
+            types.0.extend([Kind::Array(element, random.usize(5..9)), Kind::Slice(element), Kind::Pointer(element)]);
+        }
+        (0..random.usize(..4)).for_each(|_| types.add_composite(random, scalars));
         types
     }
 
