@@ -193,12 +193,28 @@ pub struct RunFlags {
     /// End the run when the heap passes this size, such as 64MB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub max_heap: Option<usize>,
+    /// What is compiled to machine code
+    #[arg(long, value_enum, default_value_t, value_name = "WHAT")]
+    pub jit: JitFlag,
     /// Collect after every allocation, and poison what is freed
     #[arg(long)]
     pub gc_stress: bool,
     /// Poison each frame as it ends, and fail if a reachable pointer leads into one
     #[arg(long)]
     pub verify: bool,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum JitFlag {
+    /// Hot functions and loops
+    #[default]
+    On,
+    /// Nothing: all runs as bytecode
+    Off,
+    /// Every function, at its first call
+    Eager,
+    #[value(hide = true)]
+    Hasty,
 }
 
 /// A program and its arguments.

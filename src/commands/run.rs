@@ -5,10 +5,10 @@ use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
 use goesc_host::{again, signals};
-use goesc_vm::{Ending, Options};
+use goesc_vm::{Ending, Jit, Options};
 
 use super::identity;
-use crate::cli::{Run, RunFlags};
+use crate::cli::{JitFlag, Run, RunFlags};
 use crate::failure::Failure;
 use crate::load::{FileHeader, Library, Package};
 use crate::report::{Reports, Stream};
@@ -53,6 +53,12 @@ pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Re
         max_heap: flags.max_heap,
         gc_stress: flags.gc_stress,
         verify: flags.verify,
+        jit: match flags.jit {
+            JitFlag::On => Jit::On,
+            JitFlag::Off => Jit::Off,
+            JitFlag::Eager => Jit::Eager,
+            JitFlag::Hasty => Jit::Hasty,
+        },
         ..Options::from_environment()?
     })
 }

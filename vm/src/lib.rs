@@ -13,9 +13,11 @@ mod natives;
 
 mod interpret;
 
+mod tier;
+
 mod run;
 
 pub use natives::native_has_heap;
-pub use options::Options;
+pub use options::{Jit, Options};
 pub use outcome::*;
 pub use run::run;

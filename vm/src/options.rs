@@ -5,6 +5,19 @@ use std::path::PathBuf;
 
 use goesc_runtime::heap::Settings;
 
+/// What is compiled to machine code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Jit {
+    /// What is hot, on another thread.
+    #[default]
+    On,
+    Off,
+    /// Every function, whole, at its first call.
+    Eager,
+    /// As `On`, but at once and after a few runs, so that a short test meets inlining and paths that were left out.
+    Hasty,
+}
+
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `os.Args`: the program's name, then its arguments.
@@ -20,6 +33,9 @@ pub struct Options {
     pub max_heap: Option<usize>,
     pub gc_stress: bool,
     pub verify: bool,
+    pub jit: Jit,
+    /// `GOESC_PERF_MAP=1`.
+    pub perf_map: bool,
     /// `GODEBUG=gctrace=1`.
     pub gc_trace: bool,
     /// Counts by site, for `Outcome::statistics`. The totals are always kept.
@@ -41,6 +57,8 @@ impl Default for Options {
             max_heap: None,
             gc_stress: false,
             verify: false,
+            jit: Jit::default(),
+            perf_map: false,
             gc_trace: false,
             statistics: false,
             census: false,
@@ -66,7 +84,7 @@ impl Options {
         let debug = variable("GODEBUG");
         let gc_trace =
             debug.rsplit(',').find_map(|setting| setting.strip_prefix("gctrace=")).is_some_and(|level| level != "0");
-        Ok(Options { gc_percent, soft_limit, gc_trace, ..defaults })
+        Ok(Options { gc_percent, soft_limit, gc_trace, perf_map: variable("GOESC_PERF_MAP") == "1", ..defaults })
     }
 
     /// Every mistake in placement must show, whatever that costs.

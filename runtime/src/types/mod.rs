@@ -87,6 +87,8 @@ pub struct TypeDesc {
     pub(crate) index: u32,
     pub(crate) map: OnceCell<Box<MapType>>,
     methods: UnsafeCell<Vec<usize>>,
+    /// The start and the length of `methods`, for machine code.
+    method_table: [Cell<usize>; 2],
 }
 
 thread_local! {
@@ -102,6 +104,8 @@ pub(crate) fn with_registry<T>(read: impl FnOnce(&[Type]) -> T) -> T {
 impl TypeDesc {
     /// The id of a descriptor that stands for a layout and not for a Go type.
     pub const NO_ID: u32 = u32::MAX;
+    /// Where a descriptor has the address of the words that `method` gives, and then their number.
+    pub const METHOD_TABLE_OFFSET: usize = std::mem::offset_of!(TypeDesc, method_table);
 
     /// A type of any kind but array and struct. A pointer, slice, map or channel then needs `link`.
     pub fn basic(id: u32, kind: Kind) -> Type {
@@ -178,6 +182,7 @@ impl TypeDesc {
                 index: crate::heap::type_index(types.len()),
                 map: OnceCell::new(),
                 methods: UnsafeCell::default(),
+                method_table: Default::default(),
             }));
             types.push(ty);
             ty
@@ -220,6 +225,8 @@ impl TypeDesc {
             methods.resize(selector as usize + 1, 0);
         }
         methods[selector as usize] = word;
+        self.method_table[0].set(methods.as_ptr() as usize);
+        self.method_table[1].set(methods.len());
     }
 }
 

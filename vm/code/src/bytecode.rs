@@ -1,15 +1,16 @@
 //! A compiled function, and its encoding.
 //!
 //! An instruction is a word for its handler, then its inputs, its outputs and its targets. A register is named by its
-//! offset in the frame, in four bytes. A target is a whole address, since all that follows a jump waits for it.
+//! offset in the frame, in four bytes. A target is an [`Edge`]. A branch ends with a count of the times it wasn't taken.
 
 use goesc_runtime::WORD;
 use smallvec::SmallVec;
 
 use crate::graph::{Arg, Inst};
-use crate::{Metadata, Mode, Operand, StaticId};
+use crate::profile::{Edge, Seen, Shape};
+use crate::{Effect, Metadata, Mode, Op, Operand, StaticId, Writes};
 
-const NARROW: usize = size_of::<u32>();
+pub(crate) const NARROW: usize = size_of::<u32>();
 
 /// A function that is ready to be linked.
 pub struct Bytecode {
@@ -27,14 +28,20 @@ pub struct Line<Target = usize> {
     pub mode: Mode,
     /// In finished code, numbers of lines.
     pub targets: SmallVec<[Target; 1]>,
+    /// It jumps back to the head of a loop, which burns fuel.
+    pub closes_loop: bool,
 }
 
 impl<Target> Line<Target> {
     /// The length of the encoded instruction.
     pub fn size(&self) -> usize {
-        let mut size = WORD * (1 + self.targets.len());
+        let mut size = WORD;
         self.for_each_field(0, |_, width| size += width);
-        size
+        size + self.targets.len() * size_of::<Edge>() + if self.is_branch() { NARROW } else { 0 }
+    }
+
+    fn is_branch(&self) -> bool {
+        self.inst.op.info().writes == Writes::Branch
     }
 
     /// Visits the inputs and the outputs as they are encoded, each with its width in bytes.
@@ -43,6 +50,7 @@ impl<Target> Line<Target> {
         for &kind in self.inst.op.info().inputs {
             match kind {
                 Operand::FrameSize => visit(Arg::Const(frame_size.into()), NARROW),
+                Operand::Seen => visit(Arg::ZERO, size_of::<Seen>()),
                 Operand::List => {
                     visit(Arg::Const(args.len() as u64), NARROW);
                     args.by_ref().for_each(|arg| visit(arg, NARROW));
@@ -59,24 +67,51 @@ impl<Target> Line<Target> {
 }
 
 impl Bytecode {
-    /// Writes the code where it will stay. `handlers` has the first word of each line, and `value_of` resolves statics.
-    pub fn encode(&self, handlers: &[usize], value_of: impl Fn(StaticId) -> u64) -> Box<[u8]> {
+    /// Writes the code where it will stay. `handlers` has the first word of each line, `value_of` resolves statics, and
+    /// `loop_period` is the [`Edge::period`] of the jumps that close loops.
+    pub fn encode(&self, handlers: &[usize], value_of: impl Fn(StaticId) -> u64, loop_period: u16) -> Box<[u8]> {
         let mut code = vec![0; self.offsets[self.lines.len()] as usize].into_boxed_slice();
-        let (entry, mut end) = (code.as_ptr() as u64, 0);
-        let mut put = |word: u64, width: usize| {
-            assert!(width == WORD || word <= u32::MAX.into(), "a narrow operand fits");
-            code[end..end + width].copy_from_slice(&word.to_le_bytes()[..width]);
-            end += width;
-        };
-        for (line, &handler) in self.lines.iter().zip(handlers) {
+        let entry = code.as_ptr() as u64;
+        for ((line, &handler), &start) in self.lines.iter().zip(handlers).zip(&self.offsets) {
+            let mut end = start as usize;
+            let mut put = |word: u64, width: usize| {
+                assert!(width >= WORD || word <= u32::MAX.into(), "a narrow operand fits");
+                code[end..][..width.min(WORD)].copy_from_slice(&word.to_le_bytes()[..width.min(WORD)]);
+                end += width;
+            };
             put(handler as u64, WORD);
             line.for_each_field(self.metadata.frame_size, |arg, width| match arg {
                 Arg::Reg(reg) => put(reg.0.into(), width),
                 Arg::Const(word) => put(word, width),
                 Arg::Static { id, offset } => put(value_of(id) + u64::from(offset), width),
             });
-            line.targets.iter().for_each(|&target| put(entry + u64::from(self.offsets[target]), WORD));
+            for &target in &line.targets {
+                let period = if line.closes_loop { loop_period } else { u16::MAX };
+                let target = entry + u64::from(self.offsets[target]);
+                Edge { target, count: 0, period, toll: line.closes_loop.into() }.put(&mut put);
+            }
         }
         code
     }
+
+    /// What the encoded code doesn't say of each line.
+    pub fn shapes(&self) -> Box<[Shape]> {
+        self.lines
+            .iter()
+            .map(|line| Shape { op: line.inst.op, mode: line.mode, outs: line.inst.outs.len() as u32 })
+            .collect()
+    }
+
+    /// The fuel that a call of the function burns. Without a loop, only a function that makes several calls can run for
+    /// longer than its stack takes to fill. The others burn none, and so cost no test when machine code inlines them.
+    pub fn toll(&self) -> u16 {
+        let returns = |pair: &&[Line]| pair[0].inst.effect() == Effect::Calls && pair[1].inst.op != Op::Unreachable;
+        (self.lines.windows(2).filter(returns).count() > 1).into()
+    }
+}
+
+/// What an instruction burns by going through so many bytes.
+#[inline(always)]
+pub const fn fuel_for(bytes: usize) -> isize {
+    (bytes / 32) as isize
 }

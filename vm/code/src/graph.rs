@@ -149,6 +149,32 @@ pub fn table<I: goesc_syntax::Id, T: Clone>(len: usize, value: T) -> IdVec<I, T>
     std::iter::repeat_n(value, len).collect()
 }
 
+/// The nodes that `entry` leads to, of a graph that has `len`. `successor` gives each of a node's in turn.
+pub fn reverse_postorder<I: goesc_syntax::Id>(
+    entry: I,
+    len: usize,
+    successor: impl Fn(I, usize) -> Option<I>,
+) -> Vec<I> {
+    let (mut seen, mut finished) = (table::<I, bool>(len, false), Vec::with_capacity(len));
+    let mut path = vec![(entry, 0)];
+    while let Some((node, next)) = path.last_mut() {
+        match successor(*node, *next) {
+            Some(target) => {
+                *next += 1;
+                if !std::mem::replace(&mut seen[target], true) {
+                    path.push((target, 0));
+                }
+            }
+            None => {
+                finished.push(*node);
+                path.pop();
+            }
+        }
+    }
+    finished.reverse();
+    finished
+}
+
 pub type Predecessors = IdVec<BlockId, SmallVec<[BlockId; 2]>>;
 
 impl Graph {
@@ -194,25 +220,9 @@ impl Graph {
 
     /// The reachable blocks, each after all that lead to it other than round a loop.
     pub fn reverse_postorder(&self) -> Vec<BlockId> {
-        let mut seen = self.per_block(false);
-        let mut finished = Vec::with_capacity(self.order.len());
-        let mut path = vec![(self.entry(), 0)];
-        while let Some((block, next)) = path.last_mut() {
-            match self.blocks[*block].targets.get(*next) {
-                Some(&target) => {
-                    *next += 1;
-                    if !std::mem::replace(&mut seen[target], true) {
-                        path.push((target, 0));
-                    }
-                }
-                None => {
-                    finished.push(*block);
-                    path.pop();
-                }
-            }
-        }
-        finished.reverse();
-        finished
+        reverse_postorder(self.entry(), self.blocks.len(), |block, index| {
+            self.blocks[block].targets.get(index).copied()
+        })
     }
 
     /// Visits every argument of every instruction and phi.

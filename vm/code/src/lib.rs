@@ -10,9 +10,10 @@ pub mod frame;
 pub mod graph;
 pub mod instructions;
 mod metadata;
+pub mod profile;
 mod statics;
 
-pub use bytecode::{Bytecode, Line};
+pub use bytecode::{Bytecode, Line, fuel_for};
 pub use instructions::{Accumulator, BoundsKind, Check, Class, Effect, Mode, Op, OpInfo, Operand, Writes};
 pub use metadata::{FrameObject, InlinedCall, InlinedId, LivePointer, Metadata, Position};
 pub use statics::{Data, Selector, Source, Static, StaticId, Statics};

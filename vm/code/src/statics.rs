@@ -30,6 +30,12 @@ pub enum Selector {
     Interface(TypeId),
 }
 
+impl Selector {
+    /// What a descriptor's table holds for an interface. Zero is a question that has not been asked.
+    pub const IMPLEMENTS: usize = 1;
+    pub const LACKS_A_METHOD: usize = 2;
+}
+
 /// None of these is ever zero, but for a selector's number.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Static {

@@ -67,9 +67,8 @@ impl Helpers {
     pub fn start(&self, ticket: u64, call: BlockingCall) -> Option<BlockingCall> {
         let mut queues = self.0.lock();
         if queues.waiting.len() == queues.idle {
-            let (shared, thread) = (self.0.clone(), std::thread::Builder::new().stack_size(STACK_BYTES));
-            // A thread inherits the mask, so every signal goes on reaching the machine's thread.
-            if signals::while_blocked(|_| thread.spawn(move || shared.serve())).is_err() {
+            let shared = self.0.clone();
+            if spawn_without_signals(STACK_BYTES, move || shared.serve()).is_err() {
                 return Some(call);
             }
             queues.idle += 1;
@@ -112,4 +111,9 @@ impl Shared {
         }
         THREADS.fetch_sub(1, Ordering::Relaxed);
     }
+}
+
+/// Starts a thread that inherits a full mask, so that every signal goes on reaching the machine's thread.
+pub fn spawn_without_signals(stack_bytes: usize, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    signals::while_blocked(|_| std::thread::Builder::new().stack_size(stack_bytes).spawn(work)).map(drop)
 }

@@ -12,6 +12,7 @@ pub mod again;
 mod calls;
 #[cfg(target_arch = "x86_64")]
 pub mod child;
+mod executable;
 mod helpers;
 mod reactor;
 pub mod signals;
@@ -20,7 +21,8 @@ mod transfer;
 
 #[cfg(target_arch = "x86_64")]
 pub use calls::{Progress, SystemCall};
-pub use helpers::BlockingCall;
+pub use executable::CodeMemory;
+pub use helpers::{BlockingCall, spawn_without_signals};
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};
 pub use stack::on_large_stack;

@@ -8,7 +8,7 @@ use goesc_ir::FuncId;
 use goesc_runtime::map::MapType;
 use goesc_runtime::{OutOfMemory, WORD, zero_base};
 
-use super::{Function, Image, Linked};
+use super::{Function, Image};
 use crate::frontend::FrontEnd;
 
 static SMALL_VALUES: [u64; Static::SMALL_VALUE_COUNT] = {
@@ -60,8 +60,13 @@ impl Image {
         }
         let others = linker.initializers.into_iter().map(Source::Go).filter(|&source| source != function.source);
         let initializers = others.map(|source| self.function(source)).filter(|other| !other.is_ready()).collect();
-        let code = bytecode.encode(handlers, |id| self.resolved[id].expect("every static has been resolved"));
-        function.set_linked(Linked { code, metadata: bytecode.metadata, initializers });
+        let code = bytecode.encode(
+            handlers,
+            |id| self.resolved[id].expect("every static has been resolved"),
+            self.periods.of_loops,
+        );
+        function.period.set(self.periods.of_calls);
+        function.set_linked(bytecode, code, initializers);
         self.by_entry.insert(function.entry(), function);
         Ok(())
     }

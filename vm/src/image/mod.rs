@@ -11,19 +11,16 @@ use goesc_runtime::{Address, Type};
 use goesc_syntax::IdVec;
 use hashbrown::HashMap;
 
-pub use function::{Function, Ip, Linked, Unaligned};
+pub use function::{Function, Ip, Unaligned};
 pub use link::LinkError;
 pub use memory::StaticMemory;
 
 use crate::frontend::{FrontEnd, type_id};
 
-/// What a descriptor's table holds for an interface's selector. Zero is a question that has not been asked.
-pub const IMPLEMENTS: usize = 1;
-const LACKS_A_METHOD: usize = 2;
-
 #[derive(Default)]
 pub struct Image {
     pub memory: StaticMemory,
+    pub periods: Periods,
     /// Like the descriptors that point to them, functions live as long as the process.
     functions: HashMap<Source, &'static Function>,
     by_entry: BTreeMap<Ip, &'static Function>,
@@ -32,6 +29,13 @@ pub struct Image {
     resolved: IdVec<StaticId, Option<u64>>,
     /// By the numbers that code has for them.
     selectors: Vec<Selector>,
+}
+
+/// How often newly linked code makes the interpreter pause, so that the native tier can look at it. Each is a mask.
+#[derive(Clone, Copy, Default)]
+pub struct Periods {
+    pub of_calls: u16,
+    pub of_loops: u16,
 }
 
 /// The memory of a func value that captures nothing.
@@ -64,7 +68,7 @@ impl Image {
                 std::ptr::from_ref(self.function(Source::Go(func))) as usize
             }
             Selector::Interface(interface) => {
-                front.missing_method(type_id(ty), interface).map_or(IMPLEMENTS, |_| LACKS_A_METHOD)
+                front.missing_method(type_id(ty), interface).map_or(Selector::IMPLEMENTS, |_| Selector::LACKS_A_METHOD)
             }
         };
         ty.set_method(selector, answer);

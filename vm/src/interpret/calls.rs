@@ -5,6 +5,7 @@
 
 use goesc_code::Check;
 use goesc_code::frame::parameter;
+use goesc_code::profile::Seen;
 use goesc_runtime::heap::RegionId;
 
 use super::fault::nonzero;
@@ -12,7 +13,7 @@ use super::interfaces::dynamic_type;
 use super::operands::List;
 use super::{Cpu, Exit, first_to_run};
 use crate::image::{Function, Ip};
-use crate::machine::Frame;
+use crate::machine::{Frame, Registers};
 use crate::natives::Native;
 
 /// Natives take and return at most this many words.
@@ -25,7 +26,7 @@ pub unsafe fn call(
     caller_size: u32,
     args: List,
     closure: Option<u64>,
-) -> Result<(), Exit> {
+) -> Result<usize, Exit> {
     // SAFETY: the frame is used only once it is known to have room.
     unsafe {
         let mut frame = Frame::at(cpu.fp.address(caller_size));
@@ -37,8 +38,7 @@ pub unsafe fn call(
             frame = cpu.machine.frame_for_call(caller_size, first.stack_needed())?;
             if !std::ptr::eq(first, function) {
                 // An initialiser, which returns to this very instruction.
-                enter(cpu, first, frame, cpu.start);
-                return Ok(());
+                return Ok(enter(cpu, first, frame, cpu.start));
             }
         }
         for index in 0..args.len {
@@ -47,23 +47,30 @@ pub unsafe fn call(
         if let Some(closure) = closure {
             frame.set(parameter(args.len), closure);
         }
-        enter(cpu, function, frame, cpu.ip);
+        Ok(enter(cpu, function, frame, cpu.ip))
     }
-    Ok(())
 }
 
 #[inline(always)]
-unsafe fn enter(cpu: &mut Cpu, function: &Function, frame: Frame, resume: Ip) {
+unsafe fn enter(cpu: &mut Cpu, function: &Function, frame: Frame, resume: Ip) -> usize {
     // SAFETY: the caller made room for the frame.
     unsafe { frame.link(resume, cpu.fp) };
     (cpu.ip, cpu.fp) = (function.entry(), frame);
+    std::ptr::from_ref(function) as usize
 }
 
 #[inline(always)]
-pub unsafe fn call_value(cpu: &mut Cpu, closure: u64, caller_size: u32, args: List) -> Result<(), Exit> {
+pub unsafe fn call_value(
+    cpu: &mut Cpu,
+    closure: u64,
+    seen: &mut Seen,
+    caller_size: u32,
+    args: List,
+) -> Result<usize, Exit> {
     // SAFETY: a closure starts with its function.
     unsafe {
         let function = *(nonzero(Check::NIL, closure)? as *const &'static Function);
+        seen.note(std::ptr::from_ref(function) as u64);
         call(cpu, function, caller_size, args, Some(closure))
     }
 }
@@ -73,9 +80,10 @@ pub unsafe fn call_method(
     cpu: &mut Cpu,
     dynamic: u64,
     selector: u32,
+    seen: &mut Seen,
     caller_size: u32,
     args: List,
-) -> Result<(), Exit> {
+) -> Result<usize, Exit> {
     // SAFETY: the word is a descriptor, whose answer for a method's selector is a function.
     unsafe {
         let ty = dynamic_type(nonzero(Check::NIL, dynamic)?).unwrap_unchecked();
@@ -84,6 +92,7 @@ pub unsafe fn call_method(
             (0, None) => cpu.machine.image.answer(&mut cpu.machine.front, ty, selector),
             (known, _) => known,
         };
+        seen.note(dynamic);
         call(cpu, &*(function as *const Function), caller_size, args, None)
     }
 }
@@ -146,4 +155,30 @@ pub unsafe fn return_and_poison(cpu: &mut Cpu, size: u32, values: List) {
         }
         frame.poison(size);
     }
+}
+
+/// Returns from the running call, whose machine code has left `count` results where its parameters were.
+///
+/// # Safety
+/// The caller expects that many.
+pub unsafe fn deliver_results(registers: &mut Registers, frame: Frame, count: usize) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (ip, caller) = frame.caller();
+        let outputs = List::at(ip, caller, count);
+        (0..count).for_each(|index| outputs.set(index, frame.get(parameter(index))));
+        registers.accumulators.0 = if count > 0 { outputs.get(0) } else { 0 };
+        registers.set_place(ip.offset((count * size_of::<u32>()) as isize), caller);
+    }
+}
+
+/// The `count` results of the call that has just returned.
+///
+/// # Safety
+/// It had that many.
+pub unsafe fn delivered_results(registers: &Registers, count: usize) -> impl Iterator<Item = u64> + use<> {
+    let (ip, frame) = registers.place();
+    let outputs = List::at(ip.offset(-((count * size_of::<u32>()) as isize)), frame, count);
+    // SAFETY: the caller's promise.
+    (0..count).map(move |index| unsafe { outputs.get(index) })
 }

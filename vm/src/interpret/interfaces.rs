@@ -4,10 +4,10 @@
 //! for a method's name, or whether the type implements an interface. It is filled in as questions are asked.
 
 use goesc_check::TypeId;
+use goesc_code::Selector;
 use goesc_runtime::{Address, Any, Type, TypeDesc, compare};
 
 use super::{Cpu, Exit};
-use crate::image::IMPLEMENTS;
 use crate::machine::{Machine, Trap};
 
 #[inline(always)]
@@ -21,8 +21,8 @@ pub unsafe fn implements(machine: &mut Machine, dynamic: u64, selector: u32) -> 
     // SAFETY: the module's contract.
     let Some(ty) = (unsafe { dynamic_type(dynamic) }) else { return false };
     match ty.method(selector) {
-        0 => machine.image.answer(&mut machine.front, ty, selector) == IMPLEMENTS,
-        known => known == IMPLEMENTS,
+        0 => machine.image.answer(&mut machine.front, ty, selector) == Selector::IMPLEMENTS,
+        known => known == Selector::IMPLEMENTS,
     }
 }
 

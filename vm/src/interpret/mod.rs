@@ -1,7 +1,7 @@
 //! Runs bytecode.
 //!
 //! Each handler ends by jumping to the next, with the hot state in its arguments. Rust doesn't promise that such a call
-//! is a jump, so nothing depends on it: every jump, call and return burns fuel, the stack unwinds whenever that runs out,
+//! is a jump, so nothing depends on it: every jump, call and return is counted and now and then returns to a loop,
 //! and an unoptimised build returns to a loop after every instruction.
 //!
 //! Every `unsafe fn` below this module has the same contract: the code came from the encoder, for a program that the
@@ -24,17 +24,19 @@ mod work;
 
 use std::marker::PhantomData;
 
-use goesc_code::{Check, Effect, Mode};
+use goesc_code::instructions::operands::OutputType;
+use goesc_code::{Check, Effect, Mode, fuel_for};
 use goesc_ir::SiteId;
 use goesc_runtime::Booking;
 use goesc_runtime::heap::RegionId;
 
-use decode::Work;
-use fault::Fault;
+pub use calls::{deliver_results, delivered_results};
+pub use decode::Work;
+pub use fault::Fault;
 pub use link::first_to_run;
 
 use crate::image::Ip;
-use crate::machine::{Frame, Machine, Stop, Trap, fuel_for};
+use crate::machine::{Frame, Machine, Stop, Trap};
 
 /// Without optimisation no call is a jump.
 const THREADED: bool = !cfg!(unoptimised);
@@ -60,8 +62,34 @@ pub unsafe fn run(machine: &mut Machine) -> Stop {
     }
 }
 
+/// Runs the one instruction at `ip`, which calls the runtime, with the machine's fuel. Its `MODE` takes no accumulator.
+/// If that ends in a stop, the machine has the place.
+///
+/// # Safety
+/// See the module.
+#[inline(always)]
+pub unsafe fn step<I: Work, const MODE: u8>(ip: Ip, fp: Frame, machine: &mut Machine) -> Option<Stop> {
+    // SAFETY: the caller's promise.
+    let (next, stop) = unsafe { Variant::<I, MODE>::call_runtime(ip, fp, machine, 0) };
+    let fuel = machine.registers.fuel;
+    Cpu { ip: next, ..Cpu::new(ip, fp, machine, fuel, 0, 0.0) }.suspend(Some(stop?))
+}
+
+/// Does the work of an instruction that can neither fail nor stop, with the machine's fuel.
+///
+/// # Safety
+/// The inputs are what the instruction expects, and so is `fp` if it uses its frame.
+#[inline(always)]
+pub unsafe fn work<I: Work>(inputs: I::Inputs, fp: Frame, machine: &mut Machine) -> <I::Output as OutputType>::Value {
+    let mut cpu = Cpu::new(Ip::NONE, fp, machine, 0, 0, 0.0);
+    // SAFETY: the caller's promise.
+    let Ok(value) = (unsafe { I::work(&mut cpu, inputs) }) else { unreachable!("the instruction can't fail") };
+    cpu.machine.registers.fuel += cpu.fuel;
+    value
+}
+
 /// The state of a running handler. All its methods are inlined, so that it lives in machine registers.
-struct Cpu<'m, 'a> {
+pub struct Cpu<'m, 'a> {
     /// The next thing to decode.
     pub ip: Ip,
     /// The start of the running instruction.
@@ -75,15 +103,56 @@ struct Cpu<'m, 'a> {
     pub slow_path: Option<Handler>,
 }
 
-enum Flow {
+#[derive(Clone, Copy)]
+pub enum Flow {
     /// On to the instruction that follows.
     Next,
-    /// To `Cpu::ip`, for one unit of fuel.
-    Jump,
+    /// To `Cpu::ip`, for so much fuel. If it `pauses`, the interpreter stops there as `Stop::Looped`.
+    Jump { toll: isize, pauses: bool },
+    /// The same, and `Stop::Called`.
+    Call { toll: isize, pauses: bool },
+    /// To `Cpu::ip` in the caller.
+    Return,
+}
+
+/// How control came to where the interpreter may have to stop.
+#[derive(Clone, Copy)]
+enum Arrival {
+    ForwardJump,
+    Loop,
+    FreeCall,
+    PaidCall,
+    Return,
+}
+
+impl Flow {
+    #[inline(always)]
+    fn arrival(self) -> Arrival {
+        match self {
+            Flow::Next | Flow::Jump { toll: 0, .. } => Arrival::ForwardJump,
+            Flow::Jump { .. } => Arrival::Loop,
+            Flow::Call { toll: 0, .. } => Arrival::FreeCall,
+            Flow::Call { .. } => Arrival::PaidCall,
+            Flow::Return => Arrival::Return,
+        }
+    }
+}
+
+impl Arrival {
+    /// Fuel is looked at only where some is burnt, since machine code must stop at the very same places.
+    fn stop(self, fuel: isize, is_at_floor: bool) -> Option<Stop> {
+        match self {
+            Arrival::Loop | Arrival::PaidCall if fuel <= 0 => Some(Stop::OutOfFuel),
+            Arrival::Loop => Some(Stop::Looped),
+            Arrival::FreeCall | Arrival::PaidCall => Some(Stop::Called),
+            Arrival::Return if is_at_floor => Some(Stop::Returned),
+            Arrival::Return | Arrival::ForwardJump => None,
+        }
+    }
 }
 
 /// Why an instruction did not complete.
-enum Exit {
+pub enum Exit {
     Fault(Fault),
     Stop(Stop),
     /// A call needs its slow path: run this handler on it.
@@ -145,6 +214,12 @@ impl<I: Work, const MODE: u8> Variant<I, MODE> {
     /// Returns the next instruction, and the reason to stop before it, if any.
     #[inline(never)]
     unsafe fn outlined(ip: Ip, fp: Frame, machine: &mut Machine, integer: u64) -> (Ip, Option<Stop>) {
+        // SAFETY: the module's contract.
+        unsafe { Self::call_runtime(ip, fp, machine, integer) }
+    }
+
+    #[inline(always)]
+    unsafe fn call_runtime(ip: Ip, fp: Frame, machine: &mut Machine, integer: u64) -> (Ip, Option<Stop>) {
         let mut cpu = Cpu::new(ip, fp, machine, 0, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
@@ -167,7 +242,7 @@ impl<I: Work, const MODE: u8> Variant<I, MODE> {
         let mut cpu = Cpu::new(ip, fp, machine, fuel, integer, 0.0);
         // SAFETY: the module's contract.
         let stop = match unsafe { Self::execute(&mut cpu) } {
-            Ok(_) => None,
+            Ok(flow) => cpu.pays_for(flow).then(|| flow.arrival().stop(cpu.fuel, false)).flatten(),
             Err(Exit::Stop(stop)) => Some(stop),
             Err(Exit::Fault(fault)) => Some(cpu.machine.scheduler.trap(fault)),
             Err(Exit::SlowPath(_)) => unreachable!("the slow path completes a call"),
@@ -202,10 +277,9 @@ unsafe fn handler<S: Routine>(
     unsafe {
         match S::run(&mut cpu) {
             Ok(Flow::Next) => cpu.dispatch(),
-            Ok(Flow::Jump) => {
-                cpu.fuel -= 1;
-                if cpu.fuel <= 0 {
-                    out_of_fuel(cpu.ip, cpu.fp, cpu.machine, cpu.fuel, cpu.integer)
+            Ok(flow) => {
+                if cpu.pays_for(flow) {
+                    pause(cpu.ip, cpu.fp, cpu.machine, cpu.fuel, cpu.integer, flow.arrival())
                 } else {
                     cpu.dispatch()
                 }
@@ -225,8 +299,9 @@ unsafe fn handler<S: Routine>(
 /// Of all that a jump can lead to, only the place after a call reads an accumulator.
 #[cold]
 #[inline(never)]
-fn out_of_fuel(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64) -> Option<Stop> {
-    Cpu::new(ip, fp, machine, fuel, integer, 0.0).suspend(Some(Stop::OutOfFuel))
+fn pause(ip: Ip, fp: Frame, machine: &mut Machine, fuel: isize, integer: u64, arrival: Arrival) -> Option<Stop> {
+    let stop = arrival.stop(fuel, fp == machine.registers.floor);
+    Cpu::new(ip, fp, machine, fuel, integer, 0.0).suspend(stop)
 }
 
 #[cold]
@@ -240,6 +315,23 @@ impl<'m, 'a> Cpu<'m, 'a> {
     #[inline(always)]
     fn new(ip: Ip, fp: Frame, machine: &'m mut Machine<'a>, fuel: isize, integer: u64, float: f64) -> Self {
         Cpu { ip, start: ip, fp, machine, fuel, integer, float, slow_path: None }
+    }
+
+    /// Burns the fuel for a transfer of control, and says whether the interpreter may have to stop.
+    #[inline(always)]
+    fn pays_for(&mut self, flow: Flow) -> bool {
+        match flow {
+            Flow::Next => false,
+            Flow::Jump { toll, pauses } | Flow::Call { toll, pauses } => {
+                self.fuel -= toll;
+                pauses || self.fuel <= 0
+            }
+            Flow::Return => {
+                let registers = &mut self.machine.registers;
+                registers.returns = registers.returns.wrapping_add(1);
+                registers.returns == 0 || self.fp == registers.floor
+            }
+        }
     }
 
     #[inline(always)]

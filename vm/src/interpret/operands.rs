@@ -1,6 +1,7 @@
 //! How each operand type of the instruction table is read or written.
 
 use goesc_code::instructions::operands::{self as kind, Double, IntK, Integer, IntoWord, NO_SITE, OutputType};
+use goesc_code::profile::{Edge, Seen};
 use goesc_code::{Check, Mode};
 use goesc_ir::SiteId;
 use goesc_runtime::Type;
@@ -8,7 +9,7 @@ use goesc_runtime::heap::RegionId;
 use goesc_runtime::map::MapType;
 
 use super::{Cpu, Flow};
-use crate::image::{Function, Ip};
+use crate::image::{Function, Ip, Unaligned};
 use crate::machine::Frame;
 use crate::natives::Native;
 
@@ -72,6 +73,7 @@ inputs! {
     u32, kind::Selector, kind::Object, kind::FrameSize => u32 = cpu.ip.take();
     u64 => u64 = cpu.ip.take();
     Check => Check = cpu.ip.take();
+    kind::Seen => &'static mut Seen = cpu.ip.take_mut();
     kind::Type => Type = cpu.ip.take();
     kind::MapType => &'static MapType = cpu.ip.take();
     kind::Function => &'static Function = cpu.ip.take();
@@ -99,9 +101,15 @@ impl List {
     /// The next `len` operands.
     #[inline(always)]
     pub fn take(cpu: &mut Cpu, len: usize) -> List {
-        let list = List { slots: cpu.ip, frame: cpu.fp, len };
+        let list = List::at(cpu.ip, cpu.fp, len);
         cpu.ip = cpu.ip.offset((len * size_of::<u32>()) as isize);
         list
+    }
+
+    /// The `len` registers of `frame` that the code names at `slots`.
+    #[inline(always)]
+    pub fn at(slots: Ip, frame: Frame, len: usize) -> List {
+        List { slots, frame, len }
     }
 
     #[inline(always)]
@@ -157,16 +165,24 @@ outputs! {
     };
     // There are no outputs, or the work has decoded them itself.
     () => Flow::Next;
-    // The work has entered a callee, or gone back to the caller.
-    kind::Results, kind::Leave => Flow::Jump;
+    // The work has entered this callee.
+    kind::Results => {
+        let function = &*(value as *const Function);
+        Flow::Call { toll: function.toll(), pauses: function.count_call() }
+    };
+    // The work has gone back to the caller.
+    kind::Leave => Flow::Return;
     kind::Targets => {
-        cpu.ip = cpu.ip.offset((value * size_of::<Ip>()) as isize).take();
-        Flow::Jump
+        let edge: &mut Edge = cpu.ip.offset((value * size_of::<Edge>()) as isize).take_mut();
+        (cpu.ip, edge.count) = (Ip::of_target(edge.target), edge.count.wrapping_add(1));
+        Flow::Jump { toll: edge.toll as isize, pauses: edge.count as u16 & edge.period == 0 }
     };
     kind::Branch => if value {
         kind::Targets::write(cpu, 0)
     } else {
-        cpu.ip = cpu.ip.offset(size_of::<Ip>() as isize);
+        cpu.ip = cpu.ip.offset(size_of::<Edge>() as isize);
+        let passed: &mut Unaligned<u32> = cpu.ip.take_mut();
+        passed.0 = passed.0.wrapping_add(1);
         Flow::Next
     };
 }

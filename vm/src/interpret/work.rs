@@ -127,8 +127,8 @@ work! {
     AssertionFailed(dynamic, interface, wanted) = Err(interfaces::assertion_failed(cpu, dynamic, interface, wanted))?;
 
     Call(function, frame, args) = calls::call(cpu, function, frame, args, None)?;
-    CallValue(closure, frame, args) = calls::call_value(cpu, closure, frame, args)?;
-    CallMethod(dynamic, selector, frame, args) = calls::call_method(cpu, dynamic, selector, frame, args)?;
+    CallValue(closure, seen, frame, args) = calls::call_value(cpu, closure, seen, frame, args)?;
+    CallMethod(dynamic, selector, seen, frame, args) = calls::call_method(cpu, dynamic, selector, seen, frame, args)?;
     CallNative(native, results, region, args) = calls::call_native(cpu, native, args, results, region)?;
     Return1(value) = calls::return_one(cpu, value);
     Return(values) = calls::return_all(cpu, values);

@@ -20,7 +20,7 @@ mod trap;
 use std::ops::Range;
 
 use goesc_analysis::Program;
-use goesc_code::Source;
+use goesc_code::{Source, fuel_for};
 use goesc_ir::{FuncId, SiteId};
 use goesc_natives::Env;
 use goesc_runtime::heap::RegionId;
@@ -34,7 +34,7 @@ pub use frame::Frame;
 use frame::Frames;
 use ledger::Ledger;
 use scheduler::Scheduler;
-pub use scheduler::{GoroutineId, Role, SelectCase, Status, fuel_for};
+pub use scheduler::{GoroutineId, Role, SelectCase, Status};
 use stack_limit::StackLimit;
 use traceback::Tracer;
 pub use traceback::{Detail, Pc};
@@ -51,6 +51,12 @@ const FIRST_STACK_BYTES: usize = 2 << 10;
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
+    /// The interpreter has paused at the entry of a function, which may be hot.
+    Called,
+    /// The same at the head of a loop.
+    Looped,
+    /// A call has returned to `Registers::floor`.
+    Returned,
     OutOfFuel,
     Collect,
     /// The goroutine has parked or yielded, and resumes at the next instruction.
@@ -75,6 +81,10 @@ pub struct Registers {
     fp: Frame,
     /// The chunk of the stack that calls are checked against.
     window: Range<usize>,
+    /// The frame whose machine code is waiting for the interpreter to finish a call, if any is.
+    pub floor: Frame,
+    /// Counts returns, so that some can go by way of the interpreter's loop.
+    pub returns: u8,
     /// What is left of the round. Work that was done in one piece may have overdrawn it.
     pub fuel: isize,
     /// They matter only while no other goroutine runs, since no place that one resumes at reads them.
@@ -98,6 +108,11 @@ impl Registers {
     #[inline(always)]
     pub fn has_room(&self, start: Address, size: usize) -> bool {
         start as usize >= self.window.start && start as usize + size <= self.window.end
+    }
+
+    #[inline(always)]
+    pub fn window_end(&self) -> usize {
+        self.window.end
     }
 
     /// The frames of the running goroutine.
@@ -137,7 +152,15 @@ impl<'a> Machine<'a> {
         let mut heap = Heap::new(options.heap_settings());
         heap.regions.verifies = options.verify;
         Machine {
-            registers: Registers { ip: Ip::NONE, fp: Frame::NONE, window: 0..0, fuel: 0, accumulators: (0, 0.0) },
+            registers: Registers {
+                ip: Ip::NONE,
+                fp: Frame::NONE,
+                window: 0..0,
+                floor: Frame::NONE,
+                returns: 0,
+                fuel: 0,
+                accumulators: (0, 0.0),
+            },
             env: Env { heap, transfers: Default::default(), booking: Booking::default() },
             front: FrontEnd::new(program, &options),
             image: Image::default(),
@@ -222,6 +245,18 @@ impl<'a> Machine<'a> {
         self.registers.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })
+    }
+
+    /// Whether `size` bytes from the start of `frame` are in its chunk, which becomes the current one.
+    #[inline]
+    pub fn has_room_at(&mut self, frame: Frame, size: usize) -> bool {
+        let (start, window) = (frame.base() as usize, &self.registers.window);
+        // A return leaves the window on the chunk that the callee was in.
+        if !window.contains(&start) {
+            self.scheduler.place_frame(start..start, 0, usize::MAX).expect("nothing takes no room");
+            self.registers.window = self.scheduler.running().stack.window();
+        }
+        self.registers.has_room(frame.base(), size)
     }
 
     /// Whether `address` is in the running goroutine's stack, or in one of its regions.

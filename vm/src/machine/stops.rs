@@ -34,6 +34,7 @@ impl Machine<'_> {
     #[inline]
     pub unsafe fn handle(&mut self, stop: Stop) -> Result<(), Stop> {
         match stop {
+            Stop::Called | Stop::Looped | Stop::Returned => Ok(()),
             Stop::Blocked => self.switch(),
             Stop::OutOfFuel => self.refuel(),
             Stop::Collect => self.collect(),
@@ -125,6 +126,7 @@ impl Machine<'_> {
             }
             _ => {}
         }
+        self.forget_trapped_registers();
         let raise = self.progress.raiser.map_or_else(|| self.runtime_func_value("raise"), Ok)?;
         self.progress.raiser = Some(raise);
         let caller_size = self.image.function_at(self.registers.ip).linked().metadata.frame_size;
@@ -135,6 +137,20 @@ impl Machine<'_> {
         let goroutine = self.scheduler.running_mut();
         goroutine.raising = goroutine.trap.take();
         Ok(())
+    }
+
+    /// A frame that has failed goes on only at its recovery, if at all. So machine code needn't save its other registers,
+    /// and the collector must not read them.
+    fn forget_trapped_registers(&mut self) {
+        let (ip, frame) = self.registers.place();
+        let linked = self.image.function_at(ip).linked();
+        let metadata = &linked.metadata;
+        let is_needed =
+            |slot| metadata.recover_offset.is_some_and(|at| metadata.live_pointers(at).any(|kept| kept == slot));
+        for slot in metadata.live_pointers(linked.offset(ip)).filter(|&slot| !is_needed(slot)) {
+            // SAFETY: the frame is live, and the slot is one of its registers.
+            unsafe { frame.set(slot, 0) };
+        }
     }
 
     /// Drops the frames above the one whose deferred call recovered, and the panics that they were running. A `Goexit`

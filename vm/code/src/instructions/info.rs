@@ -26,6 +26,8 @@ pub enum Operand {
     Site,
     /// The size of the running frame. The encoder supplies it.
     FrameSize,
+    /// Room in which an indirect call records its callees. The encoder supplies it.
+    Seen,
 }
 
 /// Which registers an input takes.
@@ -170,9 +172,9 @@ impl OpInfo {
         mode.0 == 0
     }
 
-    /// The kind of each argument that the compiler gives: every input but the frame size, then a list without end.
+    /// The kind of each argument that the compiler gives: every input but the encoder's, then a list without end.
     pub fn arguments(&self) -> impl Iterator<Item = Operand> + use<> {
-        let named = self.inputs.iter().copied().filter(|&input| input != Operand::FrameSize);
+        let named = self.inputs.iter().copied().filter(|input| !matches!(input, Operand::FrameSize | Operand::Seen));
         named.chain(std::iter::repeat(Operand::List))
     }
 }

@@ -40,6 +40,8 @@ pub struct WordK;
 pub struct List;
 /// The size of the running frame.
 pub struct FrameSize;
+/// Where an indirect call records its callees.
+pub struct Seen;
 /// An object in the running frame, or zero for none.
 pub struct Object;
 /// The allocation site that the statistics charge, or [`NO_SITE`].
@@ -82,6 +84,7 @@ inputs! {
     u64, Type, MapType, Function, Native => Operand::Wide;
     List => Operand::List;
     FrameSize => Operand::FrameSize;
+    Seen => Operand::Seen;
     Object => Operand::Object;
     Site => Operand::Site;
     Region => Operand::Region;
@@ -136,7 +139,7 @@ words! {
     f64 => Float, |value| value.to_bits();
 }
 
-/// The registers that a call's `Return` will set.
+/// The registers that a call's `Return` will set. The work gives the address of the function that it has entered.
 pub struct Results;
 /// A target, which is taken if the meaning is true.
 pub struct Branch;
@@ -158,7 +161,7 @@ outputs! {
     () => Registers, ();
     [u64; 2] => Registers, [u64; 2];
     [u64; 3] => Registers, [u64; 3];
-    Results => Registers, ();
+    Results => Registers, usize;
     Branch => Branch, bool;
     Targets => Jump, usize;
     Leave => Leave, ();

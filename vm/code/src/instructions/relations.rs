@@ -27,6 +27,19 @@ const OPPOSITES: [(Op, Op, bool); 7] = [
     (JumpFLe, JumpFNotLe, false),
 ];
 
+/// Each load or store at a base and an offset, with the same of an element of a slice.
+const INDEXED: [(Op, Op); 9] = [
+    (Load8, Index8),
+    (Load32, Index32),
+    (Load32S, Index32S),
+    (Load64, Index64),
+    (LoadFloat, IndexFloat),
+    (Store8, SetIndex8),
+    (Store32, SetIndex32),
+    (Store64, SetIndex64),
+    (StoreFloat, SetIndexFloat),
+];
+
 impl Op {
     pub fn commutes(self) -> bool {
         matches!(self, Add | Mul | And | Or | Xor | Min | Max | MinU | MaxU | MulHigh | Eq | Ne | JumpEq | JumpNe)
@@ -35,6 +48,10 @@ impl Op {
 
     pub fn as_branch(self) -> Option<Op> {
         BRANCHES.iter().find(|pair| pair.0 == self).map(|pair| pair.1)
+    }
+
+    pub fn as_comparison(self) -> Option<Op> {
+        BRANCHES.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
     }
 
     /// Makes a branch test the opposite.
@@ -59,18 +76,11 @@ impl Op {
 
     /// The same load or store, of an element of a slice.
     pub fn indexed(self) -> Option<Op> {
-        Some(match self {
-            Load8 => Index8,
-            Load32 => Index32,
-            Load32S => Index32S,
-            Load64 => Index64,
-            LoadFloat => IndexFloat,
-            Store8 => SetIndex8,
-            Store32 => SetIndex32,
-            Store64 => SetIndex64,
-            StoreFloat => SetIndexFloat,
-            _ => return None,
-        })
+        INDEXED.iter().find(|pair| pair.0 == self).map(|pair| pair.1)
+    }
+
+    pub fn unindexed(self) -> Option<Op> {
+        INDEXED.iter().find(|pair| pair.1 == self).map(|pair| pair.0)
     }
 
     /// Its first arguments are data, a length, an index and a check, which it makes.

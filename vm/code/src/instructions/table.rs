@@ -353,9 +353,9 @@ macro_rules! instruction_table {
     /// Calls a function, and compiles it first if this is its first call.
     Calls Call(function: Function, frame: FrameSize, args: List) -> Results;
     /// Calls a func value, which gets itself as one more argument.
-    Calls CallValue(closure: Slot, frame: FrameSize, args: List) -> Results;
+    Calls CallValue(closure: Slot, seen: Seen, frame: FrameSize, args: List) -> Results;
     /// Calls a method of the dynamic type. The first argument is the data word of the interface.
-    Calls CallMethod(dynamic: Slot, selector: Selector, frame: FrameSize, args: List) -> Results;
+    Calls CallMethod(dynamic: Slot, selector: Selector, seen: Seen, frame: FrameSize, args: List) -> Results;
     /// Calls a Rust function, and sets `results` registers.
     Allocates CallNative(native: Native, results: u32, region: Region, args: List);
     /// Returns one word, which is also left in the accumulator.

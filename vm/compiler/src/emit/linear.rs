@@ -60,7 +60,11 @@ pub fn linearize(graph: &mut Graph, liveness: &Liveness, slots: &Slots) -> Linea
                 block.targets.iter_mut().for_each(|target| *target = destinations[*target]);
                 let closes_loop = |&target: &BlockId| rank[target] <= rank[id];
                 linear.loop_heads.extend(block.targets.iter().copied().filter(closes_loop));
+                let first = linear.lines.len();
                 linear.terminate(inst, &block.targets, kept.next().filter(|next| !closes_loop(next)));
+                linear.lines[first..]
+                    .iter_mut()
+                    .for_each(|line| line.closes_loop = line.targets.iter().any(closes_loop));
             }
         }
     }
@@ -93,9 +97,10 @@ fn skip_empty_blocks(graph: &Graph, moves: &IdVec<BlockId, Moves>) -> IdVec<Bloc
 
 impl Linear {
     pub fn into_lines(self) -> Vec<goesc_code::Line> {
-        let finish = |Line { inst, mode, targets }| goesc_code::Line {
+        let finish = |Line { inst, mode, targets, closes_loop }| goesc_code::Line {
             inst,
             mode,
+            closes_loop,
             targets: targets.iter().map(|&target| self.starts[target]).collect(),
         };
         self.lines.into_iter().map(finish).collect()
@@ -109,7 +114,7 @@ impl Linear {
             inst.op = Op::Move;
         }
         if !is_needless {
-            self.lines.push(Line { inst, mode: Mode::default(), targets: targets.into() });
+            self.lines.push(Line { inst, mode: Mode::default(), targets: targets.into(), closes_loop: false });
         }
     }
 

@@ -24,7 +24,7 @@ pub struct Member {
 }
 
 pub fn members(lines: &[Line]) -> Vec<Member> {
-    let member = |(index, Line { inst, mode, targets }): (usize, &Line)| {
+    let member = |(index, Line { inst, mode, targets, .. }): (usize, &Line)| {
         let ends_run = match inst.op.info().writes {
             Writes::Branch => targets[0] <= index,
             Writes::Jump | Writes::Leave => true,

@@ -24,7 +24,6 @@ pub use channels::SelectCase;
 pub use goroutine::{Goroutine, GoroutineId, Role, Status};
 use keyed::KeyedQueues;
 use turns::Turn;
-pub use turns::fuel_for;
 use waiting::Events;
 
 use super::{Frame, Stop, Trap};

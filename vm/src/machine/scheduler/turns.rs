@@ -1,24 +1,17 @@
 //! How long a goroutine runs before the machine looks around, and before others get their turn.
 //!
-//! Each jump, call and return burns one unit of fuel, and an instruction or a native whose work grows with its operands burns
-//! more. A turn is a fixed amount, so the order of goroutines is the same from run to run. It is handed out in rounds,
+//! Each turn of a loop and most calls burn one unit of fuel, and an instruction or a native whose work grows with its operands
+//! burns more. A turn is a fixed amount, so the order of goroutines is the same from run to run. It is handed out in rounds,
 //! between which the machine sees to timers, input and signals. The clock sizes the rounds, and changes no order.
 
-const BYTES_PER_FUEL: usize = 32;
-const TURN_FUEL: isize = 80_000;
+const TURN_FUEL: isize = 200_000;
 const LEAST_ROUND_FUEL: isize = 50;
-const MOST_ROUND_FUEL: isize = 10_000;
+const MOST_ROUND_FUEL: isize = 100_000;
 /// How long a round should take, in nanoseconds.
 const ROUND_TIME: i64 = 500_000;
 /// Some work hides from the count, such as comparing long strings inside interfaces. Unless a seed asks for a run that
 /// repeats, a turn also ends after this long.
 const LONGEST_TURN: i64 = 1_000_000_000;
-
-/// What going through so many bytes costs.
-#[inline(always)]
-pub fn fuel_for(bytes: usize) -> isize {
-    (bytes / BYTES_PER_FUEL) as isize
-}
 
 #[derive(Default)]
 pub struct Turn {

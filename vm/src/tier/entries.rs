@@ -1,0 +1,121 @@
+//! The ways in which machine code enters the machine. `goesc_jit::Runtime` says what each is for.
+//!
+//! Every function here has the same contract: it is called by machine code that the engine is running, at a point where
+//! the frames are as complete as the compiler promises for it.
+
+use goesc_code::frame::parameter;
+use goesc_jit::{Reason, Runtime};
+
+use super::heat::UnitId;
+use super::{Engine, thunks};
+use crate::image::{Function, Ip};
+use crate::interpret::{self, Fault};
+use crate::machine::{Frame, Stop};
+
+impl Engine<'_> {
+    pub(super) fn runtime(&mut self) -> Runtime {
+        Runtime {
+            stack_limit: &raw mut self.stack_limit as u64,
+            fuel: &raw mut self.machine.registers.fuel as u64,
+            initializers: &raw mut self.machine.ledger.initializers as u64,
+            engine: &raw mut *self as u64,
+            machine_code_offset: Function::MACHINE_CODE_OFFSET as i32,
+            enter_slowly: enter_slowly as *const () as u64,
+            call_in_bytecode: call_in_bytecode as *const () as u64,
+            finish_in_bytecode: finish_in_bytecode as *const () as u64,
+            refuel: refuel as *const () as u64,
+            fail: fail as *const () as u64,
+            step: thunks::step,
+            direct: thunks::direct,
+        }
+    }
+
+    /// Interprets until the call whose frame machine code has at `fp` returns, and leaves its results there.
+    unsafe fn finish_call(&mut self, unit: UnitId, fp: Frame, stop: Option<Stop>) -> isize {
+        // SAFETY: the module's contract. Nothing has overwritten the frame's header, or freed its memory.
+        unsafe {
+            self.interpret_down_to(fp.caller().1, stop);
+            let results = interpret::delivered_results(&self.machine.registers, self.heat.unit(unit).layout.results);
+            results.enumerate().for_each(|(index, result)| fp.set(parameter(index), result));
+        }
+        self.machine.registers.fuel
+    }
+}
+
+unsafe extern "C" fn enter_slowly(engine: &mut Engine, fp: Frame, fuel: isize, id: UnitId) -> isize {
+    let (unit, machine) = (engine.heat.unit(id), &mut engine.machine);
+    let (function, parameters) = (unit.function, unit.layout.parameters);
+    // SAFETY: the module's contract. The frame has its header and its arguments, but may have no room for more.
+    unsafe {
+        let (resume, caller) = fp.caller();
+        machine.registers.set_place(resume, caller);
+        machine.registers.fuel = fuel - function.toll();
+        let caller_size = (fp.base() as usize).wrapping_sub(caller.base() as usize) as u32;
+        let frame = match machine.has_room_at(fp, function.stack_needed()) {
+            true => fp,
+            false => machine
+                .frame_for_call(caller_size, function.stack_needed())
+                .unwrap_or_else(|stop| engine.leave(Err(stop))),
+        };
+        frame.link(resume, caller);
+        (0..parameters).for_each(|index| frame.set(parameter(index), fp.get(parameter(index))));
+        engine.machine.registers.set_place(function.entry(), frame);
+        if function.toll() > 0 && engine.machine.registers.fuel <= 0 {
+            engine.attend(Stop::OutOfFuel);
+        }
+        // Where no goroutine may be preempted the fuel stays used up, and machine code would only come straight back.
+        let may_retry = function.toll() == 0 || engine.machine.registers.fuel > 0;
+        engine.finish_call(id, fp, may_retry.then_some(Stop::Called))
+    }
+}
+
+unsafe extern "C" fn call_in_bytecode(engine: &mut Engine, fp: Frame, fuel: isize, ip: Ip) -> isize {
+    engine.machine.registers.fuel = fuel;
+    // SAFETY: the module's contract.
+    unsafe {
+        engine.machine.registers.set_place(ip, fp);
+        // An initialiser that has to run first returns to the call itself.
+        while engine.machine.registers.place().0 == ip {
+            engine.interpret_down_to(fp, None);
+        }
+    }
+    engine.machine.registers.fuel
+}
+
+unsafe extern "C" fn finish_in_bytecode(
+    engine: &mut Engine,
+    fp: Frame,
+    fuel: isize,
+    unit: UnitId,
+    site: usize,
+) -> isize {
+    // SAFETY: the module's contract.
+    unsafe {
+        engine.take_over(unit, site, fp, fuel);
+        engine.finish_call(unit, fp, None)
+    }
+}
+
+unsafe extern "C" fn refuel(engine: &mut Engine, fp: Frame, fuel: isize, ip: Ip) -> isize {
+    engine.machine.registers.fuel = fuel;
+    // SAFETY: the module's contract.
+    unsafe {
+        engine.machine.registers.set_place(ip, fp);
+        engine.attend(Stop::OutOfFuel);
+    }
+    engine.install_finished();
+    engine.machine.registers.fuel
+}
+
+/// A check that compares nothing leaves `x` and `y` unset, and its panic doesn't use them.
+unsafe extern "C" fn fail(engine: &mut Engine, fp: Frame, fuel: isize, site: u64, x: u64, y: u64) -> ! {
+    // SAFETY: the module's contract.
+    unsafe {
+        let site = engine.take_over(UnitId((site >> 32) as u32), site as u32 as usize, fp, fuel);
+        let Reason::Failed(check) = site.reason else { unreachable!("the site is a check's") };
+        let (ip, frame) = engine.machine.registers.place();
+        engine.machine.registers.set_place(ip.offset(1), frame);
+        let stop = engine.machine.scheduler.trap(Fault { check, x, y });
+        engine.leave(Err(stop))
+    }
+}
