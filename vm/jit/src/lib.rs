@@ -31,12 +31,22 @@ use cranelift_codegen::settings::{self, Configurable};
 pub use body::Body;
 pub use plan::{Plan, Program, Start};
 pub use runtime::{MOST_DIRECT_WORDS, Runtime};
-pub use sites::{Layout, Reason, Site};
+pub use sites::{Layout, Reason, Report, Site};
 
 pub struct MachineCode {
     /// They run at any address.
     pub bytes: Vec<u8>,
     pub layout: Layout,
+}
+
+/// The code that all units need.
+#[derive(Default)]
+pub struct Trampolines<Code> {
+    /// The way in from Rust: `extern "C" fn(frame, fuel, code) -> fuel` runs a function's machine code. The arguments
+    /// are in the frame, and the results take their place.
+    pub entry: Code,
+    /// Calls [`Runtime::refuel`], and overwrites no register.
+    pub refuel: Code,
 }
 
 pub struct Compiler {
@@ -67,12 +77,13 @@ impl Compiler {
         Some(MachineCode { bytes: self.emit()?, layout })
     }
 
-    /// The way in from Rust: `extern "C" fn(frame, fuel, code) -> fuel` runs a function's machine code. The arguments
-    /// are in the frame, and the results take their place.
-    pub fn trampoline(&mut self) -> Option<Vec<u8>> {
+    pub fn trampolines(&mut self) -> Option<Trampolines<Vec<u8>>> {
         self.context.clear();
-        lower::trampoline(&mut self.context.func);
-        self.emit()
+        lower::entry_trampoline(&mut self.context.func);
+        let entry = self.emit()?;
+        self.context.clear();
+        lower::refuel_trampoline(&mut self.context.func, &self.runtime);
+        Some(Trampolines { entry, refuel: self.emit()? })
     }
 
     fn emit(&mut self) -> Option<Vec<u8>> {

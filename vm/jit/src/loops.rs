@@ -83,7 +83,7 @@ fn summarize(
             }
             summary.written.extend(&step.outs);
             is_early &= !calls(step);
-            summary.has_calls |= calls(step) && step.action != Action::Refuel && is_usual(id);
+            summary.has_calls |= calls(step) && is_usual(id);
         }
         if is_early {
             before_any_call.extend(graph.blocks[id].edges.iter().map(|edge| edge.to));

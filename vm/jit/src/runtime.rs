@@ -12,7 +12,7 @@ pub struct Runtime {
     pub engine: u64,
     /// A word: the end of the memory that frames may take.
     pub stack_limit: u64,
-    /// A word: the fuel, while `direct` work runs.
+    /// A word: the fuel, while `refuel` or `direct` work runs.
     pub fuel: u64,
     /// A `u32` that isn't zero while nothing is counted.
     pub initializers: u64,
@@ -22,12 +22,16 @@ pub struct Runtime {
     pub enter_slowly: u64,
     /// `(frame, fuel, ip) -> fuel` has the interpreter run the call instruction at `ip`, up to its return.
     pub call_in_bytecode: u64,
-    /// `(frame, fuel, unit, site) -> fuel` has the interpreter finish the call. It leaves results as `enter_slowly` does.
+    /// `(frame, unit, report) -> fuel` has the interpreter finish the call. It leaves results as `enter_slowly` does.
     pub finish_in_bytecode: u64,
-    /// `(frame, fuel, ip) -> fuel` is for a frame that has run out of fuel just before `ip`.
-    pub refuel: u64,
-    /// `(frame, fuel, site, x, y)` raises the panic of a failed check. The upper half of `site` is the unit.
+    /// `(frame, unit, report)` makes the exit of a loop the interpreter's place.
+    pub leave_loop: u64,
+    /// `(frame, unit, report)` raises the panic of a failed check.
     pub fail: u64,
+    /// `(frame, ip)` is for a frame that has run out of fuel just before `ip`.
+    pub refuel: u64,
+    /// A word: where [`Trampolines::refuel`](crate::Trampolines::refuel) has been put.
+    pub refuel_trampoline: u64,
     /// Finds `(frame, fuel, ip) -> fuel`, which runs the instruction at `ip` on the frame's registers.
     pub step: fn(Op, Mode) -> u64,
     /// Finds `(inputs...) -> (word, word)`, for an instruction that neither fails nor looks at frames. The address of the

@@ -14,6 +14,16 @@ pub struct Layout {
     pub(crate) frames: Vec<Header>,
 }
 
+/// What machine code says of itself as it leaves.
+#[repr(C)]
+pub struct Report {
+    /// An index in [`Layout::sites`].
+    pub site: usize,
+    pub fuel: isize,
+    /// The value and the bound of a check of bounds. Any other exit leaves them unset.
+    pub compared: [std::mem::MaybeUninit<u64>; 2],
+}
+
 #[derive(Clone, Copy)]
 pub struct Site {
     pub(crate) frame: usize,

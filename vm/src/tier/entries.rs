@@ -4,7 +4,7 @@
 //! the frames are as complete as the compiler promises for it.
 
 use goesc_code::frame::parameter;
-use goesc_jit::{Reason, Runtime};
+use goesc_jit::{Reason, Report, Runtime};
 
 use super::heat::UnitId;
 use super::{Engine, thunks};
@@ -18,11 +18,13 @@ impl Engine<'_> {
             stack_limit: &raw mut self.stack_limit as u64,
             fuel: &raw mut self.machine.registers.fuel as u64,
             initializers: &raw mut self.machine.ledger.initializers as u64,
+            refuel_trampoline: &raw mut self.heat.trampolines.refuel as u64,
             engine: &raw mut *self as u64,
             machine_code_offset: Function::MACHINE_CODE_OFFSET as i32,
             enter_slowly: enter_slowly as *const () as u64,
             call_in_bytecode: call_in_bytecode as *const () as u64,
             finish_in_bytecode: finish_in_bytecode as *const () as u64,
+            leave_loop: leave_loop as *const () as u64,
             refuel: refuel as *const () as u64,
             fail: fail as *const () as u64,
             step: thunks::step,
@@ -82,40 +84,36 @@ unsafe extern "C" fn call_in_bytecode(engine: &mut Engine, fp: Frame, fuel: isiz
     engine.machine.registers.fuel
 }
 
-unsafe extern "C" fn finish_in_bytecode(
-    engine: &mut Engine,
-    fp: Frame,
-    fuel: isize,
-    unit: UnitId,
-    site: usize,
-) -> isize {
+unsafe extern "C" fn finish_in_bytecode(engine: &mut Engine, fp: Frame, unit: UnitId, report: &Report) -> isize {
     // SAFETY: the module's contract.
     unsafe {
-        engine.take_over(unit, site, fp, fuel);
+        engine.take_over(unit, fp, report);
         engine.finish_call(unit, fp, None)
     }
 }
 
-unsafe extern "C" fn refuel(engine: &mut Engine, fp: Frame, fuel: isize, ip: Ip) -> isize {
-    engine.machine.registers.fuel = fuel;
+unsafe extern "C" fn leave_loop(engine: &mut Engine, fp: Frame, unit: UnitId, report: &Report) {
+    // SAFETY: the module's contract.
+    unsafe { engine.take_over(unit, fp, report) };
+}
+
+unsafe extern "C" fn fail(engine: &mut Engine, fp: Frame, unit: UnitId, report: &Report) -> ! {
+    // SAFETY: the module's contract.
+    unsafe {
+        let Reason::Failed(check) = engine.take_over(unit, fp, report).reason else { unreachable!("the site is a check's") };
+        let [x, y] = check.as_bounds().map_or([0; 2], |_| report.compared.map(|word| word.assume_init()));
+        let (ip, frame) = engine.machine.registers.place();
+        engine.machine.registers.set_place(ip.offset(1), frame);
+        let stop = engine.machine.scheduler.trap(Fault { check, x, y });
+        engine.leave(Err(stop))
+    }
+}
+
+unsafe extern "C" fn refuel(engine: &mut Engine, fp: Frame, ip: Ip) {
     // SAFETY: the module's contract.
     unsafe {
         engine.machine.registers.set_place(ip, fp);
         engine.attend(Stop::OutOfFuel);
     }
     engine.install_finished();
-    engine.machine.registers.fuel
-}
-
-/// A check that compares nothing leaves `x` and `y` unset, and its panic doesn't use them.
-unsafe extern "C" fn fail(engine: &mut Engine, fp: Frame, fuel: isize, site: u64, x: u64, y: u64) -> ! {
-    // SAFETY: the module's contract.
-    unsafe {
-        let site = engine.take_over(UnitId((site >> 32) as u32), site as u32 as usize, fp, fuel);
-        let Reason::Failed(check) = site.reason else { unreachable!("the site is a check's") };
-        let (ip, frame) = engine.machine.registers.place();
-        engine.machine.registers.set_place(ip.offset(1), frame);
-        let stop = engine.machine.scheduler.trap(Fault { check, x, y });
-        engine.leave(Err(stop))
-    }
 }

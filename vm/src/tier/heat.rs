@@ -1,7 +1,7 @@
 //! Decides when a function or a loop is compiled, and installs its machine code.
 
 use goesc_host::CodeMemory;
-use goesc_jit::{Body, Layout, MachineCode, Plan, Program, Start};
+use goesc_jit::{Body, Layout, MachineCode, Plan, Program, Start, Trampolines};
 use goesc_runtime::TypeDesc;
 use hashbrown::HashMap;
 
@@ -76,7 +76,8 @@ pub struct Heat {
     units: Vec<Unit>,
     workshop: Option<Workshop>,
     memory: CodeMemory,
-    trampoline: usize,
+    /// Their addresses, which are zero until they are installed.
+    pub trampolines: Trampolines<usize>,
     perf_map: Option<PerfMap>,
 }
 
@@ -89,9 +90,9 @@ fn key(function: &Function, start: Start) -> (Ip, bool) {
 
 impl Heat {
     pub fn new(options: &Options) -> Heat {
-        let (spots, units, memory) = Default::default();
+        let (spots, units, memory, trampolines) = Default::default();
         let perf_map = options.perf_map.then(PerfMap::default);
-        Heat { policy: Policy::of(options.jit), spots, units, workshop: None, memory, trampoline: 0, perf_map }
+        Heat { policy: Policy::of(options.jit), spots, units, workshop: None, memory, trampolines, perf_map }
     }
 
     pub fn periods(&self) -> Periods {
@@ -106,10 +107,6 @@ impl Heat {
     #[inline]
     pub fn unit_at(&self, ip: Ip, pause: Stop) -> Option<UnitId> {
         self.spots.get(&(ip, pause == Stop::Called))?.installed
-    }
-
-    pub fn trampoline(&self) -> usize {
-        self.trampoline
     }
 
     fn spot(&mut self, function: &Function, start: Start) -> &mut Spot {
@@ -169,13 +166,17 @@ impl Engine<'_> {
 
     pub(super) fn install_finished(&mut self) {
         while let Some(product) = self.heat.workshop.as_mut().and_then(Workshop::collect) {
+            let Heat { memory, trampolines, .. } = &mut self.heat;
             // SAFETY: only this thread runs machine code.
+            let mut add = |bytes: &[u8]| unsafe { memory.add(bytes) };
             match product {
-                Product::Trampoline(bytes) => {
-                    self.heat.trampoline = unsafe { self.heat.memory.add(&bytes) }.unwrap_or(0)
+                Product::Trampolines(code) => {
+                    if let Some((entry, refuel)) = add(&code.entry).zip(add(&code.refuel)) {
+                        *trampolines = Trampolines { entry, refuel };
+                    }
                 }
                 Product::Unit(id, MachineCode { bytes, layout }) => {
-                    if let Some(code) = unsafe { self.heat.memory.add(&bytes) }.filter(|_| self.heat.trampoline != 0) {
+                    if let Some(code) = add(&bytes).filter(|_| trampolines.entry != 0) {
                         self.install(id, code..code + bytes.len(), layout);
                     }
                 }

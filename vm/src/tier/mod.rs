@@ -15,7 +15,7 @@ mod workshop;
 use std::ops::ControlFlow;
 
 use goesc_code::Source;
-use goesc_jit::{Reason, Site, Start};
+use goesc_jit::{Reason, Report, Site, Start};
 use sjlj2::{JumpPoint, catch_long_jump};
 
 use crate::image::Ip;
@@ -158,7 +158,7 @@ impl<'a> Engine<'a> {
         // SAFETY: the trampoline has this type. It ignores the engine, which tells Rust that the code may use that.
         unsafe {
             let trampoline: extern "C" fn(Frame, isize, usize, *mut Engine) -> isize =
-                std::mem::transmute(self.heat.trampoline());
+                std::mem::transmute(self.heat.trampolines.entry);
             self.machine.registers.fuel = trampoline(fp, fuel, code, self);
             interpret::deliver_results(&mut self.machine.registers, fp, results);
         }
@@ -166,13 +166,10 @@ impl<'a> Engine<'a> {
     }
 
     unsafe fn run_loop(&mut self, id: UnitId, fp: Frame) -> Option<Stop> {
-        #[repr(C)]
-        struct Exit(isize, usize);
         // SAFETY: a loop's code has this type, but for the engine, as above.
         unsafe {
-            let code: extern "C" fn(Frame, isize, *mut Engine) -> Exit = std::mem::transmute(self.heat.unit(id).code);
-            let Exit(fuel, site) = code(fp, self.machine.registers.fuel, self);
-            self.take_over(id, site, fp, fuel);
+            let code: extern "C" fn(Frame, isize, *mut Engine) = std::mem::transmute(self.heat.unit(id).code);
+            code(fp, self.machine.registers.fuel, self);
         }
         None
     }
@@ -181,7 +178,7 @@ impl<'a> Engine<'a> {
     ///
     /// # Safety
     /// The unit's code was entered with `fp`, and has reached the site.
-    unsafe fn take_over(&mut self, id: UnitId, site: usize, fp: Frame, fuel: isize) -> Site {
+    unsafe fn take_over(&mut self, id: UnitId, fp: Frame, &Report { site, fuel, .. }: &Report) -> Site {
         let (layout, registers) = (&self.heat.unit(id).layout, &mut self.machine.registers);
         let site = layout.sites[site];
         // SAFETY: the caller's promise.

@@ -2,15 +2,15 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use goesc_jit::{Compiler, MachineCode, Plan, Runtime};
+use goesc_jit::{Compiler, MachineCode, Plan, Runtime, Trampolines};
 
 use super::heat::UnitId;
 
 const STACK_BYTES: usize = 8 << 20;
 
 pub enum Product {
-    /// It comes first.
-    Trampoline(Vec<u8>),
+    /// They come first.
+    Trampolines(Trampolines<Vec<u8>>),
     Unit(UnitId, MachineCode),
 }
 
@@ -33,7 +33,7 @@ struct Bench {
 impl Bench {
     fn new(runtime: Runtime, products: Sender<Product>) -> Option<Box<Bench>> {
         let mut compiler = Compiler::new(runtime)?;
-        products.send(Product::Trampoline(compiler.trampoline()?)).ok()?;
+        products.send(Product::Trampolines(compiler.trampolines()?)).ok()?;
         Some(Box::new(Bench { compiler, products }))
     }
 

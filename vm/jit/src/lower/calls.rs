@@ -4,7 +4,7 @@
 //! the fuel and its first results. The others lie in the callee's frame, where its parameters are. The caller writes the
 //! frame's header, and the callee checks that the stack has room for it.
 
-use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, Signature, Value};
@@ -20,13 +20,13 @@ use crate::flow::{Action, Input, Step};
 use crate::plan::{FrameId, Place, Plan};
 
 /// What Cranelift's convention has room for beside the frame and the fuel.
-const ARGUMENT_REGISTERS: usize = 4;
-const RESULT_REGISTERS: usize = 7;
+pub const ARGUMENT_REGISTERS: usize = 4;
+pub const RESULT_REGISTERS: usize = 7;
 
 pub type Values = SmallVec<[Value; 8]>;
 
 /// Every word is an integer, so a call may pass more or fewer than its callee declares.
-fn signature(convention: CallConv, parameters: usize, results: usize) -> Signature {
+pub fn signature(convention: CallConv, parameters: usize, results: usize) -> Signature {
     let words = |count| vec![AbiParam::new(I64); count];
     Signature { params: words(parameters), returns: words(results), call_conv: convention }
 }
@@ -46,28 +46,11 @@ pub fn stack_needed(plan: &Plan) -> u32 {
     plan.frames.ids().map(of_frame).fold(parameter(results), u32::max)
 }
 
-pub fn trampoline(func: &mut ir::Function) {
-    func.signature = signature(CallConv::SystemV, 3, 1);
-    let callee = func.import_signature(signature(CallConv::Tail, 2 + ARGUMENT_REGISTERS, 1 + RESULT_REGISTERS));
-    let mut cursor = FuncCursor::new(func);
-    let entry = cursor.func.dfg.make_block();
-    cursor.insert_block(entry);
-    let [fp, fuel, code] = [(); 3].map(|()| cursor.func.dfg.append_block_param(entry, I64));
-    let mut args = vec![fp, fuel];
-    args.extend((0..ARGUMENT_REGISTERS).map(|index| cursor.ins().load(I64, MEMORY, fp, parameter(index) as i32)));
-    let call = cursor.ins().call_indirect(callee, code, &args);
-    let results = cursor.func.dfg.inst_results(call).to_vec();
-    for (index, &result) in results[1..].iter().enumerate() {
-        cursor.ins().store(MEMORY, result, fp, parameter(index) as i32);
-    }
-    cursor.ins().return_(&results[..1]);
-}
-
 impl Lowering<'_> {
-    /// The code of a loop is `extern "C" fn(frame, fuel) -> (fuel, site)`, and whoever enters it has checked the stack.
+    /// The code of a loop is `extern "C" fn(frame, fuel)`, and whoever enters it has checked the stack.
     pub(super) fn prologue(&mut self, entry: ir::Block) {
         if self.plan.of_loop.is_some() {
-            self.cursor.func.signature = signature(CallConv::SystemV, 2, 2);
+            self.cursor.func.signature = signature(CallConv::SystemV, 2, 0);
             return;
         }
         let (passed, returned) =

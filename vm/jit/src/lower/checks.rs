@@ -3,21 +3,21 @@
 use cranelift_codegen::cursor::Cursor;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{BlockArg, InstBuilder, Value};
+use cranelift_codegen::ir::{InstBuilder, StackSlotData, StackSlotKind, Value};
 use goesc_code::frame::HEADER;
 use goesc_code::{Accumulator, Check};
+use goesc_runtime::WORD;
 use smallvec::SmallVec;
 
-use super::Lowering;
+use super::{Lowering, MEMORY};
 use crate::flow::{Input, Slot, Step};
 use crate::plan::Place;
-use crate::sites::{Reason, Site};
+use crate::sites::{Reason, Report, Site};
 
 /// The code that all exits of a kind share.
 #[derive(Clone, Copy)]
 enum Tail {
     Fail,
-    FailWithBounds,
     Interpret,
 }
 
@@ -38,9 +38,8 @@ impl Lowering<'_> {
         self.go_on_if(holds, failed);
         let next = self.cursor.current_block().expect("the path goes on");
         self.cursor.goto_bottom(failed);
-        let site = self.site(place, Reason::Failed(check));
-        let site = self.word(u64::from(self.unit) << 32 | site);
-        self.end_in(if compared.is_empty() { Tail::Fail } else { Tail::FailWithBounds }, &[&[site], compared].concat());
+        self.report(place, Reason::Failed(check), compared);
+        self.end_in(Tail::Fail);
         self.cursor.goto_bottom(next);
     }
 
@@ -68,13 +67,24 @@ impl Lowering<'_> {
             |slot: Slot| plan.nesting(place.frame).any(|frame| (frame.base..frame.base + HEADER).contains(&slot));
         self.forget_dead(place);
         self.flush(|entry| !is_header(entry.slot));
+        self.report(place, reason, &[]);
+        self.end_in(Tail::Interpret);
+    }
+
+    /// Fills in the [`Report`](crate::Report). If its words went to the tail in registers, the usual path would have to
+    /// keep them in those.
+    fn report(&mut self, place: Place, reason: Reason, compared: &[Value]) {
         let site = self.site(place, reason);
-        let site = self.word(site);
-        if plan.of_loop.is_some() {
-            self.cursor.ins().return_(&[self.cache.fuel, site]);
-        } else {
-            self.end_in(Tail::Interpret, &[site]);
+        let (site, report) = (self.word(site), self.report_address());
+        for (index, &word) in [site, self.cache.fuel].iter().chain(compared).enumerate() {
+            self.cursor.ins().store(MEMORY, word, report, (index * WORD) as i32);
         }
+    }
+
+    fn report_address(&mut self) -> Value {
+        let slot = StackSlotData::new(StackSlotKind::ExplicitSlot, size_of::<Report>() as u32, WORD.ilog2() as u8);
+        let slot = *self.report.get_or_insert_with(|| self.cursor.func.create_sized_stack_slot(slot));
+        self.cursor.ins().stack_addr(I64, slot, 0)
     }
 
     fn site(&mut self, place: Place, reason: Reason) -> u64 {
@@ -89,29 +99,32 @@ impl Lowering<'_> {
         self.layout.sites.len() as u64 - 1
     }
 
-    fn end_in(&mut self, tail: Tail, words: &[Value]) {
-        let is_new = self.tails[tail as usize].is_none();
-        let block = self.tails[tail as usize].unwrap_or_else(|| self.new_block(true));
-        self.tails[tail as usize] = Some(block);
-        let args: SmallVec<[BlockArg; 4]> = [self.cache.fuel].iter().chain(words).map(|&word| word.into()).collect();
-        self.cursor.ins().jump(block, &args);
-        if is_new {
+    fn end_in(&mut self, tail: Tail) {
+        let known = self.tails[tail as usize];
+        let block = known.unwrap_or_else(|| self.new_block(true));
+        self.cursor.ins().jump(block, &[]);
+        if known.is_none() {
+            self.tails[tail as usize] = Some(block);
             self.cursor.goto_bottom(block);
-            let mut words = vec![self.fp];
-            words.extend(args.iter().map(|_| self.cursor.func.dfg.append_block_param(block, I64)));
-            self.write_tail(tail, words);
+            self.write_tail(tail);
         }
     }
 
-    /// `words` are the frame, the fuel, and what the exit gave.
-    fn write_tail(&mut self, tail: Tail, mut words: Vec<Value>) {
-        if let Tail::Interpret = tail {
-            words.insert(2, self.word(self.unit.into()));
-            let fuel = self.call_runtime(self.runtime.finish_in_bytecode, &words, 1)[0];
-            self.return_stored_results(fuel);
-        } else {
-            self.call_runtime(self.runtime.fail, &words, 0);
-            self.never_returns();
+    fn write_tail(&mut self, tail: Tail) {
+        let words = [self.fresh_frame_address(0), self.word(self.unit.into()), self.report_address()];
+        match tail {
+            Tail::Fail => {
+                self.call_runtime(self.runtime.fail, &words, 0);
+                self.never_returns();
+            }
+            Tail::Interpret if self.plan.of_loop.is_some() => {
+                self.call_runtime(self.runtime.leave_loop, &words, 0);
+                self.cursor.ins().return_(&[]);
+            }
+            Tail::Interpret => {
+                let fuel = self.call_runtime(self.runtime.finish_in_bytecode, &words, 1)[0];
+                self.return_stored_results(fuel);
+            }
         }
     }
 }

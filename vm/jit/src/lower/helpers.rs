@@ -53,7 +53,7 @@ impl Lowering<'_> {
         self.flush(|_| true);
         self.cache.forget_values();
         let frame = self.value_of(Held::InFrame(self.plan.frames[place.frame].base), I64);
-        let ip = self.word(self.plan.address(place.frame, self.plan.line(place).offset));
+        let ip = self.ip(place);
         self.cache.fuel = self.call_runtime(function, &[frame, self.cache.fuel, ip], 1)[0];
     }
 
@@ -62,8 +62,26 @@ impl Lowering<'_> {
         self.call_at(CallConv::SystemV, function, &[&[engine], args].concat(), results)
     }
 
+    /// The call overwrites no register, so a loop pays nothing for having it.
     pub(super) fn refuel(&mut self, place: Place) {
-        self.call_with_frames(self.runtime.refuel, place);
+        let held = self.cache.clone();
+        self.flush(|_| true);
+        self.cache = held;
+        let cell = self.word(self.runtime.fuel);
+        self.cursor.ins().store(MEMORY, self.cache.fuel, cell, 0);
+        let frame = self.fresh_frame_address(self.plan.frames[place.frame].base);
+        let (ip, code) = (self.ip(place), self.load_at(self.runtime.refuel_trampoline));
+        self.call_at(CallConv::PreserveAll, code, &[frame, ip], 0);
+        self.cache.fuel = self.load_at(self.runtime.fuel);
+    }
+
+    /// A value of its own, so that the register in which a cold call takes it has no say in where `fp` is kept.
+    pub(super) fn fresh_frame_address(&mut self, offset: u32) -> Value {
+        self.cursor.ins().iadd_imm_u(self.fp, i64::from(offset))
+    }
+
+    fn ip(&mut self, place: Place) -> Value {
+        self.word(self.plan.address(place.frame, self.plan.line(place).offset))
     }
 
     pub(super) fn burn(&mut self, fuel: isize) {

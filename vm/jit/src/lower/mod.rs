@@ -12,6 +12,7 @@ mod control;
 mod helpers;
 mod memory;
 mod merge;
+mod trampolines;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::I64;
@@ -27,7 +28,7 @@ use crate::plan::{FrameId, Plan};
 use crate::runtime::Runtime;
 use crate::sites::{Header, Layout};
 use cache::Cache;
-pub use calls::trampoline;
+pub use trampolines::{entry_trampoline, refuel_trampoline};
 use merge::{Join, Path};
 
 /// Go's memory needn't be aligned, and every access has been checked.
@@ -52,7 +53,8 @@ struct Lowering<'l> {
     /// What a recovered panic will read. These are stored as soon as they are set.
     kept_for_recovery: Vec<Slot>,
     /// The blocks in which all exits of a kind end.
-    tails: [Option<ir::Block>; 3],
+    tails: [Option<ir::Block>; 2],
+    report: Option<ir::StackSlot>,
     signatures: HashMap<(CallConv, usize, usize), SigRef>,
     /// The `float32` that each of these words has the bits of.
     singles: HashMap<Value, Value>,
@@ -81,7 +83,8 @@ pub fn lower(func: &mut ir::Function, graph: &Graph, plan: &Plan, runtime: &Runt
         arriving: graph.per_block(Vec::new()),
         heads: graph.per_block(None),
         kept_for_recovery: root.recover_line.iter().flat_map(|&line| root.liveness().live_at(line)).collect(),
-        tails: [None; 3],
+        tails: [None; 2],
+        report: None,
         signatures: HashMap::new(),
         singles: HashMap::new(),
         layout,
@@ -111,7 +114,7 @@ fn layout_of(plan: &Plan) -> Layout {
 fn makes_call(step: &Step) -> bool {
     match step.action {
         Action::Run(op) => op.info().effect == Effect::Calls || helpers::is_helped(op, &step.inputs),
-        other => other == Action::Refuel,
+        _ => false,
     }
 }
 
