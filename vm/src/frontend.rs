@@ -12,12 +12,15 @@ use goesc_compiler::{CompileError, Compiler};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
 use goesc_runtime::Type;
 use goesc_syntax::{SourceMap, Symbol};
+use hashbrown::HashMap;
 
 use crate::Options;
 
 pub struct FrontEnd<'a> {
     program: Program<'a>,
     compiler: Compiler,
+    /// Whether one type is assignable to another, and whether convertible. `reflect` asks at every `Set` and `Call`.
+    relations: [HashMap<(TypeId, TypeId), bool>; 2],
 }
 
 /// The type that a descriptor was made for.
@@ -33,7 +36,7 @@ impl<'a> FrontEnd<'a> {
             poisons_frames: options.verify,
             collects_after_calls: options.is_strictest(),
         });
-        FrontEnd { program, compiler }
+        FrontEnd { program, compiler, relations: Default::default() }
     }
 
     pub fn into_program(self) -> Program<'a> {
@@ -154,11 +157,11 @@ impl FrontEnd<'_> {
     }
 
     pub fn is_assignable(&mut self, from: TypeId, to: TypeId) -> bool {
-        self.program.checker_mut().is_assignable(from, to)
+        *self.relations[0].entry((from, to)).or_insert_with(|| self.program.checker_mut().is_assignable(from, to))
     }
 
     pub fn is_convertible(&mut self, from: TypeId, to: TypeId) -> bool {
-        self.program.checker_mut().is_convertible(from, to)
+        *self.relations[1].entry((from, to)).or_insert_with(|| self.program.checker_mut().is_convertible(from, to))
     }
 
     /// The package that an unexported name with this path belongs to.

@@ -13,7 +13,7 @@ use crate::natives;
 pub fn first_to_run(machine: &mut Machine, mut function: &'static Function) -> Result<&'static Function, Stop> {
     while !function.is_ready() {
         if !function.is_linked() {
-            compile(machine, function)?;
+            machine.compiling(|machine| compile(machine, function))?;
         }
         function = function.make_ready().err().unwrap_or(function);
     }
@@ -21,7 +21,6 @@ pub fn first_to_run(machine: &mut Machine, mut function: &'static Function) -> R
 }
 
 fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Stop> {
-    machine.note_compilation();
     let bytecode = machine.front.compile(function.source).map_err(|error| match error {
         CompileError::Source(errors) => machine.refuse(errors),
         CompileError::FrameTooLarge => machine.fatal("stack overflow"),

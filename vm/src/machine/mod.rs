@@ -9,6 +9,8 @@ mod collector;
 mod crash;
 mod frame;
 mod ledger;
+mod preparation;
+mod program_counters;
 mod roots;
 mod scheduler;
 mod stack_limit;
@@ -33,10 +35,12 @@ use crash::Reporter;
 pub use frame::Frame;
 use frame::Frames;
 use ledger::Ledger;
+use preparation::Preparation;
 use scheduler::Scheduler;
 pub use scheduler::{GoroutineId, Role, SelectCase, Status};
 use stack_limit::StackLimit;
 use traceback::Tracer;
+use program_counters::ProgramCounters;
 pub use traceback::{Detail, Pc};
 pub use trap::Trap;
 
@@ -132,6 +136,8 @@ pub struct Machine<'a> {
     pub stack_limit: StackLimit,
     pub collector: Collector,
     pub ledger: Ledger,
+    pub preparation: Preparation,
+    pub counters: ProgramCounters,
     pub reporter: Reporter,
     pub options: Options,
     progress: Progress,
@@ -168,6 +174,8 @@ impl<'a> Machine<'a> {
             stack_limit: StackLimit::default(),
             collector: Collector::default(),
             ledger: Ledger::new(options.statistics),
+            preparation: Preparation::default(),
+            counters: ProgramCounters::default(),
             reporter: Reporter::default(),
             options,
             progress: Progress::default(),

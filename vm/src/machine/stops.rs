@@ -92,8 +92,13 @@ impl Machine<'_> {
         self.switch()
     }
 
-    pub fn note_compilation(&mut self) {
+    /// Does work that a Go binary never has to.
+    pub fn compiling<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.scheduler.turn.has_compiled = true;
+        self.preparation.begin();
+        let result = work(self);
+        self.preparation.end();
+        result
     }
 
     /// Whether no other goroutine may run just now.

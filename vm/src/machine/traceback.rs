@@ -94,10 +94,13 @@ pub struct Tracer<'m, 'a> {
 impl Tracer<'_, '_> {
     /// The calls that are under way in `frames`, innermost first, without wrappers.
     pub fn calls(&self, frames: Frames) -> impl Iterator<Item = Pc> {
-        let calls = frames.flat_map(|(ip, _)| self.image.function_at(ip).calls_at(ip));
-        calls
-            .filter(|&(func, _)| self.front.ir().funcs[func].kind != FuncKind::Wrapper)
-            .map(|(func, pos)| Pc { func, pos })
+        frames.flat_map(|(ip, _)| self.calls_at(ip))
+    }
+
+    /// The same for one frame, which waits at `ip`.
+    pub fn calls_at(&self, ip: Ip) -> impl Iterator<Item = Pc> {
+        let calls = self.image.function_at(ip).calls_at(ip);
+        calls.filter(|&(func, _)| self.front.ir().funcs[func].kind != FuncKind::Wrapper).map(|(func, pos)| Pc { func, pos })
     }
 
     pub fn declaration(&self, func: FuncId) -> Pc {

@@ -55,6 +55,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "SwitchTo" => switch_to,
         "Yield" => give_way,
         "Nanotime" => |machine: &mut Machine| machine.scheduler.now(),
+        "BenchmarkTime" => |machine: &mut Machine| machine.scheduler.now() - machine.preparation.nanoseconds(),
         "ParkUntil" => park_until,
         "ParkForIO" => park_for_io,
         "BrokenPipe" => broken_pipe,

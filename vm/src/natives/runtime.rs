@@ -30,8 +30,8 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
 
         "callers" => |machine: &mut Machine, skip, pcs: Items<u64>| callers_of(machine, machine.scheduler.current, skip, pcs),
         "entryOf" => |machine: &mut Machine, pc: u64| Pc::from_word(pc, machine.front.ir()).map_or(0, |pc| Pc::entry_word(pc.func)),
-        "nameOf" => name_of,
-        "placeOf" => place_of,
+        "nameOf" => |machine: &mut Machine, pc| machine.describe(pc).map_or(Str::EMPTY, |place| place.function),
+        "placeOf" => |machine: &mut Machine, pc| machine.describe(pc).map_or((Str::EMPTY, 0), |place| (place.file, place.line)),
         "traces" => traces,
 
         "KeepAlive" => |_: Any| (),
@@ -111,32 +111,9 @@ pub(super) fn callers_of(
     skip: usize,
     mut pcs: Items<u64>,
 ) -> Result<Metered<usize>, Stop> {
-    let outermost = match machine.scheduler[id].role {
-        Role::Main => &["main", "goexit"][..],
-        Role::User | Role::Daemon => &["goexit"],
-    };
-    let below = outermost.iter().map(|name| machine.runtime_func(name)).collect::<Result<Vec<_>, _>>()?;
-    let tracer = machine.tracer();
-    let calls = tracer.calls(machine.frames_of(id)).chain(below.into_iter().map(|func| tracer.declaration(func)));
     // SAFETY: nothing else is read from Go's memory meanwhile.
-    let filled = unsafe { pcs.as_mut_slice() }.iter_mut().zip(calls.skip(skip));
-    let count = filled.map(|(word, pc)| *word = pc.word(machine.front.ir())).count();
+    let count = machine.callers(id, skip, unsafe { pcs.as_mut_slice() })?;
     Ok(Metered { value: count, bytes: count * BYTES_PER_CALL })
-}
-
-/// A string that lasts as long as the process, as the names in a Go binary do.
-fn lasting(text: &str) -> Str {
-    Str::from_static(goesc_syntax::Symbol::new(text).as_str())
-}
-
-fn name_of(machine: &mut Machine, pc: u64) -> Str {
-    Pc::from_word(pc, machine.front.ir()).map_or(Str::EMPTY, |pc| lasting(&machine.front.ir().funcs[pc.func].name))
-}
-
-fn place_of(machine: &mut Machine, pc: u64) -> (Str, u32) {
-    Pc::from_word(pc, machine.front.ir())
-        .map(|pc| machine.tracer().file_and_line(pc))
-        .map_or((Str::EMPTY, 0), |(file, line)| (lasting(&file), line))
 }
 
 fn traces(machine: &mut Machine, mut buffer: Items, all: bool) -> usize {

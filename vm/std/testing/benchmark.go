@@ -88,13 +88,13 @@ func (b *B) StartTimer() {
 		b.timing, b.loopsLeft = true, b.loopsHeld
 		// The clock is read last here, and first in StopTimer.
 		b.meter.add(-1, 0)
-		b.meter.nanos -= rt.Nanotime()
+		b.meter.nanos -= rt.BenchmarkTime()
 	}
 }
 
 func (b *B) StopTimer() {
 	if b.timing {
-		b.meter.add(1, rt.Nanotime())
+		b.meter.add(1, rt.BenchmarkTime())
 		b.timing, b.loopsHeld, b.loopsLeft = false, b.loopsLeft, 0
 	}
 }
@@ -110,7 +110,7 @@ func (b *B) ResetTimer() {
 
 func (b *B) Elapsed() time.Duration {
 	if b.timing {
-		return time.Duration(b.meter.nanos + rt.Nanotime())
+		return time.Duration(b.meter.nanos + rt.BenchmarkTime())
 	}
 	return time.Duration(b.meter.nanos)
 }

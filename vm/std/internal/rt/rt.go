@@ -64,6 +64,10 @@ func Yield()
 // Nanotime reads the monotonic clock.
 func Nanotime() int64
 
+// BenchmarkTime is a monotonic clock that stands still while goesc compiles, or initialises the library's variables.
+// A Go binary has done both before any benchmark starts.
+func BenchmarkTime() int64
+
 // ParkUntil is Park with a deadline on the monotonic clock. Ready ends it early.
 //
 //go:noescape
