@@ -53,27 +53,6 @@ impl Iterator for Slots {
     }
 }
 
-/// The slots of a group that were in use, from any one of them on and wrapping around. All zeros is none.
-#[repr(C)]
-pub(super) struct Round {
-    group: Group,
-    /// As in `Slots`, but rotated to begin at `first`.
-    bits: u64,
-    first: usize,
-}
-
-impl Iterator for Round {
-    type Item = Slot;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Slot> {
-        let mut slots = Slots(self.group, self.bits);
-        let index = (slots.next()?.index + self.first) % SLOTS;
-        self.bits = slots.1;
-        Some(Slot { group: self.group, index })
-    }
-}
-
 #[inline(always)]
 fn control_for(hash: u64) -> u8 {
     USED | hash as u8
@@ -105,9 +84,17 @@ impl Group {
         self.select(|control| control)
     }
 
+    /// A bit for each slot in use.
     #[inline(always)]
-    pub fn used_from(self, first: usize) -> Round {
-        Round { group: self, bits: self.used().1.rotate_right(8 * (first % SLOTS) as u32), first: first % SLOTS }
+    pub fn used_bits(self) -> u8 {
+        // The product gathers the top bit of each byte in its own top byte.
+        (self.used().1.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+    }
+
+    /// The slot at `index`, which wraps around.
+    #[inline(always)]
+    pub fn slot(self, index: usize) -> Slot {
+        Slot { group: self, index: index % SLOTS }
     }
 
     #[inline(always)]

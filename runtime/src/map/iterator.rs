@@ -6,7 +6,7 @@
 
 use std::ptr;
 
-use super::group::{Groups, Round, SLOTS};
+use super::group::{Group, Groups, SLOTS};
 use super::key::{Indirect, Key};
 use super::{Map, MapType};
 use crate::value::Address;
@@ -28,10 +28,12 @@ pub struct Iterator {
     current: u64,
     next: u64,
     clears: u64,
+    /// Chooses the first group of a table, and the first slot of a group.
     rotation: u32,
-    /// How many of `groups` are yet to be visited, and what is left of the current one.
-    remaining: u32,
-    slots: Round,
+    /// How many of `groups` come after the current one.
+    remaining: u16,
+    /// The slots of the current group that were in use and are yet to be visited, rotated to begin at the first.
+    unvisited: u8,
 }
 
 impl Iterator {
@@ -57,7 +59,7 @@ impl Iterator {
         let last_offset = u64::MAX >> depth;
         (self.current, self.next) = (hash & !last_offset, (hash | last_offset).wrapping_add(1));
         self.groups = map.groups_for(hash);
-        self.remaining = self.groups.count() as u32;
+        self.remaining = self.groups.count() as u16;
     }
 
     /// Moves to the next entry, and says whether there was one.
@@ -70,17 +72,19 @@ impl Iterator {
         // SAFETY: the caller's promise.
         while let Some(map) = unsafe { self.map.as_ref() }.filter(|map| map.clears == self.clears) {
             loop {
-                while let Some(slot) = self.slots.next() {
+                while self.unvisited != 0 {
+                    let slot =
+                        self.group(ty, 0).slot(self.rotation as usize + self.unvisited.trailing_zeros() as usize);
+                    self.unvisited &= self.unvisited - 1;
                     // SAFETY: the slot is in use.
                     if slot.is_used() && unsafe { self.visit(ty, map, slot.address(ty)) } {
                         return true;
                     }
                 }
                 let Some(remaining) = self.remaining.checked_sub(1) else { break };
-                let index = (self.rotation as usize / SLOTS).wrapping_sub(remaining as usize);
-                self.groups.group(ty, index.wrapping_add(GROUPS_AHEAD)).prefetch();
-                (self.slots, self.remaining) =
-                    (self.groups.group(ty, index).used_from(self.rotation as usize), remaining);
+                self.remaining = remaining;
+                self.unvisited = self.group(ty, 0).used_bits().rotate_right(self.rotation);
+                self.group(ty, GROUPS_AHEAD).prefetch();
             }
             if self.next == self.first {
                 break;
@@ -89,6 +93,12 @@ impl Iterator {
         }
         self.map = ptr::null();
         false
+    }
+
+    /// The current group, or one that comes later.
+    #[inline(always)]
+    fn group(&self, ty: &MapType, later: usize) -> Group {
+        self.groups.group(ty, (self.rotation as usize / SLOTS + later).wrapping_sub(self.remaining.into()))
     }
 
     #[inline(always)]
