@@ -16,17 +16,35 @@ pub enum StackError {
 /// Frames fill the chunks in order. A chunk is kept after its frames return, so that calls at its edge stay cheap.
 #[derive(Default)]
 pub struct Stack {
-    chunks: Vec<Block>,
+    chunks: Vec<Chunk>,
     /// The chunk of the latest frame that was placed.
     current: usize,
     bytes: usize,
+}
+
+struct Chunk {
+    block: Block,
+    /// The bytes of the frames in the earlier chunks. The limit is on frames, so it is the same wherever they lie.
+    below: usize,
+    /// Where its frames must end.
+    end: usize,
+}
+
+impl Chunk {
+    fn range(&self) -> Range<usize> {
+        self.block.range()
+    }
+
+    fn size(&self) -> usize {
+        self.block.size()
+    }
 }
 
 impl Stack {
     /// Starts over, and returns room for a first frame, in a chunk of at least `size` bytes.
     pub fn begin(&mut self, size: usize) -> Result<Address, StackError> {
         self.chunks.reserve_exact(1_usize.saturating_sub(self.chunks.len()));
-        self.enter(0, size, size)
+        self.enter(0, size..size, 0, usize::MAX)
     }
 
     /// Room for a frame of `size` bytes, above the frame that occupies `caller`.
@@ -34,37 +52,42 @@ impl Stack {
     pub fn place(&mut self, caller: Range<usize>, size: usize, limit: usize) -> Result<Address, StackError> {
         let index = self.index_of(caller.start).expect("the caller's frame is on this stack");
         let chunk = &self.chunks[index];
-        if size <= chunk.range().end - caller.end {
+        if size <= chunk.end - caller.end {
             self.current = index;
             return Ok(caller.end as Address);
         }
-        let wanted = (chunk.size() * 2).min(MAX_CHUNK_BYTES).max(size * 2);
-        if self.chunks.get(index + 1).is_none_or(|next| next.size() < size) {
-            self.truncate(index + 1);
-            if self.bytes + size > limit {
-                return Err(StackError::Overflow);
-            }
-        }
-        self.enter(index + 1, size, wanted.min(limit.saturating_sub(self.bytes)).max(size))
+        let below = chunk.below + (caller.end - chunk.range().start);
+        let room = limit.checked_sub(below).filter(|&room| room >= size).ok_or(StackError::Overflow)?;
+        let wanted = (chunk.size() * 2).min(MAX_CHUNK_BYTES).max(size * 2).min(room);
+        self.enter(index + 1, size..wanted, below, room)
     }
 
-    /// Moves to the chunk at `index`, which is made with `wanted` bytes unless it has `size`.
+    /// Moves to the chunk at `index`, of which frames may take `room`. Unless it has the least of the `sizes`, it is made
+    /// anew with the most.
     #[inline]
-    fn enter(&mut self, index: usize, size: usize, wanted: usize) -> Result<Address, StackError> {
-        if self.chunks.get(index).is_none_or(|chunk| chunk.size() < size) {
-            self.truncate(index);
-            hints::grown_to(self.bytes + wanted);
-            self.chunks.push(Block::uninitialized(wanted).map_err(|_| StackError::OutOfMemory)?);
-            self.bytes += self.chunks[index].size();
+    fn enter(&mut self, index: usize, sizes: Range<usize>, below: usize, room: usize) -> Result<Address, StackError> {
+        if self.chunks.get(index).is_none_or(|chunk| chunk.size() < sizes.start) {
+            self.add_chunk(index, sizes.end)?;
         }
-        self.current = index;
-        Ok(self.chunks[index].start())
+        let chunk = &mut self.chunks[index];
+        (chunk.below, chunk.end, self.current) = (below, chunk.range().start + chunk.size().min(room), index);
+        Ok(chunk.block.start())
     }
 
-    /// The chunk of the latest frame that was placed.
+    fn add_chunk(&mut self, index: usize, size: usize) -> Result<(), StackError> {
+        self.truncate(index);
+        hints::grown_to(self.bytes + size);
+        let block = Block::uninitialized(size).map_err(|_| StackError::OutOfMemory)?;
+        self.chunks.push(Chunk { block, below: 0, end: 0 });
+        self.bytes += size;
+        Ok(())
+    }
+
+    /// What frames may take of the chunk of the latest one that was placed.
     #[inline]
     pub fn window(&self) -> Range<usize> {
-        self.chunks[self.current].range()
+        let chunk = &self.chunks[self.current];
+        chunk.range().start..chunk.end
     }
 
     #[inline]
@@ -79,7 +102,7 @@ impl Stack {
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = Range<usize>> {
-        self.chunks.iter().map(Block::range)
+        self.chunks.iter().map(Chunk::range)
     }
 
     #[inline]

@@ -36,11 +36,11 @@ pub use frame::Frame;
 use frame::Frames;
 use ledger::Ledger;
 use preparation::Preparation;
+use program_counters::ProgramCounters;
 use scheduler::Scheduler;
 pub use scheduler::{GoroutineId, Role, SelectCase, Status};
 use stack_limit::StackLimit;
 use traceback::Tracer;
-use program_counters::ProgramCounters;
 pub use traceback::{Detail, Pc};
 pub use trap::Trap;
 
@@ -48,8 +48,10 @@ use crate::frontend::FrontEnd;
 use crate::image::{Image, Ip};
 use crate::{Ending, Options, Outcome};
 
-const MAIN_STACK_BYTES: usize = 32 << 10;
-const FIRST_STACK_BYTES: usize = 2 << 10;
+/// The first chunk of a goroutine's stack, while there are fewer than so many. A call from one chunk into the next is slow,
+/// and memory that isn't touched costs little, so stacks start small only in a crowd.
+const FIRST_STACK_BYTES: [(usize, usize); 2] = [(128, 32 << 10), (2048, 16 << 10)];
+const LEAST_STACK_BYTES: usize = 2 << 10;
 
 /// Why the interpreter returned.
 #[repr(u8)]
@@ -217,7 +219,10 @@ impl<'a> Machine<'a> {
     /// # Safety
     /// `func` is a `func()` that isn't nil.
     pub unsafe fn spawn(&mut self, func: Address, role: Role) -> Result<GoroutineId, Stop> {
-        let stack_bytes = if role == Role::Main { MAIN_STACK_BYTES } else { FIRST_STACK_BYTES };
+        let stack_bytes = FIRST_STACK_BYTES
+            .iter()
+            .find(|&&(crowd, _)| role != Role::Daemon && self.scheduler.count() < crowd)
+            .map_or(LEAST_STACK_BYTES, |&(_, bytes)| bytes);
         let creator = if role == Role::User { self.registers.ip } else { Ip::NONE };
         let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
         // SAFETY: a first chunk has room for a launcher's frame.
@@ -253,6 +258,31 @@ impl<'a> Machine<'a> {
         self.registers.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })
+    }
+
+    /// Makes sure that a call which has yet to start has `size` bytes from its frame on, which may mean moving that to the
+    /// next chunk. `None` if the stack can't have so much.
+    ///
+    /// # Safety
+    /// The frame has its header and so many `parameters`, and is the running goroutine's innermost.
+    #[inline]
+    pub unsafe fn room_for_call(&mut self, frame: Frame, parameters: usize, size: usize) -> Option<Frame> {
+        if self.has_room_at(frame, size) {
+            return Some(frame);
+        }
+        // SAFETY: the caller's promise, and the stack has just found the room.
+        unsafe {
+            let (caller, end) = (frame.caller().1.base() as usize, frame.base() as usize);
+            // A frame that starts a chunk stays there, since the chunk would have to be replaced.
+            let follows_caller = self.registers.window.contains(&caller);
+            let moved = self
+                .scheduler
+                .place_frame(follows_caller.then_some(caller..end)?, size, self.stack_limit.real_bytes())
+                .ok()?;
+            moved.copy_from_nonoverlapping(frame.base(), goesc_code::frame::parameter(parameters) as usize);
+            self.registers.window = self.scheduler.running().stack.window();
+            Some(Frame::at(moved))
+        }
     }
 
     /// Whether `size` bytes from the start of `frame` are in its chunk, which becomes the current one.

@@ -60,7 +60,8 @@ impl Machine<'_> {
         let pc = Pc::from_word(word, self.front.ir())?;
         let lasting = |text: &str| Str::from_static(Symbol::new(text).as_str());
         let (file, line) = self.tracer().file_and_line(pc);
-        let description = Description { function: lasting(&self.front.ir().funcs[pc.func].name), file: lasting(&file), line };
+        let description =
+            Description { function: lasting(&self.front.ir().funcs[pc.func].name), file: lasting(&file), line };
         self.counters.descriptions.insert(word, description);
         Some(description)
     }

@@ -100,7 +100,9 @@ impl Tracer<'_, '_> {
     /// The same for one frame, which waits at `ip`.
     pub fn calls_at(&self, ip: Ip) -> impl Iterator<Item = Pc> {
         let calls = self.image.function_at(ip).calls_at(ip);
-        calls.filter(|&(func, _)| self.front.ir().funcs[func].kind != FuncKind::Wrapper).map(|(func, pos)| Pc { func, pos })
+        calls
+            .filter(|&(func, _)| self.front.ir().funcs[func].kind != FuncKind::Wrapper)
+            .map(|(func, pos)| Pc { func, pos })
     }
 
     pub fn declaration(&self, func: FuncId) -> Pc {

@@ -45,28 +45,34 @@ impl Engine<'_> {
 }
 
 unsafe extern "C" fn enter_slowly(engine: &mut Engine, fp: Frame, fuel: isize, id: UnitId) -> isize {
-    let (unit, machine) = (engine.heat.unit(id), &mut engine.machine);
-    let (function, parameters) = (unit.function, unit.layout.parameters);
+    let unit = engine.heat.unit(id);
+    let (function, parameters, results) = (unit.function, unit.layout.parameters, unit.layout.results);
+    engine.machine.registers.fuel = fuel - function.toll();
+    let is_empty = function.toll() > 0 && engine.machine.registers.fuel <= 0;
     // SAFETY: the module's contract. The frame has its header and its arguments, but may have no room for more.
     unsafe {
+        if !is_empty && let Some(frame) = engine.call_machine_code(id, fp) {
+            (0..results).for_each(|index| fp.set(parameter(index), frame.get(parameter(index))));
+            return engine.machine.registers.fuel;
+        }
         let (resume, caller) = fp.caller();
-        machine.registers.set_place(resume, caller);
-        machine.registers.fuel = fuel - function.toll();
-        let caller_size = (fp.base() as usize).wrapping_sub(caller.base() as usize) as u32;
-        let frame = match machine.has_room_at(fp, function.stack_needed()) {
-            true => fp,
-            false => machine
+        engine.machine.registers.set_place(resume, caller);
+        let frame = engine.machine.room_for_call(fp, parameters, function.stack_needed()).unwrap_or_else(|| {
+            // The stack is full, unless its limit can be stretched.
+            let caller_size = (fp.base() as usize - caller.base() as usize) as u32;
+            let frame = engine
+                .machine
                 .frame_for_call(caller_size, function.stack_needed())
-                .unwrap_or_else(|stop| engine.leave(Err(stop))),
-        };
-        frame.link(resume, caller);
-        (0..parameters).for_each(|index| frame.set(parameter(index), fp.get(parameter(index))));
+                .unwrap_or_else(|stop| engine.leave(Err(stop)));
+            frame.base().copy_from(fp.base(), parameter(parameters) as usize);
+            frame
+        });
         engine.machine.registers.set_place(function.entry(), frame);
-        if function.toll() > 0 && engine.machine.registers.fuel <= 0 {
+        if is_empty {
             engine.attend(Stop::OutOfFuel);
         }
         // Where no goroutine may be preempted the fuel stays used up, and machine code would only come straight back.
-        let may_retry = function.toll() == 0 || engine.machine.registers.fuel > 0;
+        let may_retry = is_empty && engine.machine.registers.fuel > 0;
         engine.finish_call(id, fp, may_retry.then_some(Stop::Called))
     }
 }
@@ -100,7 +106,9 @@ unsafe extern "C" fn leave_loop(engine: &mut Engine, fp: Frame, unit: UnitId, re
 unsafe extern "C" fn fail(engine: &mut Engine, fp: Frame, unit: UnitId, report: &Report) -> ! {
     // SAFETY: the module's contract.
     unsafe {
-        let Reason::Failed(check) = engine.take_over(unit, fp, report).reason else { unreachable!("the site is a check's") };
+        let Reason::Failed(check) = engine.take_over(unit, fp, report).reason else {
+            unreachable!("the site is a check's")
+        };
         let [x, y] = check.as_bounds().map_or([0; 2], |_| report.compared.map(|word| word.assume_init()));
         let (ip, frame) = engine.machine.registers.place();
         engine.machine.registers.set_place(ip.offset(1), frame);

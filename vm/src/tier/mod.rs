@@ -133,45 +133,66 @@ impl<'a> Engine<'a> {
     unsafe fn try_machine_code(&mut self, pause: Stop) -> Option<Stop> {
         let (ip, fp) = self.machine.registers.place();
         let unit = self.heat.unit_at(ip, pause).or_else(|| self.warm(ip, pause))?;
-        let needed = self.heat.unit(unit).layout.stack_needed as usize;
-        if !self.machine.has_room_at(fp, needed) {
-            return None;
-        }
-        let limit = self.machine.registers.window_end().min(fp.base() as usize + needed.max(MOST_BYTES_PER_ENTRY));
         // SAFETY: the caller's promise. The code was compiled for this place.
-        unsafe {
-            if self.outermost_frame.abs_diff(rust_stack_position()) > MOST_RUST_STACK_BYTES {
-                self.leave(Err(pause));
-            }
-            let outer = std::mem::replace(&mut self.stack_limit, limit);
-            let stop = if pause == Stop::Called { self.run_function(unit, fp) } else { self.run_loop(unit, fp) };
-            self.stack_limit = outer;
-            stop
-        }
+        unsafe { if pause == Stop::Called { self.run_function(unit, fp) } else { self.run_loop(unit, fp) } }
     }
 
     unsafe fn run_function(&mut self, id: UnitId, fp: Frame) -> Option<Stop> {
-        let unit = self.heat.unit(id);
-        // The code burns the fuel for its call, and so has the interpreter.
-        let (code, results, fuel) =
-            (unit.code, unit.layout.results, self.machine.registers.fuel + unit.function.toll());
-        // SAFETY: the trampoline has this type. It ignores the engine, which tells Rust that the code may use that.
+        // SAFETY: the function is about to start, in this frame.
         unsafe {
-            let trampoline: extern "C" fn(Frame, isize, usize, *mut Engine) -> isize =
-                std::mem::transmute(self.heat.trampolines.entry);
-            self.machine.registers.fuel = trampoline(fp, fuel, code, self);
-            interpret::deliver_results(&mut self.machine.registers, fp, results);
+            let frame = self.call_machine_code(id, fp)?;
+            interpret::deliver_results(&mut self.machine.registers, frame, self.heat.unit(id).layout.results);
         }
         (self.machine.registers.place().1 == self.machine.registers.floor).then_some(Stop::Returned)
     }
 
-    unsafe fn run_loop(&mut self, id: UnitId, fp: Frame) -> Option<Stop> {
-        // SAFETY: a loop's code has this type, but for the engine, as above.
+    /// Makes a call whose fuel has been burnt, if the stack has room. Returns the frame that its results are in.
+    ///
+    /// # Safety
+    /// The frame is the innermost, and has its header and its arguments.
+    #[inline(always)]
+    unsafe fn call_machine_code(&mut self, id: UnitId, fp: Frame) -> Option<Frame> {
+        let unit = self.heat.unit(id);
+        let (function, code, needed) = (unit.function, unit.code, unit.layout.stack_needed as usize);
+        // SAFETY: the caller's promise. The trampoline has this type, but ignores the engine. Passing that tells Rust
+        // that the code may use it.
         unsafe {
-            let code: extern "C" fn(Frame, isize, *mut Engine) = std::mem::transmute(self.heat.unit(id).code);
-            code(fp, self.machine.registers.fuel, self);
+            let frame = self.machine.room_for_call(fp, unit.layout.parameters, needed)?;
+            self.machine.registers.set_place(function.entry(), frame);
+            let trampoline: extern "C" fn(Frame, isize, usize, *mut Engine) -> isize =
+                std::mem::transmute(self.heat.trampolines.entry);
+            let outer = self.set_limits(frame, needed, Stop::Called);
+            // The code burns the fuel for its call once more.
+            self.machine.registers.fuel = trampoline(frame, self.machine.registers.fuel + function.toll(), code, self);
+            self.stack_limit = outer;
+            Some(frame)
+        }
+    }
+
+    unsafe fn run_loop(&mut self, id: UnitId, fp: Frame) -> Option<Stop> {
+        let needed = self.heat.unit(id).layout.stack_needed as usize;
+        if self.machine.has_room_at(fp, needed) {
+            // SAFETY: a loop's code has this type, but for the engine, as above.
+            unsafe {
+                let code: extern "C" fn(Frame, isize, *mut Engine) = std::mem::transmute(self.heat.unit(id).code);
+                let outer = self.set_limits(fp, needed, Stop::Looped);
+                code(fp, self.machine.registers.fuel, self);
+                self.stack_limit = outer;
+            }
         }
         None
+    }
+
+    /// Prepares to enter machine code at the machine's place, and returns the limit to restore afterwards. If the Rust
+    /// stack is too deep, the outermost loop enters it instead.
+    #[inline(always)]
+    unsafe fn set_limits(&mut self, fp: Frame, needed: usize, pause: Stop) -> usize {
+        if self.outermost_frame.abs_diff(rust_stack_position()) > MOST_RUST_STACK_BYTES {
+            // SAFETY: the caller's frames are complete, and the pause is true of them.
+            unsafe { self.leave(Err(pause)) };
+        }
+        let limit = self.machine.registers.window_end().min(fp.base() as usize + needed.max(MOST_BYTES_PER_ENTRY));
+        std::mem::replace(&mut self.stack_limit, limit)
     }
 
     /// Completes the frames that machine code has left at a site, and makes that the machine's place.

@@ -28,8 +28,8 @@ use crate::plan::{FrameId, Plan};
 use crate::runtime::Runtime;
 use crate::sites::{Header, Layout};
 use cache::Cache;
-pub use trampolines::{entry_trampoline, refuel_trampoline};
 use merge::{Join, Path};
+pub use trampolines::{entry_trampoline, refuel_trampoline};
 
 /// Go's memory needn't be aligned, and every access has been checked.
 const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();

@@ -10,7 +10,11 @@ use super::MEMORY;
 use super::calls::{ARGUMENT_REGISTERS, RESULT_REGISTERS, signature};
 use crate::runtime::Runtime;
 
-fn begin<const N: usize>(func: &mut ir::Function, convention: CallConv, results: usize) -> (FuncCursor<'_>, [Value; N]) {
+fn begin<const N: usize>(
+    func: &mut ir::Function,
+    convention: CallConv,
+    results: usize,
+) -> (FuncCursor<'_>, [Value; N]) {
     func.signature = signature(convention, N, results);
     let mut cursor = FuncCursor::new(func);
     let entry = cursor.func.dfg.make_block();
