@@ -11,6 +11,7 @@ use goesc_check::Checker;
 use goesc_code::Source;
 use goesc_compiler::Compiler;
 use goesc_ir::Lowerer;
+use goesc_jit::{Alone, Plan, Runtime, Start};
 use support::Workspace;
 
 /// `#` becomes a number.
@@ -18,12 +19,13 @@ const UNIT: &str = include_str!("inputs/unit.go.txt");
 
 type Stage = fn(&Workspace, &str) -> Duration;
 
-const STAGES: [(&str, Stage); 5] = [
+const STAGES: [(&str, Stage); 6] = [
     ("parse", parse),
     ("parse_and_check", check),
     ("lower", lower),
     ("lower_inline_and_place", place),
     ("bytecode", bytecode),
+    ("machine_code", machine_code),
 ];
 
 fn main() {
@@ -74,6 +76,17 @@ fn bytecode(workspace: &Workspace, source: &str) -> Duration {
     let funcs = program.prepare_user_code().expect("the source is valid");
     let mut compiler = Compiler::default();
     time(|| funcs.iter().filter(|&&func| compiler.compile(&mut program, Source::Go(func)).is_ok()).count())
+}
+
+/// Every path of every function, as `--jit=eager` compiles them.
+fn machine_code(workspace: &Workspace, source: &str) -> Duration {
+    let mut program = workspace.check(source, EscapeMode::Go);
+    let (funcs, mut compiler) = (program.prepare_user_code().expect("the source is valid"), Compiler::default());
+    let bytecode: Vec<_> =
+        funcs.iter().filter_map(|&func| compiler.compile(&mut program, Source::Go(func)).ok()).collect();
+    let mut compiler = goesc_jit::Compiler::new(Runtime::UNCONNECTED).expect("the host has a native tier");
+    let plans = bytecode.iter().filter_map(|function| Plan::new(&Alone(function), 0, Start::Entry, false));
+    time(|| plans.map(|plan| compiler.compile(&plan, 0).expect("Cranelift takes it").bytes.len()).sum::<usize>())
 }
 
 /// The whole pipeline, with the parts of the library that one call of `fmt` needs.

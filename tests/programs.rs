@@ -7,7 +7,8 @@
 //! | `NAME.inlined` | Its stdout with inlining, if that differs. `NAME.out` is then for `-gcflags=-l`. |
 //!
 //! A program runs in every escape mode with `--verify`, and again with `--gc-stress` if it allocates little. One that
-//! counts its own allocations, needs much memory or is a benchmark runs only in the default mode.
+//! counts its own allocations, needs much memory or is a benchmark runs only in the default mode. In that mode, each
+//! also runs with machine code from the start.
 //!
 //! Each program is two tests: `NAME` with the built-in library, and `with-go/NAME` with Go's. Those under `programs/goroot`
 //! have only the second, and those under `programs/builtin` only the first. The benchmarks, and all that need Go, run only
@@ -66,6 +67,10 @@ impl Case {
             return self.run(&["-gcflags=-l"], out).and_then(|_| self.run(&[], inlined)).map(drop);
         }
         let source = read(&self.path).unwrap();
+        // The default tier leaves a short program in bytecode. With Go's library, `eager` would mostly compile that.
+        for tier in ["--jit=hasty", "--jit=eager"].into_iter().take(if self.needs_go { 1 } else { 2 }) {
+            self.run(&[tier], out)?;
+        }
         if is_benchmark || ["AllocsPerRun", "ReadMemStats"].iter().any(|word| source.contains(word)) {
             return self.run(&[], out).map(drop);
         }

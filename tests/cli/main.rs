@@ -27,6 +27,7 @@ mod reports;
 mod system;
 mod terminal;
 mod test_command;
+mod tiers;
 
 use std::fs;
 use std::os::unix::process::ExitStatusExt;

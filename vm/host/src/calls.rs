@@ -70,7 +70,10 @@ impl SystemCall {
                 SYS_setresgid => setresgid(a, b, c),
                 SYS_setgroups => setgroups(self.arguments[0], self.arguments[1] as *const gid_t),
                 _ if helpers::any_exist() => return Err(Errno::NOTSUP),
-                _ => return self.make(),
+                _ => {
+                    helpers::wait_for_brief_threads();
+                    return self.make();
+                }
             }
         };
         outcome(result.into())

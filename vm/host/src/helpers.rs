@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, Weak};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use rustix::io::{self, Errno, Result};
@@ -114,6 +115,30 @@ impl Shared {
 }
 
 /// Starts a thread that inherits a full mask, so that every signal goes on reaching the machine's thread.
-pub fn spawn_without_signals(stack_bytes: usize, work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    signals::while_blocked(|_| std::thread::Builder::new().stack_size(stack_bytes).spawn(work)).map(drop)
+fn spawn_without_signals<T: Send + 'static>(
+    stack_bytes: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<JoinHandle<T>> {
+    signals::while_blocked(|_| std::thread::Builder::new().stack_size(stack_bytes).spawn(work))
+}
+
+/// Each brief thread shares it for as long as it works.
+static BRIEF_THREADS: Mutex<Weak<()>> = Mutex::new(Weak::new());
+
+/// Starts a thread of goesc's own, whose work soon ends unless the machine's thread gives it more.
+pub fn spawn_briefly<T: Send + 'static>(
+    stack_bytes: usize,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> std::io::Result<JoinHandle<T>> {
+    let mut threads = BRIEF_THREADS.lock().expect("no holder panics");
+    let share = threads.upgrade().unwrap_or_default();
+    *threads = Arc::downgrade(&share);
+    spawn_without_signals(stack_bytes, move || (work(), share).0)
+}
+
+/// A program that changes all its threads must not miss those, nor be refused because of them.
+pub(crate) fn wait_for_brief_threads() {
+    while BRIEF_THREADS.lock().expect("no holder panics").strong_count() > 0 {
+        std::thread::sleep(Duration::from_millis(1));
+    }
 }

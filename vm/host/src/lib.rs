@@ -14,6 +14,7 @@ mod calls;
 pub mod child;
 mod executable;
 mod helpers;
+mod random;
 mod reactor;
 pub mod signals;
 mod stack;
@@ -22,7 +23,8 @@ mod transfer;
 #[cfg(target_arch = "x86_64")]
 pub use calls::{Progress, SystemCall};
 pub use executable::CodeMemory;
-pub use helpers::{BlockingCall, spawn_without_signals};
+pub use helpers::{BlockingCall, spawn_briefly};
+pub use random::get_random;
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};
 pub use stack::on_large_stack;

@@ -12,6 +12,7 @@
 
 #![forbid(unsafe_code)]
 
+mod alone;
 mod body;
 mod flow;
 mod liveness;
@@ -28,6 +29,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 
+pub use alone::Alone;
 pub use body::Body;
 pub use plan::{Plan, Program, Start};
 pub use runtime::{MOST_DIRECT_WORDS, Runtime};

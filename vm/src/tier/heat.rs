@@ -161,7 +161,7 @@ impl Engine<'_> {
         let id = UnitId(self.heat.units.len() as u32);
         self.heat.units.push(Unit { function, start, code: 0, layout: Layout::default(), surprises: 0 });
         let (runtime, in_background) = (self.runtime(), self.machine.options.jit == Jit::On);
-        self.heat.workshop.get_or_insert_with(|| Workshop::open(runtime, in_background)).order(id, plan);
+        self.heat.workshop.get_or_insert_with(|| Workshop::new(runtime, in_background)).order(id, plan);
     }
 
     pub(super) fn install_finished(&mut self) {
@@ -175,7 +175,8 @@ impl Engine<'_> {
                         *trampolines = Trampolines { entry, refuel };
                     }
                 }
-                Product::Unit(id, MachineCode { bytes, layout }) => {
+                Product::Unit(_, None) => {}
+                Product::Unit(id, Some(MachineCode { bytes, layout })) => {
                     if let Some(code) = add(&bytes).filter(|_| trampolines.entry != 0) {
                         self.install(id, code..code + bytes.len(), layout);
                     }

@@ -74,6 +74,7 @@ macro_rules! define_instructions {
 
         impl Op {
             pub const COUNT: usize = [$(Op::$name),*].len();
+            pub const ALL: [Op; Op::COUNT] = [$(Op::$name),*];
 
             /// The result of arithmetic, or whether a branch is taken, if `words` has a value for every input.
             pub fn evaluate(self, mut words: impl Iterator<Item = Option<u64>>) -> Option<u64> {

@@ -27,6 +27,10 @@ pub fn find(name: &str) -> Option<Native<Env>> {
             // SAFETY: as for `Syscall`.
             as_number(unsafe { SystemCall::new(number, arguments.into()) }.make_on_all_threads())
         },
+        "GetRandom" => |mut buffer: Items, flags: u32| {
+            // SAFETY: nothing else is read from Go's memory meanwhile.
+            goesc_host::get_random(unsafe { buffer.as_mut_slice() }, flags).map_or((0, false), |count| (count, true))
+        },
         // SAFETY: the declaration asks for a `Child`, which package syscall fills with C's strings and lists.
         "Start" => |request: *const Request, pidfd: *mut i32| unsafe { start(&*request, &mut *pidfd) },
         // SAFETY: the declaration asks for a pointer to an `int32`.

@@ -7,6 +7,11 @@ func Syscall(number, a1, a2, a3, a4, a5, a6 uintptr) int
 // ENOTSUP for all but the calls that set user and group ids.
 func SyscallOnAllThreads(number, a1, a2, a3, a4, a5, a6 uintptr) int
 
+// GetRandom does what the system call getrandom does, without entering the kernel, if that is new enough.
+//
+//go:noescape
+func GetRandom(buffer []byte, flags uint32) (n int, supported bool)
+
 // A Child says what a new process is to run, and in what surroundings. The native has a struct of the same layout.
 type Child struct {
 	Path, Root, Folder     *byte   // C strings; the last two may be nil

@@ -10,5 +10,4 @@ func fcntl(fd, command, argument int32) (result, errno int32) {
 	return max(done, -1), max(-done, 0)
 }
 
-// Callers fall back on the system call.
-func vgetrandom([]byte, uint32) (n int, supported bool) { return 0, false }
+func vgetrandom(buffer []byte, flags uint32) (n int, supported bool) { return host.GetRandom(buffer, flags) }
