@@ -55,7 +55,7 @@ impl Writer {
 
     fn hot_loop(&mut self) {
         let (from, counter) = (self.scope.len(), self.fresh("v"));
-        let has_rival = self.statement_room > 1 && self.chance(4);
+        let has_rival = !self.is_hot && self.chance(3);
         // While it is runnable, the loop is preempted wherever its turn runs out.
         self.text(if has_rival { "{\nother := rival(100000)\n" } else { "{\n" });
         let count = [5, 40, 700, 3000, 3000][self.random.usize(..5)];
