@@ -44,6 +44,20 @@ fn ranges_over_functions_jump_like_other_loops() {
     });
 }
 
+fn in_every_tier(goesc: &Goesc, source: &str) -> Option<Difference> {
+    goesc.compare_tiers(source, &MODES).unwrap()
+}
+
+#[test]
+fn hot_loops_print_and_count_the_same_in_every_tier() {
+    each_program(Recipe::HotLoops, 0..2, in_every_tier);
+}
+
+#[test]
+fn so_do_programs_with_a_little_of_everything() {
+    each_program(Recipe::Mixed, 30..32, in_every_tier);
+}
+
 #[test]
 fn shrinking_keeps_only_what_a_failure_needs() {
     let whole = program(Recipe::Mixed, 1);

@@ -11,7 +11,7 @@ static HELD_BACK: AtomicBool = AtomicBool::new(false);
 
 /// Starts to bring `address`, which need not be valid, into the cache.
 #[inline(always)]
-pub(crate) fn prefetch(address: *const u8) {
+pub fn prefetch(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is only a hint, whatever the address.
     unsafe {

@@ -8,11 +8,15 @@ use std::ops::Range;
 use goesc_code::Metadata;
 use goesc_runtime::channel::Direction;
 use goesc_runtime::heap::{Marker, POISON, RegionObject, Regions, Roots};
+use goesc_runtime::memory::hints;
 use goesc_runtime::{Address, Type};
 use hashbrown::HashMap;
 
 use super::scheduler::{Goroutine, Scheduler, Status};
 use crate::image::{Image, Ip};
+
+/// How far below a frame the stack is fetched into the cache, since each frame gives the address of the next.
+const PREFETCHED_BYTES: usize = 1024;
 
 /// The map of each place at which a frame has been seen to wait. Stack walks meet the same few over and over.
 #[derive(Default)]
@@ -83,22 +87,25 @@ impl<'m> MachineRoots<'m> {
     /// Returns the bytes that the frames take.
     fn scan_frames(&mut self, goroutine: &Goroutine, marker: &mut Marker) -> usize {
         let mut bytes = 0;
-        let mut frames = goroutine.frames().peekable();
-        while let Some(&(ip, _)) = frames.peek() {
-            let map = self.maps.at(self.image, ip);
+        let mut latest: Option<(Ip, &FrameMap)> = None;
+        for (ip, frame) in goroutine.frames() {
             // A recursion waits at one place many times in a row.
-            while let Some((_, frame)) = frames.next_if(|&(next, _)| next == ip) {
-                bytes += map.function.frame_size as usize;
-                for &slot in &map.pointers {
-                    // SAFETY: a live register has been written.
-                    marker.pointer(unsafe { frame.get(slot) } as Address);
-                }
-                self.objects.extend(map.function.objects.iter().map(|object| StackObject {
-                    start: frame.address(object.offset),
-                    size: object.size,
-                    scanned: false,
-                    element: object.element,
-                }));
+            let map = match latest {
+                Some((place, map)) if place == ip => map,
+                _ => self.maps.at(self.image, ip),
+            };
+            latest = Some((ip, map));
+            let Metadata { frame_size, objects, .. } = map.function;
+            bytes += *frame_size as usize;
+            hints::prefetch(frame.base().wrapping_sub(PREFETCHED_BYTES));
+            // A pointer into a frame whose objects hold none leads no further.
+            let barren = frame.base()..frame.address(if objects.is_empty() { *frame_size } else { 0 });
+            // SAFETY: a live register has been written.
+            let pointers = map.pointers.iter().map(|&slot| unsafe { frame.get(slot) } as Address);
+            pointers.filter(|pointer| !barren.contains(pointer)).for_each(|pointer| marker.pointer(pointer));
+            for object in objects {
+                let (start, size, element) = (frame.address(object.offset), object.size, object.element);
+                self.objects.push(StackObject { start, size, scanned: false, element });
             }
         }
         bytes

@@ -30,7 +30,7 @@ func mapAdvance(t *rtype, m unsafe.Pointer, c *cursor, start bool) bool
 type cursor struct {
 	key, value unsafe.Pointer
 	_          [2]unsafe.Pointer
-	_          [9]uint64
+	_          [6]uint64
 }
 
 // mapLen serves for a map of any type, since len reads only the header.

@@ -82,7 +82,7 @@ unsafe fn map_store(
     }
 }
 
-const _: () = assert!(size_of::<map::Iterator>() == 104, "`cursor` in maps.go has the iterator's layout");
+const _: () = assert!(size_of::<map::Iterator>() == 80, "`cursor` in maps.go has the iterator's layout");
 
 unsafe fn map_advance(machine: &mut Machine, ty: Type, map: *mut Map, cursor: *mut map::Iterator, start: bool) -> bool {
     // SAFETY: see the module. A cursor that has started keeps its map alive.
