@@ -175,6 +175,9 @@ pub struct RunFlags {
     /// Print a summary and the top allocation sites on stderr
     #[arg(long)]
     pub stats: bool,
+    /// Print what held the most memory, and the goroutines that can never go on
+    #[arg(long)]
+    pub leaks: bool,
     /// Write all statistics as JSON
     #[arg(long, value_name = "PATH")]
     pub stats_json: Option<PathBuf>,

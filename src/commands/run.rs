@@ -69,7 +69,13 @@ pub fn execute(session: &Session, program: Program, mut options: Options, report
         identity::assume(&mut options.args)?;
     }
     signals::act_as_go(reports.are_wanted());
-    let options = Options { statistics: reports.are_wanted(), census: reports.have_files(), last_run: true, ..options };
+    let options = Options {
+        statistics: reports.are_wanted(),
+        census: reports.have_files(),
+        leaks: reports.leaks,
+        last_run: true,
+        ..options
+    };
     let (mut program, outcome) = goesc_vm::run(program, options);
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));

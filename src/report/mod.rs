@@ -6,6 +6,7 @@ pub mod diagnostics;
 pub mod difference;
 pub mod drawing;
 pub mod html;
+pub mod leaks;
 mod output;
 mod pprof;
 pub mod stats;
@@ -29,6 +30,7 @@ use crate::session::Session;
 /// The reports that a run is to leave behind.
 pub struct Reports {
     summary: bool,
+    pub leaks: bool,
     files: Vec<(Format, Destination)>,
 }
 
@@ -44,7 +46,7 @@ impl Reports {
     /// Refuses a path that can't or mustn't be written, before any time is spent on the run.
     pub fn prepare(flags: &RunFlags) -> Result<Self, String> {
         if goesc_host::again::is_started_again() {
-            return Ok(Self { summary: false, files: Vec::new() });
+            return Ok(Self { summary: false, leaks: false, files: Vec::new() });
         }
         let RunFlags { stats_json, memprofile, html, page_data, .. } = flags;
         let wanted = [
@@ -62,7 +64,7 @@ impl Reports {
             }
             files.push((format, destination));
         }
-        Ok(Self { summary: flags.stats, files })
+        Ok(Self { summary: flags.stats, leaks: flags.leaks, files })
     }
 
     pub fn have_files(&self) -> bool {
@@ -70,7 +72,7 @@ impl Reports {
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.summary || self.have_files()
+        self.summary || self.leaks || self.have_files()
     }
 
     /// A report that can't be written doesn't hold up the others.
@@ -82,6 +84,7 @@ impl Reports {
         let stats = Stats::new(&hunter, session, outcome);
         let summary = self.summary.then(|| summary::text(&stats, self.have_files(), &hunter, &session.flags));
         let mut results = Vec::from_iter(summary.map(|text| Stream::Stderr.write(text)));
+        results.extend(stats.leaks.iter().map(|leaks| Stream::Stderr.write(leaks.text())));
         if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
             hunter.find_limits();
         }

@@ -11,6 +11,7 @@ use goesc_syntax::{Pos, Symbol};
 use goesc_vm::{Charge, Outcome, SiteRow, Statistics};
 use serde::{Deserialize, Serialize};
 
+use super::leaks::Leaks;
 use super::text::clip;
 use crate::cli::Escape;
 use crate::hunt::Hunter;
@@ -45,6 +46,9 @@ pub struct Stats {
     /// Most bytes first.
     #[serde(default)]
     pub live: Vec<LiveObjects>,
+    /// With `--leaks`.
+    #[serde(flatten)]
+    pub leaks: Option<Leaks>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, Default, PartialEq, Eq)]
@@ -168,7 +172,7 @@ pub struct LiveObjects {
 }
 
 impl Stats {
-    pub fn new(hunter: &Hunter, session: &Session, Outcome { ending, statistics: run, .. }: &Outcome) -> Self {
+    pub fn new(hunter: &Hunter, session: &Session, Outcome { ending, statistics: run, leaks }: &Outcome) -> Self {
         let (sites, live) = rows(hunter, &run.rows);
         let flags = &session.flags;
         Self {
@@ -196,6 +200,7 @@ impl Stats {
             gc: GcTotals::new(run),
             sites,
             live,
+            leaks: leaks.as_ref().map(|found| Leaks::new(hunter, found)),
         }
     }
 }
@@ -249,7 +254,7 @@ fn rows(hunter: &Hunter, counted: &[SiteRow]) -> (Vec<Row>, Vec<LiveObjects>) {
 }
 
 impl Site {
-    fn new(hunter: &Hunter, charge: Charge) -> Self {
+    pub(super) fn new(hunter: &Hunter, charge: Charge) -> Self {
         match charge {
             Charge::Site(site) => Self::of_site(hunter, site),
             Charge::Call { function, pos, inside } => {
@@ -288,7 +293,7 @@ impl Site {
         }
     }
 
-    fn at(hunter: &Hunter, pos: Pos) -> Self {
+    pub(super) fn at(hunter: &Hunter, pos: Pos) -> Self {
         let source = hunter.line_text(pos).unwrap_or_default();
         Self { position: Position::of(hunter, pos), source: clip(source.trim(), LONGEST_SOURCE), ..Self::default() }
     }
@@ -300,7 +305,7 @@ impl Site {
 }
 
 impl Position {
-    fn of(hunter: &Hunter, pos: Pos) -> Self {
+    pub(super) fn of(hunter: &Hunter, pos: Pos) -> Self {
         let location = hunter.sources().location(pos);
         Self { file: file_name(location.file), line: location.line, column: location.column }
     }

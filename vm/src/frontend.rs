@@ -6,7 +6,8 @@
 use std::rc::Rc;
 
 use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
-use goesc_check::{Checked, Method, Name, PackageId, TypeId, TypeStyle, Types};
+use goesc_check::{Checked, Method, Name, Origin, PackageId, TypeId, TypeStyle, Types};
+use goesc_code::variables::Variables;
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_compiler::{CompileError, Compiler};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
@@ -87,6 +88,20 @@ impl<'a> FrontEnd<'a> {
 
     pub fn compile(&mut self, source: Source) -> Result<Bytecode, CompileError> {
         self.compiler.compile(&mut self.program, source)
+    }
+
+    /// The variables in the frames of a function that has been compiled.
+    pub fn variables(&mut self, func: FuncId) -> Variables {
+        self.compiler.variables(&mut self.program, func).unwrap_or_default()
+    }
+
+    /// Each function that has closures, with their layout and the offset in it of each capture.
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.compiler.closures()
+    }
+
+    pub fn origin(&self, package: PackageId) -> Origin {
+        self.program.checker().origin(package)
     }
 
     /// What the ids in compiled code stand for.

@@ -1,5 +1,6 @@
 //! The machine that runs a program. Each module below uses only those that are declared before it.
 
+pub mod findings;
 mod options;
 mod outcome;
 

@@ -42,6 +42,8 @@ pub struct Options {
     pub statistics: bool,
     /// With `statistics`, finds the objects that are live at the end, which takes one more collection.
     pub census: bool,
+    /// With `statistics`, finds what holds the most memory and the goroutines that can never go on.
+    pub leaks: bool,
     /// The process ends soon after the run, so the heap need not be freed object by object.
     pub last_run: bool,
 }
@@ -62,6 +64,7 @@ impl Default for Options {
             gc_trace: false,
             statistics: false,
             census: false,
+            leaks: false,
             last_run: false,
         }
     }

@@ -9,6 +9,8 @@ use goesc_syntax::{Diagnostic, Pos, Symbol};
 pub struct Outcome {
     pub ending: Ending,
     pub statistics: Statistics,
+    /// With `Options::leaks`.
+    pub leaks: Option<crate::findings::Leaks>,
 }
 
 #[derive(Debug)]

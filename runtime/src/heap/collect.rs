@@ -33,7 +33,9 @@ impl Heap {
     /// Changes the settings, and with them the current goal.
     pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
+        let pause = self.pace.pause;
         self.pace = Pace::new(&self.settings, &self.counters);
+        self.pace.pause_at(pause);
     }
 
     /// Makes a collection due, however little has been allocated.
@@ -63,7 +65,7 @@ impl Heap {
         let live = self.objects.retain_marked(self.settings.stress);
         self.counters.end_cycle(Cycle {
             number: self.counters.cycles() + 1,
-            forced: !self.wants_collection(),
+            forced: !self.pace.is_collection_due(&self.counters),
             started,
             mark_time: marked - started,
             pause: started.elapsed(),

@@ -69,11 +69,37 @@ impl LargeObjects {
     pub fn find(&self, address: Address, mark: bool) -> Option<(Object, bool)> {
         self.arena.mutate(|_, list| {
             let list = list.0.borrow();
-            let by_order = self.sorted_starts.partition_point(|&start| start <= address).checked_sub(1);
-            let places = by_order.into_iter().chain((self.sorted_starts.len()..list.len()).rev());
-            let large = places.map(|place| &list[place]).find(|large| large.object.holds(address))?;
+            let large = &list[self.place_of(&list, address)?];
             Some((large.object, large.marked.replace(large.marked.get() | mark)))
         })
+    }
+
+    /// The object that `address` leads into, with its place in the list and its tag.
+    pub fn identify(&self, address: Address) -> Option<(usize, Object, Tag)> {
+        self.arena.mutate(|_, list| {
+            let list = list.0.borrow();
+            self.place_of(&list, address).map(|place| (place, list[place].object, list[place].tag))
+        })
+    }
+
+    #[inline(always)]
+    fn place_of(&self, list: &[Large], address: Address) -> Option<usize> {
+        let by_order = self.sorted_starts.partition_point(|&start| start <= address).checked_sub(1);
+        let mut places = by_order.into_iter().chain((self.sorted_starts.len()..list.len()).rev());
+        places.find(|&place| list[place].object.holds(address))
+    }
+
+    pub fn count(&self) -> usize {
+        self.arena.mutate(|_, list| list.0.borrow().len())
+    }
+
+    /// Clears the marks, and counts the objects that had one.
+    pub fn take_marks(&mut self) -> Count {
+        let mut marked = Count::default();
+        self.arena.mutate(|_, list| {
+            list.0.borrow().iter().filter(|large| large.marked.take()).for_each(|large| marked.add(large.object.bytes));
+        });
+        marked
     }
 
     /// Frees the objects that have no mark, clears the marks, and counts what is left.

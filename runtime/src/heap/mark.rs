@@ -97,7 +97,7 @@ impl Lookahead {
 pub(super) fn mark(objects: &Objects, watches: &mut Watches, roots: &mut dyn Roots) -> usize {
     let mut marking = Marking { objects, roots, marker: Marker::default(), short: Vec::new(), long: Vec::new() };
     let root_bytes = marking.roots.scan(&mut marking.marker);
-    watches.scan(&mut marking.marker);
+    watches.roots().for_each(|address| marking.marker.pointer(address));
     // What a finalizer's object points to must outlive it, so that finalizers run in the order of dependence.
     for (object, _) in watches.finalized_objects().filter_map(|address| objects.find(address, false)) {
         marking.scan_later(object);

@@ -17,6 +17,7 @@ mod pace;
 mod page;
 mod pages;
 mod regions;
+mod survey;
 mod watch;
 
 pub use classes::MAX_ALLOCATION;
@@ -28,6 +29,7 @@ use objects::{Objects, Tag};
 use pace::Pace;
 use page::Format;
 pub use regions::{RegionId, RegionObject, Regions};
+pub use survey::{Survey, Surveyed, map_types};
 pub use watch::{Finalizer, Watches};
 
 use crate::memory::hints;

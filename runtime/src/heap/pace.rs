@@ -18,6 +18,10 @@ pub(super) struct Pace {
     /// From this size on, it is also due once the real memory reaches `footprint`.
     earliest: usize,
     footprint: usize,
+    /// At this size the machine is to stop, even if no collection is due.
+    pub pause: usize,
+    /// The lesser of `earliest` and `pause`, so that most allocations make one comparison.
+    alert: usize,
 }
 
 impl Pace {
@@ -32,19 +36,27 @@ impl Pace {
         let bounded = |goal: usize| {
             if settings.stress { live + 1 } else { goal.min(settings.soft_limit).min(settings.max_bytes).max(least) }
         };
-        Pace {
-            goal: bounded(grown.max(minimum)),
-            earliest: bounded(grown.max(minimum / 4)),
-            footprint: minimum.saturating_mul(2),
-        }
+        let (goal, earliest) = (bounded(grown.max(minimum)), bounded(grown.max(minimum / 4)));
+        Pace { goal, earliest, footprint: minimum.saturating_mul(2), pause: usize::MAX, alert: earliest }
     }
 
     pub fn make_due(&mut self) {
-        (self.earliest, self.footprint) = (0, 0);
+        (self.earliest, self.footprint, self.alert) = (0, 0, 0);
+    }
+
+    pub fn pause_at(&mut self, bytes: usize) {
+        (self.pause, self.alert) = (bytes, bytes.min(self.earliest));
+    }
+
+    /// Whether a collection or a pause is.
+    #[inline(always)]
+    pub fn is_due(&self, counters: &Counters) -> bool {
+        let bytes = counters.bytes_in_use;
+        bytes >= self.alert && (bytes >= self.pause || self.is_collection_due(counters))
     }
 
     #[inline(always)]
-    pub fn is_due(&self, counters: &Counters) -> bool {
+    pub fn is_collection_due(&self, counters: &Counters) -> bool {
         let bytes = counters.bytes_in_use;
         bytes >= self.earliest && (bytes >= self.goal || bytes + counters.objects_in_use * HEADER >= self.footprint)
     }

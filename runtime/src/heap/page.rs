@@ -89,6 +89,12 @@ impl Slots {
         Object { start: self.start(slot), bytes: self.stride as usize - HEADER, mask: self.mask, ty: self.ty }
     }
 
+    /// `address` is within the extent.
+    #[inline(always)]
+    fn slot_at(&self, address: Address) -> usize {
+        ((address as usize).wrapping_sub(self.first as usize) * self.reciprocal as usize) >> 32
+    }
+
     /// The object that `address` leads into, with the word and the bit of its mark.
     #[inline(always)]
     fn find(&self, address: Address) -> Option<(Object, &Cell<u64>, u64)> {
@@ -96,7 +102,7 @@ impl Slots {
         if offset >= self.extent {
             return None;
         }
-        let slot = (offset * self.reciprocal as usize) >> 32;
+        let slot = self.slot_at(address);
         // SAFETY: the slot is within the extent, which the bitmap covers.
         let (object, bits, bit) = (self.object(slot), unsafe { self.bits.get_unchecked(slot / 64) }, 1 << (slot % 64));
         (object.holds(address) && bits.used.get() & bit != 0).then_some((object, &bits.marked, bit))
@@ -127,6 +133,8 @@ pub(super) struct Page {
     tags: Vec<Tag>,
     format: Format,
     has_dead: bool,
+    /// What the latest survey calls the first slot.
+    pub first_number: usize,
     memory: Block,
 }
 
@@ -135,7 +143,7 @@ impl Page {
         let memory = Block::uninitialized(PAGE_BYTES)?;
         let arena = ManuallyDrop::new(Arena::new(|_| Slots::new(&memory, format)));
         let make = MAKERS[usize::from(format.class)];
-        Ok(Page { word: 0, limit: 0, make, arena, tags: Vec::new(), format, has_dead: false, memory })
+        Ok(Page { word: 0, limit: 0, make, arena, tags: Vec::new(), format, has_dead: false, first_number: 0, memory })
     }
 
     /// Gives another use to a page that has no objects.
@@ -238,10 +246,30 @@ impl Page {
         })
     }
 
+    /// Clears the marks, and returns how many there were.
+    pub fn take_marks(&self) -> usize {
+        self.arena.mutate(|_, slots| slots.bits.iter().map(|bits| bits.marked.take().count_ones() as usize).sum())
+    }
+
+    /// What the latest survey calls the object that `address` leads into.
+    #[inline]
+    pub fn number(&self, address: Address) -> Option<usize> {
+        self.arena.mutate(|_, slots| slots.find(address).map(|_| self.first_number + slots.slot_at(address)))
+    }
+
+    /// The object that `address` leads into, and its tag.
+    #[inline]
+    pub fn identify(&self, address: Address) -> Option<(Object, Tag)> {
+        self.arena.mutate(|_, slots| slots.find(address).map(|(object, ..)| (object, self.tag(slots.slot_at(address)))))
+    }
+
     /// Visits the tag of each object.
     pub fn for_each_tag(&self, mut visit: impl FnMut(Tag)) {
-        let tag = |slot: usize| self.tags.get(slot).copied().unwrap_or(Tag::DEFAULT);
-        self.arena.mutate(|_, slots| slots.for_each(|bits| bits.used.get(), |slot| visit(tag(slot))));
+        self.arena.mutate(|_, slots| slots.for_each(|bits| bits.used.get(), |slot| visit(self.tag(slot))));
+    }
+
+    fn tag(&self, slot: usize) -> Tag {
+        self.tags.get(slot).copied().unwrap_or(Tag::DEFAULT)
     }
 }
 

@@ -120,8 +120,34 @@ impl Pages {
     /// See `Page::find`.
     #[inline(always)]
     pub fn find(&self, address: Address, mark: bool) -> Option<(Object, bool)> {
+        self.page_near(address)?.find(address, mark)
+    }
+
+    /// If `address` is in a page, then that one.
+    #[inline(always)]
+    pub fn page_near(&self, address: Address) -> Option<&Page> {
         // SAFETY: the invariant.
-        unsafe { self.directory.page_near(address as usize)?.as_ref() }.find(address, mark)
+        Some(unsafe { self.directory.page_near(address as usize)?.as_ref() })
+    }
+
+    /// Gives each slot a number, and returns how many there are.
+    pub fn number_slots(&mut self) -> usize {
+        // SAFETY: the invariant.
+        self.in_use.iter_mut().map(|page| unsafe { page.as_mut() }).fold(0, |next, page| {
+            page.first_number = next;
+            next + page.capacity()
+        })
+    }
+
+    /// Clears the marks, and counts the objects that had one.
+    pub fn take_marks(&mut self) -> Count {
+        let mut marked = Count::default();
+        // SAFETY: the invariant.
+        for page in self.in_use.iter().map(|page| unsafe { page.as_ref() }) {
+            let objects = page.take_marks();
+            marked.merge(Count { objects: objects as u64, bytes: (objects * page.object_bytes()) as u64 });
+        }
+        marked
     }
 
     /// Forgets the objects that have no mark, clears the marks, and counts what is left. It sweeps nothing.

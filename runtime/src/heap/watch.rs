@@ -68,13 +68,18 @@ impl Watches {
         self.due_cleanups.shrink_to_fit();
     }
 
-    pub(super) fn scan(&self, marker: &mut Marker) {
+    /// What the watches keep alive.
+    pub fn roots(&self) -> impl Iterator<Item = Address> {
         let records = self.finalizers.values().chain(self.weak.values()).chain(self.cleanups.values().map(|c| &c.1));
         let finalized = self.due_finalizers.iter().flat_map(|due| [&due.record, &due.object]);
-        records.chain(finalized).chain(&self.due_cleanups).for_each(|&address| marker.pointer(address));
+        records.chain(finalized).chain(&self.due_cleanups).copied()
     }
 
-    pub(super) fn finalized_objects(&self) -> impl Iterator<Item = Address> {
+    pub fn weak_targets(&self) -> impl Iterator<Item = Address> {
+        self.weak.keys().copied()
+    }
+
+    pub fn finalized_objects(&self) -> impl Iterator<Item = Address> {
         self.finalizers.keys().copied()
     }
 

@@ -90,6 +90,12 @@ impl MapType {
         }
     }
 
+    /// The key and then the element of each slot: its offset in a group, and whether that holds just a pointer to it.
+    pub fn stored_parts(&self) -> impl Iterator<Item = [(usize, bool); 2]> {
+        let parts = |slot| [(slot, self.boxes_key), (slot + self.elem_offset, self.boxes_elem)];
+        (0..SLOTS).map(|index| WORD + index * self.slot_size).map(parts)
+    }
+
     /// # Safety
     /// `slot` is in use.
     #[inline(always)]

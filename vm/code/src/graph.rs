@@ -5,6 +5,7 @@ use goesc_runtime::Type;
 use goesc_syntax::{IdVec, index_type};
 use smallvec::SmallVec;
 
+use crate::variables::Names;
 use crate::{Effect, InlinedCall, InlinedId, Op, Position, StaticId};
 
 index_type!(
@@ -142,6 +143,7 @@ pub struct Graph {
     pub objects: Vec<(Type, u64)>,
     pub atomicity: Atomicity,
     pub inlined_calls: IdVec<InlinedId, InlinedCall>,
+    pub names: Names,
 }
 
 /// A value for each register or block of a graph.

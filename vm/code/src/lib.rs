@@ -12,6 +12,7 @@ pub mod instructions;
 mod metadata;
 pub mod profile;
 mod statics;
+pub mod variables;
 
 pub use bytecode::{Bytecode, Line, fuel_for};
 pub use instructions::{Accumulator, BoundsKind, Check, Class, Effect, Mode, Op, OpInfo, Operand, Writes};

@@ -12,7 +12,8 @@ pub struct Descriptors {
     made: IdVec<TypeId, Option<Type>>,
     /// Pointers, slices, maps and channels that are yet to be given their elements, which may lead back to them.
     unlinked: Vec<(Type, TypeId, Option<TypeId>)>,
-    closures: HashMap<FuncId, Type>,
+    /// Each layout, with the offsets of the captures.
+    closures: HashMap<FuncId, (Type, Box<[usize]>)>,
     plain_bytes: HashMap<usize, Type>,
 }
 
@@ -27,7 +28,13 @@ impl Descriptors {
 
     /// The memory of the closures of a function.
     pub fn closure(&mut self, func: FuncId, size: usize, fields: &[Field]) -> Type {
-        self.closures.entry(func).or_insert_with(|| TypeDesc::structure(TypeDesc::NO_ID, size, WORD as u8, fields))
+        let captures = || fields[1..].iter().map(|field| field.offset).collect();
+        let make = || (TypeDesc::structure(TypeDesc::NO_ID, size, WORD as u8, fields), captures());
+        self.closures.entry(func).or_insert_with(make).0
+    }
+
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.closures.iter().map(|(&func, (layout, captures))| (func, *layout, &**captures))
     }
 
     /// So many bytes without pointers.

@@ -19,7 +19,9 @@ mod verify;
 use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_code::graph::Graph;
+use goesc_code::variables::Variables;
 use goesc_code::{Bytecode, Source, Statics};
+use goesc_ir::FuncId;
 use goesc_runtime::Type;
 use goesc_syntax::Diagnostic;
 
@@ -64,6 +66,8 @@ pub struct Compiler {
     descriptors: Descriptors,
     leaves: LeafCache,
     candidates: Candidates,
+    /// Holds while `variables` is at work.
+    names_registers: bool,
 }
 
 impl Compiler {
@@ -72,7 +76,20 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, program: &mut Program, source: Source) -> Result<Bytecode, CompileError> {
-        self.compile_watching(program, source, &mut |_, _, _, _| {})
+        self.compile_watching(program, source, &mut |_, _, _, _| {}).map(|(bytecode, _)| bytecode)
+    }
+
+    /// The variables in the frames of a function. It is compiled again for this, which gives the same code.
+    pub fn variables(&mut self, program: &mut Program, func: FuncId) -> Result<Variables, CompileError> {
+        self.names_registers = true;
+        let compiled = self.compile_watching(program, Source::Go(func), &mut |_, _, _, _| {});
+        self.names_registers = false;
+        compiled.map(|(_, variables)| variables)
+    }
+
+    /// Each function that has closures, with their layout and the offset in it of each capture.
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.descriptors.closures()
     }
 
     /// `watch` sees the graph after each step, with the step's name.
@@ -81,7 +98,7 @@ impl Compiler {
         program: &mut Program,
         source: Source,
         watch: &mut dyn FnMut(&Compiler, &Program, &str, &Graph),
-    ) -> Result<Bytecode, CompileError> {
+    ) -> Result<(Bytecode, Variables), CompileError> {
         let mut graph = translate::translate(self, program, source)?;
         let mut after = |compiler: &Compiler, program: &Program, name, form, graph: &Graph| {
             debug_assert_eq!(

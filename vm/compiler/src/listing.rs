@@ -39,7 +39,7 @@ impl Listing<'_> {
                     }
                 });
             match compiled {
-                Ok(code) if matches!(self, Listing::Bytecode) => {
+                Ok((code, _)) if matches!(self, Listing::Bytecode) => {
                     Printer { program, statics: &compiler.statics }.bytecode(&mut text, &name, &code)
                 }
                 Ok(_) => {}

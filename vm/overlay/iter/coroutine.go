@@ -47,5 +47,5 @@ func (c *coro) end() {
 func coroswitch(c *coro) {
 	other := c.parked
 	c.parked = rt.Current()
-	rt.SwitchTo(other)
+	rt.SwitchTo(other, unsafe.Pointer(c))
 }

@@ -55,6 +55,11 @@ impl Image {
         (&raw mut **closure).cast()
     }
 
+    /// Each static that has been linked, with the word that it has become.
+    pub fn statics(&self) -> impl Iterator<Item = (StaticId, u64)> {
+        self.resolved.iter().filter_map(|(id, &word)| Some((id, word?)))
+    }
+
     pub fn function_at(&self, ip: Ip) -> &'static Function {
         self.by_entry.range(..=ip).next_back().expect("the address is in linked code").1
     }

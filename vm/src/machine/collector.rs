@@ -14,7 +14,7 @@ use super::{GoroutineId, Machine, Role, Stop};
 #[derive(Default)]
 pub struct Collector {
     pub chores: Chores,
-    frame_maps: FrameMaps,
+    pub(super) frame_maps: FrameMaps,
     /// Whether a goroutine is running finalizers.
     finalizing: bool,
     /// The latest goroutine that was started to run cleanups, until it has found none.
@@ -43,12 +43,17 @@ impl Collector {
 
 impl Machine<'_> {
     pub(super) fn collect(&mut self) -> Result<(), Stop> {
+        if self.env.heap.wants_only_a_pause() {
+            self.look_between_collections();
+            return Ok(());
+        }
         let before = self.memory_in_use();
         let survived = self.cycle()?;
         if self.options.gc_trace {
             self.trace_cycle();
         }
         survived.map_err(|OutOfMemory| self.out_of_memory())?;
+        self.look_after_collection();
         // A pointer into a chunk that was freed could not be recognised.
         if !self.options.verify {
             self.scheduler.shrink_stacks();

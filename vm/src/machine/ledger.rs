@@ -130,6 +130,11 @@ impl Ledger {
     }
 
     /// `None` for the rows that the statistics don't show.
+    pub(super) fn charge(&self, row: Row) -> Option<Charge> {
+        self.rows.charged.get(row.checked_sub(FIRST_CHARGED)? as usize).map(|row| row.charge)
+    }
+
+    /// `None` for the rows that the statistics don't show.
     pub(super) fn get(&mut self, row: Row) -> Option<&mut SiteRow> {
         self.rows.charged.get_mut(row.checked_sub(FIRST_CHARGED)? as usize)
     }

@@ -8,6 +8,7 @@ mod chores;
 mod collector;
 mod crash;
 mod frame;
+mod leaks;
 mod ledger;
 mod preparation;
 mod program_counters;
@@ -34,6 +35,7 @@ use collector::Collector;
 use crash::Reporter;
 pub use frame::Frame;
 use frame::Frames;
+use leaks::Lookout;
 use ledger::Ledger;
 use preparation::Preparation;
 use program_counters::ProgramCounters;
@@ -142,6 +144,7 @@ pub struct Machine<'a> {
     pub counters: ProgramCounters,
     pub reporter: Reporter,
     pub options: Options,
+    lookout: Option<Box<Lookout>>,
     progress: Progress,
 }
 
@@ -159,6 +162,7 @@ impl<'a> Machine<'a> {
     pub fn new(program: Program<'a>, options: Options) -> Self {
         let mut heap = Heap::new(options.heap_settings());
         heap.regions.verifies = options.verify;
+        let lookout = options.leaks.then(|| Box::new(Lookout::new(&mut heap)));
         Machine {
             registers: Registers {
                 ip: Ip::NONE,
@@ -180,18 +184,20 @@ impl<'a> Machine<'a> {
             counters: ProgramCounters::default(),
             reporter: Reporter::default(),
             options,
+            lookout,
             progress: Progress::default(),
         }
     }
 
     /// Takes the machine apart, after `Stop::Exited`.
     pub fn finish(mut self) -> (Program<'a>, Outcome) {
+        let leaks = self.find_leaks();
         let statistics = statistics::gather(&mut self);
         let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
         if self.options.last_run || self.scheduler.has_calls_under_way() {
             std::mem::forget((self.env, self.scheduler));
         }
-        (self.front.into_program(), Outcome { ending, statistics })
+        (self.front.into_program(), Outcome { ending, statistics, leaks })
     }
 
     pub fn end(&mut self, ending: Ending) -> Stop {

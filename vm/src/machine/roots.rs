@@ -22,15 +22,15 @@ const PREFETCHED_BYTES: usize = 1024;
 #[derive(Default)]
 pub(super) struct FrameMaps(HashMap<Ip, FrameMap>);
 
-struct FrameMap {
-    function: &'static Metadata,
+pub(super) struct FrameMap {
+    pub function: &'static Metadata,
     /// The offsets of the registers that hold live pointers.
-    pointers: Box<[u32]>,
+    pub pointers: Box<[u32]>,
 }
 
 impl FrameMaps {
     #[inline]
-    fn at(&mut self, image: &Image, ip: Ip) -> &FrameMap {
+    pub fn at(&mut self, image: &Image, ip: Ip) -> &FrameMap {
         self.0.entry(ip).or_insert_with(|| {
             let linked = image.function_at(ip).linked();
             FrameMap {
@@ -127,20 +127,33 @@ impl<'m> MachineRoots<'m> {
     }
 }
 
-fn scan_records(goroutine: &Goroutine, marker: &mut Marker) {
-    marker.pointer(goroutine.labels);
-    goroutine.defers.iter().for_each(|defer| marker.pointer(defer.func));
-    goroutine.panics.iter().for_each(|panic| marker.pointer(panic.value.data));
+/// What a goroutine has a pointer in, outside its frames.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Record {
+    Deferred,
+    Panic,
+    Channel,
+    /// This offset in the value, of this type, that it waits to send.
+    Sent(Type, usize),
+    Other,
+}
+
+#[inline]
+pub(super) fn for_each_record(goroutine: &Goroutine, mut visit: impl FnMut(Record, Address)) {
+    visit(Record::Other, goroutine.labels);
+    goroutine.defers.iter().for_each(|defer| visit(Record::Deferred, defer.func));
+    goroutine.panics.iter().for_each(|panic| visit(Record::Panic, panic.value.data));
     if goroutine.status == Status::Parked {
-        marker.pointer(goroutine.wait.reason.data());
+        visit(Record::Other, goroutine.wait.reason.data());
     }
     for waiter in &goroutine.wait.waiters {
-        marker.pointer(waiter.channel.cast());
-        marker.pointer(waiter.value);
+        visit(Record::Channel, waiter.channel.cast());
+        visit(Record::Other, waiter.value);
         // SAFETY: a waiter keeps its channel alive, and a sender's value is an element. It may lie in registers.
         unsafe {
             if let Some(channel) = waiter.channel.as_ref().filter(|_| waiter.direction == Direction::Send) {
-                marker.value(waiter.value, channel.elem());
+                let (elem, start) = (channel.elem(), waiter.value);
+                elem.pointers.for_each(start, &mut |slot| visit(Record::Sent(elem, slot.addr() - start.addr()), *slot));
             }
         }
     }
@@ -156,7 +169,7 @@ impl Roots for MachineRoots<'_> {
         }
         for (_, goroutine) in self.scheduler.alive() {
             bytes += self.scan_frames(goroutine, marker) + size_of::<Goroutine>();
-            scan_records(goroutine, marker);
+            for_each_record(goroutine, |_, pointer| marker.pointer(pointer));
         }
         self.objects.sort_unstable_by_key(|object| object.start);
         if let Some(mut vacant) = self.vacant.take() {

@@ -32,6 +32,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
     natives!(name,
         "Current" => |machine: &mut Machine| u64::from(machine.scheduler.current.0) + 1,
         "Park" => park,
+        "ParkFor" => park_for,
         "Ready" => |machine: &mut Machine, goroutine: u64| machine.scheduler.ready(id(goroutine)),
         "ParkOn" => |machine: &mut Machine, address: usize, tag: u32, reason: Text, goes_first: bool| {
             machine.scheduler.park_on((address, tag), reason.header(), goes_first);
@@ -102,9 +103,14 @@ fn park(machine: &mut Machine, reason: Text) -> Result<(), Stop> {
     Err(Stop::Blocked)
 }
 
-fn switch_to(machine: &mut Machine, goroutine: u64) -> Result<(), Stop> {
+fn park_for(machine: &mut Machine, object: Address, reason: Text) -> Result<(), Stop> {
+    machine.scheduler.park_for(object, reason.header());
+    Err(Stop::Blocked)
+}
+
+fn switch_to(machine: &mut Machine, goroutine: u64, coroutine: Address) -> Result<(), Stop> {
     machine.scheduler.ready(id(goroutine));
-    park(machine, "coroutine".into())
+    park_for(machine, coroutine, "coroutine".into())
 }
 
 fn give_way(machine: &mut Machine) -> Result<(), Stop> {
@@ -140,6 +146,8 @@ fn broken_pipe(machine: &mut Machine) -> Result<(), Stop> {
 
 fn collect(machine: &mut Machine) -> Result<(), Stop> {
     machine.burn(machine.env.heap.counters().bytes_in_use + LEAST_COLLECTION_BYTES);
+    // Otherwise the stop might be taken for a mere pause.
+    machine.env.heap.pause_at(usize::MAX);
     Err(Stop::Collect)
 }
 

@@ -4,6 +4,7 @@ package iter
 import (
 	"internal/rt"
 	"runtime"
+	"unsafe"
 )
 
 type Seq[V any] func(yield func(V) bool)
@@ -31,7 +32,7 @@ func (c *coroutine) resume() {
 	if c.parked == 0 {
 		c.parked = rt.Current()
 		go c.run()
-		rt.Park("coroutine")
+		rt.ParkFor(unsafe.Pointer(c), "coroutine")
 	} else {
 		c.exchange()
 	}
@@ -48,7 +49,7 @@ func (c *coroutine) resume() {
 func (c *coroutine) exchange() {
 	other := c.parked
 	c.parked = rt.Current()
-	rt.SwitchTo(other)
+	rt.SwitchTo(other, unsafe.Pointer(c))
 }
 
 func (c *coroutine) run() {

@@ -1,6 +1,9 @@
 package sync
 
-import "internal/rt"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 type Locker interface {
 	Lock()
@@ -42,7 +45,7 @@ func (m *Mutex) contend() {
 		if m.mu.state &^= waking; m.mu.state&held != 0 {
 			m.mu.state |= contended | owed
 			enlist(&m.mu.sema, true)
-			rt.Park("sync.Mutex.Lock")
+			rt.ParkFor(unsafe.Pointer(&m.mu.sema), "sync.Mutex.Lock")
 		}
 		if m.mu.sema != 0 {
 			m.mu.state |= contended

@@ -4,7 +4,10 @@
 // up to where it parks. The types have Go's sizes, and hold pointers only where Go's do.
 package sync
 
-import "internal/rt"
+import (
+	"internal/rt"
+	"unsafe"
+)
 
 // A queue is a line of parked goroutines: the index of the last in a ring of waiters, or zero for none. Being a number,
 // it lets a lock lie anywhere, and waiting allocates nothing once the table has grown.
@@ -46,7 +49,8 @@ func enlist(q *queue, front bool) {
 //go:nosplit
 func wait(q *queue, reason string) {
 	enlist(q, false)
-	rt.Park(reason)
+	rt.ParkFor(unsafe.Pointer(q), reason)
+	rt.KeepAlive(unsafe.Pointer(q))
 }
 
 // dequeue removes the first of q, which is not empty.

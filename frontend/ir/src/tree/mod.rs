@@ -140,6 +140,13 @@ pub struct Var {
     pub site: Option<SiteId>,
 }
 
+impl Var {
+    /// The variables that the front end makes up have names that no Go program could write, such as `~r0`.
+    pub fn is_named_in_source(&self) -> bool {
+        !self.name.is_blank() && self.name.as_str().starts_with(|first: char| first == '_' || first.is_alphabetic())
+    }
+}
+
 pub struct Global {
     pub name: String,
     pub package: PackageId,

@@ -6,15 +6,19 @@ mod liveness;
 mod safepoints;
 mod slots;
 mod tables;
+mod variables;
 mod verify;
 
 use goesc_code::Bytecode;
 use goesc_code::graph::Graph;
+use goesc_code::variables::Variables;
 
 use crate::CompileError;
 
-pub fn emit(mut graph: Graph) -> Result<Bytecode, CompileError> {
+/// The table of variables is empty unless the graph's registers have names.
+pub fn emit(mut graph: Graph) -> Result<(Bytecode, Variables), CompileError> {
     layout::arrange(&mut graph);
+    variables::name_phi_inputs(&mut graph);
     let liveness = liveness::Liveness::new(&graph);
     let slots = slots::assign(&graph, &liveness)?;
     let safepoints = if cfg!(debug_assertions) { safepoints::of(&graph, &slots) } else { Vec::new() };
@@ -22,5 +26,6 @@ pub fn emit(mut graph: Graph) -> Result<Bytecode, CompileError> {
     let (offsets, metadata) = tables::describe(&graph, &linear, &liveness, &slots);
     debug_assert_eq!(verify::verify(&linear, &metadata, &offsets, graph.params.len()), Ok(()));
     debug_assert_eq!(safepoints::check(&safepoints, &linear, &metadata, &offsets), Ok(()));
-    Ok(Bytecode { lines: linear.into_lines(), offsets, metadata })
+    let variables = variables::describe(&graph, &linear, &liveness, &slots, &offsets);
+    Ok((Bytecode { lines: linear.into_lines(), offsets, metadata }, variables))
 }

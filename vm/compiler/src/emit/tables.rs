@@ -1,10 +1,12 @@
 //! Writes the tables that say what each offset of the code stands for.
 
+use std::ops::Range;
+
 use goesc_code::graph::Graph;
 use goesc_code::{FrameObject, LivePointer, Metadata, Position};
 
 use super::linear::Linear;
-use super::liveness::Liveness;
+use super::liveness::{Liveness, Spans};
 use super::slots::Slots;
 
 /// Returns the offset of each line, and of the code's end, with the tables.
@@ -34,7 +36,7 @@ pub fn describe(graph: &Graph, linear: &Linear, liveness: &Liveness, slots: &Slo
         frame_size: slots.frame_size,
         recover_offset: graph.recover.map(|block| offsets[linear.starts[block]]),
         objects: objects.collect(),
-        pointers: live_pointers(graph, liveness, slots, |step| offsets[linear.steps[step as usize]]),
+        pointers: live_pointers(graph, linear, liveness, slots, &offsets),
         preemption_points,
         positions,
         inlined_calls: graph.inlined_calls.values().iter().copied().collect(),
@@ -42,24 +44,28 @@ pub fn describe(graph: &Graph, linear: &Linear, liveness: &Liveness, slots: &Slo
     (offsets, metadata)
 }
 
-/// `offset_of` gives the offset at which a step of [`Liveness`] starts.
 fn live_pointers(
     graph: &Graph,
+    linear: &Linear,
     liveness: &Liveness,
     slots: &Slots,
-    offset_of: impl Fn(u32) -> u32,
+    offsets: &[u32],
 ) -> Vec<LivePointer> {
     let mut pointers = Vec::new();
     for (reg, spans) in liveness.spans.iter().filter(|&(reg, _)| graph.is_pointer(reg)) {
-        for span in spans {
-            // A value is live from the end of the instruction that writes it to just inside the last that reads it.
-            // That last one may have vanished, and its offset then belongs to the code of some other path.
-            let start = offset_of(span.start.div_ceil(2));
-            let end = (offset_of(span.end / 2) + 1).min(offset_of(span.end.div_ceil(2)));
-            if start < end {
-                pointers.push(LivePointer { start, end, slot: slots.of[reg] });
-            }
-        }
+        let live = |Range { start, end }| LivePointer { start, end, slot: slots.of[reg] };
+        pointers.extend(live_offsets(spans, linear, offsets).map(live));
     }
     pointers
+}
+
+/// The parts of the code in which a register with these spans is live. `offsets` has the place of each line.
+pub fn live_offsets(spans: &Spans, linear: &Linear, offsets: &[u32]) -> impl Iterator<Item = Range<u32>> {
+    let offset_of = |step: u32| offsets[linear.steps[step as usize]];
+    // A value is live from the end of the instruction that writes it to just inside the last that reads it. That last one
+    // may have vanished, and its offset then belongs to the code of some other path.
+    let in_code = move |span: &Range<u32>| {
+        offset_of(span.start.div_ceil(2))..(offset_of(span.end / 2) + 1).min(offset_of(span.end.div_ceil(2)))
+    };
+    spans.iter().map(in_code).filter(|offsets| !offsets.is_empty())
 }

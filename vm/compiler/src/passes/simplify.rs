@@ -48,6 +48,11 @@ fn round(graph: &mut Graph, statics: &Statics) -> bool {
     pass.remove_needless_phis();
     let Simplifier { graph, mut same_as, decided_branch, .. } = pass;
     graph.for_each_arg(|arg| *arg = resolve(&mut same_as, *arg));
+    if !graph.names.is_empty() {
+        for reg in graph.kinds.ids() {
+            resolve(&mut same_as, reg.into()).reg().into_iter().for_each(|heir| graph.names.pass_on(reg, heir));
+        }
+    }
     decided_branch
 }
 

@@ -58,7 +58,7 @@ fn rename_within_blocks(graph: &mut Graph) -> (LastValues, Vec<Read>) {
     outs.chain(&graph.params).for_each(|&reg| assignments[reg] += 1);
     let mut at_end: LastValues = graph.params.iter().map(|&param| ((graph.entry(), param), param.into())).collect();
     let mut reads = Vec::new();
-    let Graph { order, blocks, kinds, .. } = graph;
+    let Graph { order, blocks, kinds, names, .. } = graph;
     for &block in &*order {
         for (index, inst) in blocks[block].insts.iter_mut().enumerate() {
             for (operand, arg) in inst.args.iter_mut().enumerate() {
@@ -70,6 +70,7 @@ fn rename_within_blocks(graph: &mut Graph) -> (LastValues, Vec<Read>) {
             }
             for out in inst.outs.iter_mut().filter(|out| assignments[**out] != 1) {
                 let fresh = kinds.push(kinds[*out]);
+                names.pass_on(*out, fresh);
                 at_end.insert((block, std::mem::replace(out, fresh)), fresh.into());
             }
         }
@@ -173,6 +174,7 @@ impl<'g> Renamer<'g> {
             return out.into();
         }
         let out = self.graph.kinds.push(self.graph.kinds[self.reg]);
+        self.graph.names.pass_on(self.reg, out);
         self.phis[block] = Some((self.reg, out));
         self.graph.blocks[block].phis.push(Phi { out, inputs: Vec::new() });
         self.unfilled.push(block);

@@ -168,6 +168,7 @@ impl Translator<'_, '_> {
         let (call, callee) = (self.builder.at, inlined.callee);
         let atomicity = self.ir.funcs[callee].traits.atomicity;
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));
+        inlined.params().for_each(|param| self.note_owner(param));
         self.statements(&inlined.body);
         self.builder.at = call;
         let end = self.label(inlined.end);

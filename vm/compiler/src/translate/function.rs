@@ -138,6 +138,7 @@ impl Translator<'_, '_> {
         let registers = if self.needs_memory(var) { None } else { self.registers(self.ir.vars[var].ty) };
         let storage = registers.map_or_else(|| Storage::Memory(self.builder.reg(Pointer)), Storage::Registers);
         self.vars.insert(var, storage.clone());
+        self.note_owner(var);
         storage
     }
 

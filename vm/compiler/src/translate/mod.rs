@@ -21,6 +21,7 @@ mod leaves;
 mod literals;
 mod loops;
 mod maps;
+mod names;
 mod operators;
 mod place;
 mod regions;
@@ -35,7 +36,7 @@ use goesc_analysis::Program;
 use goesc_check::{Checked, TypeId, Types};
 use goesc_code::graph::{Arg, BlockId, Graph, Reg};
 use goesc_code::{Source, Static};
-use goesc_ir::{Expr, Ir, LabelId, SiteId, VarId};
+use goesc_ir::{Expr, FuncId, Ir, LabelId, SiteId, VarId};
 use goesc_runtime::Type;
 use hashbrown::HashMap;
 
@@ -57,6 +58,7 @@ pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source)
         survey,
         builder: Builder::new(),
         vars: HashMap::new(),
+        inlined_vars: HashMap::new(),
         labels: HashMap::new(),
         evaluated: HashMap::new(),
         results: Vec::new(),
@@ -72,6 +74,9 @@ pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source)
         Source::ReflectCaller(signature) => translator.reflect_caller(signature),
         Source::ReflectCallee(signature) => translator.reflect_callee(signature),
     }
+    if let (Source::Go(func), true) = (source, translator.compiler.names_registers) {
+        translator.name_registers(func);
+    }
     Ok(translator.builder.finish(&translator.entry_flags))
 }
 
@@ -83,6 +88,8 @@ struct Translator<'t, 'a> {
     survey: Survey,
     builder: Builder,
     vars: HashMap<VarId, Storage>,
+    /// The callee that each inlined variable came from, if registers are to be named.
+    inlined_vars: HashMap<VarId, FuncId>,
     labels: HashMap<LabelId, BlockId>,
     /// The values of the calls that were made ahead of the expression that holds them.
     evaluated: HashMap<*const Expr, Values>,

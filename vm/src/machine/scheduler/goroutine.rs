@@ -65,6 +65,8 @@ pub struct Goroutine {
 /// What a parked goroutine waits for.
 pub struct Wait {
     pub reason: Str,
+    /// The lock or the like that it waits on, or nil. Only a goroutine that can reach that is able to wake it.
+    pub object: Address,
     /// One for each case. While any is queued, the vector is not changed.
     pub waiters: Vec<Waiter>,
     /// The registers for the index of the case that happened, and for whether it received a value. Either may be nil.
@@ -89,7 +91,15 @@ impl Goroutine {
             raising: None,
             stack: Stack::default(),
             regions: RegionId::NONE,
-            wait: Wait { reason: Str::EMPTY, waiters: Vec::new(), chosen: nil, ok: nil, alarm: None, descriptor: None },
+            wait: Wait {
+                reason: Str::EMPTY,
+                object: std::ptr::null_mut(),
+                waiters: Vec::new(),
+                chosen: nil,
+                ok: nil,
+                alarm: None,
+                descriptor: None,
+            },
             defers: Vec::new(),
             panics: Vec::new(),
             number: 0,

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use goesc_runtime::Str;
+use goesc_runtime::{Address, Str};
 use hashbrown::HashMap;
 use hashbrown::hash_map::Entry;
 
@@ -24,7 +24,7 @@ impl Scheduler {
         } else {
             queue.push_back(self.current)
         }
-        self.park(reason);
+        self.park_for(key.0 as Address, reason);
     }
 
     /// Readies the goroutine at the front of the key's queue, and says whether there was one.

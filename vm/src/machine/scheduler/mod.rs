@@ -174,8 +174,14 @@ impl Scheduler {
     /// Takes the running goroutine out of the running, until `ready`.
     #[inline(always)]
     pub fn park(&mut self, reason: Str) {
+        self.park_for(std::ptr::null_mut(), reason);
+    }
+
+    /// The same, for a goroutine that only one which can reach `object` will make ready.
+    #[inline(always)]
+    pub fn park_for(&mut self, object: Address, reason: Str) {
         let goroutine = self.running_mut();
-        (goroutine.status, goroutine.wait.reason) = (Status::Parked, reason);
+        (goroutine.status, goroutine.wait.reason, goroutine.wait.object) = (Status::Parked, reason, object);
     }
 
     /// Makes a parked goroutine the next to run.

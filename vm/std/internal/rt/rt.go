@@ -19,6 +19,12 @@ func Current() G
 //go:noescape
 func Park(reason string)
 
+// ParkFor is Park for a goroutine that only one which can reach the object will make ready. That lets --leaks tell
+// whether it is stuck. The caller must keep the object alive.
+//
+//go:noescape
+func ParkFor(object unsafe.Pointer, reason string)
+
 // Ready makes a parked goroutine runnable. It does nothing to one that is runnable already.
 func Ready(g G)
 
@@ -55,8 +61,10 @@ func Match(bytes int) {
 	}
 }
 
-// SwitchTo parks the running goroutine and runs g, which is parked, in its place.
-func SwitchTo(g G)
+// SwitchTo parks the running goroutine and runs g, which is parked, in its place. The object is as for ParkFor.
+//
+//go:noescape
+func SwitchTo(g G, object unsafe.Pointer)
 
 // Yield lets the other runnable goroutines go first.
 func Yield()

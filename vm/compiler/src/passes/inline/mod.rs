@@ -111,6 +111,7 @@ fn splice(graph: &mut Graph, block: BlockId, index: usize, callee: FuncId, body:
     graph.order.extend(body.order.iter().map(|&block| shift.block(block)).chain([after]));
     body.kinds.values().iter().for_each(|&kind| _ = graph.kinds.push(kind));
     graph.objects.extend(&body.objects);
+    graph.names.include(body.names, |reg| shift.reg(reg));
     for nested in body.inlined_calls.values() {
         graph.inlined_calls.push(InlinedCall { call: shift.position(nested.call), ..*nested });
     }
