@@ -4,15 +4,11 @@ use goesc_analysis::Program;
 
 use crate::machine::Machine;
 use crate::tier::Engine;
-use crate::{Options, Outcome, interpret};
+use crate::{Options, Outcome};
 
 /// The program is handed back with all that the run compiled, to which the statistics refer.
 pub fn run(program: Program<'_>, options: Options) -> (Program<'_>, Outcome) {
     let mut engine = Engine::new(Machine::new(program, options));
-    interpret::profile::start();
     engine.run();
-    if let Err(error) = interpret::profile::finish() {
-        engine.machine.reporter.write(&format!("goesc: cannot write the instruction counts: {error}\n"));
-    }
     engine.machine.finish()
 }

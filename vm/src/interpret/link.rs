@@ -4,7 +4,7 @@ use goesc_code::Source;
 use goesc_compiler::CompileError;
 
 use super::calls::NATIVE_WORDS;
-use super::{profile, sequences};
+use super::decode::handler_of;
 use crate::image::{Function, LinkError};
 use crate::machine::{Machine, Stop};
 use crate::natives;
@@ -25,10 +25,7 @@ fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Sto
         CompileError::Source(errors) => machine.refuse(errors),
         CompileError::FrameTooLarge => machine.fatal("stack overflow"),
     })?;
-    let (members, offsets) = (sequences::members(&bytecode.lines), profile::is_on().then(|| bytecode.offsets.clone()));
-    let handlers =
-        if offsets.is_some() { vec![profile::COUNTING; members.len()] } else { sequences::handlers(&members) };
-    let handlers: Vec<usize> = handlers.into_iter().map(|handler| handler as usize).collect();
+    let handlers: Vec<usize> = bytecode.lines.iter().map(|line| handler_of(line.inst.op, line.mode) as usize).collect();
     machine.image.link(&machine.front, function, bytecode, &handlers, find_native).map_err(|error| match error {
         LinkError::OutOfMemory => machine.out_of_memory(),
         LinkError::MissingBody(func) => {
@@ -36,9 +33,6 @@ fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Sto
             machine.fatal(&format!("missing function body: {}\n\t{why}", machine.front.ir().funcs[func].name))
         }
     })?;
-    for (member, offset) in members.into_iter().zip(offsets.into_iter().flatten()) {
-        profile::watch(function.linked().at(offset), member);
-    }
     match function.source {
         Source::Go(func)
             if machine.options.verify

@@ -11,14 +11,13 @@
 mod calls;
 mod decode;
 mod fault;
+mod flow;
 mod goroutines;
 mod interfaces;
 mod link;
 mod maps;
 mod memory;
 mod operands;
-pub mod profile;
-mod sequences;
 mod strings;
 mod work;
 
@@ -33,6 +32,7 @@ use goesc_runtime::heap::RegionId;
 pub use calls::{deliver_results, delivered_results};
 pub use decode::Work;
 pub use fault::Fault;
+use flow::{Arrival, Flow};
 pub use link::first_to_run;
 
 use crate::image::Ip;
@@ -103,54 +103,6 @@ pub struct Cpu<'m, 'a> {
     pub slow_path: Option<Handler>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Flow {
-    /// On to the instruction that follows.
-    Next,
-    /// To `Cpu::ip`, for so much fuel. If it `pauses`, the interpreter stops there as `Stop::Looped`.
-    Jump { toll: isize, pauses: bool },
-    /// The same, and `Stop::Called`.
-    Call { toll: isize, pauses: bool },
-    /// To `Cpu::ip` in the caller.
-    Return,
-}
-
-/// How control came to where the interpreter may have to stop.
-#[derive(Clone, Copy)]
-enum Arrival {
-    ForwardJump,
-    Loop,
-    FreeCall,
-    PaidCall,
-    Return,
-}
-
-impl Flow {
-    #[inline(always)]
-    fn arrival(self) -> Arrival {
-        match self {
-            Flow::Next | Flow::Jump { toll: 0, .. } => Arrival::ForwardJump,
-            Flow::Jump { .. } => Arrival::Loop,
-            Flow::Call { toll: 0, .. } => Arrival::FreeCall,
-            Flow::Call { .. } => Arrival::PaidCall,
-            Flow::Return => Arrival::Return,
-        }
-    }
-}
-
-impl Arrival {
-    /// Fuel is looked at only where some is burnt, since machine code must stop at the very same places.
-    fn stop(self, fuel: isize, is_at_floor: bool) -> Option<Stop> {
-        match self {
-            Arrival::Loop | Arrival::PaidCall if fuel <= 0 => Some(Stop::OutOfFuel),
-            Arrival::Loop => Some(Stop::Looped),
-            Arrival::FreeCall | Arrival::PaidCall => Some(Stop::Called),
-            Arrival::Return if is_at_floor => Some(Stop::Returned),
-            Arrival::Return | Arrival::ForwardJump => None,
-        }
-    }
-}
-
 /// Why an instruction did not complete.
 pub enum Exit {
     Fault(Fault),
@@ -173,17 +125,16 @@ impl From<Fault> for Exit {
     }
 }
 
-/// What one dispatch runs: a variant of an instruction, or several in a row.
-trait Routine {
-    unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit>;
-}
-
+/// An instruction, with one choice of where its inputs come from.
 struct Variant<I, const MODE: u8>(PhantomData<I>);
 
-impl<I: Work, const MODE: u8> Routine for Variant<I, MODE> {
+impl<I: Work, const MODE: u8> Variant<I, MODE> {
+    pub const HANDLER: Option<Handler> = if I::INFO.allows(Mode(MODE)) { Some(handler::<I, MODE>) } else { None };
+    const SLOW_PATH: Option<Handler> =
+        if matches!(I::INFO.effect, Effect::Calls) { Some(Self::slow_path) } else { None };
+
     #[inline(always)]
     unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit> {
-        cpu.start = cpu.ip;
         // SAFETY: the module's contract.
         unsafe {
             if const { !I::INFO.effect.is_outlined() } {
@@ -197,12 +148,6 @@ impl<I: Work, const MODE: u8> Routine for Variant<I, MODE> {
             next.1.map_or(Ok(Flow::Next), |stop| Err(stop.into()))
         }
     }
-}
-
-impl<I: Work, const MODE: u8> Variant<I, MODE> {
-    pub const HANDLER: Option<Handler> = if I::INFO.allows(Mode(MODE)) { Some(handler::<Self>) } else { None };
-    const SLOW_PATH: Option<Handler> =
-        if matches!(I::INFO.effect, Effect::Calls) { Some(Self::slow_path) } else { None };
 
     #[inline(always)]
     unsafe fn execute(cpu: &mut Cpu) -> Result<Flow, Exit> {
@@ -251,20 +196,7 @@ impl<I: Work, const MODE: u8> Variant<I, MODE> {
     }
 }
 
-impl<First: Routine, Rest: Routine> Routine for (First, Rest) {
-    #[inline(always)]
-    unsafe fn run(cpu: &mut Cpu) -> Result<Flow, Exit> {
-        // SAFETY: the encoder uses a sequence only where its instructions stand in that order.
-        unsafe {
-            match First::run(cpu)? {
-                Flow::Next => Rest::run(cpu),
-                flow => Ok(flow),
-            }
-        }
-    }
-}
-
-unsafe fn handler<S: Routine>(
+unsafe fn handler<I: Work, const MODE: u8>(
     ip: Ip,
     fp: Frame,
     machine: &mut Machine,
@@ -275,8 +207,7 @@ unsafe fn handler<S: Routine>(
     let mut cpu = Cpu::new(ip, fp, machine, fuel, integer, float);
     // SAFETY: the module's contract.
     unsafe {
-        match S::run(&mut cpu) {
-            Ok(Flow::Next) => cpu.dispatch(),
+        match Variant::<I, MODE>::run(&mut cpu) {
             Ok(flow) => {
                 if cpu.pays_for(flow) {
                     pause(cpu.ip, cpu.fp, cpu.machine, cpu.fuel, cpu.integer, flow.arrival())
@@ -315,23 +246,6 @@ impl<'m, 'a> Cpu<'m, 'a> {
     #[inline(always)]
     fn new(ip: Ip, fp: Frame, machine: &'m mut Machine<'a>, fuel: isize, integer: u64, float: f64) -> Self {
         Cpu { ip, start: ip, fp, machine, fuel, integer, float, slow_path: None }
-    }
-
-    /// Burns the fuel for a transfer of control, and says whether the interpreter may have to stop.
-    #[inline(always)]
-    fn pays_for(&mut self, flow: Flow) -> bool {
-        match flow {
-            Flow::Next => false,
-            Flow::Jump { toll, pauses } | Flow::Call { toll, pauses } => {
-                self.fuel -= toll;
-                pauses || self.fuel <= 0
-            }
-            Flow::Return => {
-                let registers = &mut self.machine.registers;
-                registers.returns = registers.returns.wrapping_add(1);
-                registers.returns == 0 || self.fp == registers.floor
-            }
-        }
     }
 
     #[inline(always)]
