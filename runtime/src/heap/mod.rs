@@ -191,7 +191,11 @@ impl Heap {
         hints::grown_to(self.counters.bytes_in_use + fit.bytes);
         // Otherwise a heap that turns from small objects to large ones would hold memory for both.
         self.objects.pages.make_way_for(fit.bytes);
-        let object = self.objects.large.allocate(ty, fit.bytes, Tag::new(row, ty))?;
+        let allocate = |heap: &mut Heap| heap.objects.large.allocate(ty, fit.bytes, Tag::new(row, ty));
+        let object = allocate(self).or_else(|OutOfMemory| {
+            self.release_unused();
+            allocate(self)
+        })?;
         self.counters.count(row, fit.bytes);
         Ok(object)
     }

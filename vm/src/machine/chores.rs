@@ -21,7 +21,10 @@ impl Chores {
     /// The sizes are those of the heap and the stacks together.
     pub fn note_collection(&mut self, now: i64, before: usize, after: usize) {
         self.high_water = self.high_water.max(before);
-        self.release_at = (self.high_water >= after + LEAST_RELEASED_BYTES).then_some(now + RELEASE_DELAY);
+        // The collections of a heap that has become much smaller don't put the release off.
+        let earlier = self.release_at.filter(|_| before < self.high_water / 2);
+        let is_worthwhile = self.high_water >= after + LEAST_RELEASED_BYTES;
+        self.release_at = is_worthwhile.then(|| earlier.unwrap_or(now + RELEASE_DELAY));
         self.collect_at = Some(now + COLLECTION_DELAY);
     }
 
@@ -44,5 +47,20 @@ impl Chores {
 
     pub fn take_due_collection(&mut self, now: i64) -> bool {
         self.collect_at.take_if(|due| *due <= now).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_heap_that_still_needs_its_memory_puts_the_release_off() {
+        let mut chores = Chores::default();
+        chores.note_collection(0, 100 << 20, 50 << 20);
+        chores.note_collection(10, 100 << 20, 0);
+        assert_eq!(chores.next(), Some(10 + RELEASE_DELAY));
+        chores.note_collection(20, 4 << 20, 0);
+        assert_eq!(chores.next(), Some(10 + RELEASE_DELAY));
     }
 }
