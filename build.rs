@@ -3,12 +3,17 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{env, fs};
 
-const DECIDE_THE_INDEX: [&str; 8] = [
+/// Stored bytecode is tied to all that the compiler is made of, and to the encodings of the crates that it uses.
+const DECIDE_THE_INDEX: [&str; 12] = [
+    "Cargo.lock",
     "frontend/analysis/src",
     "frontend/check/src",
     "frontend/ir/src",
     "frontend/syntax/src",
+    "runtime/src",
     "src/load",
+    "vm/code/src",
+    "vm/compiler/src",
     "vm/library/src",
     "vm/overlay",
     "vm/std",

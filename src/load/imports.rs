@@ -4,7 +4,7 @@ use std::path::Path;
 
 use goesc_check::{Digest, GoVersion, LATEST_VERSION, Loader, Origin, PackageSource, Startup, quote};
 use goesc_library as library;
-use goesc_syntax::{FileId, SourceMap, Symbol};
+use goesc_syntax::{FileId, Outline, SourceMap, Symbol};
 use hashbrown::{HashMap, HashSet};
 
 use super::index::{Contents, Index};
@@ -53,7 +53,11 @@ pub struct Imports<'a> {
     overlays: HashSet<FileId>,
     /// The index knows the library without any test files, so it isn't used for a build that has some.
     index: Option<&'a Index>,
-    digests: HashMap<Symbol, &'static Digest>,
+    digests: HashMap<Symbol, Digest<'static>>,
+    outlines: HashMap<Symbol, Outline<'static>>,
+    generated: Vec<FileId>,
+    /// The import path of the package whose tests run, if any.
+    pub tested_path: String,
     root: Option<Symbol>,
     total_bytes: usize,
 }
@@ -61,6 +65,7 @@ pub struct Imports<'a> {
 impl<'a> Imports<'a> {
     pub fn new(finder: &'a PackageFinder, sources: &'a SourceMap) -> Self {
         let (on_disk, first_importers, supplied, own_files, overlays, digests) = Default::default();
+        let (outlines, generated, tested_path) = Default::default();
         Self {
             finder,
             sources,
@@ -71,6 +76,9 @@ impl<'a> Imports<'a> {
             overlays,
             index: finder.standard.index(),
             digests,
+            outlines,
+            generated,
+            tested_path,
             root: None,
             total_bytes: 0,
         }
@@ -108,17 +116,21 @@ impl<'a> Imports<'a> {
         Ok(source)
     }
 
-    /// Gives one file of a built-in package another text.
-    pub fn replace_built_in(&mut self, package: &str, name: &str, text: String) {
-        let mut source = self.read(Symbol::new(package)).expect("the package is built in");
-        let name = format!("{package}/{name}");
-        source.files.retain(|&file| self.sources.file(file).name != name.as_str());
-        source.files.push(self.sources.add(&name, text.into_bytes()));
-        self.supplied.insert(source.path, source);
+    fn add_built_in(&mut self, path: Symbol, files: library::Files) -> PackageSource {
+        let mut source = library::add(self.sources, path, files);
+        let Some((name, variables)) = self.surroundings(path) else {
+            self.outlines.extend(library::outline(path.as_str()).map(|outline| (path, outline)));
+            return source;
+        };
+        let number = files.iter().position(|&(other, _)| other == name).expect("the package has the file");
+        let text = format!("package {}\n\nvar {variables}\n", path.as_str().rsplit('/').next().unwrap_or_default());
+        source.files[number] = self.sources.add(&format!("{path}/{name}"), text.into_bytes());
+        self.generated.push(source.files[number]);
+        source
     }
 
-    /// Two built-in packages need a fact about this run: GOROOT, and the defaults of GODEBUG. This gives the file to
-    /// generate for such a package, and its constants. The fact is found only on import.
+    /// Some built-in packages need a fact about this run: GOROOT, the defaults of GODEBUG, or the package under test. This
+    /// gives the file to generate for such a package, and its variables. Constants would end up in the index's code.
     fn surroundings(&self, path: Symbol) -> Option<(&'static str, String)> {
         match path.as_str() {
             "internal/installation" => {
@@ -134,6 +146,7 @@ impl<'a> Imports<'a> {
                 let stated: Vec<_> = in_module.iter().map(String::as_str).chain(in_files).collect();
                 Some(("defaults.go", format!("Defaults = {}", quote(godebug::defaults(version, &stated).as_bytes()))))
             }
+            "internal/testrun" => Some(("package.go", format!("Package = {}", quote(self.tested_path.as_bytes())))),
             _ => None,
         }
     }
@@ -150,12 +163,15 @@ impl<'a> Imports<'a> {
 
     fn add_indexed(&mut self, path: Symbol, meta: PackageMeta, contents: Contents<'static>) -> PackageSource {
         let mut all = self.add_overlay(path, &meta);
-        let name = |name| self.finder.display(&meta.folder.join(name));
-        all.extend(contents.files.iter().map(|&(file, text)| self.sources.add(&name(file), text.as_bytes())));
+        let first = contents.files[0].0;
+        let shown = self.finder.display(&meta.folder.join(first));
+        let folder = shown.strip_suffix(first).expect("a path is shown with its file's name");
+        all.extend(contents.files.iter().map(|&(name, text)| self.sources.add(&[folder, name].concat(), text)));
+        self.outlines.extend(contents.outline.map(|outline| (path, Outline::read(outline))));
         if contents.is_portable {
             self.finder.portable.borrow_mut().insert(meta.import_path.clone());
         }
-        self.digests.insert(path, Box::leak(Box::new(contents.digest)));
+        self.digests.insert(path, contents.digest);
         self.remember(path, meta, all)
     }
 
@@ -216,7 +232,7 @@ impl<'a> Imports<'a> {
                 _ => problem,
             };
         match self.finder.find(path.as_str()).map_err(with_guess)? {
-            Found::BuiltIn(files) => Ok(library::add(self.sources, path, files)),
+            Found::BuiltIn(files) => Ok(self.add_built_in(path, files)),
             Found::OnDisk(meta) => {
                 if let Some(index) = self.index
                     && let Some(contents) = index.contents(path.as_str())?
@@ -264,10 +280,6 @@ impl Loader for Imports<'_> {
     }
 
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
-        if let Some((file, constants)) = self.surroundings(path) {
-            let name = path.as_str().rsplit('/').next().unwrap_or_default();
-            self.replace_built_in(path.as_str(), file, format!("package {name}\n\nconst {constants}\n"));
-        }
         match self.supplied.get(&path) {
             Some(source) => Ok(source.clone()),
             None => self.read(path).map_err(|problem| self.with_chain(problem, path)),
@@ -278,8 +290,24 @@ impl Loader for Imports<'_> {
         self.overlays.contains(&file)
     }
 
-    fn digest(&mut self, path: Symbol) -> Option<&'static Digest> {
+    fn is_generated(&self, file: FileId) -> bool {
+        self.generated.contains(&file)
+    }
+
+    fn outline(&mut self, path: Symbol) -> Option<Outline<'static>> {
+        self.outlines.remove(&path)
+    }
+
+    fn digest(&mut self, path: Symbol) -> Option<Digest<'static>> {
         self.digests.remove(&path)
+    }
+
+    fn index_edition(&self) -> Option<u32> {
+        self.index.map(Index::edition)
+    }
+
+    fn stored_code(&self, path: Symbol, key: &[u8]) -> Option<&'static [u8]> {
+        self.index?.code(path.as_str(), key)
     }
 
     fn startup(&mut self, path: Symbol) -> Option<Startup> {

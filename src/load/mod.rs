@@ -74,9 +74,9 @@ impl PackageFinder {
         Self::with_library(targets, flags, Standard::choose(flags)?)
     }
 
-    /// A finder that reads the library in `source` without an index.
-    fn for_index(source: &Path) -> Result<Self, String> {
-        Self::with_library(&[], &SourceFlags::default(), Standard::Go { source: source.to_owned(), index: None })
+    /// A finder that reads the library in `source`, with what has been made of its index so far.
+    fn for_index(source: &Path, index: Option<index::Index>) -> Result<Self, String> {
+        Self::with_library(&[], &SourceFlags::default(), Standard::Go { source: source.to_owned(), index })
     }
 
     fn with_library(targets: &[String], flags: &SourceFlags, standard: Standard) -> Result<Self, String> {

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
 use goesc_check::{Checked, Method, Name, PackageId, TypeId, TypeStyle, Types};
 use goesc_code::{Bytecode, Source, Statics};
-use goesc_compiler::{CompileError, Compiler};
+use goesc_compiler::{CompileError, Compiler, StoredCode};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
 use goesc_runtime::Type;
 use goesc_syntax::{SourceMap, Symbol};
@@ -18,6 +18,8 @@ use crate::Options;
 pub struct FrontEnd<'a> {
     program: Program<'a>,
     compiler: Compiler,
+    /// With it, a function may have two ids, and only the canonical one may leave this module.
+    stored: Option<StoredCode>,
 }
 
 /// The type that a descriptor was made for.
@@ -27,13 +29,14 @@ pub fn type_id(ty: Type) -> TypeId {
 
 /// Functions.
 impl<'a> FrontEnd<'a> {
-    pub fn new(program: Program<'a>, options: &Options) -> Self {
+    pub fn new(mut program: Program<'a>, options: &Options) -> Self {
         let compiler = Compiler::new(goesc_compiler::Options {
             counts_frame_objects: options.statistics,
             poisons_frames: options.verify,
             collects_after_calls: options.is_strictest(),
         });
-        FrontEnd { program, compiler }
+        let stored = StoredCode::for_run(&compiler, &mut program);
+        FrontEnd { program, compiler, stored }
     }
 
     pub fn into_program(self) -> Program<'a> {
@@ -50,7 +53,10 @@ impl<'a> FrontEnd<'a> {
 
     /// What a run calls, in order: the initialisers, then `main`.
     pub fn entry(&mut self, options: &Options) -> Checked<Vec<FuncId>> {
-        let entry = self.program.entry()?;
+        let entry = match &mut self.stored {
+            Some(stored) => stored.entry(&mut self.program)?,
+            None => self.program.entry()?,
+        };
         // A pointer into a slot looks sound again as soon as the next call or iteration reuses it. So the strictest
         // runs use only regions, whose memory is kept out of use once they end.
         if options.is_strictest() {
@@ -65,17 +71,22 @@ impl<'a> FrontEnd<'a> {
     }
 
     pub fn runtime_func(&mut self, name: &str) -> Checked<FuncId> {
-        Ok(self.program.library_func("runtime", name)?.expect("package runtime has what the machine calls"))
+        let func = self.program.library_func("runtime", name)?.expect("package runtime has what the machine calls");
+        Ok(self.canonical(func))
     }
 
     /// The method whose first parameter is the data word of an interface that holds a `ty`.
     pub fn method(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
-        self.program.method(ty, name)
+        self.program.method(ty, name).map(|func| self.canonical(func))
     }
 
     /// The same, with a first parameter of type `ty`.
     pub fn method_expression(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
-        self.program.method_expression(ty, name)
+        self.program.method_expression(ty, name).map(|func| self.canonical(func))
+    }
+
+    fn canonical(&mut self, func: FuncId) -> FuncId {
+        self.stored.as_mut().map_or(func, |stored| stored.canonical(self.program.lowerer_mut(), func))
     }
 
     pub fn is_user_code(&self, func: FuncId) -> bool {
@@ -83,7 +94,10 @@ impl<'a> FrontEnd<'a> {
     }
 
     pub fn compile(&mut self, source: Source) -> Result<Bytecode, CompileError> {
-        self.compiler.compile(&mut self.program, source)
+        match &mut self.stored {
+            Some(stored) => stored.compile(&mut self.compiler, &mut self.program, source),
+            None => self.compiler.compile(&mut self.program, source),
+        }
     }
 
     /// What the ids in compiled code stand for.

@@ -1,24 +1,25 @@
 //! What an index remembers about a package of Go's library, so that a run need not work it out again.
 //!
-//! A member is named by its number: its place among the objects that skimming the package makes.
+//! A member is named by its number: how many names the package declares before it.
 
 use goesc_syntax::Symbol;
+use goesc_syntax::table::Table;
 use serde::{Deserialize, Serialize};
 
-use crate::{Checked, Checker, Initializer, ObjectId, ObjectKind, PackageId};
+use crate::{Checked, Checker, Initializer, Loader, ObjectId, ObjectKind, PackageId};
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Digest {
+#[derive(Serialize, Deserialize)]
+pub struct Digest<'d> {
     /// The variables whose initialisers must run before `main`, in order. The others are pure, and wait for a use.
     pub eager: Vec<u32>,
-    /// Sorted by member. A generic function has none.
-    pub funcs: Vec<FuncDigest>,
+    /// A [`FuncDigest`] for the little-endian bytes of each function's number. A generic function has none.
+    #[serde(borrow)]
+    pub funcs: Table<'d>,
 }
 
 /// All that a caller needs to know of a function that it doesn't inline.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FuncDigest {
-    pub member: u32,
     /// What the inliner charges for it, unless it refuses.
     pub cost: Option<i32>,
     /// The escape summary, in the analysis's own encoding.
@@ -39,36 +40,44 @@ pub struct Startup {
 
 impl<'a> Checker<'a> {
     pub fn member_number(&self, member: ObjectId) -> u32 {
-        member.0 - self.packages[self.objects[member].package.expect("it is a member")].members[0].0
+        self.declaration(member).number
     }
 
-    fn digest_of(&self, member: ObjectId) -> Option<&'static Digest> {
-        self.packages[self.objects[member].package?].digest
+    pub(crate) fn member_numbered(&mut self, package: PackageId, number: u32) -> ObjectId {
+        self.read_all_members(package);
+        let members = &self.packages[package].members;
+        let index = members.binary_search_by_key(&number, |&member| self.member_number(member));
+        members[index.expect("the package is the one that was numbered")]
     }
 
+    fn digest_of(&self, member: ObjectId) -> Option<&Digest<'static>> {
+        self.packages[self.objects[member].package?].digest.as_ref()
+    }
+
+    /// Like the index that it comes from, the answer is never freed.
     pub fn func_digest(&self, func: ObjectId) -> Option<&'static FuncDigest> {
-        let funcs = &self.digest_of(func)?.funcs;
-        funcs.binary_search_by_key(&self.member_number(func), |func| func.member).ok().map(|index| &funcs[index])
+        Some(Box::leak(self.digest_of(func)?.funcs.get(self.member_number(func).to_le_bytes())?))
     }
 
     /// Whether a variable is initialised just before the first code that mentions it.
     pub fn is_initialised_late(&mut self, global: ObjectId) -> bool {
         self.origin_of(global).is_initialised_lazily()
-            || self.digest_of(global).is_some_and(|digest| {
+            || self.digest_of(global).is_some() && {
                 self.parse_declaration(global);
-                !digest.eager.contains(&self.member_number(self.first_initialized_with(global)))
-            })
+                let first = self.member_number(self.first_initialized_with(global));
+                self.digest_of(global).is_some_and(|digest| !digest.eager.contains(&first))
+            }
     }
 
     /// The initialisers that must run before `main`, in order. Without a digest, this checks all that they can reach.
     pub fn eager_initializers(&mut self, package: PackageId) -> Checked<Vec<Initializer<'a>>> {
-        let Some(digest) = self.packages[package].digest else {
+        let Some(eager) = self.packages[package].digest.as_ref().map(|digest| digest.eager.clone()) else {
             let mut order = self.init_order(package)?;
             order.retain(|step| !self.origin_of(step.targets[0]).is_initialised_lazily());
             return Ok(order);
         };
-        let first = self.packages[package].members.first().map_or(0, |first| first.0);
-        digest.eager.iter().filter_map(|number| self.initializer(ObjectId(first + number)).transpose()).collect()
+        let variables: Vec<_> = eager.into_iter().map(|number| self.member_numbered(package, number)).collect();
+        variables.into_iter().filter_map(|variable| self.initializer(variable).transpose()).collect()
     }
 
     /// Loads the package, unless the index answers for it.
@@ -83,15 +92,28 @@ impl<'a> Checker<'a> {
         Ok(Startup { imports, takes_a_turn: is_lazy, has_eager_work: !is_lazy })
     }
 
+    /// Whether a package is what the code in the index takes it for.
+    pub fn is_as_indexed(&self, package: PackageId) -> bool {
+        self.packages[package].digest.is_some() || self.origin(package).is_embedded() || package == PackageId::UNSAFE
+    }
+
+    pub fn loader(&self) -> &dyn Loader {
+        &*self.loader
+    }
+
     /// All that a package declares at the top level, with nothing resolved.
-    pub fn members(&self, package: PackageId) -> Vec<ObjectId> {
+    pub fn members(&mut self, package: PackageId) -> Vec<ObjectId> {
+        self.read_all_members(package);
         self.packages[package].members.clone()
     }
 
-    /// Resolves a function's signature, and says whether it has type parameters.
-    pub fn is_generic(&mut self, func: ObjectId) -> Checked<bool> {
-        self.resolve(func);
-        self.answer(func).map(|func| !self.func(func).type_params.is_empty())
+    /// Resolves a member, and says whether it has type parameters: its own, or its receiver's.
+    pub fn is_generic(&mut self, member: ObjectId) -> Checked<bool> {
+        self.resolve(member);
+        self.answer(member).map(|member| match self.objects[member].kind {
+            ObjectKind::Func => !self.func(member).type_params.is_empty(),
+            _ => self.own_type_params(member).is_some(),
+        })
     }
 
     /// The variables of its own package that a function's body mentions.

@@ -1,6 +1,6 @@
 //! Where packages come from. The checker itself reads no files.
 
-use goesc_syntax::{FileId, Symbol};
+use goesc_syntax::{FileId, Outline, Symbol};
 
 use crate::{Digest, Startup};
 
@@ -93,8 +93,28 @@ pub trait Loader {
         false
     }
 
+    /// Whether a file of a built-in package was written for this run. It declares only variables, the same in every run.
+    fn is_generated(&self, _file: FileId) -> bool {
+        false
+    }
+
+    /// The outline of the very files of a library that has just been loaded, which spares skimming them.
+    fn outline(&mut self, _path: Symbol) -> Option<Outline<'static>> {
+        None
+    }
+
     /// What the index knows of a package that has just been loaded from it.
-    fn digest(&mut self, _path: Symbol) -> Option<&'static Digest> {
+    fn digest(&mut self, _path: Symbol) -> Option<Digest<'static>> {
+        None
+    }
+
+    /// Counts how often the index has been replaced during this run. `None` if there is no index.
+    fn index_edition(&self) -> Option<u32> {
+        None
+    }
+
+    /// What the bytecode compiler left in the index, under a package's path and a key of its own.
+    fn stored_code(&self, _path: Symbol, _key: &[u8]) -> Option<&'static [u8]> {
         None
     }
 

@@ -27,7 +27,11 @@ impl<'a> Checker<'a> {
 
     /// Loads a package by its path, if it isn't loaded. A library is only skimmed.
     pub fn import(&mut self, path: &str) -> Checked<PackageId> {
-        let package = self.load(Symbol::new(path), Span::NONE);
+        self.import_path(Symbol::new(path))
+    }
+
+    pub fn import_path(&mut self, path: Symbol) -> Checked<PackageId> {
+        let package = self.load(path, Span::NONE);
         self.answer(package)?.ok_or_else(|| vec![Diagnostic::new(Span::NONE, format!("could not import {path}"))])
     }
 
@@ -44,7 +48,7 @@ impl<'a> Checker<'a> {
 
     /// A package-level object, exported or not, with its type resolved. A function's body is left unchecked.
     pub fn member(&mut self, package: PackageId, name: &str) -> Checked<Option<ObjectId>> {
-        let object = self.packages[package].scope.get(&Symbol::new(name)).copied();
+        let object = self.member_named(package, Symbol::new(name));
         object.inspect(|&object| self.resolve(object));
         self.answer(object)
     }
@@ -69,6 +73,8 @@ impl<'a> Checker<'a> {
 
     /// A package's `init` functions in the order they run, with their bodies checked.
     pub fn init_functions(&mut self, package: PackageId) -> Checked<Vec<ObjectId>> {
+        // No scope has this name, but asking for it has them read.
+        self.member_named(package, Symbol::new("init"));
         let functions = self.packages[package].init_functions.clone();
         functions.iter().for_each(|&func| self.check_contents(func));
         self.answer(functions)
@@ -76,6 +82,7 @@ impl<'a> Checker<'a> {
 
     /// All that a package imports, sorted by path, without `unsafe`. This loads them.
     pub fn imports(&mut self, package: PackageId) -> Checked<Vec<PackageId>> {
+        self.read_all_imports(package);
         let mut imports = self.packages[package].imports.clone();
         imports.retain(|&import| !self.is_left_until_used(import));
         let mut packages: Vec<_> = imports.into_iter().filter_map(|import| self.imported_package(import)).collect();
@@ -114,11 +121,7 @@ impl<'a> Checker<'a> {
     /// If an overlay's function takes the place of one that has no body in Go, the directives of Go's declaration.
     pub fn replaced_external(&self, func: ObjectId) -> Option<&'a [Directive<'a>]> {
         let declaration = self.declaration(*self.replaced.get(&func)?);
-        let has_body = match &declaration.source {
-            Source::Func(func) => func.has_body,
-            _ => declaration.unparsed_body.is_some(),
-        };
-        (!has_body).then_some(declaration.directives)
+        (!declaration.has_body()).then_some(declaration.directives)
     }
 
     /// Whether one of the user's packages that have been loaded imports `path` itself.

@@ -75,7 +75,7 @@ impl Checker<'_> {
     pub(crate) fn lookup(&mut self, name: Symbol) -> Option<ObjectId> {
         self.scopes
             .find(name, self.context.scope_floor)
-            .or_else(|| self.packages[self.context.package].scope.get(&name).copied())
+            .or_else(|| self.member_named(self.context.package, name))
             .or_else(|| self.files[&self.context.file].imports.get(&name).copied())
             .or_else(|| self.likely_import(name))
             .or_else(|| self.scopes.universe.get(&name).copied())

@@ -7,6 +7,6 @@ mod lower;
 pub mod traits;
 mod tree;
 
-pub use lower::Lowerer;
+pub use lower::{KnownStarters, LastingFunc, LastingGlobal, Lowerer};
 pub use traits::{Atomicity, Intrinsic, Traits};
 pub use tree::*;

@@ -47,6 +47,14 @@ pub struct Directive<'a> {
     pub own_line: bool,
 }
 
+impl<'a> Directive<'a> {
+    /// The local name and the symbol of a `//go:linkname` that has both.
+    pub fn link(&self) -> Option<(&'a str, &'a str)> {
+        let mut words = self.arguments.split_whitespace().filter(|_| self.name == "go:linkname");
+        words.next().zip(words.next()).filter(|_| words.next().is_none())
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Import<'a> {
     pub id: NodeId,
@@ -255,7 +263,7 @@ pub enum LiteralKind {
     String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum ChanDir {
     Both,
     Send,

@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 /// An index into one kind of table. Declare one with [`index_type!`](crate::index_type).
 pub trait Id: Copy {
     fn from_index(index: usize) -> Self;
@@ -28,11 +30,24 @@ macro_rules! index_type {
                 self.0 as usize
             }
         }
+
+        impl $crate::serde::Serialize for $name {
+            fn serialize<S: $crate::serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_u32(self.0)
+            }
+        }
+
+        impl<'de> $crate::serde::Deserialize<'de> for $name {
+            #[inline]
+            fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <u32 as $crate::serde::Deserialize>::deserialize(deserializer).map(Self)
+            }
+        }
     };
 }
 
 /// A vector addressed by `I`. Entries are never removed, so an id stays valid.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct IdVec<I, T> {
     items: Vec<T>,
     id: PhantomData<I>,
@@ -89,6 +104,10 @@ impl<I: Id, T> IdVec<I, T> {
 
     pub fn values(&self) -> &[T] {
         &self.items
+    }
+
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.items
     }
 }
 

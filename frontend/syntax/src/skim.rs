@@ -4,6 +4,7 @@
 //! Gives up: on text that isn't valid Go the list may be wrong, and parsing its entries reports why.
 
 use bumpalo::Bump;
+use serde::{Deserialize, Serialize};
 
 use crate::ast::{Directive, Ident, Import};
 use crate::grammar::directives_within;
@@ -20,7 +21,7 @@ pub struct SkimmedFile<'a> {
     pub directives: &'a [Directive<'a>],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeclKind {
     Const,
     Var,
@@ -37,6 +38,8 @@ pub struct SkimmedDecl<'a> {
     pub names: &'a [Symbol],
     /// For a method, the name of the receiver's base type.
     pub receiver: Option<Symbol>,
+    /// It declares a type without parameters as another name for one.
+    pub is_alias: bool,
     /// Starts at the keyword of a function or a `const` group, and at the first name of a spec.
     pub span: Span,
     /// A function's body, from `{` through `}`.
@@ -86,26 +89,33 @@ impl<'a> Skimmer<'a, '_, '_> {
                 self.decls.push(decl);
             }
             Token::Const => {
-                self.specs(directives, |_, _, _| {});
+                self.specs(directives, |_, _, _, _| {});
                 let decl = self.finish(DeclKind::Const, start, directives);
                 self.decls.push(decl);
             }
-            Token::Var | Token::Type => self.specs(directives, |skimmer, start, directives| {
+            Token::Var | Token::Type => self.specs(directives, |skimmer, start, directives, is_assigned| {
                 let kind = if keyword == Token::Var { DeclKind::Var } else { DeclKind::Type };
-                let decl = skimmer.finish(kind, start, directives);
+                let is_alias = is_assigned && kind == DeclKind::Type;
+                let decl = SkimmedDecl { is_alias, ..skimmer.finish(kind, start, directives) };
                 skimmer.decls.push(decl);
             }),
             _ => {}
         }
     }
 
-    /// Reads the names of one spec or a group, and calls `after_each` with each spec's start and directives.
-    fn specs(&mut self, directives: &'a [Directive<'a>], after_each: impl Fn(&mut Self, Pos, &'a [Directive<'a>])) {
+    /// Reads the names of one spec or a group, and calls `after_each` with each spec's start and directives, and
+    /// whether `=` follows its names.
+    fn specs(
+        &mut self,
+        directives: &'a [Directive<'a>],
+        after_each: impl Fn(&mut Self, Pos, &'a [Directive<'a>], bool),
+    ) {
         let spec = |skimmer: &mut Self, directives| {
             let start = skimmer.span.start;
             skimmer.read_names();
+            let is_assigned = skimmer.token == Token::Assign;
             skimmer.skip_to_end();
-            after_each(skimmer, start, directives);
+            after_each(skimmer, start, directives, is_assigned);
         };
         if !self.eat(Token::LParen) {
             return spec(self, directives);
@@ -121,7 +131,7 @@ impl<'a> Skimmer<'a, '_, '_> {
         let names = self.arena.alloc_slice_copy(&self.names);
         self.names.clear();
         let span = Span::new(start, self.previous_end.max(start));
-        SkimmedDecl { file: self.file, kind, names, receiver: None, span, body: None, directives }
+        SkimmedDecl { file: self.file, kind, names, receiver: None, is_alias: false, span, body: None, directives }
     }
 
     fn read_names(&mut self) {

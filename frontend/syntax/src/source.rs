@@ -6,6 +6,8 @@ use std::fmt;
 use std::ops::Range;
 use std::rc::Rc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::{IdVec, Symbol, index_type};
 
 index_type!(
@@ -14,7 +16,7 @@ index_type!(
 );
 
 /// A byte offset in one space that holds all the files of a run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Pos(pub u32);
 
 impl Pos {
@@ -144,6 +146,11 @@ impl SourceFile {
         if let Err(index) = relocations.binary_search_by_key(&from, |&(pos, _)| pos) {
             relocations.insert(index, (from, stated));
         }
+    }
+
+    /// Whether a `//line` directive has been met in what has been read of it.
+    pub fn has_line_directives(&self) -> bool {
+        !self.relocations.borrow().is_empty()
     }
 
     fn line_starts(&self) -> &[u32] {

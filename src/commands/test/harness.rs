@@ -55,8 +55,7 @@ pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Re
             &format!("import {} {}\n", if is_used { alias } else { "_" }, go_string(source.path.as_str()));
         subjects.push(source.path);
     }
-    let package_text = format!("package testrun\n\nconst Package = {}\n", go_string(&meta.import_path));
-    imports.replace_built_in("internal/testrun", "package.go", package_text);
+    imports.tested_path = meta.import_path.clone();
     let source = match session.finder.library() {
         Library::Go => harness.for_gos_library(&meta.import_path, &session.finder.module_path(meta)),
         Library::Builtin => harness.for_built_in_library(),

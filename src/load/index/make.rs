@@ -7,9 +7,11 @@ use std::path::Path;
 
 use bumpalo::Bump;
 use goesc_analysis::{Digested, Options, Program};
-use goesc_check::{LATEST_VERSION, Origin, PackageSource};
-use goesc_syntax::{Parser, SourceMap, Symbol};
+use goesc_check::{Digest, LATEST_VERSION, Origin, PackageSource};
+use goesc_syntax::table::{Table, encode};
+use goesc_syntax::{Outline, Parser, SourceMap, Symbol};
 
+use super::compile::compile;
 use super::file::{self, Contents, Directory, Entry, Extent};
 use super::stamps::Stamp;
 use crate::load::folder::source_names;
@@ -18,15 +20,15 @@ use crate::report;
 
 /// Writes the index of the library in `source` to `out`, which is empty.
 pub fn make(source: &Path, out: &File) -> Result<(), String> {
-    let (arena, finder) = (Bump::new(), PackageFinder::for_index(source)?);
+    let (arena, finder) = (Bump::new(), PackageFinder::for_index(source, None)?);
     // Files are read before they are analysed, so that an edit meanwhile leaves the index stale.
-    let mut read: BTreeMap<Symbol, _> = package_paths(source)
+    let read: BTreeMap<Symbol, _> = package_paths(source)
         .into_iter()
         .filter_map(|path| Some((path, read_package(&finder, &arena, path.as_str())?)))
         .collect();
     let mut roots: Vec<Symbol> = read.keys().copied().filter(|path| is_root(path.as_str())).collect();
     // A run reads what is left out from the installation, and then says what is wrong with it.
-    let mut packages = loop {
+    let packages = loop {
         match digest(&finder, &roots) {
             Ok(packages) => break packages,
             Err(faulty) => roots.retain(|&root| root != faulty),
@@ -34,36 +36,59 @@ pub fn make(source: &Path, out: &File) -> Result<(), String> {
     };
 
     let kept: Vec<Symbol> = packages.iter().map(|package| package.path).collect();
-    let number = |path: &Symbol| kept.binary_search(path).expect("all imports are digested") as u16;
-    let tags = mentioned_tags(source, &kept);
-    let mut directory =
-        Directory { source, tags: tags.iter().map(String::as_str).collect(), packages: Vec::new(), links: Vec::new() };
-    let mut body = Vec::new();
-    for (package, digested) in packages.iter_mut().enumerate() {
-        let Digested { path, digest, imports, has_initializers, has_init_functions, linked_symbols } = digested;
-        directory.links.extend(linked_symbols.iter().map(|symbol| (&*arena.alloc_str(symbol), package as u16)));
-        let has_eager_work = *has_init_functions || !digest.eager.is_empty();
-        let (stamp, files) = read.remove(path).unzip();
-        let is_portable = finder.portable.borrow().contains(path.as_str());
-        let contents = files.map(|files| Contents { files, is_portable, digest: std::mem::take(digest) });
-        directory.packages.push(Entry {
-            path: path.as_str(),
-            imports: imports.iter().map(number).collect(),
+    let number = |path: &Symbol| kept.binary_search(path).expect("all imports are digested");
+    let (mut body, mut entries, mut links) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    for Digested { path, eager, funcs, imports, has_initializers, has_init_functions, linked_symbols } in &packages {
+        linked_symbols.iter().for_each(|symbol| links.entry(symbol).or_default().push(number(path)));
+        let contents = read.get(path).map(|(_, files)| {
+            let funcs = Table::write(funcs.iter().map(|(member, func)| (member.to_le_bytes(), func)));
+            encode(&Contents {
+                files: files.clone(),
+                is_portable: finder.portable.borrow().contains(path.as_str()),
+                outline: outline(*path, files).as_deref(),
+                digest: Digest { eager: eager.clone(), funcs: Table(&funcs) },
+            })
+        });
+        entries.push(Entry {
+            path: path.as_str().as_bytes(),
+            imports: arena.alloc_slice_copy(&encode(&Vec::from_iter(imports.iter().map(number)))),
             takes_a_turn: *has_initializers || *has_init_functions,
-            has_eager_work,
-            stamp,
+            has_eager_work: *has_init_functions || !eager.is_empty(),
+            stamp: read.get(path).map(|&(stamp, _)| stamp),
             contents: contents.map(|contents| Extent::append(&mut body, &contents)).unwrap_or_default(),
+            code: Extent::default(),
         });
     }
-    directory.links.sort_unstable();
-    // The front goes last, so that a file which has one is whole.
-    let front = file::front(&directory);
-    let write = || {
-        out.write_all_at(&body, front.len() as u64)
-            .and_then(|()| out.sync_data())
-            .and_then(|()| out.write_all_at(&front, 0))
-    };
-    write().map_err(|error| format!("cannot write the index: {error}"))
+    let (tags, links) = (encode(&mentioned_tags(source, &kept)), Table::write(links));
+    let mut directory =
+        Directory { source, tags: &tags, packages: entries, links: Table(&links), body_len: body.len() };
+
+    let size = |path| read.get(path).map_or(0, |(_, files)| files.iter().map(|(_, text)| text.len()).sum());
+    let sizes: Vec<_> = kept.iter().map(|path| (*path, size(path))).collect();
+    let code = compile([file::front(&directory).as_slice(), &body].concat().leak(), &sizes)?;
+    for (entry, code) in
+        directory.packages.iter_mut().filter_map(|entry| code.get(&entry.path().into()).map(|code| (entry, code)))
+    {
+        let table = Table::write(code.iter().map(|(key, bytes)| (key, Extent::append(&mut body, bytes))));
+        entry.code = Extent::append(&mut body, &table);
+    }
+    directory.body_len = body.len();
+    write(out, &file::front(&directory), &body).map_err(|error| format!("cannot write the index: {error}"))
+}
+
+/// The front goes last, so that a file which has one is whole.
+fn write(out: &File, front: &[u8], body: &[u8]) -> std::io::Result<()> {
+    out.write_all_at(body, front.len() as u64)?;
+    out.sync_data()?;
+    out.write_all_at(front, 0)
+}
+
+fn outline(path: Symbol, files: &Files) -> Option<Vec<u8>> {
+    let (arena, sources) = (Bump::new(), SourceMap::default());
+    let overlay = goesc_library::overlay(path.as_str()).unwrap_or_default().iter().map(|(_, text)| text.as_bytes());
+    let texts = overlay.chain(files.iter().map(|&(_, text)| text));
+    let files: Vec<_> = texts.map(|text| sources.add("", text.to_vec())).collect();
+    Outline::write(Parser::new(&arena, &sources), &files)
 }
 
 /// The packages that a program or the main package of its tests may import.
@@ -73,15 +98,23 @@ fn is_root(path: &str) -> bool {
 }
 
 fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Symbol> {
+    with_empty_program(finder, |program| {
+        program.digest(roots).map_err(|(root, errors)| {
+            let error = errors[0].to_text(program.sources());
+            report::to_stderr(&format!("goesc: {root} is left out of the index: {error}\n"));
+            root
+        })
+    })
+}
+
+/// Lends a program that has yet to import anything.
+pub(super) fn with_empty_program<T>(finder: &PackageFinder, work: impl FnOnce(&mut Program) -> T) -> T {
     let (arena, sources) = (Bump::new(), SourceMap::default());
     let files = vec![sources.add("index.go", "package index".as_bytes())];
     let root = PackageSource { path: Symbol::BLANK, files, origin: Origin::User, version: LATEST_VERSION };
     let imports = Box::new(Imports::new(finder, &sources));
     let program = Program::new(Parser::new(&arena, &sources), imports, root, Options::default());
-    program.expect("an empty package is valid").digest(roots).map_err(|(root, errors)| {
-        report::to_stderr(&format!("goesc: {root} is left out of the index: {}\n", errors[0].to_text(&sources)));
-        root
-    })
+    work(&mut program.expect("an empty package is valid"))
 }
 
 /// The folders that may hold a package of the library.
@@ -95,7 +128,7 @@ fn package_paths(source: &Path) -> Vec<Symbol> {
     folders.flatten().filter_map(|folder| within(folder.path(), source)).map(|path| Symbol::new(&path)).collect()
 }
 
-type Files<'a> = Vec<(&'a str, &'a str)>;
+type Files<'a> = Vec<(&'a str, &'a [u8])>;
 
 /// `None` for a built-in package, and for one that can't be read.
 fn read_package<'a>(finder: &PackageFinder, arena: &'a Bump, path: &str) -> Option<(Stamp<'a>, Files<'a>)> {
@@ -106,7 +139,7 @@ fn read_package<'a>(finder: &PackageFinder, arena: &'a Bump, path: &str) -> Opti
     let stamp = Stamp::take(&meta.folder, arena.alloc_str(&names))?;
     let mut files = chosen()?;
     embed::expand(&mut files).ok()?;
-    let texts = files.iter().map(|file| Some((name(file)?, &*arena.alloc_str(str::from_utf8(&file.bytes).ok()?))));
+    let texts = files.iter().map(|file| Some((name(file)?, &*arena.alloc_slice_copy(&file.bytes))));
     Some((stamp, texts.collect::<Option<_>>()?))
 }
 

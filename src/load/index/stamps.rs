@@ -5,7 +5,7 @@ use std::path::Path;
 use rustix::fs::{AtFlags, Mode, OFlags, open, statat};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Stamp<'s> {
     /// The files that were chosen, with a `/` between names.
     names: &'s str,

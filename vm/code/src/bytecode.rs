@@ -12,6 +12,7 @@ use crate::{Metadata, Mode, Operand, StaticId};
 const NARROW: usize = size_of::<u32>();
 
 /// A function that is ready to be linked.
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Bytecode {
     pub lines: Vec<Line>,
     /// Where each line starts in the encoded code, and then that code's length.
@@ -20,7 +21,7 @@ pub struct Bytecode {
 }
 
 /// One instruction, with the variant of its handler.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Line<Target = usize> {
     /// Its registers and objects are offsets in the frame.
     pub inst: Inst,

@@ -23,7 +23,7 @@ pub enum RegKind {
     Pointer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Arg {
     Reg(Reg),
     Const(u64),
@@ -73,7 +73,7 @@ impl From<u64> for Arg {
 pub type Args = SmallVec<[Arg; 4]>;
 pub type Regs = SmallVec<[Reg; 4]>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Inst {
     pub op: Op,
     /// One per input of the instruction, with a list spelled out.

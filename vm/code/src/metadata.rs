@@ -4,13 +4,14 @@ use goesc_ir::{Atomicity, FuncId};
 use goesc_runtime::Type;
 use goesc_syntax::{IdVec, Pos, index_type};
 
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Metadata {
     /// In bytes, the header included.
     pub frame_size: u32,
     /// Where a frame goes on after a panic is recovered: it runs its other deferred calls, and returns.
     pub recover_offset: Option<u32>,
-    /// The objects that hold pointers, by offset.
+    /// The objects that hold pointers, by offset. A descriptor is an address, so stored code keeps these apart.
+    #[serde(skip)]
     pub objects: Vec<FrameObject>,
     pub pointers: Vec<LivePointer>,
     /// The sorted offsets at which a goroutine may be preempted.
@@ -29,7 +30,7 @@ pub struct FrameObject {
 }
 
 /// The register at `slot` holds a live pointer while the code offset is in `start..end`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct LivePointer {
     pub start: u32,
     pub end: u32,
@@ -39,7 +40,7 @@ pub struct LivePointer {
 index_type!(InlinedId);
 
 /// Where in the source an instruction came from, and through which inlined call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Position {
     pub pos: Pos,
     pub inside: Option<InlinedId>,
@@ -49,7 +50,7 @@ impl Position {
     pub const NONE: Position = Position { pos: Pos::NONE, inside: None };
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct InlinedCall {
     pub callee: FuncId,
     pub call: Position,

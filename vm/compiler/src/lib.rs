@@ -13,6 +13,7 @@ mod dominators;
 mod emit;
 mod listing;
 mod passes;
+mod stored;
 mod translate;
 mod verify;
 
@@ -28,12 +29,13 @@ pub use listing::Listing;
 use passes::PASSES;
 use passes::inline::Candidates;
 pub use passes::inline::most_calls_in_a_frame;
+pub use stored::{StoredCode, StoredEntry, store};
 use translate::LeafCache;
 
 /// The name of the first step, which makes the graph that the passes start from.
 const TRANSLATE: &str = "translate";
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The code counts the objects that it puts in frames.
     pub counts_frame_objects: bool,

@@ -13,6 +13,7 @@ mod calls;
 #[cfg(target_arch = "x86_64")]
 pub mod child;
 mod helpers;
+mod mapping;
 mod reactor;
 pub mod signals;
 mod stack;
@@ -21,6 +22,7 @@ mod transfer;
 #[cfg(target_arch = "x86_64")]
 pub use calls::{Progress, SystemCall};
 pub use helpers::BlockingCall;
+pub use mapping::map_for_good;
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};
 pub use stack::on_large_stack;

@@ -4,7 +4,7 @@
 #![forbid(unsafe_code)]
 
 use goesc_check::{LATEST_VERSION, Loader, Origin, PackageSource};
-use goesc_syntax::{SourceMap, Symbol};
+use goesc_syntax::{Outline, SourceMap, Symbol, table};
 
 /// The name and text of each of a package's files, sorted by name.
 pub type Files = &'static [(&'static str, &'static str)];
@@ -14,6 +14,7 @@ type Table = &'static [(&'static str, Files)];
 
 static PACKAGES: Table = include!(concat!(env!("OUT_DIR"), "/std.rs"));
 static OVERLAYS: Table = include!(concat!(env!("OUT_DIR"), "/overlay.rs"));
+static OUTLINES: table::Table = table::Table(include_bytes!(concat!(env!("OUT_DIR"), "/outlines")));
 
 /// The built-in packages that serve below Go's own library too, since Go's are part of its runtime.
 const BELOW_GOS_LIBRARY: [&str; 9] = [
@@ -35,6 +36,11 @@ pub fn paths() -> impl Iterator<Item = &'static str> {
 
 pub fn files(import_path: &str) -> Option<Files> {
     find(PACKAGES, "std", import_path)
+}
+
+/// The outline of a built-in package's [`files`].
+pub fn outline(import_path: &str) -> Option<Outline<'static>> {
+    OUTLINES.get(import_path).map(Outline::read)
 }
 
 pub fn serves_below_gos_library(import_path: &str) -> bool {
@@ -81,6 +87,10 @@ impl Loader for BuiltIns<'_> {
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
         let files = files(path.as_str()).ok_or_else(|| format!("package {path} is not in std"))?;
         Ok(add(self.0, path, files))
+    }
+
+    fn outline(&mut self, path: Symbol) -> Option<Outline<'static>> {
+        outline(path.as_str())
     }
 
     fn suggest_import(&self, name: &str) -> Option<String> {

@@ -1,11 +1,11 @@
-//! Works out the [`Digest`] of each package of Go's library, for the index.
+//! Works out the [`Digest`](goesc_check::Digest) of each package of Go's library, for the index.
 
 mod purity;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use goesc_check::{Checked, Digest, FuncDigest, ObjectId, ObjectKind, PackageId};
+use goesc_check::{Checked, FuncDigest, ObjectId, ObjectKind, PackageId};
 use goesc_ir::{FuncId, GlobalId};
 use goesc_syntax::{Diagnostic, Symbol};
 
@@ -15,7 +15,10 @@ use purity::{Purity, Variable};
 /// A package with all that the index keeps about it.
 pub struct Digested {
     pub path: Symbol,
-    pub digest: Digest,
+    /// The numbers of the variables whose initialisers must run before `main`, in order.
+    pub eager: Vec<u32>,
+    /// Each with its number.
+    pub funcs: Vec<(u32, FuncDigest)>,
     pub imports: Vec<Symbol>,
     pub has_initializers: bool,
     pub has_init_functions: bool,
@@ -41,7 +44,7 @@ impl Program<'_> {
         let waiting = Purity::new(self.ir(), self.types(), changed).waiting(variables.iter().flatten());
         for (package, variables) in packages.iter_mut().zip(&variables) {
             let eager = variables.iter().filter(|variable| !waiting.contains(&variable.initializer));
-            package.digest.eager = eager.map(|variable| variable.member).collect();
+            package.eager = eager.map(|variable| variable.member).collect();
         }
         Ok(packages)
     }
@@ -54,15 +57,16 @@ impl Program<'_> {
         let linked_symbols = checker.linked_symbols(package).map(str::to_owned).collect();
         let is_lazy = checker.origin(package).is_initialised_lazily();
         let has_init_functions = !is_lazy && !checker.init_functions(package)?.is_empty();
-        let (mut digest, mut variables) = (Digest::default(), Vec::new());
+        let (mut funcs, mut variables, eager) = (Vec::new(), Vec::new(), Vec::new());
         if !is_lazy {
             variables = self.variables(package)?;
-            for member in self.checker().members(package) {
-                digest.funcs.extend(self.digest_member(member, changed)?);
+            for member in self.lowerer.checker.members(package) {
+                let number = self.checker().member_number(member);
+                funcs.extend(self.digest_member(member, changed)?.map(|digest| (number, digest)));
             }
         }
         let has_initializers = is_lazy || !variables.is_empty();
-        Ok((Digested { path, digest, imports, has_initializers, has_init_functions, linked_symbols }, variables))
+        Ok((Digested { path, eager, funcs, imports, has_initializers, has_init_functions, linked_symbols }, variables))
     }
 
     /// Those that have initialisers, in the order of initialisation.
@@ -89,12 +93,12 @@ impl Program<'_> {
         }
         let func = self.lowerer.declared(member, None);
         self.prepare(func)?;
-        Ok(self.func_digest(func, self.checker().member_number(member)))
+        Ok(self.func_digest(func))
     }
 
-    fn func_digest(&mut self, func: FuncId, member: u32) -> Option<FuncDigest> {
+    fn func_digest(&mut self, func: FuncId) -> Option<FuncDigest> {
         let leaks = self.escapes.summary(func)?.iter().map(|&leaks| leaks.into()).collect();
         let cost = self.inliner.cost(&mut self.lowerer, func);
-        Some(FuncDigest { member, cost, leaks, cycle: self.cycle_of(func) })
+        Some(FuncDigest { cost, leaks, cycle: self.cycle_of(func) })
     }
 }

@@ -8,7 +8,7 @@ mod whole;
 use std::cell::RefCell;
 
 use goesc_check::{Checked, Checker, Loader, Origin, PackageId, PackageSource, TypeId, Types};
-use goesc_ir::{FuncId, FuncKind, Ir, Lowerer, MethodName, SiteId};
+use goesc_ir::{FuncId, FuncKind, Ir, KnownStarters, LastingFunc, Lowerer, MethodName, SiteId};
 use goesc_syntax::{Id, IdVec, Parser, SourceMap, Symbol};
 use hashbrown::HashMap;
 
@@ -159,7 +159,11 @@ impl<'a> Program<'a> {
 
     /// What a run calls, in order: the initialisers, then `main`.
     pub fn entry(&mut self) -> Checked<Vec<FuncId>> {
-        let entry = self.lowerer.entry(self.root)?;
+        self.entry_knowing(&mut |_, _| Ok(None))
+    }
+
+    pub fn entry_knowing(&mut self, known: &mut KnownStarters<'_, 'a>) -> Checked<Vec<FuncId>> {
+        let entry = self.lowerer.entry_knowing(self.root, known)?;
         self.place_for_mode()?;
         Ok(entry)
     }
@@ -177,6 +181,13 @@ impl<'a> Program<'a> {
     /// The same, with a first parameter of type `ty`.
     pub fn method_expression(&mut self, ty: TypeId, name: MethodName) -> Option<FuncId> {
         self.lowerer.method_expression(ty, name)
+    }
+
+    pub fn find_func(&mut self, name: &LastingFunc) -> Checked<FuncId> {
+        let LastingFunc::Closure { parent, number } = name else { return self.lowerer.find_func(name) };
+        let parent = self.find_func(parent)?;
+        self.prepare(parent)?;
+        Ok(self.lowerer.closures(parent)[*number])
     }
 
     /// Whether the user wrote it. The wrappers of methods have no source.
@@ -213,6 +224,10 @@ impl<'a> Program<'a> {
 
     pub fn ir(&self) -> &Ir {
         &self.lowerer.ir
+    }
+
+    pub fn lowerer_mut(&mut self) -> &mut Lowerer<'a> {
+        &mut self.lowerer
     }
 
     pub fn types(&self) -> &Types {

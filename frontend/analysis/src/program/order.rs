@@ -136,6 +136,18 @@ impl Program<'_> {
         if self.escapes.summary(id).is_some() {
             return true;
         }
+        let summary = self.summary_without_body(id);
+        let found = summary.is_some();
+        *self.escapes.summaries.entry(id) = summary;
+        found
+    }
+
+    /// Whether its body is prepared before that of any function that calls it.
+    pub fn is_read_for_callers(&self, id: FuncId) -> bool {
+        self.summary_without_body(id).is_none()
+    }
+
+    fn summary_without_body(&self, id: FuncId) -> Option<Box<[Leaks]>> {
         let (func, vars) = (&self.ir().funcs[id], &self.ir().vars);
         let inputs = || func.params.iter().chain(&func.captures);
         let is_left_alone = |ty| {
@@ -145,7 +157,7 @@ impl Program<'_> {
                 !self.types().has_pointers(ty)
             }
         };
-        let summary = if self.is_reported(id) || self.is_user_code(id) {
+        if self.is_reported(id) || self.is_user_code(id) {
             None
         } else if inputs().all(|&input| is_left_alone(vars[input].ty)) {
             Some(inputs().map(|_| Leaks::default()).collect())
@@ -159,9 +171,6 @@ impl Program<'_> {
             Some(inputs().map(|_| external_leaks(func, true)).collect())
         } else {
             None
-        };
-        let found = summary.is_some();
-        *self.escapes.summaries.entry(id) = summary;
-        found
+        }
     }
 }

@@ -29,8 +29,11 @@ impl<'a> Checker<'a> {
             whole,
             importing: false,
             broken: false,
+            files: Vec::new(),
+            unread: None,
             scope: HashMap::new(),
             members: Vec::new(),
+            next_member: 0,
             init_functions: Vec::new(),
             imports: Vec::new(),
             trees: Vec::new(),
@@ -42,21 +45,40 @@ impl<'a> Checker<'a> {
 
     /// `None` after a syntax error.
     pub(crate) fn add_package(&mut self, source: PackageSource, whole: bool) -> Option<PackageId> {
-        if whole { self.add_whole_package(&source) } else { self.add_skimmed_package(&source) }
+        if whole {
+            self.add_whole_package(&source)
+        } else if let Some(outline) = self.loader.outline(source.path) {
+            Some(self.add_outlined_package(&source, outline))
+        } else {
+            self.add_skimmed_package(&source)
+        }
+    }
+
+    pub(super) fn new_library(&mut self, source: &PackageSource, name: Symbol) -> PackageId {
+        let package = self.new_package(source.path, name, source.origin, false);
+        self.packages[package].files = source.files.clone();
+        self.packages[package].digest = self.loader.digest(source.path);
+        package
     }
 
     fn add_skimmed_package(&mut self, source: &PackageSource) -> Option<PackageId> {
         let files: Vec<SkimmedFile> = self.read_files(source, |checker, file| checker.parser.skim_file(file))?;
-        let package = self.new_package(source.path, files[0].package.name, source.origin, false);
-        self.packages[package].digest = self.loader.digest(source.path);
+        let package = self.new_library(source, files[0].package.name);
         let mut methods = Methods::new();
-        for SkimmedFile { id: file, package: clause, imports, decls, directives } in files.iter().copied() {
-            self.add_file(package, source.version, Header { file, package: clause, imports, directives });
-            self.in_file(file, |checker| decls.iter().for_each(|decl| checker.collect_skimmed(decl, &mut methods)));
+        for &file in &files {
+            self.add_skimmed_file(package, source.version, file);
+            self.in_file(file.id, |checker| {
+                file.decls.iter().for_each(|decl| checker.collect_skimmed(decl, &mut methods));
+            });
         }
         self.attach_methods(package, methods);
-        files.iter().for_each(|file| self.collect_links(package, file.directives));
+        self.collect_links(package, files.iter().flat_map(|file| file.directives).filter_map(Directive::link));
         Some(package)
+    }
+
+    pub(super) fn add_skimmed_file(&mut self, package: PackageId, version: GoVersion, file: SkimmedFile<'a>) {
+        let SkimmedFile { id: file, package: clause, imports, directives, .. } = file;
+        self.add_file(package, version, Header { file, package: clause, imports, directives });
     }
 
     fn add_whole_package(&mut self, source: &PackageSource) -> Option<PackageId> {
@@ -73,7 +95,7 @@ impl<'a> Checker<'a> {
             self.in_file(file.id, |checker| file.decls.iter().for_each(|&decl| checker.collect(decl, &mut methods)));
         }
         self.attach_methods(package, methods);
-        files.iter().for_each(|file| self.collect_links(package, file.directives));
+        self.collect_links(package, files.iter().flat_map(|file| file.directives).filter_map(Directive::link));
         self.packages[package].trees = files;
         self.check_whole_package(package);
         self.packages[package].broken = self.errors.len() > errors;
@@ -148,7 +170,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn collect_skimmed(&mut self, decl: &'a SkimmedDecl<'a>, methods: &mut Methods) {
+    pub(super) fn collect_skimmed(&mut self, decl: &'a SkimmedDecl<'a>, methods: &mut Methods) {
         let first = self.objects.next_id();
         for &name in decl.names {
             let object = self.new_object(name, decl.span.start, TypeId::INVALID, object_kind(decl.kind));
@@ -257,7 +279,11 @@ impl<'a> Checker<'a> {
 
     fn add_member(&mut self, object: ObjectId, source: Source<'a>) {
         self.add_declaration(object, source);
-        self.packages[self.context.package].members.push(object);
+        let package = &mut self.packages[self.context.package];
+        package.members.push(object);
+        let number = package.next_member;
+        package.next_member += 1;
+        self.declaration_mut(object).number = number;
     }
 
     fn add_to_package_scope(&mut self, object: ObjectId) {
@@ -293,7 +319,7 @@ impl<'a> Checker<'a> {
         name == "init" || name == "main" && self.types.package(self.context.package).name == name
     }
 
-    fn attach_methods(&mut self, package: PackageId, methods: Methods) {
+    pub(super) fn attach_methods(&mut self, package: PackageId, methods: Methods) {
         let mut bases = HashMap::new();
         for (base, method) in methods {
             let name = self.objects[method].name;
@@ -317,9 +343,7 @@ impl<'a> Checker<'a> {
         for _ in 0..self.packages[package].scope.len() {
             let object = *self.packages[package].scope.get(&name)?;
             if let Source::Skimmed { decl, .. } = self.declaration(object).source {
-                let file = self.parser.sources().file(decl.file);
-                let after_name = file.bytes()[file.range(decl.span)].trim_ascii_start().get(name.as_str().len()..)?;
-                if !after_name.trim_ascii_start().starts_with(b"=") {
+                if !decl.is_alias {
                     return Some(object);
                 }
                 self.parse_declaration(object);

@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
             if self.objects[import].name != "." {
                 return (self.objects[import].name == name).then_some(import);
             }
-            let member = self.packages[package].scope.get(&name).copied().filter(|_| name.is_exported())?;
+            let member = self.member_named(package, name).filter(|_| name.is_exported())?;
             self.objects[import].used = true;
             Some(member)
         })
@@ -125,6 +125,9 @@ impl<'a> Checker<'a> {
         for import in self.packages[package].imports.clone() {
             let Some(imported) = self.imported_package(import) else { continue };
             let (name, file) = (self.objects[import].name, self.declaration(import).file);
+            if name == "." {
+                self.read_all_members(imported);
+            }
             let path = quote(self.types.package(imported).path.as_str().as_bytes());
             let (how, names) = match name == "." {
                 true => (

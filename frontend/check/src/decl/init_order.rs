@@ -26,7 +26,7 @@ impl Checker<'_> {
         if let Some(order) = &self.packages[package].variable_order {
             return order.clone();
         }
-        let mut nodes = self.packages[package].members.clone();
+        let mut nodes = self.members(package);
         nodes.retain(|&member| matches!(self.objects[member].kind, ObjectKind::Global));
         let variables = nodes.len();
         let edges = self.reference_graph(&mut nodes);

@@ -5,21 +5,29 @@
 
 use std::collections::BTreeSet;
 
-use goesc_syntax::ast::{Directive, Expr, ExprKind, UnaryOp};
+use goesc_syntax::ast::{Expr, ExprKind, UnaryOp};
 use goesc_syntax::{Span, Symbol};
 use hashbrown::HashSet;
 
 use crate::{Checked, Checker, Initializer, Mode, ObjectId, ObjectKind, Origin, PackageId, TypeKind};
 
 impl<'a> Checker<'a> {
-    pub(super) fn collect_links(&mut self, package: PackageId, directives: &'a [Directive<'a>]) {
-        for link in directives.iter().filter(|directive| directive.name == "go:linkname") {
-            if let [local, symbol] = link.arguments.split_whitespace().collect::<Vec<_>>()[..]
-                && let Some(&object) = self.packages[package].scope.get(&Symbol::new(local))
-            {
+    /// Each link is a local name and a symbol.
+    pub(super) fn collect_links(&mut self, package: PackageId, links: impl IntoIterator<Item = (&'a str, &'a str)>) {
+        for (local, symbol) in links {
+            if let Some(object) = self.member_named(package, Symbol::new(local)) {
                 self.links.insert(object, symbol);
             }
         }
+    }
+
+    /// Whether code outside the standard library gives a body to a function that the library names.
+    pub fn supplies_library_functions(&self) -> bool {
+        self.links.iter().any(|(&object, symbol)| {
+            self.declaration(object).has_body()
+                && !self.origin_of(object).is_standard()
+                && !self.loader.owners(symbol).is_empty()
+        })
     }
 
     /// The function that supplies the body of a bodyless one, if the program has it with the same type.
@@ -75,16 +83,24 @@ impl<'a> Checker<'a> {
     /// The initialisers of shared variables that Go's linker would lay out as data. They must run before any other,
     /// since a package that doesn't import the one that has the value may start first.
     pub fn linked_data(&mut self) -> Checked<Vec<Initializer<'a>>> {
-        let is_variable = |object: &ObjectId| matches!(self.objects[*object].kind, ObjectKind::Global);
-        let links = self.links.iter().filter(|(own, _)| is_variable(own));
-        let shared = links.flat_map(|(&own, symbol)| self.named(symbol).into_iter().chain([own]));
-        let shared: BTreeSet<_> =
-            shared.filter(|object| is_variable(object) && !self.origin_of(*object).is_initialised_lazily()).collect();
+        let is_variable = |checker: &Self, object| matches!(checker.objects[object].kind, ObjectKind::Global);
+        let mut shared = BTreeSet::new();
+        for (own, symbol) in self.links.clone() {
+            if is_variable(self, own) {
+                shared.extend(self.find_named(symbol).into_iter().chain([own]));
+            }
+        }
+        shared.retain(|&object| is_variable(self, object) && !self.origin_of(object).is_initialised_lazily());
         let mut data = Vec::new();
         for object in shared {
             data.extend(self.initializer(object)?.filter(|initializer| self.is_data(initializer.value)));
         }
         Ok(data)
+    }
+
+    /// Whether any of that is this package's, and so no part of the package's own initialiser.
+    pub fn has_linked_data(&mut self, package: PackageId) -> Checked<bool> {
+        Ok(self.linked_data()?.iter().any(|data| self.objects[data.targets[0]].package == Some(package)))
     }
 
     /// Whether a value is known without running anything.
@@ -156,11 +172,19 @@ impl<'a> Checker<'a> {
                 None => return vec![object],
             },
         };
+        let named = self.find_named(symbol);
         let linked = self.links.iter().filter(|(_, other)| **other == symbol).map(|(&object, _)| object);
-        self.named(symbol).into_iter().chain(linked).collect()
+        named.into_iter().chain(linked).collect()
     }
 
     /// The member whose own symbol this is, unless a directive has given it another.
+    fn find_named(&mut self, symbol: &str) -> Option<ObjectId> {
+        let (package, name) = self.place_of(symbol)?;
+        self.member_named(package, name)?;
+        self.named(symbol)
+    }
+
+    /// The same, among the members that have been read.
     fn named(&self, symbol: &str) -> Option<ObjectId> {
         let (package, name) = self.place_of(symbol)?;
         let object = *self.packages[package].scope.get(&name)?;

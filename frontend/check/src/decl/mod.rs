@@ -8,6 +8,7 @@ mod imports;
 mod init_order;
 mod interfaces;
 mod links;
+mod outlined;
 mod resolve;
 mod type_expr;
 
@@ -29,15 +30,21 @@ pub(crate) struct Package<'a> {
     pub importing: bool,
     /// Whether it had errors, which its importers need not hear more of.
     pub broken: bool,
+    /// A library's files.
+    pub files: Vec<FileId>,
+    /// While there is any, the scope and the lists below have only what has been read.
+    pub unread: Option<outlined::Unread>,
     pub scope: HashMap<Symbol, ObjectId>,
     /// All that it declares at the top level, methods included, in source order.
     pub members: Vec<ObjectId>,
+    /// The number for the next member that is collected.
+    pub next_member: u32,
     pub init_functions: Vec<ObjectId>,
     pub imports: Vec<ObjectId>,
     pub trees: Vec<&'a File<'a>>,
     pub variable_order: Option<Vec<ObjectId>>,
     pub local_types: u32,
-    pub digest: Option<&'static Digest>,
+    pub digest: Option<Digest<'static>>,
 }
 
 pub(crate) struct FileScope {
@@ -64,6 +71,8 @@ pub(crate) struct Declaration<'a> {
     pub source: Source<'a>,
     pub directives: &'a [Directive<'a>],
     pub is_local: bool,
+    /// For a member of a package, how many names the source declares before it.
+    pub number: u32,
     /// Whether it is in a cycle that has been reported.
     pub is_cyclic: bool,
     /// Of finding the object's type, and a constant's value.
@@ -76,6 +85,13 @@ pub(crate) struct Declaration<'a> {
     pub methods: Vec<ObjectId>,
     /// A function body that is still to be parsed.
     pub unparsed_body: Option<Span>,
+}
+
+impl Declaration<'_> {
+    /// Whether it is a function with a body, parsed or not.
+    pub fn has_body(&self) -> bool {
+        if let Source::Func(func) = &self.source { func.has_body } else { self.unparsed_body.is_some() }
+    }
 }
 
 #[derive(Clone)]
@@ -132,6 +148,7 @@ impl<'a> Checker<'a> {
             source,
             directives: &[],
             is_local: self.context.function.is_some(),
+            number: 0,
             is_cyclic: false,
             header: Progress::Waiting,
             contents: Progress::Waiting,

@@ -89,7 +89,7 @@ impl<'a> Checker<'a> {
     pub(crate) fn imported_object(&mut self, expr: &Expr, import: ObjectId, name: Ident) -> Option<ObjectId> {
         self.objects[import].used = true;
         let package = self.imported_package(import)?;
-        let Some(&object) = self.packages[package].scope.get(&name.name) else {
+        let Some(object) = self.member_named(package, name.name) else {
             if !self.packages[package].broken {
                 self.undefined_member(name.span(), self.objects[import].name, package, name.name);
             }

@@ -16,6 +16,7 @@ impl Checker<'_> {
         if qualifies && let Some(path) = self.loader.suggest_import(ident.name.as_str()) {
             return self.report(error.with_help(format!("add import \"{path}\"")));
         }
+        self.read_all_members(self.context.package);
         let locals = self.visible_locals().map(|object| self.objects[object].name);
         let scopes = [
             &self.packages[self.context.package].scope,
@@ -30,6 +31,7 @@ impl Checker<'_> {
         if let Some(message) = self.loader.explain_missing_member(self.types.package(package).path, name) {
             return self.error(span, message);
         }
+        self.read_all_members(package);
         let guess = self.closest(name, self.packages[package].scope.keys().copied().filter(|name| name.is_exported()));
         let message = format!("undefined: {qualifier}.{name}");
         self.report(match guess {

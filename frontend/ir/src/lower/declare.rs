@@ -3,7 +3,7 @@
 use goesc_check::{ObjectId, PackageId, Substitution, TypeId, TypeKind, TypeList};
 use goesc_syntax::{Pos, Symbol, ast};
 
-use super::{Key, Lowerer, Recipe};
+use super::{Key, LastingGlobal, Lowerer, Recipe};
 use crate::{Atomicity, Body, Func, FuncId, FuncKind, Global, GlobalId, Traits, VarId};
 
 /// The directives under which Go never inlines a function.
@@ -69,8 +69,7 @@ impl<'a> Lowerer<'a> {
         if source.has_body {
             self.recipes.insert(func, Recipe::Declared(object));
         }
-        self.funcs.insert(key, func);
-        func
+        self.remember(key, func)
     }
 
     /// The traits of a function whose code is in `package`. Its `name` starts with the path of `named_in`, which is
@@ -160,6 +159,8 @@ impl<'a> Lowerer<'a> {
             lazy_initializer,
         });
         self.globals.insert(object, global);
+        let name = self.checker.lasting_member(object).map(|member| LastingGlobal { member, is_first_value: false });
+        self.lasting_globals.extend(name.map(|name| (global, name)));
         global
     }
 }

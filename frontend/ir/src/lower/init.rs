@@ -6,7 +6,7 @@ use goesc_check::{Checked, Initializer, ObjectId, PackageId};
 use goesc_syntax::{Diagnostic, Span, Symbol};
 use hashbrown::HashMap;
 
-use super::{Builder, Key, Lowerer, Recipe};
+use super::{Builder, Key, LastingGlobal, Lowerer, Recipe};
 use crate::{Expr, ExprKind, Func, FuncId, FuncKind, Global, Stmt};
 
 /// A package with work to do before `main`, its own or that of what it imports.
@@ -17,22 +17,29 @@ struct Task {
     waits_for: usize,
 }
 
+/// May give what [`Lowerer::starters`] would, without reading the package's source.
+pub type KnownStarters<'k, 'a> = dyn FnMut(&mut Lowerer<'a>, PackageId) -> Checked<Option<Vec<FuncId>>> + 'k;
+
 impl<'a> Lowerer<'a> {
     /// What a program runs, in order: each package's initialiser and `init` functions, then `main.main`.
     pub fn entry(&mut self, main: PackageId) -> Checked<Vec<FuncId>> {
-        let mut funcs = self.startup(main)?;
+        self.entry_knowing(main, &mut |_, _| Ok(None))
+    }
+
+    pub fn entry_knowing(&mut self, main: PackageId, known: &mut KnownStarters<'_, 'a>) -> Checked<Vec<FuncId>> {
+        let mut funcs = self.startup(main, known)?;
         let missing = || vec![Diagnostic::new(Span::NONE, "function main is undeclared in the main package")];
         funcs.push(self.member_func(main, "main")?.ok_or_else(missing)?);
         Ok(funcs)
     }
 
     /// What initialises a package and all that it imports. Of those that are ready, the first by path goes next.
-    fn startup(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+    fn startup(&mut self, package: PackageId, known: &mut KnownStarters<'_, 'a>) -> Checked<Vec<FuncId>> {
         self.checker.load_all_imports();
         let mut funcs: Vec<_> =
             self.checker.linked_data()?.into_iter().map(|step| self.lone_initializer(step)).collect();
         let mut tasks = HashMap::new();
-        self.plan(self.checker.types.package(package).path, &mut tasks)?;
+        self.plan(self.checker.types.package(package).path, &mut tasks, known)?;
         let is_ready = |task: &Option<Task>| task.as_ref().is_some_and(|task| task.waits_for == 0);
         let mut ready: BTreeSet<_> = tasks.iter().filter(|(_, task)| is_ready(task)).map(|(&path, _)| path).collect();
         while let Some(path) = ready.pop_first() {
@@ -49,27 +56,37 @@ impl<'a> Lowerer<'a> {
         Ok(funcs)
     }
 
-    fn plan(&mut self, path: Symbol, tasks: &mut HashMap<Symbol, Option<Task>>) -> Checked<()> {
+    fn plan(
+        &mut self,
+        path: Symbol,
+        tasks: &mut HashMap<Symbol, Option<Task>>,
+        known: &mut KnownStarters<'_, 'a>,
+    ) -> Checked<()> {
         // The place is taken at once, since a built-in package may import one of Go's that imports it.
         if tasks.try_insert(path, None).is_err() {
             return Ok(());
         }
         let (startup, mut task) = (self.checker.startup(path)?, Task::default());
         for import in startup.imports {
-            self.plan(import, tasks)?;
+            self.plan(import, tasks, known)?;
             if let Some(Some(imported)) = tasks.get_mut(&import) {
                 imported.importers.push(path);
                 task.waits_for += 1;
             }
         }
         if startup.has_eager_work {
-            let package = self.checker.import(path.as_str())?;
-            task.funcs.extend(self.package_initializer(package)?);
-            task.funcs.extend(self.init_functions(package)?);
+            let package = self.checker.import_path(path)?;
+            task.funcs = known(self, package)?.map_or_else(|| self.starters(package), Ok)?;
         }
         // A package that is initialised lazily runs nothing now, but its importers wait for its turn as they do in Go.
         tasks.insert(path, (startup.takes_a_turn || task.waits_for > 0 || !task.funcs.is_empty()).then_some(task));
         Ok(())
+    }
+
+    /// A package's initialiser, if it needs one, and its `init` functions.
+    pub fn starters(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        let initializer = self.package_initializer(package)?;
+        Ok(initializer.into_iter().chain(self.init_functions(package)?).collect())
     }
 
     /// A package's `init` functions, which get their numbers here.
@@ -111,8 +128,7 @@ impl<'a> Lowerer<'a> {
         let traits = self.traits(package, Some(package), &name);
         let func = self.ir.funcs.push(Func::new(name, package, pos, FuncKind::Initializer, traits));
         self.recipes.insert(func, Recipe::Initialize(steps));
-        self.funcs.insert(key, func);
-        func
+        self.remember(key, func)
     }
 }
 
@@ -141,11 +157,14 @@ impl Builder<'_, '_> {
             return None;
         }
         let global = self.lowerer.global(object);
-        let Lowerer { first_values, ir, .. } = &mut *self.lowerer;
+        let Lowerer { first_values, lasting_globals, ir, .. } = &mut *self.lowerer;
         // Only a variable that is itself initialised late has the copy.
         ir.globals[global].lazy_initializer?;
         let copy = || ir.globals.push(Global { name: ir.globals[global].name.clone(), ..ir.globals[global] });
-        Some(ExprKind::Global(*first_values.entry(global).or_insert_with(copy)))
+        let copy = *first_values.entry(global).or_insert_with(copy);
+        let name = lasting_globals.get(&global).map(|&name| LastingGlobal { is_first_value: true, ..name });
+        lasting_globals.extend(name.map(|name| (copy, name)));
+        Some(ExprKind::Global(copy))
     }
 
     fn initialized(&mut self, global: ObjectId) -> Expr {

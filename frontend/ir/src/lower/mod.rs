@@ -18,6 +18,7 @@ mod declare;
 mod expr;
 mod init;
 mod instances;
+mod lasting;
 mod loops;
 mod range_func;
 mod stmt;
@@ -34,6 +35,8 @@ use hashbrown::HashMap;
 
 use crate::{Body, FuncId, GlobalId, Ir, MethodName};
 use builder::Builder;
+pub use init::KnownStarters;
+pub use lasting::{LastingFunc, LastingGlobal};
 
 /// Sixty generic functions that each call the next with two types would need more instances than any memory holds.
 const MAX_INSTANCES: usize = 100_000;
@@ -44,7 +47,11 @@ pub struct Lowerer<'a> {
     /// How to make each body that is pending.
     recipes: HashMap<FuncId, Recipe<'a>>,
     funcs: HashMap<Key, FuncId>,
+    /// The key that each function was made for.
+    keys: HashMap<FuncId, Key>,
+    closures: lasting::Closures,
     globals: HashMap<ObjectId, GlobalId>,
+    lasting_globals: HashMap<GlobalId, LastingGlobal>,
     /// Whether only generic code has asked for an instance, with type arguments derived from its own.
     derived: HashMap<FuncId, bool>,
     /// The long string constants, by the address of the checker's text, which is kept so that no other gets that address.
@@ -57,7 +64,7 @@ pub struct Lowerer<'a> {
 }
 
 /// What makes a function the same as one that exists.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
     Declared(ObjectId, Option<TypeList>),
     MethodExpression(TypeId, Name),
@@ -80,7 +87,28 @@ enum Recipe<'a> {
 impl<'a> Lowerer<'a> {
     pub fn new(checker: Checker<'a>) -> Self {
         let (ir, recipes, funcs, globals, derived, long_strings, first_values, errors) = Default::default();
-        Self { checker, ir, recipes, funcs, globals, derived, long_strings, first_values, errors, instances: 0 }
+        let (keys, closures, lasting_globals) = Default::default();
+        Self {
+            checker,
+            ir,
+            recipes,
+            funcs,
+            keys,
+            closures,
+            globals,
+            lasting_globals,
+            derived,
+            long_strings,
+            first_values,
+            errors,
+            instances: 0,
+        }
+    }
+
+    fn remember(&mut self, key: Key, func: FuncId) -> FuncId {
+        self.keys.entry(func).or_insert_with(|| key.clone());
+        self.funcs.insert(key, func);
+        func
     }
 
     /// Gives a pending function its body, and makes the closures in it. After an error it is still pending.
@@ -115,6 +143,33 @@ impl<'a> Lowerer<'a> {
         for object in self.checker.functions(package) {
             if self.checker.func(object).type_params.is_empty() && !self.checker.object(object).name.is_blank() {
                 funcs.push(self.declared(object, None));
+            }
+        }
+        Ok(funcs)
+    }
+
+    /// All of a library that code elsewhere may call and that isn't generic: its functions, the initialisers that wait for
+    /// a use, and the methods of its types as interfaces call them.
+    pub fn library_funcs(&mut self, package: PackageId) -> Checked<Vec<FuncId>> {
+        let mut funcs = Vec::new();
+        for member in self.checker.members(package) {
+            if self.checker.object(member).name.is_blank() || self.checker.is_generic(member)? {
+                continue;
+            }
+            match self.checker.object(member).kind {
+                ObjectKind::Func => funcs.push(self.declared(member, None)),
+                ObjectKind::Global => {
+                    let global = self.global(member);
+                    funcs.extend(self.ir.globals[global].lazy_initializer);
+                }
+                ObjectKind::Type => {
+                    let pointer = self.checker.types.pointer(self.checker.object(member).ty);
+                    for ty in [self.checker.object(member).ty, pointer] {
+                        let methods = self.checker.method_set(ty);
+                        funcs.extend(methods.iter().filter_map(|method| self.method(ty, method.name.into())));
+                    }
+                }
+                _ => {}
             }
         }
         Ok(funcs)

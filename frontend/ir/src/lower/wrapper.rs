@@ -20,8 +20,7 @@ impl Lowerer<'_> {
             }
             _ => self.wrapper(self.method_name(ty, name.name), ty, true, method),
         };
-        self.funcs.insert(key, func);
-        Some(func)
+        Some(self.remember(key, func))
     }
 
     /// The code of the method values whose receiver is a `ty`, which has the method itself.
@@ -35,8 +34,7 @@ impl Lowerer<'_> {
         let receiver = self.ir.new_var(Symbol::new(".this"), ty, Pos::NONE, func);
         self.ir.vars[receiver].captured_by_value = true;
         self.ir.funcs[func].captures.push(receiver);
-        self.funcs.insert(key, func);
-        func
+        self.remember(key, func)
     }
 
     /// Forwards to a method of `ty`. The receiver is its first parameter if it `has_receiver`, and else its capture.

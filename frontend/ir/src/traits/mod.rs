@@ -67,7 +67,7 @@ pub struct Traits {
 }
 
 /// Whether another goroutine may run in the midst of a function. The built-in packages build their locks on this.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Atomicity {
     /// None may: it is marked `//go:nosplit` in a built-in package.
     Atomic,

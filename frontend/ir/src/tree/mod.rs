@@ -98,7 +98,7 @@ pub struct Func {
     pub body: Body,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum FuncKind {
     Declared,
     Literal,

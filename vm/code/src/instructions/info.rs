@@ -105,7 +105,7 @@ impl Effect {
 /// Picks a variant of a handler. For an instruction with a list, it is one more than the length for which the handler
 /// is unrolled. For any other, it says which input comes from an accumulator and which is a constant, each counted
 /// from 1 among the inputs that can. Zero is the plain variant.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Mode(pub u8);
 
 impl Mode {

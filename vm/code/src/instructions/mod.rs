@@ -53,7 +53,7 @@ macro_rules! define_instructions {
         $(#[$doc:meta])+
         $effect:ident $name:ident($($input:ident: $kind:ty),*) $(-> $output:ty)? $(= $meaning:expr)?;
     )*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Op { $($(#[$doc])+ $name),* }
 
         /// A type for each instruction, so that handlers can be generic over them.

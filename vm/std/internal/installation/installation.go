@@ -1,4 +1,4 @@
 // Package installation says where the user's Go is. If there is one, the loader rewrites this file.
 package installation
 
-const Root, Version = "", "go1.26"
+var Root, Version = "", "go1.26"

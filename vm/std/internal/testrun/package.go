@@ -1,4 +1,4 @@
 package testrun
 
-// Package is the import path under test. goesc test supplies its own text for this file.
-const Package = ""
+// Package is the import path under test. The loader rewrites this file.
+var Package = ""

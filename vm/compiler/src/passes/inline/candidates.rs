@@ -2,7 +2,7 @@
 
 use goesc_analysis::Program;
 use goesc_check::{Checked, TypeId};
-use goesc_ir::{Body, Builtin, Expr, ExprKind, FuncId, Placement, SiteId, Stmt, VarId, Visit};
+use goesc_ir::{Body, Builtin, Expr, ExprKind, Func, FuncId, FuncKind, Placement, SiteId, Stmt, VarId, Visit};
 use goesc_syntax::IdVec;
 
 use super::LARGEST_IN_LOOP;
@@ -25,15 +25,21 @@ impl Candidates {
         if func.no_inline || matches!(func.body, Body::External) || program.region_plan(id).is_some() {
             return Ok(None);
         }
-        // Reading a library's body takes time, so that is done only where Go's is known to be small.
-        if program.is_user_code(id) || func.traits.is_small_in_go || func.traits.is_external_in_go {
-            program.prepare(id)?;
-        }
-        if !program.is_prepared(id) {
-            return Ok(None);
-        }
+        program.prepare(id)?;
         let size = measure(program, id).filter(|body| !(poisons_frames && body.has_objects)).map(|body| body.size);
         Ok(*self.0.entry(id).insert(size))
+    }
+}
+
+/// Reading a library's body takes time, so only some callees are measured. Which ones must not depend on what has been
+/// read so far, since that differs with the code that the index supplies, and inlining shows in the schedule.
+pub fn is_worth_measuring(program: &Program, caller: FuncId, callee: FuncId) -> bool {
+    let is_indexed = |func: &Func| func.traits.is_standard && !func.traits.is_embedded && !func.instance;
+    let func = &program.ir().funcs[callee];
+    match func.kind {
+        _ if program.is_user_code(callee) || func.traits.is_small_in_go || func.traits.is_external_in_go => true,
+        FuncKind::Declared if is_indexed(func) => is_indexed(&program.ir().funcs[caller]),
+        _ => program.is_read_for_callers(callee),
     }
 }
 
