@@ -43,11 +43,11 @@ pub struct Description<'s> {
     pub name: &'s str,
     pub package: usize,
     pub pos: Pos,
-    pub end: Pos,
     pub kind: FuncKind,
     pub params: usize,
     pub results: usize,
-    pub has_defer: bool,
+    /// The closing brace, and whether it has a `defer`. They matter only for a function that is in a frame.
+    pub body: Option<(Pos, bool)>,
     pub atomicity: Atomicity,
     pub never_returns: bool,
     pub is_panic: bool,

@@ -83,10 +83,8 @@ impl StoredCode {
             *self.known.entry(id) = Known::StandIn(stored.lasting_name);
             id
         });
-        // These take the body, which may not have been read when a caller was stored.
-        let func = &mut ir.funcs[id];
-        if stored.end != stored.pos {
-            (func.end, func.has_defer) = (ids.pos(stored.end), stored.has_defer);
+        if let Some((end, has_defer)) = stored.body {
+            (ir.funcs[id].end, ir.funcs[id].has_defer) = (ids.pos(end), has_defer);
         }
         id
     }

@@ -88,11 +88,11 @@ impl<'w, 'a> Writer<'w, 'a> {
     }
 
     fn function(&mut self, func: FuncId, mut bytecode: Bytecode) -> Option<StoredEntry> {
-        let (own, mut is_whole) = (self.func(func)?, true);
+        let (own, mut is_whole) = (self.running_func(func)?, true);
         format::for_each_id(&mut bytecode, |id| {
             is_whole &= match id {
                 IdIn::Static(id) => self.wanted(*id).map(|number| *id = number),
-                IdIn::Func(func) => self.func(*func).map(|number| *func = number),
+                IdIn::Func(func) => self.running_func(*func).map(|number| *func = number),
                 IdIn::Pos(pos) => self.place(*pos).map(|number| *pos = number),
             }
             .is_some()
@@ -135,7 +135,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             return Some(number);
         }
         let lasting_name = self.arena.alloc_slice_copy(&encode(&self.lowerer.lasting_func(id)?));
-        let Func { ref name, package, pos, end, kind, traits, ref params, ref results, has_defer, .. } =
+        let Func { ref name, package, pos, kind, traits, ref params, ref results, .. } =
             self.lowerer.ir.funcs[id];
         let description = Description {
             lasting_name,
@@ -144,9 +144,8 @@ impl<'w, 'a> Writer<'w, 'a> {
             results: results.len(),
             package: self.package(package)?,
             pos: self.place(pos)?,
-            end: self.place(end)?,
             kind,
-            has_defer,
+            body: None,
             atomicity: traits.atomicity,
             never_returns: traits.never_returns,
             is_panic: traits.is_panic,
@@ -156,6 +155,13 @@ impl<'w, 'a> Writer<'w, 'a> {
             is_embedded: traits.is_embedded,
         };
         Some(*self.func_numbers.entry(id).or_insert(self.mentions.funcs.push(description)))
+    }
+
+    /// The function itself, or one that is inlined in it.
+    fn running_func(&mut self, id: FuncId) -> Option<FuncId> {
+        let (number, &Func { end, has_defer, .. }) = (self.func(id)?, &self.lowerer.ir.funcs[id]);
+        self.mentions.funcs[number].body = Some((self.place(end)?, has_defer));
+        Some(number)
     }
 
     fn callee(&mut self, source: Source) -> Option<FuncId> {
