@@ -35,6 +35,8 @@ pub enum Selector {
 pub enum Static {
     /// A type's descriptor.
     Type(Type),
+    /// The front end's number for a type, which is another in each run.
+    TypeId(TypeId),
     /// The layout of the map with this descriptor.
     MapType(Type),
     /// What a call instruction names, and what a closure starts with.

@@ -143,7 +143,9 @@ impl Printer<'_, '_> {
             Static::FuncValue(source) => format!("&{}", name_of(self.program, source)),
             Static::Native { func, .. } => name_of(self.program, Source::Go(func)),
             Static::Selector(Selector::Method(method)) => method.name.to_string(),
-            Static::Selector(Selector::Interface(ty)) => self.program.types().display(ty, TypeStyle::Reflect),
+            Static::TypeId(ty) | Static::Selector(Selector::Interface(ty)) => {
+                self.program.types().display(ty, TypeStyle::Reflect)
+            }
             Static::Global(global, _) => format!("&{}", self.program.ir().globals[global].name),
             Static::Room { element, count, .. } => format!("&[{count}]{}", self.type_name(element)),
             Static::Counter { .. } => "&counter".to_owned(),

@@ -85,6 +85,7 @@ impl Linker<'_, '_> {
         let image = &mut *self.image;
         Ok(match *wanted {
             Static::Type(ty) => ptr::from_ref(ty) as u64,
+            Static::TypeId(ty) => ty.0.into(),
             Static::MapType(ty) => ptr::from_ref(MapType::of(ty)) as u64,
             Static::Function(source) => ptr::from_ref(image.function(source)) as u64,
             Static::FuncValue(source) => image.func_value(source) as u64,

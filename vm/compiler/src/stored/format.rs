@@ -63,6 +63,7 @@ pub enum StoredStatic<'s> {
     Type(LastingType),
     /// A descriptor that stands for no Go type.
     Layout(Layout),
+    TypeId(LastingType),
     MapType(LastingType),
     Function(FuncId),
     FuncValue(FuncId),

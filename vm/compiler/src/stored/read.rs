@@ -102,6 +102,7 @@ impl StoredCode {
         let wanted = match *stored {
             StoredStatic::Type(ref ty) => Static::Type(descriptor(ty)?),
             StoredStatic::Layout(ref layout) => Static::Type(self.descriptor(layout)),
+            StoredStatic::TypeId(ref ty) => Static::TypeId(checker.find_type(ty)?),
             StoredStatic::MapType(ref ty) => Static::MapType(descriptor(ty)?),
             StoredStatic::Function(func) => Static::Function(Source::Go(ids.funcs[func])),
             StoredStatic::FuncValue(func) => Static::FuncValue(Source::Go(ids.funcs[func])),

@@ -135,8 +135,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             return Some(number);
         }
         let lasting_name = self.arena.alloc_slice_copy(&encode(&self.lowerer.lasting_func(id)?));
-        let Func { ref name, package, pos, kind, traits, ref params, ref results, .. } =
-            self.lowerer.ir.funcs[id];
+        let Func { ref name, package, pos, kind, traits, ref params, ref results, .. } = self.lowerer.ir.funcs[id];
         let description = Description {
             lasting_name,
             name: self.arena.alloc_str(name),
@@ -178,6 +177,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let stored = match self.compiler.statics[id] {
             Static::Type(ty) if ty.id == TypeDesc::NO_ID => StoredStatic::Layout(Layout::of(ty)),
             Static::Type(ty) => StoredStatic::Type(checker.lasting_type(TypeId(ty.id))?),
+            Static::TypeId(ty) => StoredStatic::TypeId(checker.lasting_type(ty)?),
             Static::MapType(ty) => StoredStatic::MapType(checker.lasting_type(TypeId(ty.id))?),
             Static::Function(source) => StoredStatic::Function(self.callee(source)?),
             Static::FuncValue(source) => StoredStatic::FuncValue(self.callee(source)?),

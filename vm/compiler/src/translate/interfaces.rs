@@ -115,7 +115,8 @@ impl Translator<'_, '_> {
         self.require_type(interface[0], ty, failed);
         self.builder.jump(passed);
         self.builder.start(failed);
-        self.builder.run(Op::AssertionFailed, &[interface[0], u64::from(operand.ty.0).into(), u64::from(ty.0).into()]);
+        let [from, wanted] = [operand.ty, ty].map(|ty| self.static_arg(Static::TypeId(ty)));
+        self.builder.run(Op::AssertionFailed, &[interface[0], from, wanted]);
         self.builder.unreachable();
         self.builder.start(passed);
         self.unboxed(interface, ty)

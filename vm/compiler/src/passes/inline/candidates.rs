@@ -25,6 +25,9 @@ impl Candidates {
         if func.no_inline || matches!(func.body, Body::External) || program.region_plan(id).is_some() {
             return Ok(None);
         }
+        if !is_worth_measuring(program, id) {
+            return Ok(None);
+        }
         program.prepare(id)?;
         let size = measure(program, id).filter(|body| !(poisons_frames && body.has_objects)).map(|body| body.size);
         Ok(*self.0.entry(id).insert(size))
@@ -33,14 +36,11 @@ impl Candidates {
 
 /// Reading a library's body takes time, so only some callees are measured. Which ones must not depend on what has been
 /// read so far, since that differs with the code that the index supplies, and inlining shows in the schedule.
-pub fn is_worth_measuring(program: &Program, caller: FuncId, callee: FuncId) -> bool {
-    let is_indexed = |func: &Func| func.traits.is_standard && !func.traits.is_embedded && !func.instance;
-    let func = &program.ir().funcs[callee];
-    match func.kind {
-        _ if program.is_user_code(callee) || func.traits.is_small_in_go || func.traits.is_external_in_go => true,
-        FuncKind::Declared if is_indexed(func) => is_indexed(&program.ir().funcs[caller]),
-        _ => program.is_read_for_callers(callee),
-    }
+fn is_worth_measuring(program: &Program, id: FuncId) -> bool {
+    let Func { traits, kind, instance, .. } = program.ir().funcs[id];
+    // Whether its callers read it depends on there being an index.
+    let is_gos_own = traits.is_standard && !traits.is_embedded && !instance && kind == FuncKind::Declared;
+    traits.is_small_in_go || traits.is_external_in_go || !is_gos_own && program.is_read_for_callers(id)
 }
 
 /// Whether the function could be inlined if it had no regions.

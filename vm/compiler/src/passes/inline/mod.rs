@@ -29,7 +29,7 @@ const DEEPEST: usize = 2;
 pub fn inline_calls(graph: &mut Graph, compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<()> {
     let Source::Go(func) = source else { return Ok(()) };
     let largest_elsewhere = if may_be_hot(program, func) { LARGEST_ELSEWHERE } else { 0 };
-    Inliner { compiler, program, func, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)
+    Inliner { compiler, program, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)
 }
 
 /// The most calls of this function that can share a frame.
@@ -47,8 +47,6 @@ fn may_be_hot(program: &Program, id: FuncId) -> bool {
 struct Inliner<'i, 'a> {
     compiler: &'i mut Compiler,
     program: &'i mut Program<'a>,
-    /// The function that is being compiled.
-    func: FuncId,
     budget: usize,
 }
 
@@ -81,9 +79,6 @@ impl Inliner<'_, '_> {
             return Ok(None);
         };
         let Static::Function(Source::Go(callee)) = self.compiler.statics[id] else { return Ok(None) };
-        if !candidates::is_worth_measuring(self.program, self.func, callee) {
-            return Ok(None);
-        }
         let size = self.compiler.candidates.size(self.program, callee, self.compiler.options.poisons_frames)?;
         let Some(size) = size.filter(|&size| size <= largest) else { return Ok(None) };
         self.budget -= size;
