@@ -128,7 +128,7 @@ pub enum IdIn<'b> {
 /// field, so that a new one can't be overlooked.
 pub fn for_each_id(bytecode: &mut Bytecode, mut visit: impl FnMut(IdIn)) {
     let Bytecode { lines, offsets: _, metadata } = bytecode;
-    for Line { inst: Inst { op: _, args, outs: _, at }, mode: _, targets: _ } in lines {
+    for Line { inst: Inst { op: _, args, outs: _, at }, mode: _, targets: _, closes_loop: _ } in lines {
         visit(IdIn::Pos(&mut at.pos));
         for arg in args {
             match arg {
