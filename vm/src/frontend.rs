@@ -12,6 +12,7 @@ use goesc_compiler::{CompileError, Compiler, StoredCode};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
 use goesc_runtime::Type;
 use goesc_syntax::{SourceMap, Symbol};
+use hashbrown::HashMap;
 
 use crate::Options;
 
@@ -20,6 +21,8 @@ pub struct FrontEnd<'a> {
     compiler: Compiler,
     /// With it, a function may have two ids, and only the canonical one may leave this module.
     stored: Option<StoredCode>,
+    /// Whether one type is assignable to another, and whether convertible. `reflect` asks at every `Set` and `Call`.
+    relations: [HashMap<(TypeId, TypeId), bool>; 2],
 }
 
 /// The type that a descriptor was made for.
@@ -36,7 +39,7 @@ impl<'a> FrontEnd<'a> {
             collects_after_calls: options.is_strictest(),
         });
         let stored = StoredCode::for_run(&compiler, &mut program);
-        FrontEnd { program, compiler, stored }
+        FrontEnd { program, compiler, stored, relations: Default::default() }
     }
 
     pub fn into_program(self) -> Program<'a> {
@@ -168,11 +171,11 @@ impl FrontEnd<'_> {
     }
 
     pub fn is_assignable(&mut self, from: TypeId, to: TypeId) -> bool {
-        self.program.checker_mut().is_assignable(from, to)
+        *self.relations[0].entry((from, to)).or_insert_with(|| self.program.checker_mut().is_assignable(from, to))
     }
 
     pub fn is_convertible(&mut self, from: TypeId, to: TypeId) -> bool {
-        self.program.checker_mut().is_convertible(from, to)
+        *self.relations[1].entry((from, to)).or_insert_with(|| self.program.checker_mut().is_convertible(from, to))
     }
 
     /// The package that an unexported name with this path belongs to.
