@@ -74,7 +74,8 @@ impl<'a> Program<'a> {
         let mut checker = Checker::new(parser, loader, goesc_check::Options { compile_only: options.compile_only });
         let root = checker.check_package(root)?;
         let (order, facts, escapes, decisions, actual, messages, precise, site_texts) = Default::default();
-        let lowerer = Lowerer::new(checker);
+        let mut lowerer = Lowerer::new(checker);
+        lowerer.upholds_models = options.escape == EscapeMode::Precise;
         let inliner = Inliner::new(root, options.inlining, options.verbosity);
         Ok(Self {
             lowerer,

@@ -64,7 +64,10 @@ impl<'l, 'a> Builder<'l, 'a> {
     pub fn declared_body(mut self, object: ObjectId, block: &ast::Block) -> Vec<Stmt> {
         self.substitution = self.lowerer.substitution(object, self.frame().func);
         let decl = self.lowerer.checker.func(object).decl;
-        self.function_body(decl.receiver.as_slice(), &decl.signature, block)
+        let ending = self.defer_ending();
+        let mut body = self.function_body(decl.receiver.as_slice(), &decl.signature, block);
+        body.splice(..0, ending);
+        body
     }
 
     /// The body of the current function, whose signature is declared.

@@ -1,7 +1,7 @@
 //! Function literals, and the closures that carry the operands of `go`, `defer` and generic func values.
 
 use goesc_check::{Name, TypeId};
-use goesc_syntax::{Pos, ast};
+use goesc_syntax::{Pos, Symbol, ast};
 
 use super::builder::{Builder, Frame};
 use crate::*;
@@ -109,12 +109,30 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn defer(&mut self, call: &ast::Expr, pos: Pos, out: &mut Vec<Stmt>) {
-        let func = Box::new(self.postponed(call, "deferwrap", pos, out));
+        let func = self.postponed(call, "deferwrap", pos, out);
+        out.push(self.defer_value(func, pos));
+    }
+
+    /// The `defer` that [`Traits::ends_with`](crate::Traits::ends_with) asks of the current function, if any.
+    pub(super) fn defer_ending(&mut self) -> Option<Stmt> {
+        let Func { traits, params, pos, package, .. } = self.func();
+        let name = Name::new(Symbol::new(traits.ends_with.filter(|_| self.lowerer.upholds_models)?), *package);
+        let (receiver, pos) = (self.var(params[0], *pos), *pos);
+        // A package that is only analysed has no overlay, and so no such method.
+        let method = self.lowerer.method_expression(receiver.ty, name.into())?;
+        let ty = self.lowerer.checker.types.func(&[], &[], false);
+        self.open_closure(FuncKind::Wrapper, "deferwrap", pos);
+        let call = self.final_call(Callee::Static(method), vec![receiver], pos);
+        let func = self.close_closure(vec![call], ty).0;
+        Some(self.defer_value(func, pos))
+    }
+
+    fn defer_value(&mut self, func: Expr, pos: Pos) -> Stmt {
         let owner = self.source_frame().func;
         self.lowerer.ir.funcs[owner].has_defer = true;
         let frame = (owner != self.frame().func).then(|| Box::new(self.defer_frame(pos)));
         let site = self.site(SiteKind::Defer, func.ty, pos);
-        out.push(Stmt::new(StmtKind::Defer { func, frame, site }, pos));
+        Stmt::new(StmtKind::Defer { func: Box::new(func), frame, site }, pos)
     }
 
     /// Evaluates the operands of a call now, and returns a `func()` that makes the call.

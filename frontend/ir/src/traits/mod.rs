@@ -64,6 +64,8 @@ pub struct Traits {
     pub model: Option<&'static Model>,
     /// The group of allocating functions, below some modelled function, that it belongs to.
     pub maker: Option<Maker>,
+    /// A method of its receiver that makes a model true. In `precise` mode, a call of it is deferred.
+    pub ends_with: Option<&'static str>,
 }
 
 /// Whether another goroutine may run in the midst of a function. The built-in packages build their locks on this.
@@ -144,6 +146,7 @@ impl Traits {
             Fact::OnlyAppends => self.only_appends = true,
             Fact::OutdoesSummary => self.outdoes_summary = true,
             Fact::Modelled(model) => self.model = Some(model),
+            Fact::EndsWith(method) => self.ends_with = Some(method),
             Fact::Makes(maker) => self.maker = Some(*maker),
         }
     }

@@ -25,6 +25,7 @@ pub enum Fact {
     OutdoesSummary,
     Modelled(Model),
     Makes(Maker),
+    EndsWith(&'static str),
 }
 
 /// A fact, and the functions that it is true of, spelled as in a stack trace but without their package.
@@ -166,7 +167,8 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
 #[rustfmt::skip]
 pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
     ("fmt", &[
-        // The printer comes from a pool and holds the operand that it is at, but it drops that before it goes back.
+        // The printer comes from a pool and holds the operand that it is at, but it drops that however the call ends.
+        (EndsWith("dropOperand"), &["(*pp).doPrint", "(*pp).doPrintf", "(*pp).doPrintln"]),
         (model(&[Kept, Inert, Printed], None), &["(*pp).doPrintf"]),
         (Makes(PrintedString), &["Sprint", "Sprintf", "Sprintln"]),
         (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
@@ -229,13 +231,14 @@ pub(crate) fn is_header(path: &str, name: &str) -> bool {
     path == "reflect" && matches!(name, "SliceHeader" | "StringHeader")
 }
 
-/// The type that the collector takes a field to have. Go's `strings.Builder` hides its own address from escape analysis,
-/// so a copy of one may point into a frame that has ended, and that pointer must not be followed.
-pub fn traced_type(types: &Types, field: &Field) -> TypeId {
+/// Whether a field is a pointer to the struct that holds it. Go's `strings.Builder` hides that from escape analysis, so in
+/// a copy it may lead into a frame that has ended. Neither the collector nor `reflect` may follow it.
+pub fn is_own_address(types: &Types, field: &Field) -> bool {
     let is_in_strings = |package| types.package(package).path == "strings";
-    if field.name.symbol == "addr" && field.name.package.is_some_and(is_in_strings) {
-        TypeId::UINTPTR
-    } else {
-        field.ty
-    }
+    field.name.symbol == "addr" && field.name.package.is_some_and(is_in_strings) && field.ty != TypeId::UINTPTR
+}
+
+/// The type that the collector takes a field to have.
+pub fn traced_type(types: &Types, field: &Field) -> TypeId {
+    if is_own_address(types, field) { TypeId::UINTPTR } else { field.ty }
 }
