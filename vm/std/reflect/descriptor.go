@@ -41,6 +41,7 @@ type field struct {
 	offset        uintptr
 	index         [1]int
 	embedded      bool
+	isOwnAddress  bool // it points to its struct, or in a copy to the original, which may be gone
 }
 
 type method struct {

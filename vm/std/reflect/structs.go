@@ -27,6 +27,10 @@ func (v Value) Field(i int) Value {
 			flags |= private
 		}
 	}
+	if f.isOwnAddress && *(*uintptr)(unsafe.Add(v.ptr, f.offset)) != 0 {
+		// A copy passes for its original.
+		return Value{f.typ, v.ptr, flags &^ (indirect | addressable)}
+	}
 	if flags&indirect == 0 && f.typ.size == 0 {
 		// The struct is the one pointer in another of its fields.
 		return Value{f.typ, unsafe.Pointer(&zeroes), flags | indirect}

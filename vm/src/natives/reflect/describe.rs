@@ -6,6 +6,7 @@ use std::cell::OnceCell;
 
 use goesc_check::{ChanDir, Name, TypeId, TypeKind, TypeStyle, Types};
 use goesc_code::Source;
+use goesc_ir::traits::table::is_own_address;
 use goesc_natives::{Argument, Native, natives};
 use goesc_runtime::{Address, Items, Slice, Text, Type};
 
@@ -52,6 +53,7 @@ pub struct FieldDetails<'a> {
     pub offset: u64,
     index: usize,
     pub embedded: bool,
+    is_own_address: bool,
 }
 
 #[repr(C)]
@@ -129,6 +131,7 @@ fn describe_field(machine: &mut Machine, owner: TypeId, index: usize) -> FieldDe
     let (name, package_path) = qualified(types, field.name);
     let tag = field.tag.as_deref().map_or(Text::EMPTY, lasting_text);
     FieldDetails {
+        is_own_address: is_own_address(types, &field),
         name,
         package_path,
         tag,
