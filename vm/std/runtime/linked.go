@@ -61,6 +61,10 @@ func mallocgc(size uintptr, typ unsafe.Pointer, needsZero bool) unsafe.Pointer {
 	return unsafe.Pointer(unsafe.SliceData(make([]byte, size)))
 }
 
+var auxv = host.AuxiliaryVector()
+
+func getAuxv() []uintptr { return auxv }
+
 func procPin() int         { rt.Pin(); return 0 }
 func procUnpin()           { rt.Unpin() }
 func goyield()             { rt.Yield() }

@@ -4,12 +4,13 @@
 //! same symbol are one thing. It makes no difference which side has the directive, and which the body or the value.
 
 use std::collections::BTreeSet;
+use std::iter::zip;
 
 use goesc_syntax::ast::{Expr, ExprKind, UnaryOp};
 use goesc_syntax::{Span, Symbol};
 use hashbrown::HashSet;
 
-use crate::{Checked, Checker, Initializer, Mode, ObjectId, ObjectKind, Origin, PackageId, TypeKind};
+use crate::{Basic, Checked, Checker, Initializer, Mode, ObjectId, ObjectKind, Origin, PackageId, TypeId, TypeKind};
 
 impl<'a> Checker<'a> {
     /// Each link is a local name and a symbol.
@@ -30,7 +31,8 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// The function that supplies the body of a bodyless one, if the program has it with the same type.
+    /// The function that supplies the body of a bodyless one, if the program has it with the same type. Libraries
+    /// can't name the private types of a built-in package, so there it need only have the same shape.
     pub fn linked_func(&mut self, func: ObjectId) -> Option<ObjectId> {
         if self.func(func).has_body || self.origin_of(func).has_natives() {
             return None;
@@ -39,9 +41,24 @@ impl<'a> Checker<'a> {
             self.resolve(other);
             self.complete();
             matches!(self.objects[other].kind, ObjectKind::Func)
-                && self.objects[other].ty == self.objects[func].ty
+                && (self.objects[other].ty == self.objects[func].ty
+                    || self.origin_of(other).is_stand_in()
+                        && self.has_same_shape(self.objects[other].ty, self.objects[func].ty))
                 && (self.func(other).has_body || self.origin_of(other).has_natives())
         })
+    }
+
+    /// Whether two types differ only in their names, and in what their pointers lead to.
+    fn has_same_shape(&self, a: TypeId, b: TypeId) -> bool {
+        let all =
+            |a: &[TypeId], b: &[TypeId]| a.len() == b.len() && zip(a, b).all(|(&a, &b)| self.has_same_shape(a, b));
+        let fields = |ty| Vec::from_iter(self.types.fields(ty).iter().map(|field| field.ty));
+        let is_pointer = |kind: &TypeKind| matches!(kind, TypeKind::Pointer(_) | TypeKind::Basic(Basic::UnsafePointer));
+        match (self.types.underlying_kind(a), self.types.underlying_kind(b)) {
+            (TypeKind::Func(a), TypeKind::Func(b)) => all(&a.params, &b.params) && all(&a.results, &b.results),
+            (TypeKind::Struct(_), TypeKind::Struct(_)) => all(&fields(a), &fields(b)),
+            (a, b) => a == b || is_pointer(a) && is_pointer(b),
+        }
     }
 
     /// The symbol that a package variable is linked to, if that is private to Go's runtime and goesc has none like it.

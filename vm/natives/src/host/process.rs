@@ -13,6 +13,7 @@ use crate::{Env, Native, natives};
 pub fn find(name: &str) -> Option<Native<Env>> {
     natives!(name,
         "Environ" => environ,
+        "AuxiliaryVector" => auxiliary_vector,
         "Groups" => groups,
         "UnixNanos" => crate::time::unix_nanos,
         "Hostname" => |env: &mut Env| env.string(rustix::system::uname().nodename().to_bytes()),
@@ -35,6 +36,13 @@ fn environ() -> Items<'static, Text<'static>> {
         .into_iter()
         .map(|(key, value)| [key.as_bytes(), b"=", value.as_bytes()].concat());
     Items::leak(entries.map(|entry| Text::from(&*entry.leak())).collect())
+}
+
+/// It is empty where `/proc` can't be read, as Go's is on a system that has none.
+fn auxiliary_vector() -> Items<'static, usize> {
+    let bytes = std::fs::read("/proc/self/auxv").unwrap_or_default();
+    let words: Vec<_> = bytes.as_chunks().0.iter().copied().map(usize::from_ne_bytes).collect();
+    Items::leak(words.chunks(2).take_while(|pair| pair[0] != 0).flatten().copied().collect())
 }
 
 /// # Safety

@@ -106,6 +106,9 @@ func Groups() (ids []int, result int)
 // Environ returns the "key=value" strings that the process started with. They are not on the heap, and are read-only.
 func Environ() []string
 
+// AuxiliaryVector returns the tags and values that the kernel gave the process, in turns. It is read-only too.
+func AuxiliaryVector() []uintptr
+
 //go:noescape
 func Usage(who int, usage unsafe.Pointer) int
 
