@@ -105,9 +105,11 @@ impl Bytecode {
 
     /// The fuel that a call of the function burns. Without a loop, only a function that makes several calls can run for
     /// longer than its stack takes to fill. The others burn none, and so cost no test when machine code inlines them.
+    /// Nor does an initialiser that has waited for a use, which in another run may not have.
     pub fn toll(&self) -> u16 {
         let returns = |pair: &&[Line]| pair[0].inst.effect() == Effect::Calls && pair[1].inst.op != Op::Unreachable;
-        (self.lines.windows(2).filter(returns).count() > 1).into()
+        let is_initializer = || self.lines.iter().any(|line| line.inst.op == Op::BeginInitializer);
+        (self.lines.windows(2).filter(returns).count() > 1 && !is_initializer()).into()
     }
 }
 

@@ -134,8 +134,8 @@ work! {
     Return(values) = calls::return_all(cpu, values);
     ReturnAndPoison(frame, values) = calls::return_and_poison(cpu, frame, values);
     Finish() = Err(Stop::Finished)?;
-    BeginInitializer() = { cpu.machine.preparation.begin(); cpu.machine.ledger.initializers += 1 };
-    EndInitializer() = { cpu.machine.preparation.end(); cpu.machine.ledger.initializers -= 1 };
+    BeginInitializer() = cpu.machine.begin_initializer();
+    EndInitializer() = cpu.machine.end_initializer();
     FrameAddress() = cpu.fp.base() as u64;
     Defer(closure) = cpu.machine.scheduler.running_mut().push_defer(cpu.fp, closure as Address);
     DeferOuter(frame, closure) = goroutines::defer_outer(cpu, frame, closure);

@@ -8,6 +8,7 @@ mod chores;
 mod collector;
 mod crash;
 mod frame;
+mod initializers;
 mod ledger;
 mod preparation;
 mod program_counters;
@@ -34,6 +35,7 @@ use collector::Collector;
 use crash::Reporter;
 pub use frame::Frame;
 use frame::Frames;
+use initializers::Initializers;
 use ledger::Ledger;
 use preparation::Preparation;
 use program_counters::ProgramCounters;
@@ -143,6 +145,7 @@ pub struct Machine<'a> {
     pub reporter: Reporter,
     pub options: Options,
     progress: Progress,
+    initializers: Initializers,
 }
 
 /// How far the run has come.
@@ -150,6 +153,8 @@ pub struct Machine<'a> {
 struct Progress {
     /// What the main goroutine has yet to call: the initialisers, and then `main`.
     remaining: std::vec::IntoIter<FuncId>,
+    /// The last that it called is the standard library's.
+    is_in_library: bool,
     /// The func value of `runtime.raise`, once it has been needed.
     raiser: Option<Address>,
     ending: Option<Ending>,
@@ -181,6 +186,7 @@ impl<'a> Machine<'a> {
             reporter: Reporter::default(),
             options,
             progress: Progress::default(),
+            initializers: Initializers::default(),
         }
     }
 

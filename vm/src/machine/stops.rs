@@ -23,7 +23,12 @@ impl Machine<'_> {
     /// The next function for the main goroutine. After the last, the program ends.
     fn next_of_main(&mut self) -> Result<Address, Stop> {
         let func = self.progress.remaining.next().ok_or_else(|| self.end(Ending::Exited(0)))?;
-        self.ledger.initializers = self.front.ir().funcs[func].traits.is_standard.into();
+        let is_in_library = self.front.ir().funcs[func].traits.is_standard;
+        match (std::mem::replace(&mut self.progress.is_in_library, is_in_library), is_in_library) {
+            (false, true) => self.begin_initializer(),
+            (true, false) => self.end_initializer(),
+            _ => {}
+        }
         Ok(self.image.func_value(Source::Go(func)))
     }
 

@@ -49,6 +49,16 @@ impl Turn {
         fuel
     }
 
+    /// How much of the turn is gone, if so much of the round is `left`.
+    pub fn burnt(&self, left: isize) -> isize {
+        self.spent - left
+    }
+
+    /// Forgets what has been burnt since then. The round must be ended too.
+    pub fn go_back_to(&mut self, burnt: isize) {
+        self.spent = burnt;
+    }
+
     pub fn is_overlong(&self, now: i64) -> bool {
         now - self.started > LONGEST_TURN
     }
