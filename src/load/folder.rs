@@ -1,5 +1,6 @@
 //! Reads the files of one package from disk.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -68,8 +69,10 @@ pub struct Folder {
     pub external_tests: Vec<GoFile>,
     /// Whether constraints left out any Go file.
     pub has_excluded: bool,
-    /// Whether any was left out for importing "C".
-    pub has_cgo: bool,
+    /// Those that were left out for importing "C".
+    pub cgo_files: Vec<GoFile>,
+    /// Those that the constraints mention, in the files that were read.
+    pub tags: BTreeSet<String>,
     pub has_assembly: bool,
     /// Whether any of that defines a function.
     pub defines_assembly: bool,
@@ -88,6 +91,7 @@ impl Folder {
                 continue;
             };
             let header = FileHeader::read(&file.bytes);
+            found.tags.extend(header.tags().map(str::to_owned));
             if !tags.allow(&header).map_err(|problem| format!("{}: {problem}", file.path.display()))? {
                 found.has_excluded |= name.ends_with(".go");
             } else if file.is_assembly() {
@@ -96,7 +100,7 @@ impl Folder {
             } else if header.package == "documentation" {
                 found.has_excluded = true;
             } else if !name.ends_with("_test.go") && file.imports_c() {
-                found.has_cgo = true;
+                found.cgo_files.push(file);
             } else {
                 found.add(file);
             }

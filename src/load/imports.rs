@@ -1,5 +1,6 @@
 //! Serves the checker's imports, and remembers who asked for what, so that an error can show the chain.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use goesc_check::{Digest, GoVersion, LATEST_VERSION, Loader, Origin, PackageSource, Startup, quote};
@@ -56,6 +57,8 @@ pub struct Imports<'a> {
     digests: HashMap<Symbol, Digest<'static>>,
     outlines: HashMap<Symbol, Outline<'static>>,
     generated: Vec<FileId>,
+    /// The answers so far, each of which takes reading a folder.
+    with_assembly: RefCell<HashMap<Symbol, bool>>,
     /// The import path of the package whose tests run, if any.
     pub tested_path: String,
     root: Option<Symbol>,
@@ -65,7 +68,7 @@ pub struct Imports<'a> {
 impl<'a> Imports<'a> {
     pub fn new(finder: &'a PackageFinder, sources: &'a SourceMap) -> Self {
         let (on_disk, first_importers, supplied, own_files, overlays, digests) = Default::default();
-        let (outlines, generated, tested_path) = Default::default();
+        let (outlines, generated, with_assembly, tested_path) = Default::default();
         Self {
             finder,
             sources,
@@ -78,6 +81,7 @@ impl<'a> Imports<'a> {
             digests,
             outlines,
             generated,
+            with_assembly,
             tested_path,
             root: None,
             total_bytes: 0,
@@ -162,16 +166,26 @@ impl<'a> Imports<'a> {
     }
 
     fn add_indexed(&mut self, path: Symbol, meta: PackageMeta, contents: Contents<'static>) -> PackageSource {
-        let mut all = self.add_overlay(path, &meta);
-        let first = contents.files[0].0;
-        let shown = self.finder.display(&meta.folder.join(first));
-        let folder = shown.strip_suffix(first).expect("a path is shown with its file's name");
-        all.extend(contents.files.iter().map(|&(name, text)| self.sources.add(&[folder, name].concat(), text)));
-        self.outlines.extend(contents.outline.map(|outline| (path, Outline::read(outline))));
         if contents.is_portable {
             self.finder.portable.borrow_mut().insert(meta.import_path.clone());
         }
+        self.outlines.extend(contents.outline.map(|outline| (path, Outline::read(outline))));
         self.digests.insert(path, contents.digest);
+        self.add_texts(path, meta, &contents.files)
+    }
+
+    /// Makes a package that has been read for the index the meaning of its path.
+    pub(super) fn supply_texts(&mut self, meta: PackageMeta, files: &[(&str, &'static [u8])]) {
+        let source = self.add_texts(Symbol::new(&meta.import_path), meta, files);
+        self.supplied.insert(source.path, source);
+    }
+
+    /// Each file is a name and its final text.
+    fn add_texts(&mut self, path: Symbol, meta: PackageMeta, files: &[(&str, &'static [u8])]) -> PackageSource {
+        let mut all = self.add_overlay(path, &meta);
+        let shown = self.finder.display(&meta.folder.join(files[0].0));
+        let folder = shown.strip_suffix(files[0].0).expect("a path is shown with its file's name");
+        all.extend(files.iter().map(|&(name, text)| self.sources.add(&[folder, name].concat(), text)));
         self.remember(path, meta, all)
     }
 
@@ -232,6 +246,9 @@ impl<'a> Imports<'a> {
                 _ => problem,
             };
         match self.finder.find(path.as_str()).map_err(with_guess)? {
+            Found::BuiltIn(_) if let Some(meta) = self.private_to_root(path) => {
+                self.add(path, Package { files: self.finder.read(&meta, false)?.files, meta })
+            }
             Found::BuiltIn(files) => Ok(self.add_built_in(path, files)),
             Found::OnDisk(meta) => {
                 if let Some(index) = self.index
@@ -246,6 +263,14 @@ impl<'a> Imports<'a> {
                 self.add(path, Package { meta, files })
             }
         }
+    }
+
+    /// Go's own source of a built-in package is only ever analysed. It needs all of the internal packages that it imports,
+    /// and not the parts of them that are built in.
+    fn private_to_root(&self, path: Symbol) -> Option<PackageMeta> {
+        let root = self.root.filter(|root| self.finder.built_in(root.as_str()).is_some())?;
+        let is_private = path.as_str().starts_with("internal/") && self.first_importers.get(&path) == Some(&root);
+        self.finder.find_standard(path.as_str()).filter(|_| is_private)
     }
 
     /// Adds to `problem` how the root package comes to need `path`, unless it imports it directly.
@@ -319,9 +344,8 @@ impl Loader for Imports<'_> {
     }
 
     fn has_assembly(&self, path: Symbol) -> bool {
-        self.on_disk
-            .get(&path)
-            .is_some_and(|meta| self.finder.has_assembly(meta) || self.finder.overlay(meta).is_some())
+        let look = |meta| self.finder.overlay(meta).is_some() || self.finder.has_assembly(meta);
+        *self.with_assembly.borrow_mut().entry(path).or_insert_with(|| self.on_disk.get(&path).is_some_and(look))
     }
 
     fn serves_gos_library(&self) -> bool {
@@ -329,8 +353,7 @@ impl Loader for Imports<'_> {
     }
 
     fn is_unsupported(&self, path: &str) -> bool {
-        // An unsupported import fails only when it is used. "C" fails at once, since C code may run without a call.
-        path != "C" && !self.supplied.contains_key(&Symbol::new(path)) && self.finder.is_unsupported(path)
+        !self.supplied.contains_key(&Symbol::new(path)) && self.finder.is_unsupported(path)
     }
 
     fn explain_missing_member(&self, package: Symbol, name: Symbol) -> Option<String> {

@@ -2,6 +2,7 @@
 //!
 //! An import path is looked up in the standard library that serves, and then in the user's project.
 
+mod cgo;
 mod constraints;
 mod embed;
 mod flags;
@@ -42,8 +43,8 @@ use crate::failure::describe;
 /// The import path of files that are named on the command line, or are in no module.
 pub const COMMAND_LINE_PATH: &str = "command-line-arguments";
 
-/// The one package outside the standard library that has an overlay. Its assembly makes system calls.
-const RAW_CALLS: &str = "golang.org/x/sys/unix";
+/// The import that stands for C code.
+const CGO: &str = "C";
 
 /// A package that a command is about, with its files read.
 pub struct Package {
@@ -109,20 +110,20 @@ impl PackageFinder {
         library::files(path).filter(|_| library::serves_below_gos_library(path) || self.library() == Library::Builtin)
     }
 
-    /// What is added to Go's package of this path.
+    /// What is added to the package: to one of Go's, or to a well-known one that also reaches below Go.
     fn overlay(&self, meta: &PackageMeta) -> Option<library::Files> {
         let original = meta.import_path.rsplit("/vendor/").next()?;
         let path = if self.is_standard(meta) {
             &meta.import_path
         } else {
-            Some(original).filter(|&path| path == RAW_CALLS)?
+            Some(original).filter(|path| !may_be_standard(path))?
         };
         (self.library() == Library::Go).then(|| library::overlay(path))?
     }
 
     /// Whether Go has the package, or may have, and goesc can't load it.
     fn is_unsupported(&self, path: &str) -> bool {
-        needs_cgo(path) || self.library() == Library::Builtin && may_be_standard(path) && self.find(path).is_err()
+        path == CGO || self.library() == Library::Builtin && may_be_standard(path) && self.find(path).is_err()
     }
 
     pub fn portable_packages(&self) -> Vec<String> {
@@ -142,7 +143,7 @@ impl PackageFinder {
         if let Some(files) = self.built_in(path) {
             return Ok(Found::BuiltIn(files));
         }
-        if needs_cgo(path) {
+        if path == CGO {
             return Err(format!("package {path} is not supported: goesc has no cgo"));
         }
         if may_be_standard(path)
@@ -178,10 +179,16 @@ impl PackageFinder {
             found = Folder::read(folder, fallback.tags(tags), with_tests)?;
             self.portable.borrow_mut().insert(meta.import_path.clone());
         }
+        if found.files.is_empty() && !self.is_standard(meta) {
+            cgo::do_without_c(&mut found.cgo_files);
+            found.files = std::mem::take(&mut found.cgo_files);
+        }
         let folder = folder.display();
         match found {
             _ if !found.is_empty() => Ok(found),
-            Folder { has_cgo: true, .. } => Err(format!("the Go files in {folder} import \"C\", and goesc has no cgo")),
+            _ if !found.cgo_files.is_empty() => {
+                Err(format!("the Go files in {folder} import \"C\", and goesc has no cgo"))
+            }
             Folder { has_excluded: true, .. } => Err(format!("build constraints exclude all Go files in {folder}")),
             _ => Err(format!("no Go files in {folder}")),
         }
@@ -221,10 +228,6 @@ impl PackageFinder {
             _ => path.display().to_string(),
         }
     }
-}
-
-fn needs_cgo(path: &str) -> bool {
-    matches!(path, "C" | "runtime/cgo")
 }
 
 fn may_be_standard(path: &str) -> bool {

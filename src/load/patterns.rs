@@ -73,11 +73,12 @@ impl PackageFinder {
         let found = (!is_folder_pattern(pattern)).then(|| self.find(pattern));
         match found {
             Some(Ok(Found::OnDisk(meta))) => Ok(meta),
-            _ if folder.is_dir() => self.package_in(&folder),
             // goesc's own source for the package would say nothing about the one that Go compiles.
             Some(Ok(Found::BuiltIn(_))) => {
-                self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc"))
+                let hint = if folder.is_dir() { format!("; the folder here is ./{pattern}") } else { String::new() };
+                self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc{hint}"))
             }
+            _ if folder.is_dir() => self.package_in(&folder),
             Some(Err(problem)) => Err(problem),
             None => Err(format!("{pattern}: no such file or directory")),
         }
@@ -124,9 +125,7 @@ impl PackageFinder {
         let start = source.join(fixed_part(pattern));
         let folders = if start.is_dir() { package_folders(&start, None)? } else { Vec::new() };
         let is_library = |path: &String| {
-            !matches!(path.split('/').next(), Some("" | "cmd" | "builtin" | "unsafe"))
-                && self.built_in(path).is_none()
-                && !super::needs_cgo(path)
+            !matches!(path.split('/').next(), Some("" | "cmd" | "builtin" | "unsafe")) && self.built_in(path).is_none()
         };
         let paths = folders.iter().filter_map(|folder| within(folder, &source)).filter(is_library);
         let metas = paths.filter(|path| matches(pattern, path)).filter_map(|path| self.find_standard(&path));

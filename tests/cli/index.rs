@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Stdio;
 
-use crate::{Ran, Scratch};
+use crate::{Ran, Scratch, libraries};
 
 const PROGRAM: &str = "package main\n\nimport \"greeting\"\n\nfunc main() { println(greeting.Text()) }\n";
 const GREETING: &str =
@@ -59,7 +59,7 @@ fn a_damaged_index_is_made_again() {
     let scratch = with_go();
     let path = index_of(&scratch);
     let whole = fs::read(&path).unwrap();
-    for at in (0..whole.len()).step_by(whole.len() / 12) {
+    for at in (0..whole.len()).step_by(whole.len() / 24) {
         let mut flipped = whole.clone();
         flipped[at] ^= 0x55;
         for damaged in [&flipped, &whole[..at]] {
@@ -95,7 +95,11 @@ fn a_copy_serves_a_machine_with_no_go() {
     fs::write(second.path("copy"), &whole).unwrap();
     greets(second.goesc(&["main.go"]), "ada");
     fs::write(second.path("copy"), &whole[..whole.len() - 1]).unwrap();
-    assert!(second.goesc(&["main.go"]).stderr.contains("GOESC_LIBRARY is damaged"));
+    assert!(second.goesc(&["main.go"]).stderr.contains("is damaged: copy it again"));
+    let mut flipped = whole.clone();
+    flipped[memchr::memmem::find(&whole, NAMES.as_bytes()).unwrap()] ^= 1;
+    fs::write(second.path("copy"), flipped).unwrap();
+    assert!(second.goesc(&["main.go"]).stderr.contains("is damaged: copy it again"));
 }
 
 #[test]
@@ -246,4 +250,199 @@ fn a_pure_initialiser_that_nothing_reads_never_runs() {
     let endless = "var Unread = endless()\n\nfunc endless() int {\n\tfor {\n\t}\n}\n";
     scratch.write("go/src/names/names.go", &format!("{NAMES}\n{endless}"));
     greets(scratch.goesc(&["main.go"]), "ada");
+}
+
+/// The index has the string twice: in the source, and in the code of a function that no caller inlines.
+const SECRETIVE: &str =
+    "package names\n\nvar First = first()\n\n//go:noinline\nfunc first() string { return \"barbara\" }\n";
+
+#[test]
+fn a_run_reads_code_from_the_index_and_replaces_it_if_damaged() {
+    let scratch = with_go();
+    scratch.write("go/src/names/names.go", SECRETIVE);
+    let path = index_of(&scratch);
+    let whole = fs::read(&path).unwrap();
+    let [_, in_code] = Vec::from_iter(memchr::memmem::find_iter(&whole, "barbara"))[..] else { panic!("not twice") };
+    let mut damaged = whole.clone();
+    damaged[in_code] = b'B';
+    // Statistics take code that counts, which is compiled from the source.
+    fs::write(&path, &damaged).unwrap();
+    greets(scratch.goesc(&["run", "--stats-json=stats.json", "main.go"]), "barbara");
+    assert!(fs::read(&path).unwrap() == damaged);
+    greets(scratch.goesc(&["main.go"]), "barbara");
+    assert!(fs::read(&path).unwrap() == whole);
+    // A copy can't be made again, but has the source.
+    let alone = Scratch::new(&[("main.go", PROGRAM)]).with_folder("GOESC_LIBRARY", "copy");
+    fs::write(alone.path("copy"), damaged).unwrap();
+    greets(alone.goesc(&["main.go"]), "barbara");
+}
+
+/// What stored code must get right. `Local` is not stored, for its type, though its closure and its callees are.
+const SHARED: &str = r#"package shared
+
+import "unsafe"
+
+type Pair[T any] struct{ A, B T }
+type Counter struct{ n int }
+type Alias = Counter
+
+func (c *Alias) Next() int { c.n++; return c.n }
+
+var made, _ = 0, unsafe.Sizeof(0)
+var Table = map[string]*Pair[string]{"k": {"a", "b"}}
+var Shared = &Counter{}
+
+//go:noinline
+func Add(key string) int { Table[key] = &Pair[string]{key, key}; made++; return len(Table) + made }
+
+//go:noinline
+func Boxed() any { return Pair[*Counter]{Shared, nil} }
+
+//go:noinline
+func Stepper() func() int { return Shared.Next }
+
+//go:noinline
+func Local() func() int {
+	type hidden struct{ n int }
+	var value any = hidden{Add("local")}
+	n := value.(hidden).n
+	return func() int { n += Shared.Next(); return n }
+}
+
+//go:linkname Supplied
+func Supplied() string
+
+//go:noinline
+func Greeting() string { return Supplied() }
+
+func must(value any) *Counter { return value.(*Counter) }
+
+//go:noinline
+func Fail(value any) { defer func() { made++ }(); must(value).Next() }
+"#;
+
+const USES_SHARED: &str = r#"package main
+
+import "shared"
+
+func main() {
+	println(shared.Add("x"), len(shared.Table), shared.Table["x"].B, shared.Stepper()(), shared.Shared.Next())
+	pair, ok := shared.Boxed().(shared.Pair[*shared.Counter])
+	println(ok, pair.A == shared.Shared, shared.Local()())
+	shared.Fail(pair)
+}
+"#;
+
+/// With stored code, with the index but no stored code, and with no index.
+fn in_each_way(scratch: &Scratch, flags: &[&str]) -> [Ran; 3] {
+    let run = |more: &[&str], cache: Option<&str>| {
+        let mut command = scratch.command(&[&["run"], flags, more, &["main.go"]].concat());
+        command.envs(cache.map(|folder| ("XDG_CACHE_HOME", scratch.path(folder))));
+        Ran::of(command, "")
+    };
+    [run(&[], None), run(&["--stats-json=stats.json"], None), run(&[], Some("main.go/cache"))]
+}
+
+#[track_caller]
+fn all_alike([stored, others @ ..]: [Ran; 3]) -> Ran {
+    for other in others {
+        assert_eq!((&other.stdout, &other.stderr, other.status), (&stored.stdout, &stored.stderr, stored.status));
+    }
+    stored
+}
+
+#[test]
+fn stored_code_and_fresh_code_share_variables_types_and_places() {
+    let scratch = with_go();
+    scratch.write("go/src/shared/shared.go", SHARED);
+    scratch.write("main.go", USES_SHARED);
+    all_alike(in_each_way(&scratch, &["--gc-stress"])).says(
+        2,
+        &[
+            "3 2 x 1 2 true true 8",
+            "interface {} is shared.Pair[*shared.Counter], not *shared.Counter",
+            "shared.must(...)",
+            "shared.go:38",
+            "shared.Fail(...)",
+            "shared.go:41",
+        ],
+    );
+}
+
+#[test]
+fn a_program_may_give_a_library_function_its_body() {
+    let scratch = with_go();
+    scratch.write("go/src/shared/shared.go", SHARED);
+    let supplier = "//go:linkname supplied shared.Supplied\nfunc supplied() string { return \"hello ada\" }";
+    let main = "func main() { println(shared.Greeting()) }";
+    scratch.write("main.go", &format!("package main\nimport (\"shared\"; _ \"unsafe\")\n{supplier}\n{main}\n"));
+    greets(all_alike(in_each_way(&scratch, &[])), "ada");
+}
+
+/// Goroutines that are preempted inside the library, while its variables are first used. The last line is a trace.
+const BUSY: &str = r#"package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"html"
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"testing"
+	"unicode"
+)
+
+func main() {
+	jobs := []func(int){
+		func(i int) { json.Marshal([]any{i, "x", 1.5}) },
+		func(i int) { regexp.MustCompile(`(\w+)@(\d+)`).FindString(fmt.Sprint("ab@", i)) },
+		func(i int) { sort.Strings(strings.Fields(strings.Repeat("b a c ", i%50))) },
+		func(i int) { unicode.Is(unicode.Scripts["Greek"], rune(i)); html.UnescapeString("&lt;") },
+	}
+	var order []int
+	var group sync.WaitGroup
+	for number, job := range jobs {
+		group.Go(func() {
+			for i := range 3000 {
+				job(i)
+				order = append(order, number)
+			}
+		})
+	}
+	group.Wait()
+	for i := range order {
+		if i > 0 && order[i] != order[i-1] {
+			fmt.Print(i, " ")
+		}
+	}
+	for key := range map[int]bool{1: true, 2: true, 3: true, 4: true, 5: true} {
+		fmt.Print(key, rand.N(1000), " ")
+	}
+	fmt.Println(len(slices.Compact(order)) > len(jobs), testing.AllocsPerRun(5, func() { jobs[1](7) }))
+	sort.Slice(order, func(i, j int) bool { return strings.Repeat("x", -1) == "" })
+}
+"#;
+
+#[test]
+#[ignore = "needs Go"]
+fn the_schedule_the_counts_and_the_traces_do_not_depend_on_the_index() {
+    libraries::show_go();
+    let scratch = Scratch::new(&[("main.go", BUSY)]);
+    all_alike(in_each_way(&scratch, &["--seed=3"])).says(2, &["true", "negative Repeat count", "sort.Slice(...)"]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_standard_path_means_gos_package_even_if_it_is_built_in() {
+    libraries::show_go();
+    let scratch = Scratch::new(&[("runtime/faulty.go", "package runtime\n\nvar _ int = \"\"\n")]);
+    scratch.goesc(&["build", "reflect", "runtime"]).prints("");
+    scratch.goesc(&["build", "./runtime"]).refuses(&["cannot use"]);
+    scratch
+        .goesc(&["build", "--std=builtin", "runtime"])
+        .refuses(&["is built into goesc; the folder here is ./runtime"]);
 }

@@ -142,6 +142,32 @@ fn files_that_import_c_are_left_out() {
 }
 
 #[test]
+fn a_package_that_is_all_cgo_fails_only_where_c_would_run() {
+    let wrapper = "package p\n\n// #include <stdlib.h>\nimport \"C\"\nimport \"unsafe\"\nimport \"strings\"\n\n\
+                   type Code C.int\ntype Handle struct{ raw *C.struct_thing }\nconst Busy Code = 5\n\
+                   func Name() string { return strings.ToUpper(\"p\") }\n\
+                   func (h Handle) Close() {\n\tC.free(unsafe.Pointer(h.raw))\n}\nfunc Where() { panic(Busy) }\n";
+    let main =
+        |call| format!("package main\nimport \"m/p\"\nfunc main() {{ println(p.Name(), p.Busy); p.{call}() }}\n");
+    let scratch = Scratch::new(&[("go.mod", "module m\n"), ("p/p.go", wrapper), ("a.go", &main("Handle{}.Close"))]);
+    scratch.goesc(&["build", "./p"]).prints("");
+    scratch.goesc(&["run", "."]).says(2, &["P 5", "needs C.free, and goesc has no cgo", "p.go:12"]);
+    scratch.write("a.go", &main("Where"));
+    scratch.goesc(&["run", "."]).says(2, &["P 5", "p.go:15"]);
+    scratch.write("p/size.go", "package p\n\nimport \"C\"\n\nconst Size = C.SIZE\n");
+    scratch.goesc(&["run", "."]).refuses(&["p/size.go:3:", "goesc has no cgo"]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn the_handles_of_runtime_cgo_need_no_c() {
+    crate::libraries::show_go();
+    let source =
+        "package main\nimport (\"fmt\"; \"runtime/cgo\")\nfunc main() { fmt.Println(cgo.NewHandle(7).Value()) }\n";
+    Scratch::new(&[("a.go", source)]).goesc(&["a.go"]).prints("7\n");
+}
+
+#[test]
 fn embed_patterns_are_those_of_go() {
     let scratch = Scratch::new(&[]);
     for name in ["a.txt", "a!", "ab", "ac", "a[b].txt", "d/m/go.mod", "d/m/x", "d/.git/x", "e/.hidden", "f/what?"] {
@@ -227,7 +253,6 @@ fn an_import_that_cannot_work_is_explained_with_its_chain() {
         ("cmd/main.go", "package main\nfunc main() {}\n"),
     ]);
     for (path, problem) in [
-        ("runtime/cgo", "goesc has no cgo"),
         ("x.io/gone", "go get x.io/gone"),
         ("encoding/json", "no Go installation was found"),
         ("json", "did you mean \"encoding/json\"?"),

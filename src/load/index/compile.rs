@@ -10,7 +10,7 @@ use super::Index;
 use super::make::with_empty_program;
 use crate::load::PackageFinder;
 
-/// The packages are shared out among so many threads on any machine, so that the index is always the same.
+/// The packages are dealt into so many shares on any machine, so that the index is always the same.
 const SHARES: usize = 4;
 /// The library nests far less deeply than the limits allow a program to.
 const STACK_BYTES: usize = 64 << 20;
@@ -23,14 +23,20 @@ pub fn compile(index: &'static [u8], packages: &[(Symbol, usize)]) -> Result<Cod
     let work = move |paths: Vec<Symbol>| {
         let (index, source) = Index::in_memory(index);
         let finder = PackageFinder::for_index(&source, Some(index))?;
-        Ok::<_, String>(with_empty_program(&finder, |program| goesc_compiler::store(program, &paths)))
+        Ok::<_, String>(with_empty_program(&finder, [], |program| goesc_compiler::store(program, &paths)))
     };
-    let start = |paths| thread::Builder::new().stack_size(STACK_BYTES).spawn(move || work(paths));
-    let threads: Result<Vec<_>, _> = share_out(packages).into_iter().map(start).collect();
+    let start = |paths: &Vec<Symbol>| {
+        let paths = paths.clone();
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || work(paths))
+    };
     let mut code = Code::new();
-    for thread in threads.map_err(|error| format!("cannot start a thread: {error}"))? {
-        for StoredEntry { path, key, bytes } in thread.join().expect("compiling doesn't panic")? {
-            code.entry(path).or_default().entry(key).or_insert(bytes);
+    // More threads than cores would only take more memory.
+    for shares in share_out(packages).chunks(thread::available_parallelism().map_or(1, usize::from)) {
+        let threads: Result<Vec<_>, _> = shares.iter().map(start).collect();
+        for thread in threads.map_err(|error| format!("cannot start a thread: {error}"))? {
+            for StoredEntry { path, key, bytes } in thread.join().expect("compiling doesn't panic")? {
+                code.entry(path).or_default().entry(key).or_insert(bytes);
+            }
         }
     }
     Ok(code)

@@ -13,34 +13,35 @@ use goesc_syntax::{Outline, Parser, SourceMap, Symbol};
 
 use super::compile::compile;
 use super::file::{self, Contents, Directory, Entry, Extent};
-use super::stamps::Stamp;
-use crate::load::folder::source_names;
-use crate::load::{FileHeader, GoFile, Imports, PackageFinder, embed, needs_cgo, within};
+use super::stamps::{Snapshot, Stamp};
+use crate::load::{Folder, GoFile, Imports, PackageFinder, PackageMeta, embed, within};
 use crate::report;
 
 /// Writes the index of the library in `source` to `out`, which is empty.
 pub fn make(source: &Path, out: &File) -> Result<(), String> {
     let (arena, finder) = (Bump::new(), PackageFinder::for_index(source, None)?);
-    // Files are read before they are analysed, so that an edit meanwhile leaves the index stale.
     let read: BTreeMap<Symbol, _> = package_paths(source)
         .into_iter()
-        .filter_map(|path| Some((path, read_package(&finder, &arena, path.as_str())?)))
+        .filter_map(|path| Some((path, read_package(&finder, path.as_str())?)))
         .collect();
     let mut roots: Vec<Symbol> = read.keys().copied().filter(|path| is_root(path.as_str())).collect();
     // A run reads what is left out from the installation, and then says what is wrong with it.
     let packages = loop {
-        match digest(&finder, &roots) {
+        match digest(&finder, &read, &roots) {
             Ok(packages) => break packages,
             Err(faulty) => roots.retain(|&root| root != faulty),
         }
     };
 
     let kept: Vec<Symbol> = packages.iter().map(|package| package.path).collect();
+    if let Some(path) = kept.iter().find(|path| !read.contains_key(path) && finder.built_in(path.as_str()).is_none()) {
+        return Err(format!("package {path} changed while it was being read"));
+    }
     let number = |path: &Symbol| kept.binary_search(path).expect("all imports are digested");
     let (mut body, mut entries, mut links) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for Digested { path, eager, funcs, imports, has_initializers, has_init_functions, linked_symbols } in &packages {
         linked_symbols.iter().for_each(|symbol| links.entry(symbol).or_default().push(number(path)));
-        let contents = read.get(path).map(|(_, files)| {
+        let contents = read.get(path).map(|ReadPackage { files, .. }| {
             let funcs = Table::write(funcs.iter().map(|(member, func)| (member.to_le_bytes(), func)));
             encode(&Contents {
                 files: files.clone(),
@@ -54,16 +55,17 @@ pub fn make(source: &Path, out: &File) -> Result<(), String> {
             imports: arena.alloc_slice_copy(&encode(&Vec::from_iter(imports.iter().map(number)))),
             takes_a_turn: *has_initializers || *has_init_functions,
             has_eager_work: *has_init_functions || !eager.is_empty(),
-            stamp: read.get(path).map(|&(stamp, _)| stamp),
+            stamp: read.get(path).map(|package| package.stamp),
             contents: contents.map(|contents| Extent::append(&mut body, &contents)).unwrap_or_default(),
             code: Extent::default(),
         });
     }
-    let (tags, links) = (encode(&mentioned_tags(source, &kept)), Table::write(links));
+    let tags: BTreeSet<_> = read.values().flat_map(|package| &package.tags).collect();
+    let (tags, links) = (encode(&tags), Table::write(links));
     let mut directory =
         Directory { source, tags: &tags, packages: entries, links: Table(&links), body_len: body.len() };
 
-    let size = |path| read.get(path).map_or(0, |(_, files)| files.iter().map(|(_, text)| text.len()).sum());
+    let size = |path| read.get(path).map_or(0, |package| package.files.iter().map(|(_, text)| text.len()).sum());
     let sizes: Vec<_> = kept.iter().map(|path| (*path, size(path))).collect();
     let code = compile([file::front(&directory).as_slice(), &body].concat().leak(), &sizes)?;
     for (entry, code) in
@@ -94,11 +96,15 @@ fn outline(path: Symbol, files: &Files) -> Option<Vec<u8>> {
 /// The packages that a program or the main package of its tests may import.
 fn is_root(path: &str) -> bool {
     let is_public = path.split('/').all(|part| part != "internal" && part != "vendor");
-    (is_public || path == "testing/internal/testdeps") && !needs_cgo(path)
+    is_public || path == "testing/internal/testdeps"
 }
 
-fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Symbol> {
-    with_empty_program(finder, |program| {
+fn digest(
+    finder: &PackageFinder,
+    read: &BTreeMap<Symbol, ReadPackage>,
+    roots: &[Symbol],
+) -> Result<Vec<Digested>, Symbol> {
+    with_empty_program(finder, read.values(), |program| {
         program.digest(roots).map_err(|(root, errors)| {
             let error = errors[0].to_text(program.sources());
             report::to_stderr(&format!("goesc: {root} is left out of the index: {error}\n"));
@@ -107,12 +113,17 @@ fn digest(finder: &PackageFinder, roots: &[Symbol]) -> Result<Vec<Digested>, Sym
     })
 }
 
-/// Lends a program that has yet to import anything.
-pub(super) fn with_empty_program<T>(finder: &PackageFinder, work: impl FnOnce(&mut Program) -> T) -> T {
+/// Lends a program that has yet to import anything. It takes the packages that have been `read` as they are.
+pub(super) fn with_empty_program<'r, T>(
+    finder: &PackageFinder,
+    read: impl IntoIterator<Item = &'r ReadPackage>,
+    work: impl FnOnce(&mut Program) -> T,
+) -> T {
     let (arena, sources) = (Bump::new(), SourceMap::default());
     let files = vec![sources.add("index.go", "package index".as_bytes())];
     let root = PackageSource { path: Symbol::BLANK, files, origin: Origin::User, version: LATEST_VERSION };
-    let imports = Box::new(Imports::new(finder, &sources));
+    let mut imports = Box::new(Imports::new(finder, &sources));
+    read.into_iter().for_each(|package| imports.supply_texts(package.meta.clone(), &package.files));
     let program = Program::new(Parser::new(&arena, &sources), imports, root, Options::default());
     work(&mut program.expect("an empty package is valid"))
 }
@@ -128,28 +139,24 @@ fn package_paths(source: &Path) -> Vec<Symbol> {
     folders.flatten().filter_map(|folder| within(folder.path(), source)).map(|path| Symbol::new(&path)).collect()
 }
 
-type Files<'a> = Vec<(&'a str, &'a [u8])>;
+/// Each file's name and text.
+type Files = Vec<(&'static str, &'static [u8])>;
 
-/// `None` for a built-in package, and for one that can't be read.
-fn read_package<'a>(finder: &PackageFinder, arena: &'a Bump, path: &str) -> Option<(Stamp<'a>, Files<'a>)> {
-    let meta = finder.built_in(path).is_none().then(|| finder.find_standard(path))??;
-    let name = |file: &GoFile| Some(&*arena.alloc_str(file.path.file_name()?.to_str()?));
-    let chosen = || finder.read(&meta, false).ok().map(|folder| folder.files);
-    let names = chosen()?.iter().map(name).collect::<Option<Vec<_>>>()?.join("/");
-    let stamp = Stamp::take(&meta.folder, arena.alloc_str(&names))?;
-    let mut files = chosen()?;
-    embed::expand(&mut files).ok()?;
-    let texts = files.iter().map(|file| Some((name(file)?, &*arena.alloc_slice_copy(&file.bytes))));
-    Some((stamp, texts.collect::<Option<_>>()?))
+pub(super) struct ReadPackage {
+    meta: PackageMeta,
+    stamp: Stamp<'static>,
+    files: Files,
+    tags: BTreeSet<String>,
 }
 
-fn mentioned_tags(source: &Path, paths: &[Symbol]) -> BTreeSet<String> {
-    let mut tags = BTreeSet::new();
-    for folder in paths.iter().map(|path| source.join(path.as_str())) {
-        let names = source_names(&folder).unwrap_or_default().into_iter().filter(|name| !name.ends_with("_test.go"));
-        for file in names.filter_map(|name| GoFile::read(&folder.join(name)).ok()) {
-            tags.extend(FileHeader::read(&file.bytes).tags().map(str::to_owned));
-        }
-    }
-    tags
+/// `None` for a built-in package, and for one that can't be read.
+fn read_package(finder: &PackageFinder, path: &str) -> Option<ReadPackage> {
+    let meta = finder.built_in(path).is_none().then(|| finder.find_standard(path))??;
+    let before = Snapshot::take(&meta.folder)?;
+    let Folder { mut files, tags, .. } = finder.read(&meta, false).ok()?;
+    embed::expand(&mut files).ok()?;
+    let keep = |file: GoFile| Some((&*file.path.file_name()?.to_str()?.to_owned().leak(), &*file.bytes.leak()));
+    let files: Files = files.into_iter().map(keep).collect::<Option<_>>()?;
+    let stamp = before.stamp(Vec::from_iter(files.iter().map(|&(name, _)| name)).join("/").leak())?;
+    Some(ReadPackage { meta, stamp, files, tags })
 }
