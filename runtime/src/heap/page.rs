@@ -114,6 +114,8 @@ impl Slots {
     }
 }
 
+type PageArena = Arena<Rootable![Slots]>;
+
 /// Invariant: the arena's cells are those of the slots that are used and, if `has_dead`, some others. Then `limit` is
 /// zero.
 #[repr(C)]
@@ -122,7 +124,7 @@ pub(super) struct Page {
     word: usize,
     limit: usize,
     make: Maker,
-    arena: ManuallyDrop<Arena<Rootable![Slots]>>,
+    arena: ManuallyDrop<PageArena>,
     /// By slot; empty while every object has had the default tag.
     tags: Vec<Tag>,
     format: Format,
