@@ -34,12 +34,18 @@ func descend(x uint64, depth int) uint64 {
 	return descend(x*3+1, depth-1) ^ local[depth&15] + uint64(half*4)
 }
 
-// rival starts a goroutine that shares nothing, so the schedule doesn't show in the result.
+var ballast [32 << 10]byte
+
+// A copy counts toward a goroutine's turn by its size, so this soon ends one.
+func burn() { copy(ballast[:], ballast[1:]) }
+
+// rival starts a goroutine that shares only zeros, so the schedule doesn't show in the result.
 func rival(steps int) chan uint64 {
 	result := make(chan uint64, 1)
 	go func() {
 		x, f := uint64(steps), 1.0
 		for i := range steps {
+			burn()
 			x, f = x*31+uint64(i), f+0.25
 		}
 		result <- x + uint64(f)

@@ -57,7 +57,7 @@ impl Writer {
         let (from, counter) = (self.scope.len(), self.fresh("v"));
         let has_rival = !self.is_hot && self.chance(3);
         // While it is runnable, the loop is preempted wherever its turn runs out.
-        self.text(if has_rival { "{\nother := rival(100000)\n" } else { "{\n" });
+        self.text(if has_rival { "{\nother := rival(heat / 4)\n" } else { "{\n" });
         let count = [5, 40, 700, 3000, 3000][self.random.usize(..5)];
         let header = match self.random.u32(..3) {
             0 => format!("for {counter} := range hot({count}) {{\n"),
@@ -65,6 +65,9 @@ impl Writer {
             _ => format!("for {counter}, n := 0, hot({count}); {counter} < n; {counter} += 2 {{\n"),
         };
         self.text(format!("{header}_ = {counter}\n"));
+        if has_rival {
+            self.text("burn()\n");
+        }
         self.scope.push(Variable { name: counter.clone(), ty: INT, is_mutable: false });
         let outer = (self.is_repeated, self.is_hot);
         (self.is_repeated, self.is_hot) = (true, true);
