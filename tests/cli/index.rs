@@ -379,11 +379,11 @@ fn a_program_may_give_a_library_function_its_body() {
     greets(all_alike(in_each_way(&scratch, &[])), "ada");
 }
 
-/// Goroutines that are preempted inside the library, while its variables are first used. The last line is a trace.
+/// Goroutines that are preempted inside the library, while its variables are first used. The last line gives a trace.
+/// No job has a `sync.Map` of types, whose work depends on their addresses.
 const BUSY: &str = r#"package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"html"
 	"math/rand/v2"
@@ -393,12 +393,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 	"unicode"
 )
 
 func main() {
 	jobs := []func(int){
-		func(i int) { json.Marshal([]any{i, "x", 1.5}) },
+		func(i int) { _ = fmt.Sprintf("%v %q", time.Unix(int64(i), 0).UTC(), []any{i, "x", 1.5}) },
 		func(i int) { regexp.MustCompile(`(\w+)@(\d+)`).FindString(fmt.Sprint("ab@", i)) },
 		func(i int) { sort.Strings(strings.Fields(strings.Repeat("b a c ", i%50))) },
 		func(i int) { unicode.Is(unicode.Scripts["Greek"], rune(i)); html.UnescapeString("&lt;") },
