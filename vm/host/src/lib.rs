@@ -15,6 +15,7 @@ pub mod child;
 mod executable;
 mod helpers;
 mod mapping;
+mod random;
 mod reactor;
 pub mod signals;
 mod stack;
@@ -23,8 +24,9 @@ mod transfer;
 #[cfg(target_arch = "x86_64")]
 pub use calls::{Progress, SystemCall};
 pub use executable::CodeMemory;
-pub use helpers::{BlockingCall, spawn_without_signals};
+pub use helpers::{BlockingCall, spawn_briefly};
 pub use mapping::map_for_good;
+pub use random::get_random;
 pub use reactor::{Event, Interest, Reactor};
 pub use rustix::io::{Errno, Result};
 pub use stack::on_large_stack;
