@@ -29,7 +29,7 @@ struct Mention {
     qualifier: String,
     name: String,
     span: Span,
-    /// A `=` comes before it in its declaration.
+    /// A `=` comes before it in its spec.
     follows_assignment: bool,
 }
 
@@ -95,7 +95,8 @@ fn mentions(parser: &Parser, decl: &SkimmedDecl) -> Option<Vec<Mention>> {
     let tokens = std::iter::repeat_with(|| lexer.next_token()).take_while(|&(token, _)| token != Token::End);
     let (tokens, mut mentions, mut follows_assignment) = (Vec::from_iter(tokens), Vec::new(), false);
     for window in tokens.windows(4) {
-        follows_assignment = window[0].0 == Token::Assign || follows_assignment && window[0].0 != Token::Semicolon;
+        let starts_spec = window[0].0 == Token::Semicolon && decl.kind == DeclKind::Const;
+        follows_assignment = window[0].0 == Token::Assign || follows_assignment && !starts_spec;
         if let &[(before, _), (Token::Name, qualifier), (Token::Dot, _), (Token::Name, name)] = window
             && before != Token::Dot
         {

@@ -37,12 +37,14 @@ pub struct Outlined<'a> {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Offsets(u32, u32);
 
+/// The name, if any, the path, and the path's span.
+type ImportLine<'o> = (Option<(Symbol, Offsets)>, &'o str, Offsets);
+
 #[derive(Serialize, Deserialize)]
 struct Head<'o> {
     clause: Offsets,
-    /// The name, if any, the path, and the path's span.
     #[serde(borrow)]
-    imports: Vec<(Option<(Symbol, Offsets)>, &'o str, Offsets)>,
+    imports: Vec<ImportLine<'o>>,
     /// Only those before the package clause.
     directives: Vec<Comment<'o>>,
 }
@@ -131,7 +133,7 @@ impl Outline<'static> {
         let (id, arena) = (files[number], parser.arena());
         let base = parser.sources().file(id).base;
         let ident = |(name, at): (Symbol, Offsets)| Ident { id: parser.fresh_id(), pos: at.after(base).start, name };
-        let import = |(name, path, span): (Option<_>, _, Offsets)| Import {
+        let import = |(name, path, span): ImportLine<'static>| Import {
             id: parser.fresh_id(),
             name: name.map(ident),
             path,
