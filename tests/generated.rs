@@ -45,7 +45,7 @@ fn ranges_over_functions_jump_like_other_loops() {
 }
 
 fn in_every_tier(goesc: &Goesc, source: &str) -> Option<Difference> {
-    goesc.compare_tiers(source, &MODES).unwrap()
+    (0..5).step_by(2).find_map(|seed| goesc.compare_tiers(source, &MODES, seed).unwrap())
 }
 
 #[test]

@@ -21,10 +21,12 @@ pub const INLINING: [&str; 2] = ["", "-l"];
 /// `--verify` also turns some optimisations off, so a program runs without it as well.
 const GUARDS: [&[&str]; 2] = [&[], &["--verify", "--gc-stress"]];
 
-/// Bytecode is the reference, and comes first.
-const TIERS: [&str; 3] = ["--jit=off", "--jit=eager", "--jit=on"];
+/// Bytecode is the reference, and comes first. `hasty` compiles as the default does, but at the same moments in every run.
+const TIERS: [&str; 3] = ["--jit=off", "--jit=eager", "--jit=hasty"];
 
 const STATISTICS_FILE: &str = "statistics.json";
+
+const COUNTS_HEADING: &str = "\ncounts:\n";
 
 const PLAINEST: [&str; 1] = ["--escape=off"];
 
@@ -76,32 +78,34 @@ impl Goesc {
         Ok(None)
     }
 
-    /// The same in each tier, which must also count what bytecode does.
-    pub fn compare_tiers(&self, source: &str, modes: &[impl AsRef<str>]) -> io::Result<Option<Difference>> {
-        for inlining in INLINING {
-            let plain = self.run(source, inlining, &[PLAINEST[0], TIERS[0]])?;
-            for mut flags in every_way(modes) {
-                // Statistics change how a program allocates, so some runs go without.
-                if inlining.is_empty() || flags.len() > 1 {
-                    flags.push(format!("--stats-json={STATISTICS_FILE}"));
-                }
-                let expected = self.run_in_tier(source, inlining, &flags, TIERS[0])?;
-                if !expected.succeeded || !expected.output.starts_with(&plain.output) {
-                    flags.push(TIERS[0].into());
-                    let (expected, found) = (plain.output, expected.output);
-                    return Ok(Some(Difference { comparison: Comparison::Flags(flags), inlining, expected, found }));
-                }
-                for tier in &TIERS[1..] {
-                    let found = self.run_in_tier(source, inlining, &flags, tier)?;
-                    if found != expected {
-                        let (expected, found) = (surplus_lines(&expected, &found), surplus_lines(&found, &expected));
-                        return Ok(Some(Difference {
-                            comparison: Comparison::Tier(flags, tier),
-                            inlining,
-                            expected,
-                            found,
-                        }));
-                    }
+    /// The first of `modes` in which a tier prints or counts something other than bytecode does, or bytecode something
+    /// other than in the first mode. The other flags go round with the seed.
+    pub fn compare_tiers(&self, source: &str, modes: &[impl AsRef<str>], seed: u64) -> io::Result<Option<Difference>> {
+        let (inlining, guards) = (INLINING[usize::from(seed % 3 == 2)], GUARDS[usize::from(seed % 5 == 4)]);
+        // Statistics change how a program allocates, so some runs go without.
+        let statistics = (seed % 7 != 6).then(|| format!("--stats-json={STATISTICS_FILE}"));
+        let mut first_output = None;
+        for mode in modes {
+            let mut flags = vec![format!("--escape={}", mode.as_ref())];
+            flags.extend(guards.iter().map(|&guard| guard.to_owned()).chain(statistics.clone()));
+            let expected = self.run_in_tier(source, inlining, &flags, TIERS[0])?;
+            let output = expected.output.split(COUNTS_HEADING).next().unwrap_or_default();
+            let first = first_output.get_or_insert_with(|| output.to_owned());
+            if !expected.succeeded || output != first {
+                flags.push(TIERS[0].into());
+                let (expected, found) = (first.clone(), output.to_owned());
+                return Ok(Some(Difference { comparison: Comparison::Flags(flags), inlining, expected, found }));
+            }
+            for tier in &TIERS[1..] {
+                let found = self.run_in_tier(source, inlining, &flags, tier)?;
+                if found != expected {
+                    let (expected, found) = (surplus_lines(&expected, &found), surplus_lines(&found, &expected));
+                    return Ok(Some(Difference {
+                        comparison: Comparison::Tier(flags, tier),
+                        inlining,
+                        expected,
+                        found,
+                    }));
                 }
             }
         }
@@ -114,6 +118,7 @@ impl Goesc {
         let (mut ran, path) = (self.run(source, inlining, &flags)?, self.folder.path().join(STATISTICS_FILE));
         if let Ok(text) = fs::read(&path) {
             fs::remove_file(path)?;
+            ran.output += COUNTS_HEADING;
             ran.output += &counts(&serde_json::from_slice(&text)?);
         }
         Ok(ran)

@@ -91,7 +91,7 @@ impl Arguments {
         let mut found = Vec::new();
         if self.task == Task::Tiers {
             for (seed, source) in seeds.zip(sources) {
-                found.extend(goesc.compare_tiers(source, &self.modes)?.map(|difference| (seed, difference)));
+                found.extend(goesc.compare_tiers(source, &self.modes, seed)?.map(|difference| (seed, difference)));
             }
             return Ok(found);
         } else if self.task == Task::Modes {
