@@ -8,6 +8,7 @@ mod chores;
 mod collector;
 mod crash;
 mod frame;
+mod initializers;
 mod leaks;
 mod ledger;
 mod preparation;
@@ -35,6 +36,7 @@ use collector::Collector;
 use crash::Reporter;
 pub use frame::Frame;
 use frame::Frames;
+use initializers::Initializers;
 use leaks::Lookout;
 use ledger::Ledger;
 use preparation::Preparation;
@@ -146,6 +148,7 @@ pub struct Machine<'a> {
     pub options: Options,
     lookout: Option<Box<Lookout>>,
     progress: Progress,
+    initializers: Initializers,
 }
 
 /// How far the run has come.
@@ -153,6 +156,8 @@ pub struct Machine<'a> {
 struct Progress {
     /// What the main goroutine has yet to call: the initialisers, and then `main`.
     remaining: std::vec::IntoIter<FuncId>,
+    /// The last that it called is the standard library's.
+    is_in_library: bool,
     /// The func value of `runtime.raise`, once it has been needed.
     raiser: Option<Address>,
     ending: Option<Ending>,
@@ -186,6 +191,7 @@ impl<'a> Machine<'a> {
             options,
             lookout,
             progress: Progress::default(),
+            initializers: Initializers::default(),
         }
     }
 
