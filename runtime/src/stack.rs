@@ -20,6 +20,8 @@ pub struct Stack {
     /// The chunk of the latest frame that was placed.
     current: usize,
     bytes: usize,
+    /// Chunks double until they have this size, if one is given.
+    pub largest_chunk: Option<usize>,
 }
 
 struct Chunk {
@@ -58,7 +60,7 @@ impl Stack {
         }
         let below = chunk.below + (caller.end - chunk.range().start);
         let room = limit.checked_sub(below).filter(|&room| room >= size).ok_or(StackError::Overflow)?;
-        let wanted = (chunk.size() * 2).min(MAX_CHUNK_BYTES).max(size * 2).min(room);
+        let wanted = (chunk.size() * 2).min(self.largest_chunk.unwrap_or(MAX_CHUNK_BYTES)).max(size * 2).min(room);
         self.enter(index + 1, size..wanted, below, room)
     }
 
@@ -99,6 +101,18 @@ impl Stack {
 
     pub fn contains(&self, address: Address) -> bool {
         self.index_of(address as usize).is_some()
+    }
+
+    /// The index and the extent of the chunk that holds `frame`.
+    #[inline]
+    pub fn chunk_of(&self, frame: Address) -> (usize, Range<usize>) {
+        let index = if self.has_grown() { self.index_of(frame as usize).expect("the frame is on this stack") } else { 0 };
+        (index, self.chunk(index))
+    }
+
+    #[inline]
+    pub fn chunk(&self, index: usize) -> Range<usize> {
+        self.chunks[index].range()
     }
 
     pub fn chunks(&self) -> impl Iterator<Item = Range<usize>> {

@@ -36,15 +36,22 @@ pub struct Statistics {
     pub final_heap_bytes: u64,
     /// The objects that sites placed in frames. Counted only with `Options::statistics`.
     pub stack: Count,
-    /// The most memory that all goroutines' stacks held at once.
-    pub peak_stack_bytes: u64,
+    pub region: Count,
+    /// The most memory that was set aside at once for all goroutines' stacks, and for all regions.
+    pub reserved_stack_bytes: u64,
+    pub reserved_region_bytes: u64,
     pub cycles: u64,
     pub pause: Duration,
     pub max_pause: Duration,
     /// The latest few thousand cycles.
     pub collections: Vec<Collection>,
-    /// With `Options::statistics`: every heap object is in exactly one row.
+    /// With `Options::statistics`: every heap object is in exactly one row. Some rows may have counted nothing.
     pub rows: Vec<SiteRow>,
+    /// The heap objects of `rows`, divided by their call stacks.
+    pub stacks: Vec<StackRow>,
+    /// The tree of those stacks, callers first.
+    pub calls: Vec<Call>,
+    pub benchmarks: Vec<Benchmark>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,8 +71,20 @@ pub enum Charge {
     /// The nearest place in the user's code: a call of the library function `inside`, or else an operation without
     /// a site, such as one that panics.
     Call { function: FuncId, pos: Pos, inside: Option<Symbol> },
-    /// Library code that no user code called: an initialiser, or a goroutine of the library's own.
-    Library { inside: Option<Symbol> },
+    /// Library code that no user code called or started, such as an initialiser: its outermost function, and the place there.
+    Library { inside: Option<Symbol>, pos: Pos },
+}
+
+impl Charge {
+    pub(crate) const NOWHERE: Charge = Charge::Library { inside: None, pos: Pos::NONE };
+
+    /// The charge inside a library function that is called from here. The outermost such function is the one to be named.
+    pub(crate) fn inside(mut self, function: Symbol) -> Charge {
+        if let Charge::Call { inside, .. } | Charge::Library { inside, .. } = &mut self {
+            inside.get_or_insert(function);
+        }
+        self
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +92,46 @@ pub struct SiteRow {
     pub charge: Charge,
     pub heap: Count,
     pub stack: Count,
+    pub region: Count,
     /// With `Options::census`: what was reachable at the end, by type.
     /// An array counts under its element type, and the runtime's own structures, such as the parts of a map, under `None`.
     pub live: Vec<(Option<goesc_check::TypeId>, Count)>,
+}
+
+impl SiteRow {
+    pub(crate) fn new(charge: Charge) -> SiteRow {
+        let (heap, stack, region, live) = Default::default();
+        SiteRow { charge, heap, stack, region, live }
+    }
+}
+
+/// A place in a function, under the call at the index `caller`.
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub caller: Option<usize>,
+    pub function: FuncId,
+    pub pos: Pos,
+}
+
+/// Heap objects with one call stack. Several may have the same site and call.
+#[derive(Clone, Copy, Debug)]
+pub struct StackRow {
+    /// Indices in `Statistics::rows` and `Statistics::calls`.
+    pub site: usize,
+    pub call: Option<usize>,
+    /// The native that `call` had called.
+    pub native: Option<Symbol>,
+    pub heap: Count,
+    /// The parts of `heap` that were reachable at the end, and that were made before `main` began.
+    pub live: Count,
+    pub init: Count,
+}
+
+/// What was allocated while a benchmark's timer ran, in the rounds whose results it printed.
+#[derive(Clone, Debug)]
+pub struct Benchmark {
+    pub name: String,
+    pub operations: u64,
+    /// By index in `Statistics::stacks`, in no order. An index may be there several times.
+    pub stacks: Vec<(usize, Count)>,
 }

@@ -62,6 +62,7 @@ pub struct Counters {
     pub objects_in_use: usize,
     rows: Vec<Count>,
     pub freed_objects: u64,
+    freed_bytes: u64,
     pub forced_cycles: u64,
     peak_before: usize,
     pub total_pause: Duration,
@@ -90,6 +91,7 @@ impl Counters {
     pub(super) fn end_cycle(&mut self, cycle: Cycle) {
         self.peak_before = self.peak_bytes();
         self.freed_objects += self.objects_in_use as u64 - cycle.live.objects;
+        self.freed_bytes += self.bytes_in_use as u64 - cycle.live.bytes;
         (self.bytes_in_use, self.objects_in_use) = (cycle.live.bytes as usize, cycle.live.objects as usize);
         self.forced_cycles += u64::from(cycle.forced);
         self.total_pause += cycle.pause;
@@ -107,8 +109,7 @@ impl Counters {
 
     /// What all rows have allocated.
     pub fn allocated(&self) -> Count {
-        let add = |sum: Count, row: &Count| Count { objects: sum.objects + row.objects, bytes: sum.bytes + row.bytes };
-        self.rows.iter().fold(Count::default(), add)
+        Count { objects: self.freed_objects + self.objects_in_use as u64, bytes: self.freed_bytes + self.bytes_in_use as u64 }
     }
 
     pub fn peak_bytes(&self) -> usize {

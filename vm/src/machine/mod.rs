@@ -23,12 +23,12 @@ use std::ops::Range;
 
 use goesc_analysis::Program;
 use goesc_code::{Source, fuel_for};
-use goesc_ir::{FuncId, SiteId};
+use goesc_ir::{FuncId};
 use goesc_natives::Env;
 use goesc_runtime::heap::RegionId;
 use goesc_runtime::stack::StackError;
-use goesc_runtime::{Address, Booking, Heap, Row};
-use goesc_syntax::{Diagnostic, Symbol};
+use goesc_runtime::{Address, Booking, Heap};
+use goesc_syntax::Diagnostic;
 
 use collector::Collector;
 use crash::Reporter;
@@ -227,6 +227,9 @@ impl<'a> Machine<'a> {
         let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
         // SAFETY: a first chunk has room for a launcher's frame.
         self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
+        if self.ledger.tells_sites_apart {
+            self.begin_stacks(id)?;
+        }
         Ok(id)
     }
 
@@ -255,6 +258,7 @@ impl<'a> Machine<'a> {
                 placed => break placed.map_err(|error| self.stack_failure(error))?,
             }
         };
+        self.note_placed_frame(base);
         self.registers.window = self.scheduler.running().stack.window();
         // SAFETY: the stack has just found the room.
         Ok(unsafe { Frame::at(base) })
@@ -279,6 +283,7 @@ impl<'a> Machine<'a> {
                 .scheduler
                 .place_frame(follows_caller.then_some(caller..end)?, size, self.stack_limit.real_bytes())
                 .ok()?;
+            self.note_placed_frame(moved);
             moved.copy_from_nonoverlapping(frame.base(), goesc_code::frame::parameter(parameters) as usize);
             self.registers.window = self.scheduler.running().stack.window();
             Some(Frame::at(moved))
@@ -317,21 +322,6 @@ impl<'a> Machine<'a> {
     pub unsafe fn close_regions(&mut self, frame: Option<Frame>) {
         // SAFETY: the analysis puts in a region only what dies with its frame.
         unsafe { self.env.heap.close_regions(&mut self.scheduler.running_mut().regions, frame.map(Frame::base)) }
-    }
-
-    /// The row for what the running instruction allocates at `site`, or inside the native `native`.
-    #[inline(always)]
-    pub fn row(&mut self, site: Option<SiteId>, native: Option<Symbol>) -> Row {
-        let known = self.ledger.plain_row().or_else(|| self.ledger.user_row(&self.front, site?));
-        known.unwrap_or_else(|| self.callers_row(native))
-    }
-
-    /// The row of the nearest call in the user's code, or else of the `go` statement that started the goroutine.
-    #[inline(never)]
-    fn callers_row(&mut self, native: Option<Symbol>) -> Row {
-        let creator = Some(self.scheduler.running().created_at).filter(|&ip| ip != Ip::NONE);
-        let places = self.registers.frames().map(|(ip, _)| ip).chain(creator);
-        self.ledger.callers_row(&self.front, &self.image, places, native)
     }
 
     /// Charges for work that has gone through so many bytes.

@@ -8,20 +8,22 @@ use crate::frontend::type_id;
 use crate::{Collection, Ending, Statistics};
 
 pub(super) fn gather(machine: &mut Machine) -> Statistics {
-    let stack = count_stack(machine);
-    let mut statistics = totals(machine, stack);
+    let (stack, region) = (count_frames(machine), count_regions(machine));
+    let mut statistics = Statistics { stack, region, ..totals(machine) };
     // This last cycle is the machine's own, and is not in the totals.
     let is_refused = matches!(machine.progress.ending, Some(Ending::Refused(_)));
     if (machine.options.census || machine.options.verify) && !is_refused {
         machine.last_collection();
     }
-    let Machine { options, ledger, env, .. } = machine;
+    let Machine { options, ledger, env, front, .. } = machine;
     if options.statistics {
+        let mut live = vec![Count::default(); env.heap.counters().rows().len()];
         for survivors in if options.census { env.heap.census() } else { Vec::new() } {
+            live[survivors.row as usize].merge(survivors.count);
             let ty = survivors.ty.filter(|ty| ty.id != TypeDesc::NO_ID).map(type_id);
             ledger.get(survivors.row).into_iter().for_each(|row| row.live.push((ty, survivors.count)));
         }
-        statistics.rows = ledger.close(&env.heap);
+        ledger.close(front, &env.heap, &live, &mut statistics);
     }
     if options.census {
         statistics.live_objects =
@@ -31,25 +33,35 @@ pub(super) fn gather(machine: &mut Machine) -> Statistics {
     statistics
 }
 
-/// Enters the objects of frames and of regions in their rows, and returns their sum.
-fn count_stack(Machine { image, ledger, front, env, .. }: &mut Machine) -> Count {
-    let in_frames = image.memory.frame_object_counts().map(|(site, count)| (ledger.user_row(front, site), count));
-    let in_regions = (0..).map(Some).zip(env.heap.regions.counts.iter().copied());
+/// Enters the objects of frames in their rows, and returns their sum.
+fn count_frames(Machine { image, ledger, front, .. }: &mut Machine) -> Count {
     let mut total = Count::default();
-    for (row, count) in in_frames.chain(in_regions).collect::<Vec<_>>() {
+    for (site, count) in image.memory.frame_object_counts() {
         total.merge(count);
-        row.and_then(|row| ledger.get(row)).into_iter().for_each(|row| row.stack.merge(count));
+        ledger.own_row(front, site).into_iter().for_each(|row| row.stack.merge(count));
     }
     total
 }
 
-fn totals(Machine { env, ledger, scheduler, .. }: &Machine, stack: Count) -> Statistics {
+/// The same for regions.
+fn count_regions(Machine { ledger, env, .. }: &mut Machine) -> Count {
+    let mut total = Count::default();
+    for (row, &count) in (0..).zip(&env.heap.regions.counts) {
+        total.merge(count);
+        ledger.get(row).into_iter().for_each(|row| row.region.merge(count));
+    }
+    total
+}
+
+fn totals(Machine { env, ledger, scheduler, .. }: &Machine) -> Statistics {
     let (counters, epoch, heap) = (env.heap.counters(), scheduler.epoch(), ledger.allocated(&env.heap));
+    // The heap also holds what isn't counted, but it can't have held more of the program's objects than there ever were.
+    let counted = |bytes: usize| heap.bytes.min(bytes as u64);
     let collections = counters.log.iter().map(|cycle| Collection {
         at: cycle.started - epoch,
         pause: cycle.pause,
-        bytes_before: cycle.bytes_before as u64,
-        bytes_after: cycle.live.bytes,
+        bytes_before: counted(cycle.bytes_before),
+        bytes_after: counted(cycle.live.bytes as usize),
     });
     let freed_objects = counters.freed_objects.min(heap.objects);
     Statistics {
@@ -57,14 +69,14 @@ fn totals(Machine { env, ledger, scheduler, .. }: &Machine, stack: Count) -> Sta
         heap,
         freed_objects,
         live_objects: heap.objects - freed_objects,
-        peak_heap_bytes: counters.peak_bytes() as u64,
-        final_heap_bytes: counters.bytes_in_use as u64,
-        stack,
-        peak_stack_bytes: (scheduler.peak_stack_bytes + env.heap.regions.peak_bytes) as u64,
+        peak_heap_bytes: counted(counters.peak_bytes()),
+        final_heap_bytes: counted(counters.bytes_in_use),
+        reserved_stack_bytes: scheduler.peak_stack_bytes as u64,
+        reserved_region_bytes: env.heap.regions.peak_bytes as u64,
         cycles: counters.cycles(),
         pause: counters.total_pause,
         max_pause: counters.max_pause,
         collections: collections.collect(),
-        rows: Vec::new(),
+        ..Statistics::default()
     }
 }

@@ -24,6 +24,7 @@ impl Machine<'_> {
     fn next_of_main(&mut self) -> Result<Address, Stop> {
         let func = self.progress.remaining.next().ok_or_else(|| self.end(Ending::Exited(0)))?;
         self.ledger.initializers = self.front.ir().funcs[func].traits.is_standard.into();
+        self.ledger.has_main_begun = self.progress.remaining.len() == 0;
         Ok(self.image.func_value(Source::Go(func)))
     }
 

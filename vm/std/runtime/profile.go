@@ -1,9 +1,6 @@
 package runtime
 
-import (
-	"internal/rt"
-	"unsafe"
-)
+import "internal/rt"
 
 // A StackRecord is the calls of one goroutine.
 type StackRecord struct {
@@ -39,7 +36,7 @@ func GoroutineProfile(p []StackRecord) (n int, ok bool) {
 // ThreadCreateProfile has one record, with no calls: that of the thread which runs all goroutines.
 func ThreadCreateProfile(p []StackRecord) (n int, ok bool) { return 1, copy(p, []StackRecord{{}}) == 1 }
 
-// A MemProfileRecord has the exact counts of one place in the user's code. Its stack is that place alone.
+// A MemProfileRecord has the exact counts of one call stack.
 type MemProfileRecord struct {
 	AllocBytes, FreeBytes     int64
 	AllocObjects, FreeObjects int64
@@ -53,23 +50,13 @@ func (r *MemProfileRecord) Stack() []uintptr    { return untilZero(r.Stack0[:]) 
 // MemProfile returns the number of records, leaving out those with nothing in use unless inuseZero is set. If they fit in
 // p, it puts them there and says so.
 func MemProfile(p []MemProfileRecord, inuseZero bool) (n int, ok bool) {
-	var records []MemProfileRecord
-	for _, site := range rt.HeapSites() {
-		if site.InUseObjects == 0 && !inuseZero {
-			continue
-		}
-		if site.PC == 0 {
-			place := elsewhere
-			site.PC = rt.FuncPC(*(*unsafe.Pointer)(unsafe.Pointer(&place))) + 1
-		}
-		freedBytes, freed := site.Bytes-site.InUseBytes, site.Objects-site.InUseObjects
-		records = append(records, MemProfileRecord{site.Bytes, freedBytes, site.Objects, freed, [32]uintptr{site.PC}})
-	}
+	records := rt.HeapRecords(inuseZero)
 	if len(records) > len(p) {
 		return len(records), false
 	}
-	return copy(p, records), true
+	for i, r := range records {
+		p[i] = MemProfileRecord{r.AllocBytes, r.FreeBytes, r.AllocObjects, r.FreeObjects, [32]uintptr{}}
+		copy(p[i].Stack0[:], r.Stack)
+	}
+	return len(records), true
 }
-
-// elsewhere stands in a heap profile for what was allocated at no known place in the user's code.
-func elsewhere() {}

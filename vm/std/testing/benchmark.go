@@ -78,8 +78,9 @@ type B struct {
 
 type reading struct{ nanos, objects, bytes int64 }
 
+// add takes a reading, with the sign -1 as the timer starts and +1 as it stops.
 func (r *reading) add(sign, nanos int64) {
-	objects, bytes := allocated()
+	objects, bytes := rt.SetMeter(sign < 0, false)
 	r.nanos, r.objects, r.bytes = r.nanos+sign*nanos, r.objects+sign*int64(objects), r.bytes+sign*int64(bytes)
 }
 
@@ -103,6 +104,7 @@ func (b *B) ResetTimer() {
 	wasTiming := b.timing
 	b.StopTimer()
 	clear(b.metrics)
+	rt.SetMeter(false, true)
 	if b.meter = (reading{}); wasTiming {
 		b.StartTimer()
 	}
@@ -160,6 +162,7 @@ func (b *B) runOnce(n int) {
 	finished := make(chan struct{})
 	b.N, b.parallelism, b.metrics, b.meter = n, 1, map[string]float64{}, reading{}
 	b.loopsHeld, b.loopGoal, b.loopEnded, b.context, b.cancel = 0, 0, false, nil, nil
+	rt.SetMeter(false, true)
 	runtime.GC()
 	go func() {
 		defer func() {

@@ -2,6 +2,7 @@ package testing
 
 import (
 	"fmt"
+	"internal/rt"
 	"internal/testrun"
 	"maps"
 	"math"
@@ -153,6 +154,7 @@ func (r *benchReport) run(b *B) {
 		if b.failed {
 			break
 		}
+		rt.KeepMeter(b.name, result.N)
 		if label += result.String(); b.showAllocs || options.benchMem {
 			label += "\t" + result.MemString()
 		}

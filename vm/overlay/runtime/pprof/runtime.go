@@ -49,14 +49,14 @@ func pprof_threadCreateInternal(p []profilerecord.StackRecord) (n int, ok bool) 
 }
 
 func pprof_memProfileInternal(p []profilerecord.MemProfileRecord, inuseZero bool) (n int, ok bool) {
-	records := make([]runtime.MemProfileRecord, len(p))
-	if n, ok = runtime.MemProfile(records, inuseZero); ok {
-		for i := range n {
-			r := &records[i]
-			p[i] = profilerecord.MemProfileRecord{r.AllocBytes, r.FreeBytes, r.AllocObjects, r.FreeObjects, r.Stack()}
-		}
+	records := rt.HeapRecords(inuseZero)
+	if len(records) > len(p) {
+		return len(records), false
 	}
-	return n, ok
+	for i, record := range records {
+		p[i] = profilerecord.MemProfileRecord(record)
+	}
+	return len(records), true
 }
 
 func writeHeap(w io.Writer, debug int) error  { return writeExactHeap(w, debug, "") }
