@@ -106,7 +106,8 @@ impl Stack {
     /// The index and the extent of the chunk that holds `frame`.
     #[inline]
     pub fn chunk_of(&self, frame: Address) -> (usize, Range<usize>) {
-        let index = if self.has_grown() { self.index_of(frame as usize).expect("the frame is on this stack") } else { 0 };
+        let index =
+            if self.has_grown() { self.index_of(frame as usize).expect("the frame is on this stack") } else { 0 };
         (index, self.chunk(index))
     }
 

@@ -8,13 +8,15 @@ use serde_json::Value;
 
 use crate::cli::Diff;
 use crate::failure::{Failure, describe};
-use crate::report::stats::{FORMAT, RunStatus, Stats};
+use crate::report::Stream;
+use crate::report::difference::Difference;
+use crate::report::stats::{Benchmark, FORMAT, RunStatus, Stats};
 use crate::report::text::page;
-use crate::report::{Stream, difference};
 
 pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
-    let mut lines = difference::text(&old, &new);
+    let difference = Difference::new(&old, &new);
+    let mut lines = difference.lines();
     let settings =
         |stats: &Stats| format!("--escape={}{}", stats.escape, if stats.inlining { "" } else { " -gcflags=-l" });
     if settings(&old) != settings(&new) {
@@ -35,15 +37,7 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     if let Some(words) = cut_short {
         return Err(format!("cannot judge growth: {words}").into());
     }
-    for (name, old, new) in [("objects", old.heap.objects, new.heap.objects), ("bytes", old.heap.bytes, new.heap.bytes)]
-    {
-        if difference::growth(old, new) > limit {
-            let percentage = difference::percentage(old, new);
-            return Err(
-                format!("heap {name} grew from {old} to {new} ({percentage}), past the limit of {limit}%").into()
-            );
-        }
-    }
+    difference.judge(limit)?;
     Ok(0)
 }
 
@@ -53,9 +47,20 @@ fn read(path: &Path) -> Result<Stats, String> {
     let json: Value =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| not_statistics(&error))?;
     match json.get("format") {
-        Some(format) if *format == FORMAT => Stats::deserialize(json).map_err(|error| not_statistics(&error)),
+        Some(format) if format.as_u64().is_some_and(|format| (1..=FORMAT).contains(&format)) => {
+            let stats = Stats::deserialize(json).map_err(|error| not_statistics(&error))?;
+            let is_sound = |benchmark: &Benchmark| {
+                benchmark.operations > 0 && benchmark.sites.iter().all(|share| share.site < stats.sites.len())
+            };
+            match stats.benchmarks.iter().find(|benchmark| !is_sound(benchmark)) {
+                Some(Benchmark { name, .. }) => {
+                    Err(not_statistics(&format!("{name} has no operations, or a site that isn't there")))
+                }
+                None => Ok(stats),
+            }
+        }
         Some(format) => {
-            Err(format!("{} has format {format}, and this goesc reads only format {FORMAT}", path.display()))
+            Err(format!("{} has format {format}, and this goesc reads only formats 1 to {FORMAT}", path.display()))
         }
         None => Err(not_statistics(&"it has no \"format\" field")),
     }

@@ -109,7 +109,10 @@ impl Counters {
 
     /// What all rows have allocated.
     pub fn allocated(&self) -> Count {
-        Count { objects: self.freed_objects + self.objects_in_use as u64, bytes: self.freed_bytes + self.bytes_in_use as u64 }
+        Count {
+            objects: self.freed_objects + self.objects_in_use as u64,
+            bytes: self.freed_bytes + self.bytes_in_use as u64,
+        }
     }
 
     pub fn peak_bytes(&self) -> usize {

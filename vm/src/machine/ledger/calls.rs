@@ -8,10 +8,10 @@ use goesc_ir::{FuncId, FuncKind};
 use goesc_syntax::{IdVec, Pos, Symbol, index_type};
 use hashbrown::HashMap;
 
+use crate::Charge;
 use crate::frontend::FrontEnd;
 use crate::image::{Image, Ip};
 use crate::machine::Pc;
-use crate::Charge;
 
 /// A tree of this many nodes goes on to fold the calls of one function, whatever their lines.
 const CROWD: usize = 1 << 17;
@@ -92,8 +92,10 @@ impl CallTree {
             return known;
         }
         let in_function = || self.ancestry(caller).filter_map(|node| node.place).filter(|place| place.func == pc.func);
-        let (is_new_place, is_new_function) = (in_function().all(|place| place.pos != pc.pos), in_function().next().is_none());
-        let child = self.nodes.push(Node { caller: Some(caller), place: Some(pc), charge, is_new_place, is_new_function });
+        let (is_new_place, is_new_function) =
+            (in_function().all(|place| place.pos != pc.pos), in_function().next().is_none());
+        let child =
+            self.nodes.push(Node { caller: Some(caller), place: Some(pc), charge, is_new_place, is_new_function });
         self.children.insert((caller, pc.func, pc.pos), child);
         child
     }
@@ -139,7 +141,10 @@ fn charge_at(front: &FrontEnd, outside: Charge, Pc { func, pos }: Pc) -> Charge 
     match outside {
         _ if front.is_user_code(func) && pos.is_known() => Charge::Call { function: func, pos, inside: None },
         _ if front.is_user_code(func) || !function.pos.is_known() && !pos.is_known() => outside,
-        Charge::NOWHERE => Charge::Library { inside: Some(Symbol::new(&function.name)), pos: if pos.is_known() { pos } else { function.pos } },
+        Charge::NOWHERE => Charge::Library {
+            inside: Some(Symbol::new(&function.name)),
+            pos: if pos.is_known() { pos } else { function.pos },
+        },
         _ => outside.inside(Symbol::new(&function.name)),
     }
 }

@@ -2,7 +2,7 @@
 
 use goesc_analysis::Program;
 use goesc_check::{Checked, TypeId};
-use goesc_ir::{Body, Builtin, Expr, ExprKind, FuncId, Placement, SiteId, Stmt, VarId, Visit};
+use goesc_ir::{Body, Builtin, Expr, ExprKind, Func, FuncId, FuncKind, Placement, SiteId, Stmt, VarId, Visit};
 use goesc_syntax::IdVec;
 
 use super::LARGEST_IN_LOOP;
@@ -25,16 +25,22 @@ impl Candidates {
         if func.no_inline || matches!(func.body, Body::External) || program.region_plan(id).is_some() {
             return Ok(None);
         }
-        // Reading a library's body takes time, so that is done only where Go's is known to be small.
-        if program.is_user_code(id) || func.traits.is_small_in_go || func.traits.is_external_in_go {
-            program.prepare(id)?;
-        }
-        if !program.is_prepared(id) {
+        if !is_worth_measuring(program, id) {
             return Ok(None);
         }
+        program.prepare(id)?;
         let size = measure(program, id).filter(|body| !(poisons_frames && body.has_objects)).map(|body| body.size);
         Ok(*self.0.entry(id).insert(size))
     }
+}
+
+/// Reading a library's body takes time, so only some callees are measured. Which ones must not depend on what has been
+/// read so far, since that differs with the code that the index supplies, and inlining shows in the schedule.
+fn is_worth_measuring(program: &Program, id: FuncId) -> bool {
+    let Func { traits, kind, instance, .. } = program.ir().funcs[id];
+    // Whether its callers read it depends on there being an index.
+    let is_gos_own = traits.is_standard && !traits.is_embedded && !instance && kind == FuncKind::Declared;
+    traits.is_small_in_go || traits.is_external_in_go || !is_gos_own && program.is_read_for_callers(id)
 }
 
 /// Whether the function could be inlined if it had no regions.
