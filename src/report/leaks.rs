@@ -114,6 +114,16 @@ impl Leaks {
             stuck: found.stuck.iter().map(|entry| Stuck::new(hunter, entry)).collect(),
         }
     }
+
+    /// As for one run after another: the larger heap's holders, and the stuck goroutines of both.
+    pub fn merged(mut self, later: Leaks) -> Leaks {
+        if later.largest_live.bytes > self.largest_live.bytes {
+            (self.largest_live, self.retained) = (later.largest_live, later.retained);
+        }
+        self.stuck.extend(later.stuck);
+        self.stuck.sort_by_key(|entry| Reverse((entry.amount.bytes, entry.goroutines)));
+        self
+    }
 }
 
 impl Retained {
@@ -184,11 +194,9 @@ impl Leaks {
             _ => format!("{} can never go on.", counted(goroutines, "goroutine")),
         });
         let rows = self.stuck.iter().take(ENTRIES_SHOWN).flat_map(|entry| {
-            let place = format!("{}:{}  {}", entry.at.position.file, entry.at.position.line, entry.source);
-            with_details(
-                vec![size(entry.amount.bytes), count(entry.goroutines), clip(&place, WIDTH - 24)],
-                entry.details(),
-            )
+            let place =
+                format!("{}:{}  {}", entry.at.position.file, entry.at.position.line, clip(&entry.source, WIDTH / 2));
+            with_details(vec![size(entry.amount.bytes), count(entry.goroutines), place], entry.details())
         });
         lines.extend(section(["bytes", "goroutines", "waiting at"], rows.collect()));
         if let Some(rest @ 1..) = self.stuck.len().checked_sub(ENTRIES_SHOWN) {

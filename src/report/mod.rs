@@ -1,5 +1,6 @@
 //! What goesc itself prints and writes.
 
+pub mod benchmarks;
 pub mod comparison;
 mod destination;
 pub mod diagnostics;
@@ -7,31 +8,44 @@ pub mod difference;
 pub mod drawing;
 pub mod html;
 pub mod leaks;
+mod merge;
 mod output;
+mod pairing;
 mod pprof;
+mod ranking;
+mod stacks;
 pub mod stats;
 mod summary;
 pub mod text;
+
+use std::path::{Path, PathBuf};
 
 pub use destination::Destination;
 use goesc_analysis::Program;
 use goesc_vm::Outcome;
 use html::Page;
 pub use output::{Stream, merge_stderr_into_stdout, to_stderr};
-use stats::Stats;
+use stats::{Stats, file_name};
+use summary::Summary;
 pub use summary::portable_packages;
 pub use text::printable;
 
-use crate::cli::RunFlags;
+use crate::cli::{Measure, RunFlags};
 use crate::failure::Failure;
 use crate::hunt::Hunter;
 use crate::session::Session;
 
 /// The reports that a run is to leave behind.
+#[derive(Default)]
 pub struct Reports {
-    summary: bool,
+    /// What the summary ranks by, if one is wanted.
+    summary: Option<Measure>,
     pub leaks: bool,
     files: Vec<(Format, Destination)>,
+    /// What the names of source files are relative to. The program may change the working folder.
+    folder: PathBuf,
+    /// The import path of the package under test.
+    pub package: String,
 }
 
 #[derive(Clone, Copy)]
@@ -46,7 +60,7 @@ impl Reports {
     /// Refuses a path that can't or mustn't be written, before any time is spent on the run.
     pub fn prepare(flags: &RunFlags) -> Result<Self, String> {
         if goesc_host::again::is_started_again() {
-            return Ok(Self { summary: false, leaks: false, files: Vec::new() });
+            return Ok(Self::default());
         }
         let RunFlags { stats_json, memprofile, html, page_data, .. } = flags;
         let wanted = [
@@ -64,7 +78,14 @@ impl Reports {
             }
             files.push((format, destination));
         }
-        Ok(Self { summary: flags.stats, leaks: flags.leaks, files })
+        let summary = flags.stats_by.or(flags.stats.then_some(Measure::Objects));
+        Ok(Self {
+            summary,
+            leaks: flags.leaks,
+            files,
+            folder: std::env::current_dir().unwrap_or_default(),
+            ..Self::default()
+        })
     }
 
     pub fn have_files(&self) -> bool {
@@ -72,33 +93,69 @@ impl Reports {
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.summary || self.leaks || self.have_files()
+        self.summary.is_some() || self.leaks || self.have_files()
     }
 
-    /// A report that can't be written doesn't hold up the others.
+    fn have_page(&self) -> bool {
+        self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData))
+    }
+
+    /// Instead of the reports, leaves at `path` what [`Self::write_merged`] needs to make them for several packages.
+    pub fn into_part(self, path: &Path) -> Result<Self, String> {
+        let format = if self.have_page() { Format::PageData } else { Format::Json };
+        let files = self.are_wanted().then(|| Destination::check(path)).transpose()?;
+        Ok(Self { summary: None, files: Vec::from_iter(files.map(|destination| (format, destination))), ..self })
+    }
+
     pub fn write(self, program: &mut Program, session: &Session, outcome: &Outcome) -> Result<(), Failure> {
         if !self.are_wanted() {
             return Ok(());
         }
         let mut hunter = Hunter::new(program);
-        let stats = Stats::new(&hunter, session, outcome);
-        let summary = self.summary.then(|| summary::text(&stats, self.have_files(), &hunter, &session.flags));
-        let mut results = Vec::from_iter(summary.map(|text| Stream::Stderr.write(text)));
-        results.extend(stats.leaks.iter().map(|leaks| Stream::Stderr.write(leaks.text())));
-        if self.files.iter().any(|(format, _)| matches!(format, Format::Html | Format::PageData)) {
+        let stats = Stats::new(&hunter, session, outcome, &self.package);
+        let root = hunter.program.checker().files(hunter.program.root());
+        let root = file_name(hunter.sources().file(root[0].id).name);
+        let summary = self.summarize(&stats, session, Path::new(&root).parent());
+        // Each package has a heap of its own, so this is not left for a merged report.
+        let summary = summary.and(stats.leaks.as_ref().map_or(Ok(()), |leaks| Stream::Stderr.write(leaks.text())));
+        let page = self.have_page().then(|| {
             hunter.find_limits();
+            Page::new(&hunter, &stats)
+        });
+        summary.and(self.write_files(&stats, page.as_ref()))
+    }
+
+    /// Writes one set of reports from the `parts` that several packages' tests left. With none, it writes nothing.
+    pub fn write_merged(self, session: &Session, parts: &[Vec<u8>]) -> Result<(), Failure> {
+        fn read<T: serde::de::DeserializeOwned>(parts: &[Vec<u8>]) -> impl Iterator<Item = T> {
+            parts.iter().map(|part| serde_json::from_slice(part).expect("goesc wrote the part, and wrote it whole"))
         }
-        let write = |(format, destination): (Format, Destination)| {
+        let page = self.have_page().then(|| read(parts).reduce(Page::merged)).flatten();
+        let stats = match &page {
+            Some(page) => Some(page.stats()[0].clone()),
+            None => read(parts).reduce(Stats::merged),
+        };
+        let Some(stats) = stats else { return Ok(()) };
+        self.summarize(&stats, session, None).and(self.write_files(&stats, page.as_ref()))
+    }
+
+    fn summarize(&self, stats: &Stats, session: &Session, root: Option<&Path>) -> Result<(), Failure> {
+        let Some(measure) = self.summary else { return Ok(()) };
+        Stream::Stderr
+            .write(Summary { stats, measure, knows_live: self.have_files(), flags: &session.flags, root }.text())
+    }
+
+    /// A report that can't be written doesn't hold up the others.
+    fn write_files(&self, stats: &Stats, page: Option<&Page>) -> Result<(), Failure> {
+        let page = || page.expect("a page is made if one is wanted");
+        let write = |(format, destination): &(Format, Destination)| {
             destination.write(&match format {
-                Format::Json => {
-                    (serde_json::to_string_pretty(&stats).expect("statistics are plain data") + "\n").into()
-                }
-                Format::Profile => pprof::profile(&stats),
-                Format::Html => Page::new(&hunter, &stats).html().into_bytes(),
-                Format::PageData => Page::new(&hunter, &stats).json().into_bytes(),
+                Format::Json => (serde_json::to_string_pretty(stats).expect("statistics are plain data") + "\n").into(),
+                Format::Profile => pprof::profile(stats, &self.folder),
+                Format::Html => page().html().into_bytes(),
+                Format::PageData => page().json().into_bytes(),
             })
         };
-        results.extend(self.files.into_iter().map(write));
-        results.into_iter().collect()
+        self.files.iter().map(write).fold(Ok(()), Result::and)
     }
 }

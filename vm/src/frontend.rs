@@ -7,7 +7,6 @@ use std::rc::Rc;
 
 use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
 use goesc_check::{Checked, Method, Name, Origin, PackageId, TypeId, TypeStyle, Types};
-use goesc_code::variables::Variables;
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_compiler::{CompileError, Compiler, StoredCode};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
@@ -38,6 +37,7 @@ impl<'a> FrontEnd<'a> {
             counts_frame_objects: options.statistics,
             poisons_frames: options.verify,
             collects_after_calls: options.is_strictest(),
+            names_registers: options.leaks,
         });
         let stored = StoredCode::for_run(&compiler, &mut program);
         FrontEnd { program, compiler, stored, relations: Default::default() }
@@ -102,11 +102,6 @@ impl<'a> FrontEnd<'a> {
             Some(stored) => stored.compile(&mut self.compiler, &mut self.program, source),
             None => self.compiler.compile(&mut self.program, source),
         }
-    }
-
-    /// The variables in the frames of a function that has been compiled.
-    pub fn variables(&mut self, func: FuncId) -> Variables {
-        self.compiler.variables(&mut self.program, func).unwrap_or_default()
     }
 
     /// Each function that has closures, with their layout and the offset in it of each capture.

@@ -74,12 +74,9 @@ impl LargeObjects {
         })
     }
 
-    /// The object that `address` leads into, with its place in the list and its tag.
-    pub fn identify(&self, address: Address) -> Option<(usize, Object, Tag)> {
-        self.arena.mutate(|_, list| {
-            let list = list.0.borrow();
-            self.place_of(&list, address).map(|place| (place, list[place].object, list[place].tag))
-        })
+    /// The place in the list of the object that `address` leads into.
+    pub fn place(&self, address: Address) -> Option<usize> {
+        self.arena.mutate(|_, list| self.place_of(&list.0.borrow(), address))
     }
 
     #[inline(always)]
@@ -93,13 +90,24 @@ impl LargeObjects {
         self.arena.mutate(|_, list| list.0.borrow().len())
     }
 
-    /// Clears the marks, and counts the objects that had one.
-    pub fn take_marks(&mut self) -> Count {
-        let mut marked = Count::default();
+    /// Visits each object, or each that has a mark, with its place in the list and its tag.
+    pub fn for_each_object(&self, only_marked: bool, mut visit: impl FnMut(usize, Object, Tag)) {
         self.arena.mutate(|_, list| {
-            list.0.borrow().iter().filter(|large| large.marked.take()).for_each(|large| marked.add(large.object.bytes));
+            let list = list.0.borrow();
+            let chosen = list.iter().enumerate().filter(|(_, large)| !only_marked || large.marked.get());
+            chosen.for_each(|(place, large)| visit(place, large.object, large.tag));
         });
+    }
+
+    /// Counts the objects that have a mark.
+    pub fn marked(&self) -> Count {
+        let mut marked = Count::default();
+        self.for_each_object(true, |_, object, _| marked.add(object.bytes));
         marked
+    }
+
+    pub fn clear_marks(&self) {
+        self.arena.mutate(|_, list| list.0.borrow().iter().for_each(|large| large.marked.set(false)));
     }
 
     /// Frees the objects that have no mark, clears the marks, and counts what is left.

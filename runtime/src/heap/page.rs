@@ -248,9 +248,12 @@ impl Page {
         })
     }
 
-    /// Clears the marks, and returns how many there were.
-    pub fn take_marks(&self) -> usize {
-        self.arena.mutate(|_, slots| slots.bits.iter().map(|bits| bits.marked.take().count_ones() as usize).sum())
+    pub fn count_marks(&self) -> usize {
+        self.arena.mutate(|_, slots| slots.bits.iter().map(|bits| bits.marked.get().count_ones() as usize).sum())
+    }
+
+    pub fn clear_marks(&self) {
+        self.arena.mutate(|_, slots| slots.bits.iter().for_each(|bits| bits.marked.set(0)));
     }
 
     /// What the latest survey calls the object that `address` leads into.
@@ -259,10 +262,13 @@ impl Page {
         self.arena.mutate(|_, slots| slots.find(address).map(|_| self.first_number + slots.slot_at(address)))
     }
 
-    /// The object that `address` leads into, and its tag.
+    /// Visits each object, or each that has a mark, with its number and its tag.
     #[inline]
-    pub fn identify(&self, address: Address) -> Option<(Object, Tag)> {
-        self.arena.mutate(|_, slots| slots.find(address).map(|(object, ..)| (object, self.tag(slots.slot_at(address)))))
+    pub fn for_each_object(&self, only_marked: bool, mut visit: impl FnMut(usize, Object, Tag)) {
+        let choose = |bits: &Bits| if only_marked { bits.marked.get() } else { bits.used.get() };
+        self.arena.mutate(|_, slots| {
+            slots.for_each(choose, |slot| visit(self.first_number + slot, slots.object(slot), self.tag(slot)));
+        });
     }
 
     /// Visits the tag of each object.

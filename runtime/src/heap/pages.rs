@@ -139,12 +139,16 @@ impl Pages {
         })
     }
 
-    /// Clears the marks, and counts the objects that had one.
-    pub fn take_marks(&mut self) -> Count {
-        let mut marked = Count::default();
+    pub fn in_use(&self) -> impl Iterator<Item = &Page> {
         // SAFETY: the invariant.
-        for page in self.in_use.iter().map(|page| unsafe { page.as_ref() }) {
-            let objects = page.take_marks();
+        self.in_use.iter().map(|page| unsafe { page.as_ref() })
+    }
+
+    /// Counts the objects that have a mark.
+    pub fn marked(&self) -> Count {
+        let mut marked = Count::default();
+        for page in self.in_use() {
+            let objects = page.count_marks();
             marked.merge(Count { objects: objects as u64, bytes: (objects * page.object_bytes()) as u64 });
         }
         marked
@@ -173,8 +177,7 @@ impl Pages {
 
     /// Visits the tag and the size of each object.
     pub fn for_each_tag(&self, mut visit: impl FnMut(Tag, usize)) {
-        // SAFETY: the invariant.
-        for page in self.in_use.iter().map(|page| unsafe { page.as_ref() }) {
+        for page in self.in_use() {
             page.for_each_tag(|tag| visit(tag, page.object_bytes()));
         }
     }

@@ -1,17 +1,23 @@
 //! Looking at the heap between collections, in ways that a program can't notice: nothing is freed, no watch fires, and no
 //! counter moves.
 
-use super::mark::{Roots, mark};
+use super::mark::{Marker, Roots, mark};
 use super::objects::{Object, Objects, Tag};
-use super::{Count, Heap, Row, Watches};
+use super::{Count, Heap, Regions, Row, Watches};
 use crate::map::MapType;
 use crate::types::{Type, with_registry};
 use crate::value::Address;
 
-/// The heap's objects, numbered so that a walk can keep its notes in a vector.
+/// The live objects, numbered so that a walk can keep its notes in a vector. Not every number has an object.
 pub struct Survey<'h> {
     objects: &'h Objects,
     pub watches: &'h Watches,
+    pub regions: &'h Regions,
+    pub live: Count,
+    /// The bytes of stacks and package variables.
+    pub root_bytes: usize,
+    /// The live objects have marks, until the survey ends. Otherwise there are no dead ones.
+    has_marked: bool,
     first_large: usize,
     /// Every object's number is less than this.
     pub limit: usize,
@@ -37,20 +43,40 @@ impl Heap {
         self.wants_collection() && !self.pace.is_collection_due(&self.counters)
     }
 
-    /// What `roots` lead to, and the bytes of the roots themselves.
-    pub fn measure(&mut self, roots: &mut dyn Roots) -> (Count, usize) {
+    /// The objects that a collection from `roots` would leave.
+    pub fn survey(&mut self, roots: &mut dyn Roots) -> Survey<'_> {
         self.objects.large.sort();
-        let root_bytes = mark(&self.objects, &mut Watches::default(), roots);
-        let mut live = self.objects.pages.take_marks();
-        live.merge(self.objects.large.take_marks());
-        (live, root_bytes)
+        let root_bytes = mark(&self.objects, &mut Watches::default(), &mut WithWatches(roots, &self.watches));
+        let mut live = self.objects.pages.marked();
+        live.merge(self.objects.large.marked());
+        self.number(live, root_bytes, true)
     }
 
-    pub fn survey(&mut self) -> Survey<'_> {
-        self.objects.large.sort();
+    /// The objects that a collection has just left.
+    pub fn survey_survivors(&mut self) -> Survey<'_> {
+        let cycle = self.counters.last_cycle().expect("a cycle has just ended");
+        self.number(cycle.live, cycle.root_bytes, false)
+    }
+
+    fn number(&mut self, live: Count, root_bytes: usize, has_marked: bool) -> Survey<'_> {
         let first_large = self.objects.pages.number_slots();
         let limit = first_large + self.objects.large.count();
-        Survey { objects: &self.objects, watches: &self.watches, first_large, limit }
+        let Heap { objects, watches, regions, .. } = self;
+        Survey { objects, watches, regions, live, root_bytes, has_marked, first_large, limit }
+    }
+}
+
+/// Roots, with all that the watches keep alive.
+struct WithWatches<'r>(&'r mut dyn Roots, &'r Watches);
+
+impl Roots for WithWatches<'_> {
+    fn scan(&mut self, marker: &mut Marker) -> usize {
+        self.1.roots().chain(self.1.finalized_objects()).for_each(|address| marker.pointer(address));
+        self.0.scan(marker)
+    }
+
+    fn reach(&mut self, address: Address, marker: &mut Marker) {
+        self.0.reach(address, marker);
     }
 }
 
@@ -58,18 +84,31 @@ impl Survey<'_> {
     /// The number of the object that `address` leads into.
     #[inline]
     pub fn number(&self, address: Address) -> Option<usize> {
-        let large = || self.objects.large.identify(address).map(|(index, ..)| self.first_large + index);
+        let large = || self.objects.large.place(address).map(|place| self.first_large + place);
         self.objects.pages.page_near(address).and_then(|page| page.number(address)).or_else(large)
     }
 
-    /// The object that `address` leads into.
+    /// Visits the live objects by rising numbers, which is mostly their order in memory. `visit` must make no new type.
     #[inline]
-    pub fn object(&self, address: Address) -> Option<Surveyed> {
-        let large = || self.objects.large.identify(address).map(|(_, object, tag)| (object, tag));
-        let (Object { start, bytes, ty, .. }, tag): (_, Tag) =
-            self.objects.pages.page_near(address).and_then(|page| page.identify(address)).or_else(large)?;
-        let ty = tag.type_index().map_or(ty, |index| with_registry(|types| types[index]));
-        Some(Surveyed { start, bytes, ty, row: tag.row })
+    pub fn for_each(&self, mut visit: impl FnMut(usize, Surveyed)) {
+        with_registry(|types| {
+            let mut visit = |number, Object { start, bytes, ty, .. }, tag: Tag| {
+                let ty = tag.type_index().map_or(ty, |index| types[index]);
+                visit(number, Surveyed { start, bytes, ty, row: tag.row });
+            };
+            self.objects.pages.in_use().for_each(|page| page.for_each_object(self.has_marked, &mut visit));
+            let visit_large = |place, object, tag| visit(self.first_large + place, object, tag);
+            self.objects.large.for_each_object(self.has_marked, visit_large);
+        });
+    }
+}
+
+impl Drop for Survey<'_> {
+    fn drop(&mut self) {
+        if self.has_marked {
+            self.objects.pages.in_use().for_each(|page| page.clear_marks());
+            self.objects.large.clear_marks();
+        }
     }
 }
 

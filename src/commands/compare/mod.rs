@@ -13,17 +13,17 @@ use std::time::{Duration, Instant};
 use clap::ValueEnum;
 use goesc_host::signals;
 use input::Recording;
-use rustix::process::{Pid, Signal, kill_process};
 
-use super::run;
+use super::child::wait_passing_signals;
+use super::{run, test};
 use crate::cli::{BuildFlags, Compare, Escape};
 use crate::failure::{Failure, describe};
+use crate::load::FileHeader;
 use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
-use crate::report::{self, Destination, Stream, comparison};
+use crate::report::{self, Destination, Stream, benchmarks, comparison};
 use crate::session::Session;
 
-const POLL: Duration = Duration::from_millis(10);
 /// Progress is shown only after this long.
 const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 /// How much of a failed run's stderr is shown.
@@ -34,10 +34,12 @@ struct FinishedRun {
     status: ExitStatus,
     stdout: PathBuf,
     stderr: PathBuf,
+    is_of_tests: bool,
 }
 
 struct Runner<'r> {
     arguments: &'r Compare,
+    has_tests: bool,
     folder: &'r Path,
     input: Arc<Recording>,
     start: Instant,
@@ -47,9 +49,12 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let html = arguments.html.as_deref().map(Destination::check).transpose()?;
     let (targets, _) = arguments.program.split();
     let session = Session::new(&targets, BuildFlags { source: arguments.source.clone(), ..BuildFlags::default() })?;
-    session.check(run::main_package(&session, &targets)?)?;
+    let has_tests = names_tests(arguments, &session, &targets);
+    if !has_tests {
+        session.check(run::main_package(&session, &targets)?)?;
+    }
     signals::act_as_go(true);
-    let (report, lines, agree) = run_all(arguments).map_err(|error| describe("compare".as_ref(), &error))?;
+    let (report, lines, agree) = run_all(arguments, has_tests).map_err(|error| describe("compare".as_ref(), &error))?;
     let printed = Stream::Stdout.write(page(&lines));
     if let Some(html) = html.filter(|_| !report.stats().is_empty()) {
         html.write(report.html().as_bytes())?;
@@ -58,10 +63,21 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     Ok(signals::ending().map_or(i32::from(!agree), |signal| signals::die_of(signal)))
 }
 
+/// Whether a flag asks for tests, or the targets have some and are not one program.
+fn names_tests(arguments: &Compare, session: &Session, targets: &[String]) -> bool {
+    let has_only_tests = || {
+        let packages = test::packages(session, targets, targets, true).unwrap_or_default();
+        let is_program = matches!(&packages[..], [(_, folder)] if folder.files.iter().any(|file| FileHeader::read(&file.bytes).package == "main"));
+        !is_program && packages.iter().any(|(_, folder)| folder.has_tests())
+    };
+    arguments.test || arguments.run.is_some() || arguments.bench.is_some() || has_only_tests()
+}
+
 /// Returns the runs' statistics, what to print, and whether all runs behaved alike.
-fn run_all(arguments: &Compare) -> io::Result<(Page, Vec<String>, bool)> {
+fn run_all(arguments: &Compare, has_tests: bool) -> io::Result<(Page, Vec<String>, bool)> {
     let folder = tempfile::tempdir()?;
-    let runner = Runner { arguments, folder: folder.path(), input: Recording::new()?, start: Instant::now() };
+    let runner =
+        Runner { arguments, has_tests, folder: folder.path(), input: Recording::new()?, start: Instant::now() };
     let mut modes = Escape::value_variants().to_vec();
     modes.sort_by_key(|&mode| mode != Escape::Off);
     let (mut runs, mut report) = (Vec::new(), Page::default());
@@ -87,46 +103,50 @@ fn totals(report: &Page) -> Vec<String> {
     let mut lines = table(&comparison::totals(&report.stats()), |column| column > 0);
     lines.extend(report::portable_packages(report.stats()[0]));
     lines.push(String::new());
+    lines.extend(benchmarks::side_by_side(&report.stats()));
     lines
 }
 
 impl Runner<'_> {
     /// There are no statistics if the run was killed, or needed code that can't be compiled.
     fn run(&self, mode: Escape, label: &str) -> io::Result<(FinishedRun, Option<Page>)> {
-        let Compare { gcflags, source, seed, max_heap, program, .. } = self.arguments;
+        let Compare { gcflags, source, seed, max_heap, program, run, bench, benchtime, .. } = self.arguments;
         let [data, stdout, stderr] =
             ["json", "stdout", "stderr"].map(|kind| self.folder.join(format!("{mode}.{kind}")));
         let mut command = Command::new(env::current_exe()?);
-        command.args(["run", &format!("--escape={mode}"), &format!("--seed={seed}"), "--page-data"]).arg(&data);
+        command.arg(if self.has_tests { "test" } else { "run" });
+        command.args([&format!("--escape={mode}"), &format!("--seed={seed}"), "--page-data"]).arg(&data);
         command.args(gcflags.iter().map(|flags| format!("--gcflags={flags}")));
         // An empty list, too, overrides the one in GOFLAGS.
         command.arg("-tags=").args(source.pairs().map(|(name, value)| format!("{name}={value}")));
-        command.args(max_heap.map(|bytes| format!("--max-heap={bytes}"))).arg("--").args(&program.words);
+        command.args(max_heap.map(|bytes| format!("--max-heap={bytes}")));
+        if self.has_tests {
+            let run = run.as_deref().or(bench.as_ref().map(|_| "^$"));
+            command.args(run.map(|pattern| format!("-run={pattern}")));
+            command
+                .args(bench.as_ref().map(|pattern| format!("-bench={pattern}")))
+                .arg(format!("-benchtime={benchtime}"));
+        } else {
+            command.arg("--");
+        }
+        command.args(&program.words);
         command.stdin(Stdio::piped()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let mut child = command.spawn()?;
         self.input.feed(child.stdin.take().expect("stdin is piped"));
         let status = self.wait(&mut child, label)?;
         let data = fs::read(data).ok().map(|bytes| serde_json::from_slice(&bytes)).transpose()?;
-        Ok((FinishedRun { mode, status, stdout, stderr }, data))
+        Ok((FinishedRun { mode, status, stdout, stderr, is_of_tests: self.has_tests }, data))
     }
 
     fn wait(&self, child: &mut Child, label: &str) -> io::Result<ExitStatus> {
-        let (start, mut shown, mut is_told) = (Instant::now(), String::new(), false);
-        loop {
-            if let Some(status) = child.try_wait()? {
-                show_progress(&mut shown, String::new());
-                return Ok(status);
-            }
+        let (start, mut shown) = (Instant::now(), String::new());
+        let status = wait_passing_signals(child, || {
             if self.start.elapsed() > PROGRESS_DELAY {
                 show_progress(&mut shown, format!("{label}  {:.1}s", start.elapsed().as_secs_f64()));
             }
-            // Pass our signal on. After Ctrl-C the run has had it already, and counts two so close together as one.
-            if signals::ending().is_some() && !std::mem::replace(&mut is_told, true) {
-                _ = kill_process(Pid::from_child(child), Signal::TERM);
-            }
-            signals::note_progress();
-            std::thread::sleep(POLL);
-        }
+        });
+        show_progress(&mut shown, String::new());
+        status
     }
 }
 
@@ -139,7 +159,7 @@ fn show_progress(shown: &mut String, text: String) {
 }
 
 /// Says how the runs differ from that in `go` mode, and returns whether they agree. Stderr often has times and
-/// addresses in it, so a difference there is only mentioned.
+/// addresses in it, so a difference there is only mentioned. So has all that tests print, so only their endings count.
 fn judge(runs: &[FinishedRun], lines: &mut Vec<String>) -> io::Result<bool> {
     let go = runs.iter().find(|run| run.mode == Escape::Go).expect("every mode has run");
     let (mut agree, mut stderr_differs) = (true, false);
@@ -147,7 +167,7 @@ fn judge(runs: &[FinishedRun], lines: &mut Vec<String>) -> io::Result<bool> {
         if run.status != go.status {
             lines.push(format!("The ending differs: {} in go, {} in {}.", go.status, run.status, run.mode));
         }
-        let difference = first_difference(&go.stdout, &run.stdout)?;
+        let difference = if go.is_of_tests { None } else { first_difference(&go.stdout, &run.stdout)? };
         if let Some((number, texts)) = &difference {
             lines.push(format!("Stdout differs at line {number}:"));
             let rows =
@@ -157,7 +177,9 @@ fn judge(runs: &[FinishedRun], lines: &mut Vec<String>) -> io::Result<bool> {
         agree &= run.status == go.status && difference.is_none();
         stderr_differs |= first_difference(&go.stderr, &run.stderr)?.is_some();
     }
-    if agree {
+    if agree && go.is_of_tests {
+        lines.push(format!("The tests {} in every mode.", if go.status.success() { "pass" } else { "fail" }));
+    } else if agree {
         let stderr = if stderr_differs { " Stderr differs." } else { "" };
         lines.push(format!("Stdout and the exit status are the same in every mode.{stderr}"));
     }
@@ -169,7 +191,9 @@ fn judge(runs: &[FinishedRun], lines: &mut Vec<String>) -> io::Result<bool> {
 
 fn failure(run: &FinishedRun) -> io::Result<Vec<String>> {
     let mut lines = vec![format!("The run with --escape={} ended with {}.", run.mode, run.status)];
-    let stderr = String::from_utf8_lossy(&fs::read(&run.stderr)?).into_owned();
+    // Tests say on stdout why they failed.
+    let stdout = if run.is_of_tests { fs::read(&run.stdout)? } else { Vec::new() };
+    let stderr = String::from_utf8_lossy(&[stdout, fs::read(&run.stderr)?].concat()).into_owned();
     let tail = stderr.lines().skip(stderr.lines().count().saturating_sub(SHOWN_LINES));
     lines.extend(tail.map(|line| format!("  {}", clip(line, 2 * WIDTH))));
     Ok(lines)

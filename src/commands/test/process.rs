@@ -8,11 +8,14 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
+use std::path::Path;
 use std::process::{ChildStdout, Command, ExitStatus, Stdio};
 
 use goesc_check::Origin;
+use goesc_host::signals;
 
 use super::transcript::Transcript;
+use crate::commands::child::wait_passing_signals;
 use crate::failure::{Failure, describe};
 use crate::load::PackageMeta;
 
@@ -31,6 +34,7 @@ pub enum Capture {
 pub fn run(
     meta: &PackageMeta,
     output: Capture,
+    report_part: Option<&Path>,
     transcript: &mut Transcript,
 ) -> Result<Option<(ExitStatus, Vec<u8>)>, Failure> {
     let mut only = OsString::from("--only=");
@@ -39,6 +43,7 @@ pub fn run(
     let mut child = Command::new(env::current_exe().map_err(failure)?)
         .arg("test")
         .arg(only)
+        .args(report_part.into_iter().flat_map(|path| ["--report-part".as_ref(), path.as_os_str()]))
         .args(env::args_os().skip(2))
         .env("PWD", &meta.folder)
         .stdin(to_parent)
@@ -49,14 +54,24 @@ pub fn run(
     if printed.is_err() {
         _ = child.kill();
     }
-    let (status, printed) = (child.wait().map_err(failure)?, printed?);
+    // A signal doesn't end a process that has the reports to write. It ends the child, which leaves its part.
+    let status = if report_part.is_some() { wait_passing_signals(&mut child, || {}) } else { child.wait() };
+    let (status, printed) = (status.map_err(failure)?, printed?);
     let has_built = from_child.read(&mut [0]).map_err(failure)? == 0;
     Ok(has_built.then_some((status, printed)))
 }
 
 fn collect(mut stdout: ChildStdout, output: Capture, transcript: &mut Transcript) -> Result<Vec<u8>, Failure> {
     let (mut printed, mut chunk) = (Vec::new(), [0; 8192]);
-    while let length @ 1.. = stdout.read(&mut chunk).map_err(failure)? {
+    loop {
+        let length = match stdout.read(&mut chunk) {
+            Ok(0) => break,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {
+                signals::note_progress();
+                continue;
+            }
+            read => read.map_err(failure)?,
+        };
         printed.extend(&chunk[..length]);
         if output == Capture::Echoed {
             transcript.write(&chunk[..length])?;

@@ -67,6 +67,18 @@ impl Page {
         self.runs.extend(other.runs);
     }
 
+    /// One page for the tests of two packages, each of which has one run.
+    pub fn merged(mut self, mut later: Self) -> Self {
+        let (first, second) = (self.runs.remove(0), later.runs.remove(0));
+        let sites = first.stats.sites.iter().chain(&second.stats.sites).map(|row| row.site.clone());
+        let mut details: BTreeMap<_, _> = sites.zip(first.details.into_iter().chain(second.details)).collect();
+        let stats = first.stats.merged(second.stats);
+        let details = stats.sites.iter().filter_map(|row| details.remove(&row.site)).collect();
+        self.runs.push(ShownRun { stats, details });
+        self.join(Self { title: "tests".to_owned(), ..later });
+        self
+    }
+
     pub fn stats(&self) -> Vec<&Stats> {
         self.runs.iter().map(|run| &run.stats).collect()
     }

@@ -20,7 +20,6 @@ mod verify;
 use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_code::graph::Graph;
-use goesc_code::variables::Variables;
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_ir::FuncId;
 use goesc_runtime::Type;
@@ -45,6 +44,8 @@ pub struct Options {
     pub poisons_frames: bool,
     /// In `precise` mode, a collection may follow each call.
     pub collects_after_calls: bool,
+    /// The code comes with a table of the variables that its registers stand for, and is otherwise the same.
+    pub names_registers: bool,
 }
 
 pub enum CompileError {
@@ -68,8 +69,6 @@ pub struct Compiler {
     descriptors: Descriptors,
     leaves: LeafCache,
     candidates: Candidates,
-    /// Holds while `variables` is at work.
-    names_registers: bool,
 }
 
 impl Compiler {
@@ -78,20 +77,7 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, program: &mut Program, source: Source) -> Result<Bytecode, CompileError> {
-        self.compile_watching(program, source, &mut |_, _, _, _| {}).map(|(bytecode, _)| bytecode)
-    }
-
-    /// The variables in the frames of a function. It is compiled again for this, which gives the same code.
-    pub fn variables(&mut self, program: &mut Program, func: FuncId) -> Result<Variables, CompileError> {
-        self.names_registers = true;
-        let compiled = self.compile_watching(program, Source::Go(func), &mut |_, _, _, _| {});
-        self.names_registers = false;
-        compiled.map(|(_, variables)| variables)
-    }
-
-    /// Each function that has closures, with their layout and the offset in it of each capture.
-    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
-        self.descriptors.closures()
+        self.compile_watching(program, source, &mut |_, _, _, _| {})
     }
 
     /// `watch` sees the graph after each step, with the step's name.
@@ -100,7 +86,7 @@ impl Compiler {
         program: &mut Program,
         source: Source,
         watch: &mut dyn FnMut(&Compiler, &Program, &str, &Graph),
-    ) -> Result<(Bytecode, Variables), CompileError> {
+    ) -> Result<Bytecode, CompileError> {
         let mut graph = translate::translate(self, program, source)?;
         let mut after = |compiler: &Compiler, program: &Program, name, form, graph: &Graph| {
             debug_assert_eq!(
@@ -122,6 +108,11 @@ impl Compiler {
     /// The runtime's descriptor of a type, which is made once.
     pub fn descriptor(&mut self, types: &Types, ty: TypeId) -> Type {
         self.descriptors.get(types, ty)
+    }
+
+    /// Each function that has closures, with their layout and the offset in it of each capture.
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.descriptors.closures()
     }
 
     /// What the ids in this compiler's code stand for.

@@ -44,7 +44,7 @@ impl Collector {
 impl Machine<'_> {
     pub(super) fn collect(&mut self) -> Result<(), Stop> {
         if self.env.heap.wants_only_a_pause() {
-            self.look_between_collections();
+            self.look_at_heap(false);
             return Ok(());
         }
         let before = self.memory_in_use();
@@ -53,7 +53,7 @@ impl Machine<'_> {
             self.trace_cycle();
         }
         survived.map_err(|OutOfMemory| self.out_of_memory())?;
-        self.look_after_collection();
+        self.look_at_heap(true);
         // A pointer into a chunk that was freed could not be recognised.
         if !self.options.verify {
             self.scheduler.shrink_stacks();

@@ -11,12 +11,10 @@ mod verify;
 
 use goesc_code::Bytecode;
 use goesc_code::graph::Graph;
-use goesc_code::variables::Variables;
 
 use crate::CompileError;
 
-/// The table of variables is empty unless the graph's registers have names.
-pub fn emit(mut graph: Graph) -> Result<(Bytecode, Variables), CompileError> {
+pub fn emit(mut graph: Graph) -> Result<Bytecode, CompileError> {
     layout::arrange(&mut graph);
     variables::name_phi_inputs(&mut graph);
     let liveness = liveness::Liveness::new(&graph);
@@ -26,6 +24,5 @@ pub fn emit(mut graph: Graph) -> Result<(Bytecode, Variables), CompileError> {
     let (offsets, metadata) = tables::describe(&graph, &linear, &liveness, &slots);
     debug_assert_eq!(verify::verify(&linear, &metadata, &offsets, graph.params.len()), Ok(()));
     debug_assert_eq!(safepoints::check(&safepoints, &linear, &metadata, &offsets), Ok(()));
-    let variables = variables::describe(&graph, &linear, &liveness, &slots, &offsets);
-    Ok((Bytecode { lines: linear.into_lines(), offsets, metadata }, variables))
+    Ok(Bytecode { lines: linear.into_lines(), offsets, metadata })
 }

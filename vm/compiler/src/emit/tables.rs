@@ -37,6 +37,7 @@ pub fn describe(graph: &Graph, linear: &Linear, liveness: &Liveness, slots: &Slo
         recover_offset: graph.recover.map(|block| offsets[linear.starts[block]]),
         objects: objects.collect(),
         pointers: live_pointers(graph, linear, liveness, slots, &offsets),
+        variables: super::variables::describe(graph, linear, liveness, slots, &offsets),
         preemption_points,
         positions,
         inlined_calls: graph.inlined_calls.values().iter().copied().collect(),

@@ -141,6 +141,7 @@ pub fn for_each_id(bytecode: &mut Bytecode, mut visit: impl FnMut(IdIn)) {
         frame_size: _,
         recover_offset: _,
         objects: _,
+        variables: _,
         pointers: _,
         preemption_points: _,
         positions,

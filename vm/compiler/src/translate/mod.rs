@@ -74,7 +74,7 @@ pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source)
         Source::ReflectCaller(signature) => translator.reflect_caller(signature),
         Source::ReflectCallee(signature) => translator.reflect_callee(signature),
     }
-    if let (Source::Go(func), true) = (source, translator.compiler.names_registers) {
+    if let (Source::Go(func), true) = (source, translator.compiler.options.names_registers) {
         translator.name_registers(func);
     }
     Ok(translator.builder.finish(&translator.entry_flags))

@@ -9,7 +9,7 @@ use super::value::Storage;
 impl Translator<'_, '_> {
     /// Notes that the variable belongs to the inlined call that is being translated, if there is one.
     pub(super) fn note_owner(&mut self, var: VarId) {
-        if let Some(inside) = self.builder.at.inside.filter(|_| self.compiler.names_registers) {
+        if let Some(inside) = self.builder.at.inside.filter(|_| self.compiler.options.names_registers) {
             self.inlined_vars.insert(var, self.builder.graph.inlined_calls[inside].callee);
         }
     }

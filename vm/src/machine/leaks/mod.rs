@@ -12,23 +12,21 @@ mod snapshot;
 mod steps;
 mod stuck;
 
-use goesc_runtime::heap::Count;
+use goesc_runtime::heap::{Count, Survey};
 use goesc_runtime::{Heap, memory};
 
 use super::roots::MachineRoots;
 use super::{Machine, Status};
 use crate::Ending;
-use crate::findings::Leaks;
-use holders::Namer;
+use crate::findings::{Leaks, Stuck};
 use paths::Paths;
-use snapshot::Snapshot;
+use snapshot::{Scene, Snapshot};
 use steps::Steps;
 
-/// A snapshot is replaced once the live heap is larger by one part in this many.
-const FINEST_GROWTH: usize = 32;
-/// Snapshots of many objects are slow, so between collections they are spaced more widely: with this many objects, and from
-/// then on, by half of the heap.
-const MANY_OBJECTS: usize = 2_000_000;
+/// While the live heap grows, the snapshot is replaced each time that it has gained some 32nds: one, and one more for every
+/// so many objects, since those make a snapshot slow.
+const OBJECTS_PER_32ND: u64 = 64_000;
+const MOST_32NDS: u64 = 24;
 /// The least that is allocated between two looks. While they find no growth the gap widens, to half of the live heap or
 /// to the second figure.
 const LEAST_GAP: usize = 32 << 10;
@@ -50,81 +48,99 @@ impl Lookout {
         Lookout { largest: Snapshot::default(), largest_bytes: 0, latest_bytes: 0, gap: LEAST_GAP }
     }
 
-    fn is_outgrown_by(&self, live: Count) -> bool {
-        live.bytes as usize > self.largest_bytes + self.largest_bytes / FINEST_GROWTH
+    /// By how much a heap with so many objects must grow for the next snapshot to be worth its time.
+    fn stride(bytes: usize, live: Count) -> usize {
+        bytes / 32 * (live.objects / OBJECTS_PER_32ND).clamp(1, MOST_32NDS) as usize
+    }
+
+    fn is_growing(&self, live: Count) -> bool {
+        live.bytes as usize > self.latest_bytes + self.gap / 4
+    }
+
+    /// Takes a snapshot if the heap is large enough, and says whether it did. A moment is `chosen` if the program has ended,
+    /// or has asked for a collection.
+    fn consider(&mut self, survey: &Survey, scene: &mut Scene, is_chosen: bool) -> bool {
+        let margin = match (is_chosen, survey.live.objects) {
+            (true, ..OBJECTS_PER_32ND) => 0,
+            (false, _) if self.is_growing(survey.live) => Self::stride(self.largest_bytes, survey.live),
+            _ => self.largest_bytes / 32,
+        };
+        let is_largest = survey.live.bytes as usize >= self.largest_bytes + margin.max(1);
+        if is_largest {
+            self.largest.retake(survey, scene);
+            self.largest_bytes = survey.live.bytes as usize;
+        }
+        is_largest
     }
 
     /// How much may be allocated before the next look.
-    fn next_gap(&mut self, live: Count, root_bytes: usize) -> usize {
+    fn next_gap(&mut self, &Survey { live, root_bytes, .. }: &Survey) -> usize {
         let bytes = live.bytes as usize;
-        let by_cost = bytes / 2 / (MANY_OBJECTS / (live.objects as usize).max(1)).clamp(1, FINEST_GROWTH / 2);
-        let least = by_cost.max(root_bytes / 2).max(LEAST_GAP);
-        let is_growing = bytes > std::mem::replace(&mut self.latest_bytes, bytes) + self.gap / 4;
+        let least = Self::stride(bytes, live).max(root_bytes / 2).max(LEAST_GAP);
         let widest = ((bytes + root_bytes) / 2).max(SMALL_HEAPS_WIDEST_GAP);
-        self.gap = if is_growing { least } else { (2 * self.gap).min(widest).max(least) };
+        self.gap = if self.is_growing(live) { least } else { (2 * self.gap).min(widest).max(least) };
+        self.latest_bytes = bytes;
         // Until so much has been allocated, the heap can't be any larger than it has been.
         self.gap.max(self.largest_bytes.saturating_sub(bytes))
     }
 }
 
 impl Machine<'_> {
-    pub(super) fn look_after_collection(&mut self) {
-        if self.lookout.is_some() {
-            let cycle = self.env.heap.counters().last_cycle().expect("a cycle has just ended");
-            self.look(cycle.live, cycle.root_bytes);
-        }
+    /// Has the lookout, if there is one, look at the heap: just after a collection, or at the pause that it asked for.
+    pub(super) fn look_at_heap(&mut self, has_collected: bool) {
+        let Some(mut lookout) = self.lookout.take() else { return };
+        let was_asked_for = has_collected && self.env.heap.counters().last_cycle().is_some_and(|cycle| cycle.forced);
+        self.preparation.begin();
+        let gap = self.survey(has_collected, |survey, scene| {
+            lookout.consider(survey, scene, was_asked_for);
+            lookout.next_gap(survey)
+        });
+        self.preparation.end();
+        self.env.heap.pause_at(self.env.heap.counters().bytes_in_use + gap);
+        self.lookout = Some(lookout);
     }
 
-    /// The heap has reached the size that the lookout asked to pause at.
-    pub(super) fn look_between_collections(&mut self) {
-        let (live, root_bytes) = self.measure();
-        self.look(live, root_bytes);
-    }
-
-    fn measure(&mut self) -> (Count, usize) {
+    fn survey<T>(&mut self, has_collected: bool, read: impl FnOnce(&Survey, &mut Scene) -> T) -> T {
         if self.scheduler.running().status != Status::Dead {
             self.save_place();
         }
-        self.preparation.begin();
-        let mut roots = MachineRoots::new(&self.scheduler, &self.image, &mut self.collector.frame_maps, false);
-        roots.add_regions(&self.env.heap.regions);
-        let measured = self.env.heap.measure(&mut roots);
-        self.preparation.end();
-        measured
-    }
-
-    fn look(&mut self, live: Count, root_bytes: usize) {
-        let mut lookout = self.lookout.take().expect("only the lookout asks for a pause");
-        if lookout.is_outgrown_by(live) {
-            self.preparation.begin();
-            lookout.largest.retake(self);
-            lookout.largest_bytes = live.bytes as usize;
-            self.preparation.end();
-        }
-        let gap = lookout.next_gap(live, root_bytes);
-        self.env.heap.pause_at(self.env.heap.counters().bytes_in_use + gap);
-        self.lookout = Some(lookout);
+        let Machine { scheduler, image, front, ledger, collector, env, .. } = self;
+        let survey = if has_collected {
+            env.heap.survey_survivors()
+        } else {
+            let mut roots = MachineRoots::new(scheduler, image, &mut collector.frame_maps, false);
+            roots.add_regions(&env.heap.regions);
+            env.heap.survey(&mut roots)
+        };
+        read(&survey, &mut Scene { scheduler, image, front, ledger, frame_maps: &mut collector.frame_maps })
     }
 
     /// The run has ended.
     pub(super) fn find_leaks(&mut self) -> Option<Leaks> {
         let mut lookout = self.lookout.take().filter(|_| !matches!(self.progress.ending, Some(Ending::Refused(_))))?;
-        let (mut namer, mut steps) = (Namer::default(), Steps::new(&self.front));
-        let mut stuck = Vec::new();
+        let mut steps = Steps::new(&self.front);
         // After the host has refused memory, there is no room for another snapshot.
-        if !memory::is_exhausted() {
-            let mut other = Snapshot::default();
-            let is_largest = lookout.is_outgrown_by(self.measure().0);
-            let last = if is_largest { &mut lookout.largest } else { &mut other };
-            if is_largest || stuck::may_be_any(&self.scheduler) {
-                last.retake(self);
-                stuck = stuck::find(self, last, &mut namer, &mut steps);
-            }
-        }
+        let stuck = if memory::is_exhausted() { Vec::new() } else { self.last_look(&mut lookout, &mut steps) };
         let mut paths = Paths::new(&lookout.largest);
-        let roots = namer.roots(self, &mut steps, lookout.largest.holds.iter());
+        let roots = holders::roots(self, &mut steps, lookout.largest.holds.iter());
         let top = paths.grow(self, &mut steps, roots);
-        let (largest, retained) = retained::choose(self, &paths, &[top]).remove(0);
+        let (largest, retained) = retained::choose(&paths, &[top]).remove(0);
         Some(Leaks { largest, retained, stuck })
+    }
+
+    fn last_look(&mut self, lookout: &mut Lookout, steps: &mut Steps) -> Vec<Stuck> {
+        let (may_be_stuck, mut other) = (stuck::may_be_any(&self.scheduler), Snapshot::default());
+        let is_largest = self.survey(false, |survey, scene| {
+            let is_largest = lookout.consider(survey, scene, true);
+            if may_be_stuck && !is_largest {
+                other.retake(survey, scene);
+            }
+            is_largest
+        });
+        if may_be_stuck {
+            stuck::find(self, if is_largest { &lookout.largest } else { &other }, steps)
+        } else {
+            Vec::new()
+        }
     }
 }

@@ -10,7 +10,6 @@
 
 use std::cmp::Reverse;
 
-use goesc_runtime::Row;
 use goesc_runtime::heap::Count;
 use goesc_syntax::IdVec;
 use hashbrown::HashMap;
@@ -18,8 +17,8 @@ use hashbrown::HashMap;
 use super::holders::Standing;
 use super::paths::{Link, PathId, Paths};
 use super::snapshot::Kind;
+use crate::Charge;
 use crate::findings::Retained;
-use crate::machine::Machine;
 
 const MOST_ENTRIES: usize = 50;
 const MOST_PARTS: usize = 5;
@@ -52,23 +51,22 @@ struct Chooser<'c> {
 struct Entry {
     count: Count,
     shared_bytes: u64,
-    rows: HashMap<Row, Count>,
+    sites: HashMap<Charge, Count>,
     parts: Vec<PathId>,
 }
 
 /// For each of `tops`: all that lies below it, and its entries.
-pub fn choose(machine: &Machine, paths: &Paths, tops: &[PathId]) -> Vec<(Count, Vec<Retained>)> {
-    let counted = |kind: Kind| kind.row.filter(|&row| machine.ledger.charge(row).is_some());
+pub fn choose(paths: &Paths, tops: &[PathId]) -> Vec<(Count, Vec<Retained>)> {
     let tallies = paths.tree.ids().map(|_| Tally::default()).collect();
     let mut chooser = Chooser { paths, tallies, entries: HashMap::new() };
-    chooser.tally(counted);
+    chooser.tally();
     let chosen = Vec::from_iter(tops.iter().map(|&top| chooser.choose_below(top)));
-    chooser.fill_entries(counted);
-    let others = chooser.follow_other_holders(counted);
+    chooser.fill_entries();
+    let others = chooser.follow_other_holders();
     let report = |(&top, mut chosen): (&PathId, Vec<PathId>)| {
         chosen.retain(|path| chooser.entries[path].count.bytes > 0);
         chosen.sort_by_key(|path| Reverse(chooser.entries[path].count.bytes));
-        let entries = chosen.iter().take(MOST_ENTRIES).map(|&path| chooser.report(machine, path, &others));
+        let entries = chosen.iter().take(MOST_ENTRIES).map(|&path| chooser.report(path, &others));
         (chooser.tallies[top].total, entries.collect())
     };
     tops.iter().zip(chosen).map(report).collect()
@@ -79,12 +77,12 @@ fn count_of(kind: Kind, objects: u64) -> Count {
 }
 
 impl Chooser<'_> {
-    fn tally(&mut self, counted: impl Fn(Kind) -> Option<Row>) {
+    fn tally(&mut self) {
         for (path, kind, objects, is_entry) in self.paths.contents() {
             let tally = &mut self.tallies[path];
             tally.nodes += objects;
             tally.entries += if is_entry { objects } else { 0 };
-            counted(kind).into_iter().for_each(|_| tally.own.merge(count_of(kind, objects)));
+            kind.charge.into_iter().for_each(|_| tally.own.merge(count_of(kind, objects)));
         }
         for path in self.paths.tree.ids().rev() {
             let Tally { own, mut total, .. } = self.tallies[path];
@@ -110,7 +108,7 @@ impl Chooser<'_> {
         chosen
     }
 
-    fn fill_entries(&mut self, counted: impl Fn(Kind) -> Option<Row>) {
+    fn fill_entries(&mut self) {
         for (id, path) in self.paths.tree.iter() {
             let inherited = path.parent.and_then(|parent| self.tallies[parent].owner);
             let owner = self.entries.contains_key(&id).then_some(id).or(inherited);
@@ -121,8 +119,8 @@ impl Chooser<'_> {
             }
         }
         for (path, kind, objects, _) in self.paths.contents() {
-            if let Some(row) = counted(kind) {
-                self.entry_with(path).rows.entry(row).or_default().merge(count_of(kind, objects));
+            if let Some(charge) = kind.charge {
+                self.entry_with(path).sites.entry(charge).or_default().merge(count_of(kind, objects));
             }
         }
     }
@@ -133,15 +131,21 @@ impl Chooser<'_> {
 
     /// Finds each entry's shared bytes. Returns, by the path that they lead to, the links that come from elsewhere, and how
     /// many pointers each stands for.
-    fn follow_other_holders(&mut self, counted: impl Fn(Kind) -> Option<Row>) -> HashMap<PathId, Vec<(Link, u64)>> {
+    fn follow_other_holders(&mut self) -> HashMap<PathId, Vec<(Link, u64)>> {
         let (paths, snapshot) = (self.paths, self.paths.snapshot);
         let owner_of = |node| paths.path_of(node).and_then(|path| self.tallies[path].owner);
-        let (mut links, mut is_shared) = (HashMap::new(), vec![false; snapshot.len()]);
-        let mut shared: HashMap<PathId, u64> = HashMap::new();
+        let (mut links, mut indices, mut latest) = (Vec::<(Link, u64, bool)>::new(), HashMap::new(), 0);
+        let (mut is_shared, mut shared) = (vec![false; snapshot.len()], HashMap::<PathId, u64>::new());
         paths.for_each_link(|link, node| {
             let owner = self.tallies[link.to].owner.expect("every root has an entry");
-            let judge = || (0, self.is_foreign(link, link.to), self.is_foreign(link, owner));
-            let (pointers, _, enters_entry) = links.entry(link).or_insert_with(judge);
+            // A collection has the same link many times in a row.
+            if links.get(latest).is_none_or(|&(known, ..)| known != link) {
+                latest = *indices.entry(link).or_insert_with(|| {
+                    links.push((link, 0, self.is_foreign(link, owner)));
+                    links.len() - 1
+                });
+            }
+            let (_, pointers, enters_entry) = &mut links[latest];
             *pointers += 1;
             if *enters_entry && !is_shared[node as usize] {
                 let bytes = shared.entry(owner).or_default();
@@ -149,14 +153,14 @@ impl Chooser<'_> {
                     let is_new =
                         owner_of(node) == Some(owner) && !std::mem::replace(&mut is_shared[node as usize], true);
                     let kind = snapshot.kinds[snapshot.kind(node)];
-                    *bytes += if is_new && counted(kind).is_some() { kind.bytes as u64 } else { 0 };
+                    *bytes += if is_new && kind.charge.is_some() { kind.bytes as u64 } else { 0 };
                     is_new
                 });
             }
         });
         shared.into_iter().for_each(|(owner, bytes)| self.entry_with(owner).shared_bytes = bytes);
         let mut others: HashMap<PathId, Vec<_>> = HashMap::new();
-        for (link, (pointers, ..)) in links.into_iter().filter(|(_, (_, is_foreign, _))| *is_foreign) {
+        for (link, pointers, _) in links.into_iter().filter(|&(link, ..)| self.is_foreign(link, link.to)) {
             others.entry(link.to).or_default().push((link, pointers));
         }
         others
@@ -176,8 +180,8 @@ impl Chooser<'_> {
         !is_own && !is_fleeting && !self.paths.ancestors(link.from).any(|above| above == path)
     }
 
-    fn report(&self, machine: &Machine, path: PathId, others: &HashMap<PathId, Vec<(Link, u64)>>) -> Retained {
-        let (paths, Entry { count, shared_bytes, rows, parts }) = (self.paths, &self.entries[&path]);
+    fn report(&self, path: PathId, others: &HashMap<PathId, Vec<(Link, u64)>>) -> Retained {
+        let (paths, Entry { count, shared_bytes, sites, parts }) = (self.paths, &self.entries[&path]);
         let own = |part: PathId| self.tallies[part].own;
         let mut parts =
             Vec::from_iter(parts.iter().copied().filter(|&part| own(part).bytes * LEAST_DETAIL_SHARE >= count.bytes));
@@ -199,15 +203,13 @@ impl Chooser<'_> {
         also.dedup();
         let also =
             also.into_iter().take(MOST_OTHER_HOLDERS).map(|(_, held, _, _, holder)| (paths.spell(held.0), holder));
-        let mut rows = Vec::from_iter(rows);
-        rows.sort_unstable_by_key(|&(&row, _)| row);
         Retained {
             path: paths.spell(path),
             count: *count,
             shared_bytes: *shared_bytes,
             parts: parts.iter().map(|&part| (paths.spell(part), own(part))).collect(),
             also: also.collect(),
-            sites: rows.into_iter().filter_map(|(&row, &count)| Some((machine.ledger.charge(row)?, count))).collect(),
+            sites: sites.iter().map(|(&charge, &count)| (charge, count)).collect(),
         }
     }
 }

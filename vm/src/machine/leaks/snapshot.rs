@@ -5,16 +5,20 @@
 use std::ops::Range;
 
 use goesc_code::{Static, StaticId};
-use goesc_runtime::heap::{RegionObject, Survey, Surveyed};
+use goesc_runtime::heap::{RegionObject, Regions, Survey, Surveyed};
 use goesc_runtime::{Address, Row, Type, TypeDesc};
 use goesc_syntax::{IdVec, index_type};
 use hashbrown::HashMap;
 
-use crate::image::Ip;
-use crate::machine::roots::{Record, for_each_record};
-use crate::machine::{GoroutineId, Machine, Status};
+use crate::Charge;
+use crate::frontend::FrontEnd;
+use crate::image::{Image, Ip};
+use crate::machine::ledger::Ledger;
+use crate::machine::roots::{FrameMaps, Record, for_each_record};
+use crate::machine::scheduler::Scheduler;
+use crate::machine::{GoroutineId, Status};
 
-/// An object's place in a snapshot.
+/// An object's place in a snapshot. Those of the heap come first, by their numbers in a survey, and so have gaps.
 pub type Node = u32;
 
 const NO_NODE: Node = Node::MAX;
@@ -26,8 +30,8 @@ index_type!(KindId);
 pub struct Kind {
     pub ty: Type,
     pub bytes: usize,
-    /// `None` outside the heap: in a frame, a region or a package variable.
-    pub row: Option<Row>,
+    /// `None` for what isn't counted, and outside the heap: in a frame, a region or a package variable.
+    pub charge: Option<Charge>,
 }
 
 /// A pointer, at `offset` in one of its object's values.
@@ -102,50 +106,100 @@ impl Snapshot {
         }
     }
 
-    /// Makes this the graph of what is reachable now. Every goroutine's place has been saved.
-    pub fn retake(&mut self, machine: &mut Machine) {
+    /// Makes this the graph of what is reachable now.
+    pub fn retake(&mut self, survey: &Survey, scene: &mut Scene) {
         let (mut objects, mut edges) = (std::mem::take(&mut self.objects), std::mem::take(&mut self.edges));
         objects.clear();
         edges.clear();
         *self = Snapshot { objects, edges, ..Snapshot::default() };
-        let mut roots = Roots::of(machine);
-        roots.outside.sort_unstable_by_key(|object| object.start);
-        roots.awaited_frames.sort_unstable_by_key(|frame| frame.start);
-        let survey = machine.env.heap.survey();
-        let mut walk = Walk {
-            nodes: vec![NO_NODE; survey.limit + roots.outside.len() + roots.awaited_frames.len()],
-            outside: [&roots.outside, &roots.awaited_frames],
-            survey: &survey,
-            pending: Default::default(),
-            found: 0,
-        };
+        let nothing = self.kinds.push(Kind { ty: TypeDesc::shape(goesc_runtime::Kind::Uint8), bytes: 0, charge: None });
+        let Roots { pointers, mut outside, awaited, mut awaited_frames } = Roots::of(scene, survey.regions);
+        outside.sort_unstable_by_key(|object| object.start);
+        awaited_frames.sort_unstable_by_key(|frame| frame.start);
+        let unreached = |objects: Vec<Outside>| objects.into_iter().map(|object| (object, NO_NODE)).collect();
+        let mut nodes = Nodes { survey, outside: [outside, awaited_frames].map(unreached), reached: Vec::new() };
+
         let watched = survey.watches.roots().chain(survey.watches.finalized_objects());
         let by_watch = Hold { holder: Holder::Watch, to: NO_NODE, goroutine: None, depth: 0 };
-        for (address, hold) in roots.pointers.into_iter().chain(watched.map(|address| (address, by_watch))) {
-            self.holds.extend(walk.node(address).map(|to| Hold { to, ..hold }));
+        for (address, hold) in pointers.into_iter().chain(watched.map(|address| (address, by_watch))) {
+            self.holds.extend(nodes.find(address).map(|to| Hold { to, ..hold }));
         }
-        self.awaited.extend(roots.awaited.into_iter().filter_map(|address| Some((address, walk.node(address)?))));
-        self.scan(&mut walk);
-        let weakly_held = survey.watches.weak_targets().filter_map(|target| Some(walk.nodes[walk.number(target)?]));
-        self.weakly_held.extend(weakly_held.filter(|&node| node != NO_NODE));
+        self.awaited.extend(awaited.into_iter().filter_map(|address| Some((address, nodes.find(address)?))));
+        self.weakly_held
+            .extend(survey.watches.weak_targets().filter_map(|target| Some(survey.number(target)? as Node)));
+
+        let mut kinds = Kinds { ledger: scene.ledger, latest: None, by_row: HashMap::new(), ids: HashMap::new() };
+        survey.for_each(|number, Surveyed { start, bytes, ty, row }| {
+            self.skip_to(number, nothing);
+            let kind = kinds.id(&mut self.kinds, (ty, bytes, Some(row)));
+            self.scan(start, kind, &mut nodes);
+        });
+        self.skip_to(survey.limit, nothing);
+        // An object outside the heap holds garbage unless a pointer leads to it.
+        while let Some(&Outside { start, bytes, ty }) = nodes.reached.get(self.len() - survey.limit) {
+            let kind = kinds.id(&mut self.kinds, (ty, bytes, None));
+            self.scan(start, kind, &mut nodes);
+        }
     }
 
-    fn scan(&mut self, walk: &mut Walk) {
-        let mut ids = HashMap::new();
-        while let Some((start, kind)) = walk.next() {
-            let Kind { ty, bytes, .. } = kind;
-            for index in 0..if ty.has_pointers() { bytes / ty.size } else { 0 } {
-                let value = start.wrapping_add(index * ty.size);
-                ty.pointers.for_each(value, &mut |slot| {
-                    let offset = u32::try_from(slot.addr() - value.addr()).unwrap_or(u32::MAX);
-                    // SAFETY: the object is reachable, so the collector would read the same word.
-                    self.edges.extend(walk.node(unsafe { slot.read() }).map(|to| Edge { to, offset }));
-                });
-            }
-            let latest = self.objects.last().map(|&(id, _)| id).filter(|&id| self.kinds[id] == kind);
-            let id = latest.unwrap_or_else(|| *ids.entry(kind).or_insert_with(|| self.kinds.push(kind)));
-            self.objects.push((id, u32::try_from(self.edges.len()).expect("a heap has under 2^32 pointers")));
+    #[inline]
+    fn skip_to(&mut self, number: usize, nothing: KindId) {
+        if number > self.len() {
+            self.objects.resize(number, (nothing, self.edges.len() as u32));
         }
+    }
+
+    /// Adds the object at `start`, as the next node.
+    #[inline]
+    fn scan(&mut self, start: Address, kind: KindId, nodes: &mut Nodes) {
+        let Kind { ty, bytes, .. } = self.kinds[kind];
+        let mut done = 0;
+        while ty.has_pointers() && done + ty.size <= bytes {
+            let value = start.wrapping_add(done);
+            ty.pointers.for_each(value, &mut |slot| {
+                // SAFETY: the object is reachable, so the collector would read the same word.
+                if let Some(to) = nodes.find(unsafe { slot.read() }) {
+                    self.edges.push(Edge { to, offset: u32::try_from(slot.addr() - value.addr()).unwrap_or(u32::MAX) });
+                }
+            });
+            done += ty.size;
+        }
+        self.objects.push((kind, u32::try_from(self.edges.len()).expect("a heap has under 2^32 pointers")));
+    }
+}
+
+/// The parts of the machine that a snapshot reads, beside the heap. Every goroutine's place has been saved.
+pub struct Scene<'m, 'a> {
+    pub scheduler: &'m Scheduler,
+    pub image: &'m Image,
+    pub front: &'m FrontEnd<'a>,
+    pub ledger: &'m Ledger,
+    pub frame_maps: &'m mut FrameMaps,
+}
+
+/// An object's type, its size, and its row if it is in the heap.
+type Description = (Type, usize, Option<Row>);
+
+/// Gives each kind one id. Many rows may have one charge.
+struct Kinds<'k> {
+    ledger: &'k Ledger,
+    latest: Option<(Description, KindId)>,
+    by_row: HashMap<Description, KindId>,
+    ids: HashMap<Kind, KindId>,
+}
+
+impl Kinds<'_> {
+    #[inline]
+    fn id(&mut self, kinds: &mut IdVec<KindId, Kind>, description @ (ty, bytes, row): Description) -> KindId {
+        if let Some((_, id)) = self.latest.filter(|&(latest, _)| latest == description) {
+            return id;
+        }
+        let id = *self.by_row.entry(description).or_insert_with(|| {
+            let kind = Kind { ty, bytes, charge: row.and_then(|row| self.ledger.charge(row)) };
+            *self.ids.entry(kind).or_insert_with(|| kinds.push(kind))
+        });
+        self.latest = Some((description, id));
+        id
     }
 }
 
@@ -169,7 +223,7 @@ struct Roots {
 }
 
 impl Roots {
-    fn of(Machine { scheduler, image, front, collector, env, .. }: &mut Machine) -> Roots {
+    fn of(Scene { scheduler, image, front, frame_maps, .. }: &mut Scene, regions: &Regions) -> Roots {
         let mut roots = Roots::default();
         for (id, word) in image.statics() {
             let (ty, count) = match front.statics()[id] {
@@ -184,7 +238,7 @@ impl Roots {
             }
         }
         let in_region = |RegionObject { start, size, element }| Outside { start, bytes: size as usize, ty: element };
-        roots.outside.extend(env.heap.regions.objects().map(in_region));
+        roots.outside.extend(regions.objects().map(in_region));
         let parked = scheduler.alive().filter(|(_, goroutine)| goroutine.status == Status::Parked);
         roots.awaited.extend(parked.flat_map(|(_, goroutine)| super::stuck::awaited(goroutine)));
         roots.awaited.sort_unstable();
@@ -197,7 +251,7 @@ impl Roots {
                 }
             });
             for (ip, frame) in goroutine.frames() {
-                let map = collector.frame_maps.at(image, ip);
+                let map = frame_maps.at(image, ip);
                 depth -= 1;
                 for &slot in &map.pointers {
                     // SAFETY: a live register has been written.
@@ -225,60 +279,33 @@ impl Roots {
     }
 }
 
-/// A breadth-first walk, which gives objects their nodes in the order in which it will scan them.
-struct Walk<'w> {
-    survey: &'w Survey<'w>,
-    /// Each list is sorted. Their numbers follow those of the heap's objects.
-    outside: [&'w [Outside]; 2],
-    /// By number.
-    nodes: Vec<Node>,
-    /// A pointer into each object that has a node, and has yet to be scanned.
-    pending: std::collections::VecDeque<Address>,
-    found: Node,
+/// Finds the node that a pointer leads to.
+struct Nodes<'n> {
+    survey: &'n Survey<'n>,
+    /// Objects, and then frames. Each list is sorted, and has the nodes of those that a pointer has led to.
+    outside: [Vec<(Outside, Node)>; 2],
+    /// Those, in the order of their nodes.
+    reached: Vec<Outside>,
 }
 
-impl Walk<'_> {
+impl Nodes<'_> {
     #[inline]
-    fn node(&mut self, address: Address) -> Option<Node> {
-        let number = self.number(address)?;
-        if self.nodes[number] == NO_NODE {
-            self.nodes[number] = self.found;
-            self.found += 1;
-            self.pending.push_back(address);
-        }
-        Some(self.nodes[number])
-    }
-
-    #[inline]
-    fn number(&self, address: Address) -> Option<usize> {
+    fn find(&mut self, address: Address) -> Option<Node> {
         if address.is_null() {
             return None;
         }
-        self.survey.number(address).or_else(|| self.find_outside(address).map(|(number, _)| number))
+        self.survey.number(address).map(|number| number as Node).or_else(|| self.find_outside(address))
     }
 
-    fn find_outside(&self, address: Address) -> Option<(usize, Outside)> {
-        let mut first_number = self.survey.limit;
-        for objects in self.outside {
-            let index = objects.partition_point(|object| object.start <= address).checked_sub(1);
-            if let Some(index) =
-                index.filter(|&index| address.addr() - objects[index].start.addr() < objects[index].bytes)
-            {
-                return Some((first_number + index, objects[index]));
-            }
-            first_number += objects.len();
+    fn find_outside(&mut self, address: Address) -> Option<Node> {
+        let (object, node) = self.outside.iter_mut().find_map(|objects| {
+            let before = objects.partition_point(|(object, _)| object.start <= address);
+            objects[..before].last_mut().filter(|(object, _)| address.addr() - object.start.addr() < object.bytes)
+        })?;
+        if *node == NO_NODE {
+            *node = (self.survey.limit + self.reached.len()) as Node;
+            self.reached.push(*object);
         }
-        None
-    }
-
-    /// The start and the kind of the next object to scan.
-    #[inline]
-    fn next(&mut self) -> Option<(Address, Kind)> {
-        let address = self.pending.pop_front()?;
-        if let Some(Surveyed { start, bytes, ty, row }) = self.survey.object(address) {
-            return Some((start, Kind { ty, bytes, row: Some(row) }));
-        }
-        let (_, Outside { start, bytes, ty }) = self.find_outside(address).expect("the object was found before");
-        Some((start, Kind { ty, bytes, row: None }))
+        Some(*node)
     }
 }

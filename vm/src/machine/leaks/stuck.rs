@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use goesc_runtime::{Address, Text};
 use hashbrown::{HashMap, HashSet};
 
-use super::holders::Namer;
+use super::holders;
 use super::paths::Paths;
 use super::retained;
 use super::snapshot::{Hold, Node, Snapshot};
@@ -64,23 +64,23 @@ pub fn may_be_any(scheduler: &Scheduler) -> bool {
 type HoldsByOwner<'s> = HashMap<Option<GoroutineId>, Vec<&'s Hold>>;
 
 /// `snapshot` is of the machine as it is.
-pub fn find(machine: &mut Machine, snapshot: &Snapshot, namer: &mut Namer, steps: &mut Steps) -> Vec<Stuck> {
-    if !may_be_any(&machine.scheduler) {
-        return Vec::new();
-    }
+pub fn find(machine: &Machine, snapshot: &Snapshot, steps: &mut Steps) -> Vec<Stuck> {
     let mut holds = HoldsByOwner::new();
     snapshot.holds.iter().for_each(|hold| holds.entry(hold.goroutine).or_default().push(hold));
     let (stuck, is_reached) = spread_ability(&machine.scheduler, snapshot, &holds);
+    if stuck.is_empty() {
+        return Vec::new();
+    }
     let mut paths = Paths::new(snapshot);
     (0..).zip(is_reached).filter(|&(_, is_reached)| is_reached).for_each(|(node, _)| paths.exclude(node));
     let (mut entries, mut tops) = (Vec::new(), Vec::new());
     for (entry, members) in group(machine, stuck) {
         let held = members.iter().filter_map(|&id| holds.get(&Some(id))).flatten().copied();
-        let roots = namer.roots(machine, steps, held);
+        let roots = holders::roots(machine, steps, held);
         tops.push(paths.grow(machine, steps, roots));
         entries.push(entry);
     }
-    for (entry, held) in entries.iter_mut().zip(retained::choose(machine, &paths, &tops)) {
+    for (entry, held) in entries.iter_mut().zip(retained::choose(&paths, &tops)) {
         (entry.count, entry.holds) = held;
     }
     entries.sort_by_key(|entry| Reverse((entry.count.bytes, entry.goroutines)));
