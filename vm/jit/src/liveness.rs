@@ -16,13 +16,19 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn new(lines: &[Decoded]) -> Liveness {
-        let reads = |line: &Decoded| line.args.clone().into_iter().filter_map(|arg| Some(arg.reg()?.0));
+        fn reads(line: &Decoded) -> impl Iterator<Item = u32> {
+            line.args.iter().filter_map(|arg| Some(arg.reg()?.0))
+        }
         let mut registers: Vec<u32> = lines.iter().flat_map(reads).collect();
         registers.sort_unstable();
         registers.dedup();
         let words = registers.len().div_ceil(BITS);
         let mut live = Liveness { registers, sets: vec![0; lines.len() * words], words };
         let (mut set, mut is_settled) = (vec![0; words], false);
+        // Lines are taken from last to first, so a change calls for another pass only if a later line leads to it.
+        let mut last_predecessor = vec![0; lines.len()];
+        (0..lines.len())
+            .for_each(|number| Body::successors(lines, number).for_each(|next| last_predecessor[next] = number));
         while !std::mem::replace(&mut is_settled, true) {
             for (number, line) in lines.iter().enumerate().rev() {
                 set.fill(0);
@@ -36,7 +42,7 @@ impl Liveness {
                 reads(line).filter_map(|read| live.bit(read)).for_each(|bit| set[bit / BITS] |= 1 << (bit % BITS));
                 if set != live.set(number) {
                     live.sets[number * words..][..words].copy_from_slice(&set);
-                    is_settled = false;
+                    is_settled &= last_predecessor[number] < number.max(1);
                 }
             }
         }

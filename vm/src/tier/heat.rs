@@ -14,6 +14,13 @@ use crate::{Jit, Options};
 
 /// A function that has been called this often is likely to be called again, so a hot loop has all of it compiled.
 const CALLS_OF_A_REGULAR: u32 = 8;
+/// The interpreter runs a shorter function sooner than it could enter its machine code. Such a one is also likely to be
+/// inlined before long, so it must be called so many times as often to be hot.
+const FEWEST_LINES_WORTH_ENTERING: usize = 20;
+const PATIENCE_WITH_SHORT_FUNCTIONS: u32 = 16;
+/// While so many units are being compiled, no other is ordered. The next is then the one that pauses first, which is likely
+/// to be the hottest just now.
+const MOST_OPEN_ORDERS: usize = 2;
 /// After so many attempts, no path is left out any longer.
 const MOST_PARTIAL_COMPILATIONS: u32 = 4;
 
@@ -122,8 +129,11 @@ impl Engine<'_> {
         let (function, start) = (self.machine.image.function_at(ip), self.start_at(ip, pause));
         let spot = self.heat.spot(function, start);
         spot.turns = spot.turns.saturating_add(u32::from(policy.periods.of_loops) + 1);
-        let is_hot = if start == Start::Entry { function.calls() >= policy.calls } else { spot.turns >= policy.turns };
-        if is_hot && !spot.is_awaited {
+        let (turns, is_awaited) = (spot.turns, spot.is_awaited);
+        let calls = if self.is_short(function) { policy.calls * PATIENCE_WITH_SHORT_FUNCTIONS } else { policy.calls };
+        let is_hot = if start == Start::Entry { function.calls() >= calls } else { turns >= policy.turns };
+        let is_busy = self.heat.workshop.as_ref().is_some_and(|workshop| workshop.open_orders() >= MOST_OPEN_ORDERS);
+        if is_hot && !is_awaited && !is_busy {
             let whole = self.heat.spot(function, Start::Entry);
             if start == Start::Entry || function.calls() < CALLS_OF_A_REGULAR || whole.installed.is_some() {
                 self.request(function, start);
@@ -137,6 +147,10 @@ impl Engine<'_> {
         }
         self.install_finished();
         self.heat.unit_at(ip, pause)
+    }
+
+    fn is_short(&self, function: &Function) -> bool {
+        self.machine.options.jit == Jit::On && function.linked().line_count() < FEWEST_LINES_WORTH_ENTERING
     }
 
     pub(super) fn note_untried(&mut self, id: UnitId) {
@@ -200,7 +214,9 @@ impl Engine<'_> {
                 .for_each(|edge| function.linked().set_period(edge.period_offset, 0));
         } else {
             function.machine_code.set(code.start);
-            function.period.set(0);
+            if !self.is_short(function) || function.linked().decode().iter().any(|line| line.closes_loop) {
+                function.period.set(0);
+            }
         }
         if let Some(perf_map) = &mut self.heat.perf_map {
             perf_map.add(&self.machine.front, function, start, code);

@@ -68,6 +68,10 @@ impl Workshop {
         self.open += 1;
     }
 
+    pub fn open_orders(&self) -> usize {
+        self.open
+    }
+
     /// Also sees that the orders are being worked on. If the system refuses a thread, the caller's does the work.
     pub fn collect(&mut self) -> Option<Product> {
         if self.open == 0 {
