@@ -77,7 +77,8 @@ impl Case {
         let mut objects = None;
         for mode in MODES {
             let stats = self.run(&[mode, "--verify"], out)?;
-            if ["heap", "stack"].iter().any(|part| stats[part]["peak_bytes"].as_u64() > Some(MOST_REPEATED_BYTES)) {
+            let sizes = [&stats["heap"]["peak_bytes"], &stats["stack"]["reserved_bytes"], &stats["region"]["reserved_bytes"]];
+            if sizes.iter().any(|bytes| bytes.as_u64() > Some(MOST_REPEATED_BYTES)) {
                 break;
             }
             // An object in a region causes a collection too. It is one that `go` mode has in the heap.

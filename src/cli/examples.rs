@@ -36,9 +36,11 @@ Examples:
 pub const COMPARE: &str = "\
 Each run gets the same arguments, stdin and seed. What it prints is compared and not shown, and the
 status is 1 if stdout or the exit status differs. Whatever else the program does, it does in each run.
+Of tests, only the results are compared.
 
 Examples:
   goesc compare main.go
+  goesc compare -bench Parse ./...
   goesc compare --html modes.html ./cmd/app -n 1000 < input.txt";
 
 pub const CHECK: &str = "\
@@ -56,7 +58,10 @@ Examples:
   goesc run --seed 1 --stats-json old.json .      Before an edit
   goesc run --seed 1 --stats-json new.json .      After it
   goesc diff old.json new.json
-  goesc diff --max-growth 5 old.json new.json     In CI: fail past 5% more";
+  goesc diff --max-growth 5 old.json new.json     In CI: fail past 5% more
+
+Files with benchmarks are compared per operation:
+  goesc test -run '^$' -bench . -benchtime 100x --stats-json new.json ./...";
 
 pub const COMPLETIONS: &str = "\
 Examples:

@@ -40,7 +40,7 @@ pub enum Command {
     /// Show why a line allocates, as a path through the source, and what to change
     #[command(after_help = examples::EXPLAIN)]
     Explain(Explain),
-    /// Run a program in each --escape mode, and show the results side by side
+    /// Run a program or tests in each --escape mode, and show the results side by side
     #[command(after_help = examples::COMPARE)]
     Compare(Compare),
     /// Fail where a //goesc:stack or //goesc:noalloc comment no longer holds

@@ -65,12 +65,31 @@ fn growth_past_the_limit_fails() {
     diff(&measured(&OLD.replace("kept = &name", "panic(name)")), "50").says(1, &["cannot judge growth: new.json"]);
 }
 
+/// `format_1.json` is what a release that wrote format 1 made of `format_1.go`. It must never be written again.
+#[test]
+fn format_1_is_read_whole_against_either_format() {
+    let (source, kept) = (include_str!("kept/format_1.go"), include_str!("kept/format_1.json"));
+    let scratch = Scratch::new(&[("main.go", source), ("kept.json", kept)]);
+    // The earliest files don't name their library.
+    scratch.write("earliest.json", &kept.replace("\"std\": \"builtin\",", "").replace("\"portable\": [],", ""));
+    scratch.goesc(&["run", "--stats-json=same.json", "main.go"]);
+    for [old, new] in [["kept.json", "earliest.json"], ["earliest.json", "same.json"], ["same.json", "kept.json"]] {
+        let ran = scratch.goesc(&["diff", "--max-growth=0", old, new]);
+        ran.says(0, &["heap objects 350 350 +0", "Every site allocates as much as before."]);
+        assert!(!ran.stdout.contains("differ"), "{ran:?}");
+    }
+    scratch.write("main.go", &source.replace("0 {", "00 {"));
+    scratch.goesc(&["run", "--stats-json=more.json", "main.go"]);
+    let sites = ["200 2,000 +1,800", "&node{...}", "100 1,000 +900", "strings.Repeat", "50 500 +450", "count: "];
+    scratch.goesc(&["diff", "kept.json", "more.json"]).says(0, &sites);
+}
+
 #[test]
 fn a_file_of_another_format_is_refused_by_name() {
     let scratch = measured(OLD);
     let good = scratch.read("old.json");
     for (text, message) in [
-        (good.replace("\"format\": 1", "\"format\": 2"), "odd.json has format 2"),
+        (good.replace("\"format\": 2", "\"format\": 3"), "odd.json has format 3"),
         (good[..good.len() / 2].to_owned(), "odd.json is not a --stats-json file"),
         ("[]".to_owned(), "odd.json is not a --stats-json file: it has no \"format\""),
         ("{\"format\": 1}".to_owned(), "missing field"),

@@ -8,15 +8,24 @@ use regex_lite::Regex;
 use crate::{Scratch, words};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// The section of the guide that only Go's own library can run.
+const NEEDS_GO: &str = "An HTTP handler";
 
 #[test]
 fn the_guide_shows_what_goesc_prints() {
-    follow_page("docs/hunting.md", "fees.go");
+    follow_page("docs/hunting.md", "fees.go", |heading| heading != NEEDS_GO);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn so_does_its_hunt_in_a_handler() {
+    crate::libraries::show_go();
+    follow_page("docs/hunting.md", "search_test.go", |heading| heading == NEEDS_GO);
 }
 
 #[test]
 fn so_does_the_walkthrough() {
-    follow_page("docs/internals/walkthrough.md", "main.go");
+    follow_page("docs/internals/walkthrough.md", "main.go", |_| true);
 }
 
 #[test]
@@ -44,11 +53,14 @@ fn has_heading(page: &Path, anchor: &str) -> bool {
 }
 
 /// A `go` block is the `program`, a `diff` block edits it, and a `console` block has commands with what they print.
-fn follow_page(page: &str, program: &str) {
+/// Only the sections whose headings are `wanted` are followed.
+fn follow_page(page: &str, program: &str, wanted: fn(&str) -> bool) {
     let path = Path::new(ROOT).join(page);
     let (guide, scratch) = (fs::read_to_string(&path).unwrap(), Scratch::new(&[]));
+    let mut is_wanted = wanted("");
     let follow = |block: &str| {
-        match block.split_once('\n').unwrap_or_default() {
+        is_wanted = block.lines().rev().find_map(|line| line.strip_prefix("## ")).map_or(is_wanted, wanted);
+        match block.split_once('\n').filter(|_| is_wanted).unwrap_or_default() {
             ("go", source) => scratch.write(program, source),
             ("diff", edit) => apply(&scratch, program, edit),
             ("console", session) => return format!("console\n{}", replay(&scratch, session)),
@@ -60,8 +72,8 @@ fn follow_page(page: &str, program: &str) {
     if env::var_os("UPDATE_DOCS").is_some() {
         return fs::write(path, parts.join("```")).unwrap();
     }
-    let times_and_addresses = Regex::new(r"\d+\.\d(ns|µs|ms|s)\b|0x[0-9a-f]{8,}").unwrap();
-    let steady = |text| words(&times_and_addresses.replace_all(text, "?"));
+    let times_and_addresses = Regex::new(r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|cpu: .*\n|0x[0-9a-f]{8,}").unwrap();
+    let steady = |text| words(&times_and_addresses.replace_all(text, ""));
     for (shown, real) in guide.split("```").zip(&parts) {
         assert!(steady(shown) == steady(real), "{page} has\n{shown}\nand goesc prints\n{real}\nSee UPDATE_DOCS.");
     }

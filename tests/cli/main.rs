@@ -5,6 +5,7 @@
 mod libraries;
 
 mod arguments;
+mod benchmarks;
 mod check;
 mod compare;
 mod dependencies;
@@ -24,6 +25,7 @@ mod pipelines;
 mod precise;
 mod processes;
 mod reports;
+mod stacks;
 mod system;
 mod terminal;
 mod test_command;

@@ -101,9 +101,9 @@ fn a_long_loop_holds_bounded_storage() {
         }";
     let scratch = Scratch::new(&[("main.go", source)]);
     let stats = Runs::of(&scratch.path("main.go")).precise;
-    let [on_stack, in_heap] = ["stack", "heap"].map(|part| stats[part]["objects"].as_u64().unwrap());
-    assert!(on_stack > 1000 && on_stack + in_heap == 50_000, "{stats:#}");
-    assert!(stats["stack"]["peak_bytes"].as_u64().unwrap() < 4 << 20, "{stats:#}");
+    let [in_regions, in_heap] = ["region", "heap"].map(|part| stats[part]["objects"].as_u64().unwrap());
+    assert!(in_regions > 1000 && in_regions + in_heap == 50_000, "{stats:#}");
+    assert!(stats["region"]["reserved_bytes"].as_u64().unwrap() < 4 << 20, "{stats:#}");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn json_counts_each_site_even_after_an_exit_elsewhere() {
     let (go, off) = (stats("--escape=go"), stats("--escape=off"));
     assert_eq!(
         [&go["format"], &go["escape"], &go["inlining"], &off["escape"]],
-        [&json!(1), &json!("go"), &json!(true), &json!("off")]
+        [&json!(2), &json!("go"), &json!(true), &json!("off")]
     );
     assert_eq!(
         *site_at(&go, 9),
@@ -52,7 +52,7 @@ fn json_counts_each_site_even_after_an_exit_elsewhere() {
             "file": "main.go", "line": 9, "column": 2, "function": "main.open", "text": "u", "type": "main.User",
             "placement": "heap", "reason": "returned", "source": "u := User{id: id}",
             "heap_objects": 1000, "heap_bytes": 16000, "stack_objects": 0, "stack_bytes": 0,
-            "live_objects": 0, "live_bytes": 0,
+            "region_objects": 0, "region_bytes": 0, "init_objects": 0, "init_bytes": 0, "live_objects": 0, "live_bytes": 0,
         })
     );
     let counts = |site: &Value| (site["heap_objects"].as_u64(), site["stack_objects"].as_u64());

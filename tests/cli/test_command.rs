@@ -147,7 +147,8 @@ fn a_package_that_does_not_build_stops_no_other() {
         "./main_test.go:3:6: wrong signature for TestWrong, must be: func TestWrong(t *testing.T)\n"
     );
     assert_eq!(timeless(ran), (1, "FAIL\tm [build failed]\nok  \tm/lib\tT\nFAIL\n".into()));
-    scratch.goesc(&["test", "--stats-json=s.json", "./..."]).refuses(&["name one package"]);
+    scratch.goesc(&["test", "--stats-json=s.json", "./..."]).says(1, &["[build failed]", "ok m/lib"]);
+    assert_eq!(scratch.json("s.json")["ending"], "exited");
 }
 
 #[test]

@@ -16,12 +16,6 @@ def heap_sites(stats: Stats) -> set[tuple[object, ...]]:
     return {(row["file"], row["line"], row["column"], row["text"]) for row in rows}
 
 
-def objects_in_regions(stats: Stats) -> int:
-    """A region's objects are counted as stack objects, so only the reason tells them apart. A library's row has no
-    such reason, and has stack objects only if its caller gave it a region."""
-    return sum(row["stack_objects"] for row in stats["sites"] if "region" in row["reason"] or "inside" in row)
-
-
 def savings(setup: Setup, source: Path) -> Counter[str]:
     go, precise = setup.stats(source, "go"), setup.stats(source, "precise")
     saved = go["heap"]["objects"] - precise["heap"]["objects"]
@@ -29,7 +23,7 @@ def savings(setup: Setup, source: Path) -> Counter[str]:
         programs=1,
         objects=go["heap"]["objects"],
         saved=saved,
-        in_regions=min(saved, objects_in_regions(precise) - objects_in_regions(go)),
+        in_regions=min(saved, precise["region"]["objects"]),
         sites=len(heap_sites(go)),
         sites_saved=len(heap_sites(go) - heap_sites(precise)),
     )
