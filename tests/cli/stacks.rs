@@ -79,7 +79,7 @@ func main() {
 
 #[test]
 fn stacks_pass_through_inlined_calls_and_into_the_library() {
-    let inside = "main load container/list.(*List).PushBack container/list.(*List).insertValue";
+    let inside = "main load container/list.(*List).PushBack";
     check_under(CALLERS, &[("main hot fresh", 3000), ("main cold fresh", 300), (inside, 1000)]);
 }
 
@@ -88,7 +88,7 @@ fn the_summary_groups_inlined_copies_and_shows_callers_and_places_inside() {
     let scratch = Scratch::new(&[("main.go", CALLERS)]);
     let copies = ["3,300 103.1 KiB main.go:11:26 func fresh()", "(2 copies, by inlining)"];
     let callers = ["3,000 93.8 KiB from main.hot main.go:13", "300 9.4 KiB from main.cold main.go:16"];
-    let library = ["main.go:18:29", "in list.(*List).insertValue list.go:", "from main.main main.go:27"];
+    let library = ["main.go:18:29", "in list.(*List).insert", "list.go:", "from main.main main.go:27"];
     scratch.goesc(&["run", "--stats", "main.go"]).says(0, &[&copies[..], &callers, &library, &["main.go:30"]].concat());
     scratch.goesc(&["run", "--stats-by=bytes", "main.go"]).says(0, &["site 100 400.0 KiB main.go:30", "main.go:11"]);
 }

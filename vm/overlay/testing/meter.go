@@ -42,8 +42,8 @@ func (b *B) ResetTimer() {
 
 func (b *B) doBench() BenchmarkResult {
 	go b.launch()
-	// Under the function Benchmark there is no state, and no result is printed.
-	if <-b.signal; b.bstate != nil && !b.failed && b.result.N > 0 {
+	// Under the function Benchmark there is no name, and no result is printed.
+	if <-b.signal; b.name != "" && !b.failed && b.result.N > 0 {
 		rt.KeepMeter(benchmarkName(b.name, runtime.GOMAXPROCS(0)), b.result.N)
 	}
 	return b.result
