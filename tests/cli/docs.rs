@@ -10,10 +10,17 @@ use crate::{Scratch, words};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The section of the guide that only Go's own library can run.
 const NEEDS_GO: &str = "An HTTP handler";
+/// The section that has a program of its own.
+const LEAK: &str = "What keeps it alive?";
 
 #[test]
 fn the_guide_shows_what_goesc_prints() {
-    follow_page("docs/hunting.md", "fees.go", |heading| heading != NEEDS_GO);
+    follow_page("docs/hunting.md", "fees.go", |heading| ![NEEDS_GO, LEAK].contains(&heading));
+}
+
+#[test]
+fn the_guide_follows_a_leak_to_its_holder() {
+    follow_page("docs/hunting.md", "feed.go", |heading| heading == LEAK);
 }
 
 #[test]
