@@ -33,19 +33,23 @@ const LEAST_GAP: usize = 32 << 10;
 const SMALL_HEAPS_WIDEST_GAP: usize = 1 << 20;
 
 /// Watches for the largest live heap.
+#[derive(Default)]
 pub(super) struct Lookout {
     largest: Snapshot,
     /// The size of the live heap in that snapshot.
     largest_bytes: usize,
     /// The same at the latest look.
     latest_bytes: usize,
+    /// The size of the whole heap after that look, and what has been allocated since.
+    latest_in_use: usize,
+    allocated: usize,
     gap: usize,
 }
 
 impl Lookout {
     pub fn new(heap: &mut Heap) -> Lookout {
         heap.pause_at(LEAST_GAP);
-        Lookout { largest: Snapshot::default(), largest_bytes: 0, latest_bytes: 0, gap: LEAST_GAP }
+        Lookout { gap: LEAST_GAP, ..Lookout::default() }
     }
 
     /// By how much a heap with so many objects must grow for the next snapshot to be worth its time.
@@ -53,8 +57,9 @@ impl Lookout {
         bytes / 32 * (live.objects / OBJECTS_PER_32ND).clamp(1, MOST_32NDS) as usize
     }
 
+    /// Whether much of what is allocated survives.
     fn is_growing(&self, live: Count) -> bool {
-        live.bytes as usize > self.latest_bytes + self.gap / 4
+        live.bytes as usize > self.latest_bytes + self.allocated / 4
     }
 
     /// Takes a snapshot if the heap is large enough, and says whether it did. A moment is `chosen` if the program has ended,
@@ -76,12 +81,12 @@ impl Lookout {
     /// How much may be allocated before the next look.
     fn next_gap(&mut self, &Survey { live, root_bytes, .. }: &Survey) -> usize {
         let bytes = live.bytes as usize;
-        let least = Self::stride(bytes, live).max(root_bytes / 2).max(LEAST_GAP);
+        let least = (Self::stride(bytes, live) / 4).max(root_bytes / 2).max(LEAST_GAP);
         let widest = ((bytes + root_bytes) / 2).max(SMALL_HEAPS_WIDEST_GAP);
         self.gap = if self.is_growing(live) { least } else { (2 * self.gap).min(widest).max(least) };
         self.latest_bytes = bytes;
-        // Until so much has been allocated, the heap can't be any larger than it has been.
-        self.gap.max(self.largest_bytes.saturating_sub(bytes))
+        // Until so much has been allocated, the heap can't be large enough for another snapshot.
+        self.gap.max((self.largest_bytes + Self::stride(self.largest_bytes, live)).saturating_sub(bytes))
     }
 }
 
@@ -89,14 +94,18 @@ impl Machine<'_> {
     /// Has the lookout, if there is one, look at the heap: just after a collection, or at the pause that it asked for.
     pub(super) fn look_at_heap(&mut self, has_collected: bool) {
         let Some(mut lookout) = self.lookout.take() else { return };
-        let was_asked_for = has_collected && self.env.heap.counters().last_cycle().is_some_and(|cycle| cycle.forced);
+        let counters = self.env.heap.counters();
+        let (cycle, in_use) = (counters.last_cycle().filter(|_| has_collected), counters.bytes_in_use);
+        let was_asked_for = cycle.is_some_and(|cycle| cycle.forced);
+        lookout.allocated = cycle.map_or(in_use, |cycle| cycle.bytes_before).saturating_sub(lookout.latest_in_use);
+        lookout.latest_in_use = in_use;
         self.preparation.begin();
         let gap = self.survey(has_collected, |survey, scene| {
             lookout.consider(survey, scene, was_asked_for);
             lookout.next_gap(survey)
         });
         self.preparation.end();
-        self.env.heap.pause_at(self.env.heap.counters().bytes_in_use + gap);
+        self.env.heap.pause_at(in_use + gap);
         self.lookout = Some(lookout);
     }
 
