@@ -47,7 +47,8 @@ fn paths_stay_short_through_every_kind_of_structure() {
             ("main.fs(.children[])*.content", 1000 * 2048),
             ("main.main: a.shapes[].pixels", 1000 * 1024),
             ("main.main: a.queue[]", 1000 * 1024),
-            ("main.main: a.cache.items[].Value.value", 1000 * 1024),
+            // The list is just as near to the two entries at its ends.
+            ("main.main: a.cache.items[].Value.value", 998 * 1024),
         ] {
             let found = entry(&stats, path);
             assert_eq!((bytes(found), &found["shared_bytes"]), (wanted, &json!(0)), "{path} with {flag}");
