@@ -98,6 +98,28 @@ func main() {
     assert_eq!(same_in_every_tier(&["--gc-stress", "--verify"], 0, source), wanted);
 }
 
+#[test]
+fn a_switch_may_both_close_a_loop_and_leave_it() {
+    let source = r#"package main
+var at int
+//go:noinline
+func next() int { at++; return at % 7 }
+//go:noinline
+func scan() int {
+	for {
+		switch next() {
+		case 1: if next() == 0 { return -1 }
+		case 4: at += 7; return at * 2
+		case 6: return 1
+		case 8: return 8
+		case 9: return 9
+		}
+	}
+}
+func main() { sum := 0; for range 3000 { sum += scan() }; println(sum) }"#;
+    assert_eq!(same_in_every_tier(&[], 0, source), "31513500\n");
+}
+
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn the_perf_map_names_what_was_compiled() {

@@ -81,7 +81,7 @@ fn line(op: Op, args: &[Arg], outs: &[Reg], targets: &[usize]) -> Line {
         inst: Inst::new(op, args, outs, Position::NONE),
         mode: Mode::new(0, constant),
         targets: targets.into(),
-        closes_loop: false,
+        closes_loop: targets.iter().map(|_| false).collect(),
     }
 }
 

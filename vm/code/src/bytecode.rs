@@ -29,8 +29,8 @@ pub struct Line<Target = usize> {
     pub mode: Mode,
     /// In finished code, numbers of lines.
     pub targets: SmallVec<[Target; 1]>,
-    /// It jumps back to the head of a loop, which burns fuel.
-    pub closes_loop: bool,
+    /// For each target, whether it goes back to the head of a loop, which burns fuel.
+    pub closes_loop: SmallVec<[bool; 1]>,
 }
 
 impl<Target> Line<Target> {
@@ -86,10 +86,10 @@ impl Bytecode {
                 Arg::Const(word) => put(word, width),
                 Arg::Static { id, offset } => put(value_of(id) + u64::from(offset), width),
             });
-            for &target in &line.targets {
-                let period = if line.closes_loop { loop_period } else { u16::MAX };
+            for (&target, &closes_loop) in line.targets.iter().zip(&line.closes_loop) {
+                let period = if closes_loop { loop_period } else { u16::MAX };
                 let target = entry + u64::from(self.offsets[target]);
-                Edge { target, count: 0, period, toll: line.closes_loop.into() }.put(&mut put);
+                Edge { target, count: 0, period, toll: closes_loop.into() }.put(&mut put);
             }
         }
         code

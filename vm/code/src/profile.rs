@@ -69,7 +69,6 @@ pub struct Decoded {
     /// Where its list of outputs starts, which is where a call returns to.
     pub outs_offset: u32,
     pub targets: SmallVec<[Target; 1]>,
-    pub closes_loop: bool,
     /// How often a branch wasn't taken.
     pub passed: u32,
     /// See [`Seen`].
@@ -80,6 +79,7 @@ pub struct Decoded {
 pub struct Target {
     pub line: usize,
     pub count: u32,
+    pub closes_loop: bool,
     /// Where the code has its [`Edge::period`].
     pub period_offset: u32,
 }
@@ -143,16 +143,15 @@ impl Reader<'_> {
             Writes::Jump => 1 + args.get(1).and_then(|count| count.constant()).unwrap_or(0),
             _ => 0,
         };
-        let mut closes_loop = false;
         let targets = (0..target_count).map(|_| {
             let period_offset = (self.at + offset_of!(Edge, period)) as u32;
             let (line, count) = ((self.take(WORD) - entry) as usize, self.take(NARROW) as u32);
             self.at += size_of::<u16>();
-            closes_loop = self.take(size_of::<u16>()) != 0;
-            Target { line, count, period_offset }
+            let closes_loop = self.take(size_of::<u16>()) != 0;
+            Target { line, count, closes_loop, period_offset }
         });
         let targets = targets.collect();
         let passed = if info.writes == Writes::Branch { self.take(NARROW) as u32 } else { 0 };
-        Decoded { op, mode, args, outs, offset, outs_offset, targets, closes_loop, passed, seen }
+        Decoded { op, mode, args, outs, offset, outs_offset, targets, passed, seen }
     }
 }

@@ -77,9 +77,8 @@ impl Body {
         for number in 0..self.lines.len() {
             Body::successors(&self.lines, number).for_each(|next| predecessors[next].push(number));
         }
-        let closes_it = |&number: &usize| {
-            self.lines[number].closes_loop && self.lines[number].targets.iter().any(|target| target.line == head)
-        };
+        let closes_it =
+            |&number: &usize| self.lines[number].targets.iter().any(|target| target.closes_loop && target.line == head);
         let mut pending: Vec<usize> = predecessors[head].iter().copied().filter(closes_it).collect();
         let mut is_member = vec![false; self.lines.len()];
         is_member[head] = true;

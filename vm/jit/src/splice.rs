@@ -100,6 +100,7 @@ impl Splicer<'_> {
     fn fill(&mut self, block: BlockId, mut place: Place) {
         let plan = self.plan;
         loop {
+            assert!(plan.covers(place), "only a branch leaves a loop");
             let info = plan.line(place).op.info();
             match info.writes {
                 Writes::Branch | Writes::Jump => return self.branch(block, place),
@@ -125,7 +126,7 @@ impl Splicer<'_> {
 
     fn branch(&mut self, block: BlockId, place: Place) {
         let line = self.plan.line(place);
-        let taken = line.targets.iter().map(|target| (target.line, target.count, line.closes_loop));
+        let taken = line.targets.iter().map(|target| (target.line, target.count, target.closes_loop));
         let passed = (line.op.info().writes == Writes::Branch).then_some((place.line + 1, line.passed, false));
         let mut exits = [None; 2];
         let edges = taken.chain(passed).map(|(target, count, closes_loop)| {

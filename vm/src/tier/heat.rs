@@ -208,13 +208,15 @@ impl Engine<'_> {
         // From now on the interpreter pauses whenever it comes here.
         if let Start::Loop(head) = start {
             let lines = function.linked().decode();
-            let edges = lines.iter().filter(|line| line.closes_loop).flat_map(|line| &line.targets);
+            let edges = lines.iter().flat_map(|line| &line.targets).filter(|edge| edge.closes_loop);
             edges
                 .filter(|edge| lines[edge.line].offset == head)
                 .for_each(|edge| function.linked().set_period(edge.period_offset, 0));
         } else {
             function.machine_code.set(code.start);
-            if !self.is_short(function) || function.linked().decode().iter().any(|line| line.closes_loop) {
+            if !self.is_short(function)
+                || function.linked().decode().iter().flat_map(|line| &line.targets).any(|edge| edge.closes_loop)
+            {
                 function.period.set(0);
             }
         }

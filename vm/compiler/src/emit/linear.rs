@@ -64,7 +64,7 @@ pub fn linearize(graph: &mut Graph, liveness: &Liveness, slots: &Slots) -> Linea
                 linear.terminate(inst, &block.targets, kept.next().filter(|next| !closes_loop(next)));
                 linear.lines[first..]
                     .iter_mut()
-                    .for_each(|line| line.closes_loop = line.targets.iter().any(closes_loop));
+                    .for_each(|line| line.closes_loop = line.targets.iter().map(closes_loop).collect());
             }
         }
     }
@@ -114,7 +114,12 @@ impl Linear {
             inst.op = Op::Move;
         }
         if !is_needless {
-            self.lines.push(Line { inst, mode: Mode::default(), targets: targets.into(), closes_loop: false });
+            self.lines.push(Line {
+                inst,
+                mode: Mode::default(),
+                targets: targets.into(),
+                closes_loop: Default::default(),
+            });
         }
     }
 

@@ -110,7 +110,7 @@ mod tests {
             let (args, outs) = (inputs.iter().map(|&slot| Arg::Reg(Reg(slot))), outputs.iter().copied().map(Reg));
             let target = (op.info().writes == Writes::Branch).then_some(BlockId(lines.len() as u32 - 1));
             let inst = Inst { op, args: args.collect(), outs: outs.collect(), at };
-            Line { inst, mode: Mode::default(), targets: target.into_iter().collect(), closes_loop: false }
+            Line { inst, mode: Mode::default(), targets: target.into_iter().collect(), closes_loop: Default::default() }
         };
         let starts = (0..lines.len()).collect();
         let linear = Linear { lines: lines.iter().map(line).collect(), starts, steps: vec![], loop_heads: vec![] };
