@@ -136,5 +136,5 @@ fn an_interrupted_run_keeps_its_output_and_its_report() {
     Command::new("sh").args(["-c", "kill -INT $0", &child.id().to_string()]).status().unwrap();
     stdout.read_to_string(&mut text).unwrap();
     assert_eq!((child.wait().unwrap().signal(), text.as_str()), (Some(2), "1\n"));
-    assert!(scratch.read("s.json").contains("\"format\": 1"));
+    assert!(scratch.read("s.json").contains("\"format\": 2"));
 }
