@@ -119,6 +119,12 @@ fn spawn_without_signals<T: Send + 'static>(
     stack_bytes: usize,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> std::io::Result<JoinHandle<T>> {
+    // The C library would reserve 128 MiB of address space for each thread's few calls of `malloc`, which counts against a cap.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only sets a limit.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
     signals::while_blocked(|_| std::thread::Builder::new().stack_size(stack_bytes).spawn(work))
 }
 

@@ -1,5 +1,7 @@
 //! What each loop does with the registers, and which blocks are cold.
 
+use cranelift_codegen::ir::Type;
+use cranelift_codegen::ir::types::{F32, F64, I64};
 use goesc_code::{Class, Op, Operand};
 use goesc_syntax::IdVec;
 use hashbrown::HashSet;
@@ -13,14 +15,15 @@ const RARITY: f32 = 32.0;
 #[derive(Clone, Default)]
 pub struct Loop {
     pub written: HashSet<Slot>,
-    /// What a usual turn reads before any call, and whether as a float, if that is known.
-    pub wanted: Vec<(Slot, Option<bool>)>,
+    /// What a usual turn reads before any call, and as what, if that is known.
+    pub wanted: Vec<(Slot, Option<Type>)>,
     pub has_calls: bool,
 }
 
 pub struct Loops {
     pub by_head: IdVec<BlockId, Option<Loop>>,
     pub is_cold: IdVec<BlockId, bool>,
+    pub predecessors: IdVec<BlockId, Vec<BlockId>>,
 }
 
 impl Loops {
@@ -48,7 +51,7 @@ impl Loops {
             let is_aside = matches!(block.steps[0].action, Action::Refuel | Action::Exit(_));
             is_aside || plan.has_counts && weights[id] * RARITY < usual[id]
         });
-        Loops { by_head, is_cold: is_cold.collect() }
+        Loops { by_head, is_cold: is_cold.collect(), predecessors }
     }
 }
 
@@ -98,14 +101,19 @@ impl Loop {
         for (kind, slot) in
             op.info().arguments().zip(&step.inputs).filter_map(|(kind, input)| Some((kind, input.slot()?)))
         {
-            let is_float = match kind {
-                Operand::Register { class, .. } if class != Class::Any => Some(class == Class::Float),
+            let ty = match kind {
+                Operand::Register { class: Class::Float, .. } => Some(F64),
+                // A slot that the loop only reads may have more bits than these use.
+                _ if matches!(op, Op::F32Add | Op::F32Sub | Op::F32Mul | Op::F32Div) && step.outs[0] == slot => {
+                    Some(F32)
+                }
+                Operand::Register { class: Class::Integer, .. } => Some(I64),
                 _ => None,
             };
             match self.wanted.iter_mut().find(|(wanted, _)| *wanted == slot) {
                 _ if self.written.contains(&slot) => {}
-                Some((_, known)) => *known = known.or(is_float),
-                None => self.wanted.push((slot, is_float)),
+                Some((_, known)) => *known = known.or(ty),
+                None => self.wanted.push((slot, ty)),
             }
         }
     }

@@ -10,7 +10,7 @@ use goesc_jit::{Compiler, MachineCode, Plan, Runtime, Trampolines};
 
 use super::heat::UnitId;
 
-const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 4 << 20;
 const PATIENCE: Duration = Duration::from_millis(20);
 
 pub enum Product {

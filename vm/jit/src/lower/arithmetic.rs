@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F32, F64, I8, I16, I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{InstBuilder, Value};
 use goesc_code::{Check, Class, Op, Operand};
 
 use super::Lowering;
@@ -117,7 +117,6 @@ impl Lowering<'_> {
             _ => unreachable!("{op:?} has no machine code"),
         };
         match self.type_of(value) {
-            F32 => self.bits_of_single(value),
             I8 | I16 | I32 => self.cursor.ins().sextend(I64, value),
             _ => value,
         }
@@ -213,10 +212,7 @@ impl Lowering<'_> {
             Op::FSqrt => ins.sqrt(a),
             Op::FMin => ins.fmin(a, b),
             Op::FMax => ins.fmax(a, b),
-            Op::Narrow => {
-                let single = ins.fdemote(F32, a);
-                self.bits_of_single(single)
-            }
+            Op::Narrow => ins.fdemote(F32, a),
             Op::FloatToInt | Op::FloatToInt32 => self.truncate(a, if op == Op::FloatToInt { 63 } else { 31 }),
             _ => unreachable!("{op:?} has no machine code"),
         }
@@ -232,34 +228,17 @@ impl Lowering<'_> {
     }
 
     fn of_singles(&mut self, op: Op, step: &Step) -> Value {
-        let a = self.single(step.inputs[0]);
+        let a = self.read(step.inputs[0], F32);
         if op == Op::Widen {
             return self.cursor.ins().fpromote(F64, a);
         }
-        let b = self.single(step.inputs[1]);
+        let b = self.read(step.inputs[1], F32);
         let ins = self.cursor.ins();
-        let value = match op {
+        match op {
             Op::F32Add => ins.fadd(a, b),
             Op::F32Sub => ins.fsub(a, b),
             Op::F32Mul => ins.fmul(a, b),
             _ => ins.fdiv(a, b),
-        };
-        self.bits_of_single(value)
-    }
-
-    /// A value that was just made of a `float32` goes back to it with no instruction.
-    fn single(&mut self, input: Input) -> Value {
-        let word = self.int(input);
-        self.singles.get(&word).copied().unwrap_or_else(|| {
-            let low = self.cursor.ins().ireduce(I32, word);
-            self.cursor.ins().bitcast(F32, MemFlagsData::new(), low)
-        })
-    }
-
-    fn bits_of_single(&mut self, single: Value) -> Value {
-        let low = self.cursor.ins().bitcast(I32, MemFlagsData::new(), single);
-        let word = self.cursor.ins().uextend(I64, low);
-        self.singles.insert(word, single);
-        word
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What the processor holds of the frames' registers, and how values go between the two.
 
 use cranelift_codegen::ir::immediates::Ieee64;
-use cranelift_codegen::ir::types::{F64, I8, I64};
+use cranelift_codegen::ir::types::{F32, F64, I8, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use crate::plan::Place;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Held {
-    /// An `I64`, an `F64`, or the `I8` of a comparison.
+    /// An `I64`, an `F64`, an `F32`, or the `I8` of a comparison.
     Value(Value),
     /// These two take no register, and so outlast calls.
     Const(u64),
@@ -66,13 +66,14 @@ impl Lowering<'_> {
             Input::Slot(slot) => slot,
         };
         self.cache.find(slot).map(|entry| entry.held).unwrap_or_else(|| {
-            let held = Held::Value(self.cursor.ins().load(ty, MEMORY, self.fp, slot as i32));
+            let held =
+                Held::Value(self.cursor.ins().load(if ty == F64 { F64 } else { I64 }, MEMORY, self.fp, slot as i32));
             self.cache.put(Entry { slot, held, is_stored: true });
             held
         })
     }
 
-    /// `ty` is `I64` or `F64`.
+    /// `ty` is `I64`, `F64` or `F32`.
     pub(super) fn value_of(&mut self, held: Held, ty: Type) -> Value {
         let value = match held {
             Held::Const(word) if ty == F64 => self.cursor.ins().f64const(Ieee64::with_bits(word)),
@@ -80,17 +81,27 @@ impl Lowering<'_> {
             Held::InFrame(0) => self.fp,
             Held::InFrame(offset) => self.cursor.ins().iadd_imm_u(self.fp, i64::from(offset)),
             Held::Value(value) if self.type_of(value) == I8 => self.cursor.ins().uextend(I64, value),
+            Held::Value(value) if self.type_of(value) == F32 && ty != F32 => {
+                let bits = self.cursor.ins().bitcast(I32, MemFlagsData::new(), value);
+                self.cursor.ins().uextend(I64, bits)
+            }
             Held::Value(value) => value,
         };
+        if ty == F32 && self.type_of(value) != F32 {
+            let word = self.value_of(Held::Value(value), I64);
+            let bits = self.cursor.ins().ireduce(I32, word);
+            return self.cursor.ins().bitcast(F32, MemFlagsData::new(), bits);
+        }
         if self.type_of(value) == ty { value } else { self.cursor.ins().bitcast(ty, MemFlagsData::new(), value) }
     }
 
     pub(super) fn read(&mut self, input: Input, ty: Type) -> Value {
         let held = self.held(input, ty);
         let value = self.value_of(held, ty);
-        // The next read most likely wants the same form.
+        // The next read most likely wants the same form. A `float32` may be only part of its word.
         if let Some(entry) = self.cache.entries.iter_mut().find(|entry| Some(entry.slot) == input.slot())
             && matches!(entry.held, Held::Value(_))
+            && ty != F32
         {
             entry.held = Held::Value(value);
         }

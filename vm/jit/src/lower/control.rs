@@ -32,7 +32,10 @@ impl Lowering<'_> {
             Op::JumpFNotLe => (self.compare(Op::FLe, step), true),
             _ => (self.compare(op.as_comparison().expect("the other branches compare"), step), false),
         };
-        self.branch(block, holds, if is_negated { [edges[1], edges[0]] } else { [edges[0], edges[1]] });
+        let edges = if is_negated { [edges[1], edges[0]] } else { [edges[0], edges[1]] };
+        if !self.select(block, holds, edges) {
+            self.branch(block, holds, edges);
+        }
     }
 
     pub(super) fn never_returns(&mut self) {

@@ -1,7 +1,7 @@
 //! Where paths meet, their caches must agree. The likeliest path has its way, and the others load and store to match it.
 
 use cranelift_codegen::cursor::Cursor;
-use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::types::{F32, I64};
 use cranelift_codegen::ir::{self, BlockArg, InstBuilder, Type, Value};
 
 use super::Lowering;
@@ -82,9 +82,13 @@ impl Lowering<'_> {
         }
     }
 
-    /// Starts a block of the graph, once all the paths to it have been written but those that close loops.
-    pub(super) fn begin(&mut self, block: BlockId) {
+    /// Starts a block of the graph, once all the paths to it have been written but those that close loops. There are
+    /// none if it has become part of a conditional move.
+    pub(super) fn begin(&mut self, block: BlockId) -> bool {
         let (paths, is_cold) = (std::mem::take(&mut self.arriving[block]), self.loops.is_cold[block]);
+        if paths.is_empty() {
+            return false;
+        }
         self.merge(paths, is_cold);
         if let Some(summary) = &self.loops.by_head[block] {
             let head = self.loop_head(summary, is_cold);
@@ -92,6 +96,7 @@ impl Lowering<'_> {
             self.enter(head.clone(), is_cold);
             self.heads[block] = Some(head);
         }
+        true
     }
 
     fn merge(&mut self, mut paths: Vec<Path>, is_cold: bool) {
@@ -108,8 +113,15 @@ impl Lowering<'_> {
             if others().all(|(_, other)| other.is_some_and(|other| other.held == entry.held)) {
                 join.cache.put(Entry { is_stored, ..entry });
             } else if !is_stored || others().all(|(path, other)| other.is_some() || !is_notable(path)) {
-                let held = [entry].into_iter().chain(others().filter_map(|(_, other)| other));
-                let ty = held.filter_map(|entry| self.type_held(entry.held)).next().unwrap_or(I64);
+                let held = || {
+                    [Some(entry)]
+                        .into_iter()
+                        .chain(others().map(|(_, other)| other))
+                        .map(|entry| self.type_held(entry?.held))
+                };
+                // Only what is a `float32` on every path is sure to have no more than 32 bits.
+                let is_sound = |&ty: &Type| ty != F32 || held().all(|other| other == Some(F32));
+                let ty = held().flatten().next().filter(is_sound).unwrap_or(I64);
                 self.add_parameter(&mut join, entry.slot, ty, is_stored);
             }
         }
@@ -128,11 +140,10 @@ impl Lowering<'_> {
         for entry in entering.entries.iter().filter(|entry| is_fixed(entry)) {
             head.cache.put(Entry { is_stored: entry.is_stored || summary.has_calls, ..*entry });
         }
-        for &(slot, is_float) in &summary.wanted {
+        for &(slot, known) in &summary.wanted {
             let entry = entering.find(slot);
             if !entry.is_some_and(|entry| is_fixed(&entry)) {
-                let known = is_float.map(|is_float| if is_float { F64 } else { I64 });
-                let ty = known.or_else(|| self.type_held(entry?.held)).unwrap_or(I64);
+                let ty = known.or_else(|| self.type_held(entry?.held).filter(|&ty| ty != F32)).unwrap_or(I64);
                 let is_stored = !summary.written.contains(&slot)
                     && (summary.has_calls || entry.is_none_or(|entry| entry.is_stored));
                 self.add_parameter(&mut head, slot, ty, is_stored);
@@ -141,9 +152,9 @@ impl Lowering<'_> {
         head
     }
 
-    fn type_held(&self, held: Held) -> Option<Type> {
+    pub(super) fn type_held(&self, held: Held) -> Option<Type> {
         let Held::Value(value) = held else { return None };
-        Some(if self.type_of(value) == F64 { F64 } else { I64 })
+        Some(Some(self.type_of(value)).filter(|ty| ty.is_float()).unwrap_or(I64))
     }
 
     fn new_join(&mut self, is_cold: bool) -> Join {

@@ -12,6 +12,7 @@ mod control;
 mod helpers;
 mod memory;
 mod merge;
+mod select;
 mod trampolines;
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
@@ -56,8 +57,6 @@ struct Lowering<'l> {
     tails: [Option<ir::Block>; 2],
     report: Option<ir::StackSlot>,
     signatures: HashMap<(CallConv, usize, usize), SigRef>,
-    /// The `float32` that each of these words has the bits of.
-    singles: HashMap<Value, Value>,
     layout: Layout,
 }
 
@@ -86,15 +85,13 @@ pub fn lower(func: &mut ir::Function, graph: &Graph, plan: &Plan, runtime: &Runt
         tails: [None; 2],
         report: None,
         signatures: HashMap::new(),
-        singles: HashMap::new(),
         layout,
     };
     lowering.prologue(entry);
     for &block in &order.blocks {
-        if block != Graph::ENTRY {
-            lowering.begin(block);
+        if block == Graph::ENTRY || lowering.begin(block) {
+            graph.blocks[block].steps.iter().for_each(|step| lowering.step(block, step));
         }
-        graph.blocks[block].steps.iter().for_each(|step| lowering.step(block, step));
     }
     lowering.layout
 }
