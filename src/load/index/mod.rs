@@ -24,7 +24,7 @@ pub struct Index {
     /// `None` if the index is all there is: it then stands for an installation that isn't on this machine.
     cache: Option<Cache>,
     /// `None` once it has been found stale, and no new one could be made.
-    file: RefCell<Option<IndexFile>>,
+    file: Box<RefCell<Option<IndexFile>>>,
     /// How often it has been replaced.
     edition: Cell<u32>,
     /// A new one could not be made, so that isn't tried again.
@@ -54,7 +54,7 @@ impl Index {
     }
 
     fn new(cache: Option<Cache>, file: IndexFile) -> Index {
-        Index { cache, file: RefCell::new(Some(file)), edition: Cell::new(0), is_final: Cell::new(false) }
+        Index { cache, file: RefCell::new(Some(file)).into(), edition: Cell::new(0), is_final: Cell::new(false) }
     }
 
     pub fn edition(&self) -> u32 {
