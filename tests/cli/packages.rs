@@ -168,6 +168,24 @@ fn the_handles_of_runtime_cgo_need_no_c() {
 }
 
 #[test]
+#[ignore = "needs Go"]
+fn a_dependency_that_reads_itabs_gets_its_overlay() {
+    crate::libraries::show_go();
+    let path = "github.com/modern-go/reflect2";
+    let main = format!(
+        "package main\nimport (\"io\"; \"unsafe\"; \"{path}\")\n\
+         func main() {{ println(reflect2.IFaceToEFace(unsafe.Pointer(&io.EOF)) == io.EOF) }}\n"
+    );
+    let scratch = Scratch::new(&[
+        ("go.mod", &format!("module m\ngo 1.26\nrequire {path} v1.0.0\nreplace {path} => ./r\n")),
+        ("a.go", &main),
+        ("r/go.mod", &format!("module {path}\ngo 1.26\n")),
+        ("r/r.go", "package reflect2\nimport \"unsafe\"\nfunc IFaceToEFace(unsafe.Pointer) any { return nil }\n"),
+    ]);
+    assert_eq!(scratch.goesc(&["run", "."]).stderr, "true\n");
+}
+
+#[test]
 fn embed_patterns_are_those_of_go() {
     let scratch = Scratch::new(&[]);
     for name in ["a.txt", "a!", "ab", "ac", "a[b].txt", "d/m/go.mod", "d/m/x", "d/.git/x", "e/.hidden", "f/what?"] {
