@@ -91,7 +91,8 @@ fn frames_never_overlap_and_the_limit_holds() {
         frames.push(start..start + size);
     };
     assert_eq!(overflow, StackError::Overflow);
-    assert!((1 << 19..=1 << 20).contains(&stack.bytes()));
+    let in_frames: usize = frames.iter().map(|frame| frame.len()).sum();
+    assert!(((1 << 20) - (16 << 9)..=1 << 20).contains(&in_frames) && stack.bytes() < 2 << 20);
     stack.shrink(first as *mut u8, 0);
     assert_eq!(stack.bytes(), 256);
 }

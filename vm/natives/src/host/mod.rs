@@ -17,8 +17,8 @@ use rustix::io::{self, Errno};
 
 use crate::{Env, Fault, Metered, Native};
 
-/// A system call takes about as long as going through this many bytes.
-const CALL_BYTES: usize = 8 << 10;
+/// A system call takes about as long as machine code does to go through this many bytes.
+const CALL_BYTES: usize = 20 << 10;
 
 /// The result of a system call.
 type Returned = Metered<i64>;
