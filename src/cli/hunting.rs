@@ -47,13 +47,25 @@ pub struct Compare {
     /// Write all the runs as one web page
     #[arg(long, value_name = "PATH")]
     pub html: Option<PathBuf>,
+    /// Run tests, as is done anyway for a package that is no program
+    #[arg(long)]
+    pub test: bool,
+    /// Run the tests and examples that match; with -bench, none by default
+    #[arg(long, value_name = "REGEXP")]
+    pub run: Option<String>,
+    /// Run the benchmarks that match
+    #[arg(long, value_name = "REGEXP")]
+    pub bench: Option<String>,
+    /// Run each benchmark this often, or for this long
+    #[arg(long, value_name = "TIME", default_value = "100x")]
+    pub benchtime: String,
     #[command(flatten)]
     pub program: ProgramWords,
 }
 
 #[derive(Args)]
 pub struct Diff {
-    /// Fail if heap objects or heap bytes have grown by more than this
+    /// Fail if heap objects or heap bytes have grown by more than this; per operation, if there are benchmarks
     #[arg(long, value_name = "PERCENT", value_parser = parse_percentage)]
     pub max_growth: Option<f64>,
     /// What --stats-json wrote before the change

@@ -40,7 +40,7 @@ pub enum Command {
     /// Show why a line allocates, as a path through the source, and what to change
     #[command(after_help = examples::EXPLAIN)]
     Explain(Explain),
-    /// Run a program in each --escape mode, and show the results side by side
+    /// Run a program or tests in each --escape mode, and show the results side by side
     #[command(after_help = examples::COMPARE)]
     Compare(Compare),
     /// Fail where a //goesc:stack or //goesc:noalloc comment no longer holds
@@ -175,6 +175,9 @@ pub struct RunFlags {
     /// Print a summary and the top allocation sites on stderr
     #[arg(long)]
     pub stats: bool,
+    /// As --stats, with the sites ranked by this
+    #[arg(long, value_enum, value_name = "MEASURE")]
+    pub stats_by: Option<Measure>,
     /// Write all statistics as JSON
     #[arg(long, value_name = "PATH")]
     pub stats_json: Option<PathBuf>,
@@ -202,6 +205,12 @@ pub struct RunFlags {
     /// Poison each frame as it ends, and fail if a reachable pointer leads into one
     #[arg(long)]
     pub verify: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Measure {
+    Objects,
+    Bytes,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -1,6 +1,7 @@
 //! The flags of `goesc test`. Most are passed on to package `testing`, which checks their values.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -23,6 +24,9 @@ pub struct Test {
     /// Set by goesc for the process in which one package's tests run
     #[arg(long, hide = true)]
     pub only: Option<String>,
+    /// Set with --only, where one report is to cover several packages
+    #[arg(long, hide = true)]
+    pub report_part: Option<PathBuf>,
     /// Go files, or packages such as `./...`; by default the working folder
     #[arg(value_name = "FILE.go | PACKAGE")]
     pub targets: Vec<String>,

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod child;
 mod compare;
 mod diff;
 mod dump;

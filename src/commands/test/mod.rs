@@ -5,14 +5,14 @@ pub mod harness;
 mod process;
 mod transcript;
 
-use std::env;
 use std::ffi::OsString;
 use std::path::{self, Path};
 use std::time::Instant;
+use std::{env, fs};
 
 use events::Events;
 use goesc_analysis::Program;
-use goesc_host::again;
+use goesc_host::{again, signals};
 use process::{Capture, Parent};
 use transcript::{TestResult, Transcript};
 
@@ -39,8 +39,12 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     let reports = Reports::prepare(&arguments.run_flags)?;
     let packages = read_each(&session, &arguments.targets, &arguments.targets, true)?;
     let tested = packages.iter().filter(|(_, folder)| folder.as_ref().is_ok_and(Folder::has_tests));
-    if reports.have_files() && tested.count() > 1 {
-        return Err("a report file holds one package's run; name one package".to_owned().into());
+    let is_merged = reports.are_wanted() && tested.count() > 1;
+    let scratch = is_merged.then(tempfile::tempdir).transpose().map_err(process::failure)?;
+    let (part, mut parts) = (scratch.as_ref().map(|scratch| scratch.path().join("part.json")), Vec::new());
+    if is_merged {
+        // After Ctrl-C, this process has the reports to write.
+        signals::act_as_go(true);
     }
     let mut all_passed = true;
     for (meta, folder) in packages {
@@ -48,23 +52,31 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
         let events = arguments.json.then(|| Events::start(package, has_gos_testing));
         let mut transcript = Transcript { package, events };
         let (result, details) = match folder {
-            Ok(folder) if folder.has_tests() => supervise(arguments, &meta, reports.are_wanted(), &mut transcript)?,
+            Ok(folder) if folder.has_tests() => {
+                supervise(arguments, &meta, reports.are_wanted(), part.as_deref(), &mut transcript)?
+            }
             Ok(folder) => (build_without_tests(&session, Package { meta, files: folder.files }), String::new()),
             Err(problem) => {
                 Failure::from(problem).report();
                 (TestResult::SetupFailed, String::new())
             }
         };
+        // Tests that don't build leave none.
+        parts.extend(
+            part.as_ref().and_then(|path| fs::read(path).and_then(|part| fs::remove_file(path).map(|()| part)).ok()),
+        );
         transcript.finish(result, &details)?;
         all_passed &= !result.is_failure();
-        if result == TestResult::Failed && testing.failfast {
+        if result == TestResult::Failed && testing.failfast || signals::ending().is_some() {
             break;
         }
     }
     if !all_passed && !arguments.targets.is_empty() && !arguments.json {
         Stream::Stdout.write("FAIL\n")?;
     }
-    Ok(i32::from(!all_passed))
+    drop(scratch);
+    reports.write_merged(&session, &parts)?;
+    Ok(signals::ending().map_or(i32::from(!all_passed), |signal| signals::die_of(signal)))
 }
 
 /// The files among `targets` as one package, or else the packages that `patterns` match.
@@ -113,6 +125,7 @@ fn supervise(
     arguments: &Test,
     meta: &PackageMeta,
     has_reports: bool,
+    report_part: Option<&Path>,
     transcript: &mut Transcript,
 ) -> Result<(TestResult, String), Failure> {
     let testing = &arguments.testing;
@@ -127,7 +140,7 @@ fn supervise(
         Capture::Held
     };
     let start = Instant::now();
-    let Some((status, printed)) = process::run(meta, output, transcript)? else {
+    let Some((status, printed)) = process::run(meta, output, report_part, transcript)? else {
         return Ok((TestResult::BuildFailed, String::new()));
     };
     let time = format!("\t{:.3}s", start.elapsed().as_secs_f64());
@@ -155,8 +168,12 @@ fn test_one_package(arguments: &Test, only: &String) -> Result<i32, Failure> {
     // Where a test has started its own binary again, stdin is that test's to give.
     let parent = (!again::is_started_again()).then(Parent::connect).transpose().map_err(process::failure)?;
     let session = Session::new(&arguments.targets, arguments.build.clone())?;
-    let reports = Reports::prepare(&arguments.run_flags)?;
+    let mut reports = Reports::prepare(&arguments.run_flags)?;
+    if let Some(path) = &arguments.report_part {
+        reports = reports.into_part(path)?;
+    }
     let (meta, folder) = packages(&session, &arguments.targets, std::slice::from_ref(only), true)?.remove(0);
+    reports.package.clone_from(&meta.import_path);
     let program =
         match harness::check(&session, &meta, folder).and_then(|program| run::print_decisions(&session, program)) {
             Ok(program) => program,
