@@ -116,7 +116,7 @@ impl Hunter<'_, '_> {
     }
 
     /// A remark on the limit of Go's analysis that `precise` overcomes here. It needs [`Self::find_limits`].
-    fn about_limit(&self, site: SiteId) -> Option<String> {
+    pub fn about_limit(&self, site: SiteId) -> Option<String> {
         let limit = self.program.limit(site)?;
         let condition = match self.program.precise_placement(site) {
             Placement::Caller => ", for the callers that don't let it escape",

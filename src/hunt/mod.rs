@@ -108,7 +108,7 @@ impl<'p, 'a> Hunter<'p, 'a> {
         Some(self.sources().text(Self::shown_part(line)).trim_end().to_owned())
     }
 
-    pub fn shown_part(line: Span) -> Span {
+    fn shown_part(line: Span) -> Span {
         Span::new(line.start, line.end.min(line.start.plus(LONGEST_LINE)))
     }
 

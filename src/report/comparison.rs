@@ -1,6 +1,6 @@
 //! Runs of one program in several modes, side by side.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BTreeMap;
 
 use super::stats::{Site, Stats};
@@ -27,37 +27,72 @@ pub fn totals(runs: &[&Stats]) -> Vec<Vec<String>> {
 }
 
 /// One site, with its heap objects in each run.
-struct SiteCounts<'s> {
+pub struct SiteCounts<'s> {
     /// As `go` mode has it, if it ran there.
-    site: &'s Site,
-    limit: Option<&'s str>,
-    objects: Vec<u64>,
+    pub site: &'s Site,
+    /// The limit of Go's analysis, if overcoming it saved anything in these runs.
+    pub limit: Option<&'s str>,
+    pub objects: Vec<u64>,
+    /// For each run, the indexes of the rows of its `sites` that were summed.
+    pub rows: Vec<Vec<usize>>,
 }
 
-/// The sites whose counts differ. Those that Go puts on the heap come first, since a user of Go can act on them.
-pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
-    let mut lines = BTreeMap::new();
+/// Every site that ran in any mode, in the order of the source.
+pub fn side_by_side<'s>(runs: &[&'s Stats]) -> Vec<SiteCounts<'s>> {
+    let mut sites = BTreeMap::new();
     for (index, run) in runs.iter().enumerate() {
-        for row in &run.sites {
-            let first = SiteCounts { site: &row.site, limit: None, objects: vec![0; runs.len()] };
-            let line = lines.entry(row.site.identity()).or_insert(first);
-            line.objects[index] += row.counts.heap_objects;
-            line.limit = line.limit.or(row.site.limit.as_deref());
+        for (number, row) in run.sites.iter().enumerate() {
+            let (objects, rows) = (vec![0; runs.len()], vec![Vec::new(); runs.len()]);
+            let counts =
+                sites.entry(row.site.identity()).or_insert(SiteCounts { site: &row.site, limit: None, objects, rows });
+            counts.objects[index] += row.counts.heap_objects;
+            counts.rows[index].push(number);
+            counts.limit = counts.limit.or(row.site.limit.as_deref());
             if run.escape == Escape::Go {
-                line.site = &row.site;
+                counts.site = &row.site;
             }
         }
     }
-    let mut lines: Vec<_> =
-        lines.into_values().filter(|line| line.objects.iter().min() != line.objects.iter().max()).collect();
-    let go = runs.iter().position(|run| run.escape == Escape::Go).unwrap_or(0);
-    lines.sort_by_key(|SiteCounts { objects, .. }| {
+    let mut sites = Vec::from_iter(sites.into_values());
+    if let (Some(go), Some(precise)) = (index_of(runs, Escape::Go), index_of(runs, Escape::Precise)) {
+        sites.iter_mut().filter(|site| site.objects[precise] >= site.objects[go]).for_each(|site| site.limit = None);
+    }
+    sites
+}
+
+pub fn index_of(runs: &[&Stats], mode: Escape) -> Option<usize> {
+    runs.iter().position(|run| run.escape == mode)
+}
+
+/// The sites whose counts differ. Those that Go puts on the heap come first, since a user of Go can act on them.
+pub fn differences<'s>(runs: &[&'s Stats]) -> Vec<SiteCounts<'s>> {
+    let mut sites = side_by_side(runs);
+    sites.retain(|site| site.objects.iter().min() != site.objects.iter().max());
+    let go = index_of(runs, Escape::Go).unwrap_or(0);
+    sites.sort_by_key(|SiteCounts { objects, .. }| {
         let least = objects.iter().min().unwrap_or(&0);
         Reverse((objects[go] - least, objects.iter().max().map(|most| most - least)))
     });
-    for line in &mut lines {
-        line.limit = line.limit.filter(|_| line.objects.iter().any(|&objects| objects < line.objects[go]));
-    }
+    sites
+}
+
+/// A sentence for each mode, on its heap objects beside those of the mode before it.
+pub fn savings(runs: &[&Stats]) -> Vec<String> {
+    let sentence = |pair: &[&Stats]| {
+        let (before, after) = (pair[0].heap.objects, pair[1].heap.objects);
+        let change = match after.cmp(&before) {
+            Ordering::Less => format!("{} than", counted(before - after, "fewer heap object")),
+            Ordering::Equal => "as many heap objects as".to_owned(),
+            Ordering::Greater => format!("{} than", counted(after - before, "more heap object")),
+        };
+        format!("--escape={} made {change} {}.", pair[1].escape, pair[0].escape)
+    };
+    runs.windows(2).map(sentence).collect()
+}
+
+/// The first of the [`differences`], as a table for the terminal.
+pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
+    let lines = differences(runs);
     if lines.is_empty() {
         return vec!["Every site makes as many heap objects in each mode.".to_owned()];
     }
@@ -70,7 +105,7 @@ pub fn differing_sites(runs: &[&Stats]) -> Vec<String> {
     text
 }
 
-fn cells(SiteCounts { site, limit, objects }: &SiteCounts) -> Vec<Vec<String>> {
+fn cells(SiteCounts { site, limit, objects, .. }: &SiteCounts) -> Vec<Vec<String>> {
     let below = |text: String| vec![String::new(); objects.len()].into_iter().chain([format!("  {text}")]).collect();
     let counts = objects.iter().map(|&objects| count(objects));
     let mut rows = vec![counts.chain([format!("{}  {}", site.position, site.source)]).collect()];

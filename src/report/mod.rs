@@ -91,8 +91,8 @@ impl Reports {
                     (serde_json::to_string_pretty(&stats).expect("statistics are plain data") + "\n").into()
                 }
                 Format::Profile => pprof::profile(&stats),
-                Format::Html => Page::new(&hunter, &stats).html().into_bytes(),
-                Format::PageData => Page::new(&hunter, &stats).json().into_bytes(),
+                Format::Html => Page::new(&hunter, &stats, &outcome.ending).html().into_bytes(),
+                Format::PageData => Page::new(&hunter, &stats, &outcome.ending).json().into_bytes(),
             })
         };
         results.extend(self.files.into_iter().map(write));

@@ -1,10 +1,13 @@
 //! `--html`.
 
-use std::process::Command;
+mod browser;
+mod figures;
+mod navigation;
 
+use browser::Browser;
 use serde_json::{Value, json};
 
-use crate::{Ran, Scratch};
+use crate::Scratch;
 
 const HOSTILE: &str = r#"</script><!--<script><img src=x onerror="document.title='taken'">{data}"#;
 
@@ -50,51 +53,60 @@ fn run_test_and_compare_write_a_page_that_needs_nothing_else() {
     {
         scratch.goesc(&[command, "--html=r.html", target]).says(0, &[]);
         let html = scratch.read("r.html");
-        assert!(html.matches("</script").count() == 2 && !html.contains("<!--") && !html.contains("://"), "{command}");
-        let page = &embedded(&html, "data")["page"];
+        assert!(html.matches("</script").count() == 3 && !html.contains("<!--") && !html.contains("://"), "{command}");
+        let page = &embedded(&html, "data");
         let lines: Vec<_> = scratch.read(file).split('\n').map(Value::from).collect();
         assert_eq!((&page["files"][file], page["runs"].as_array().unwrap().len()), (&json!(lines), runs));
     }
 }
 
-/// Opens the page with `probe.js` added, and returns what that saw.
-fn browse(scratch: &Scratch) -> Value {
-    let probe = format!("<script>{}</script></body>", include_str!("html/probe.js"));
-    scratch.write("probed.html", &scratch.read("r.html").replace("</body>", &probe));
-    let mut chromium = Command::new("chromium");
-    chromium.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-    ]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--dump-dom"]);
-    // It won't start as root with its sandbox.
-    chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", scratch.path("profile").display())).arg(scratch.path("probed.html"));
-    embedded(&Ran::of(chromium, "").stdout, "seen")
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_shows_source_as_text_and_explains_its_sites() {
+    let scratch = project();
+    scratch.goesc(&["compare", "--html=r.html", "."]).says(0, &[]);
+    let mut page = Browser::open(&scratch);
+    assert_eq!(page.value("[document.title, document.images.length]"), json!(["goesc: main.go", 0]));
+    let source = scratch.read("main.go");
+    assert_eq!(page.texts("#source .row:nth-child(7) > *"), ["2,000", "7", source.lines().nth(6).unwrap()]);
+    assert_eq!(page.text("#source .stack"), "&lib.Node{N: i}");
+    assert_eq!(page.texts("#chart circle").len(), 2);
+    assert_eq!(page.texts("#view tbody .place")[0], "main.go:8:3");
+    assert_eq!(page.texts("#detail .step"), ["node", "&node", "lib.Keep", "last"]);
+
+    page.click("#detail li:last-child a", "");
+    assert_eq!([page.text("#file :checked"), page.text("#source .target")], ["lib/lib.go", "last"]);
+    page.click("#view th a", "bytes");
+    assert_eq!(page.texts("#view tbody .place")[0], "main.go:13:16");
+    page.click("#view tbody td", "");
+    page.click("#source .stack", "");
+    assert_eq!(page.text("#detail h2"), "&lib.Node{...} stays on the stack");
+    page.click("#modes a", "off");
+    assert_eq!(page.text("#detail h2"), "&lib.Node{...}: escape analysis is off");
+
+    page.click("#views a", "Live at exit");
+    page.click("#view tbody td", "main.go:13");
+    assert!(page.text("#detail h2").starts_with("make([]lib.Node, 100000)"));
+    assert_eq!(page.text("#source .chosen .line-number"), "13");
 }
 
 #[test]
 #[ignore = "needs Chromium"]
-fn the_page_works_in_a_browser() {
-    let scratch = project();
-    scratch.goesc(&["compare", "--html=r.html", "."]).says(0, &[]);
-    let seen = browse(&scratch);
-    let line = scratch.read("main.go").lines().nth(6).unwrap().to_owned();
-    let expected = json!({
-        "title": "goesc: main.go",
-        "images": 0,
-        "line": ["2,000", "7", line],
-        "onStack": "&lib.Node{N: i}",
-        "collections": 2,
-        "firstSite": "main.go:8",
-        "path": ["node", "&node", "lib.Keep", "last"],
-        "fileOfLastStep": "lib/lib.go",
-        "firstByBytes": "main.go:13",
-        "clicked": "&lib.Node{...} stays on the stack",
-        "withAnalysisOff": "&lib.Node{...}: escape analysis is off",
-    });
-    assert_eq!(seen, expected);
+fn a_long_line_is_folded_between_characters_and_opens_at_its_site() {
+    let line = format!("func far() {{ println(\"{}\"); kept = new(int) }}", "😀".repeat(700));
+    let main = "func main() {\n\tfor range 9 { kept = new(int) }\n\tcall()\n}";
+    let source = format!("package main\r\nvar kept *int\r\nvar call = far\r\n {line}\r\n{main}\r\n");
+    let scratch = Scratch::new(&[("main.go", &source)]);
+    scratch.goesc(&["run", "--html=r.html", "main.go"]).says(0, &[]);
+    let mut page = Browser::open(&scratch);
+    let code = "#source .row:nth-child(4) .code";
+    assert_eq!(page.text(code), format!(" func far() {{ println(\"{}… 233 more characters", "😀".repeat(488)));
+    page.click("#source button", "more");
+    assert_eq!(page.text(code), format!(" {line}"));
+
+    page.reload();
+    page.click("#view tbody td", "main.go:4");
+    assert_eq!(page.text("#source .target"), "new(int)");
+    assert!(page.sees("#source .target") && page.sees("#detail .step"));
+    assert!(page.texts("#detail li .code")[0].starts_with("…😀"));
 }

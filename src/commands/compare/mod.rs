@@ -71,15 +71,18 @@ fn run_all(arguments: &Compare) -> io::Result<(Page, Vec<String>, bool)> {
         data.into_iter().for_each(|data| report.join(data));
         if signals::ending().is_some() {
             let mut lines = if report.stats().is_empty() { Vec::new() } else { totals(&report) };
-            lines.push(format!("Interrupted during --escape={mode}."));
+            lines.extend(report.conclude(vec![format!("Interrupted during --escape={mode}.")], false));
             return Ok((report, lines, false));
         } else if !is_complete {
-            return Ok((report, failure(&run)?, false));
+            let lines = report.conclude(failure(&run)?, false);
+            return Ok((report, lines, false));
         }
         runs.push(run);
     }
     let mut lines = [totals(&report), comparison::differing_sites(&report.stats()), vec![String::new()]].concat();
-    let agree = judge(&runs, &mut lines)?;
+    let mut verdict = Vec::new();
+    let agree = judge(&runs, &mut verdict)?;
+    lines.extend(report.conclude(verdict, agree));
     Ok((report, lines, agree))
 }
 

@@ -1,70 +1,89 @@
 //! `--html`: one file, which holds its data as JSON and draws it with its own script.
 //!
+//! A [`Page`] is gathered while the program is still at hand, and can be sent to another process. `model` then works
+//! out every figure that the page shows, and the modules in `script/` draw them.
+//!
 //! Source text reaches the page only as JSON strings, and the script only ever makes text nodes of those.
+
+mod detail;
+mod model;
 
 use std::collections::BTreeMap;
 
-use goesc_syntax::{Pos, Span};
-use goesc_vm::Charge;
+use detail::{Detail, Files};
+use goesc_vm::Ending;
 use serde::{Deserialize, Serialize};
 
-use super::comparison;
-use super::stats::{Row, Stats, file_name};
+use super::stats::{Stats, file_name};
 use crate::commands::HARNESS;
-use crate::hunt::{Explanation, Hunter};
+use crate::hunt::Hunter;
+
+macro_rules! modules {
+    ($($name:literal),*) => { [$((concat!("page/", $name), include_str!(concat!("script/", $name, ".js")))),*] };
+}
+
+/// The script's modules, by the names under which they import each other.
+const MODULES: &[(&str, &str)] = &modules![
+    "chart", "data", "detail", "dom", "flame", "format", "keyboard", "main", "overview", "route", "sites", "source",
+    "table"
+];
 
 #[derive(Serialize, Deserialize, Default)]
 pub struct Page {
     title: String,
-    /// The lines of each of the user's files that a run refers to.
-    files: BTreeMap<String, Vec<String>>,
-    runs: Vec<ShownRun>,
+    files: Files,
+    runs: Vec<Run>,
+    verdict: Option<Verdict>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct ShownRun {
+struct Run {
     stats: Stats,
     /// One for each of `stats.sites`.
     details: Vec<Detail>,
+    /// How it ended, unless that was in success.
+    failure: Option<String>,
 }
 
+/// What `compare` found of the runs' behaviour, in the terminal's words.
 #[derive(Serialize, Deserialize)]
-struct Detail {
-    mark: Option<Mark>,
-    title: String,
-    steps: Vec<(Mark, String)>,
-    remarks: Vec<String>,
-    advice: Vec<String>,
-}
-
-/// Part of a line, in characters.
-#[derive(Serialize, Deserialize)]
-struct Mark {
-    file: String,
-    line: u32,
-    start: usize,
-    end: usize,
+struct Verdict {
+    lines: Vec<String>,
+    agree: bool,
 }
 
 impl Page {
-    pub fn new(hunter: &Hunter, stats: &Stats) -> Self {
-        let mut page = Self::default();
-        let details = stats.sites.iter().map(|row| page.detail(hunter, row)).collect();
-        page.runs.push(ShownRun { stats: stats.clone(), details });
+    pub fn new(hunter: &Hunter, stats: &Stats, ending: &Ending) -> Self {
+        let mut files = Files::default();
+        let details = stats.sites.iter().map(|row| Detail::new(hunter, row, &mut files)).collect();
         let root = hunter.program.checker().files(hunter.program.root());
         let first = hunter.sources().file(root[0].id);
-        page.title = file_name(first.name).replace(HARNESS, "tests");
-        if page.files.is_empty() {
-            page.mark(hunter, first.base.into());
+        if files.is_empty() {
+            files.add(hunter, first.base);
         }
-        page
+        let is_test = file_name(first.name).ends_with(HARNESS);
+        let failure = match *ending {
+            Ending::Exited(0) => None,
+            Ending::Exited(status) if is_test => Some(format!("The tests failed, with exit status {status}.")),
+            Ending::Exited(status) => Some(format!("The run ended with exit status {status}.")),
+            Ending::Crashed | Ending::Refused(_) => Some("The run crashed.".to_owned()),
+            Ending::Killed(_) => Some("The run was interrupted.".to_owned()),
+        };
+        let title = file_name(first.name).replace(HARNESS, "tests");
+        Self { title, files, runs: vec![Run { stats: stats.clone(), details, failure }], verdict: None }
     }
 
     /// Adds the runs of the same program that `other` has.
     pub fn join(&mut self, other: Self) {
         self.title = other.title;
-        self.files.extend(other.files);
+        self.files.join(other.files);
         self.runs.extend(other.runs);
+    }
+
+    /// Records what a comparison says of its runs' behaviour, and hands the lines back for the terminal.
+    pub fn conclude(&mut self, lines: Vec<String>, agree: bool) -> Vec<String> {
+        self.verdict = Some(Verdict { lines: lines.clone(), agree });
+        lines
     }
 
     pub fn stats(&self) -> Vec<&Stats> {
@@ -76,40 +95,21 @@ impl Page {
     }
 
     pub fn html(&self) -> String {
-        let data = serde_json::json!({"page": self, "totals": comparison::totals(&self.stats())});
-        // With no `<`, nothing in the data can end its element or start a comment.
-        let data = data.to_string().replace('<', "\\u003c");
+        // An import map lets one file hold several modules, each as a `data:` address.
+        let address = |code: &str| {
+            format!("data:text/javascript,{}", code.replace('%', "%25").replace('#', "%23").replace('\n', "%0A"))
+        };
+        let imports = BTreeMap::from_iter(MODULES.iter().map(|&(name, code)| (name, address(code))));
         format!(
             include_str!("page.html"),
             style = include_str!("page.css"),
-            script = include_str!("page.js"),
-            data = data
+            modules = embeddable(&BTreeMap::from([("imports", imports)])),
+            data = embeddable(&model::Report::new(self)),
         )
     }
+}
 
-    fn detail(&mut self, hunter: &Hunter, Row { site, charge, .. }: &Row) -> Detail {
-        let unexplained =
-            |pos| Explanation { pos, title: format!("{}: {}", site.text, site.reason), ..Default::default() };
-        let Explanation { pos, title, steps, remarks, advice, .. } = match *charge {
-            Some(Charge::Site(id)) => match hunter.allocation(id) {
-                Some(allocation) => hunter.explain(allocation),
-                None => unexplained(hunter.program.ir().sites[id].pos),
-            },
-            Some(Charge::Call { pos, .. }) => hunter.explain_library(&site.text, pos),
-            _ => unexplained(Pos::NONE),
-        };
-        let steps = steps.into_iter().filter_map(|step| Some((self.mark(hunter, step.span)?, step.message))).collect();
-        Detail { mark: hunter.extent(pos).and_then(|span| self.mark(hunter, span)), title, steps, remarks, advice }
-    }
-
-    /// Turns `span` into a mark, and adds its file to the page.
-    fn mark(&mut self, hunter: &Hunter, span: Span) -> Option<Mark> {
-        let (location, sources) = (hunter.location(span.start)?, hunter.sources());
-        let (name, file) = (file_name(location.file), sources.file(sources.file_at(span.start)?));
-        let lines = (1..).map_while(|line| hunter.line_text(file.line_span(line)?.start));
-        self.files.entry(name.clone()).or_insert_with(|| lines.collect());
-        let shown = Hunter::shown_part(file.line_span(location.line)?);
-        let offset = |pos: Pos| sources.text(Span::new(shown.start, pos.min(shown.end))).chars().count();
-        Some(Mark { file: name, line: location.line, start: offset(span.start), end: offset(span.end) })
-    }
+/// JSON with no `<`, so that nothing in it can end its element or start a comment.
+fn embeddable(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a page is plain data").replace('<', "\\u003c")
 }

@@ -1,0 +1,59 @@
+// The pane that explains what is chosen, step by step.
+
+import { linesOf } from "page/data";
+import { all, byId, element, fill, markChosen, place, prose, reveal } from "page/dom";
+import { boundary, count } from "page/format";
+import { link } from "page/route";
+
+/** How much of a line is quoted on each side of a step, and of the step itself. */
+const [BEFORE, MARKED, AFTER] = [40, 160, 80];
+const MOST_RELATED = 20;
+
+/** @type {(subject: Subject) => void} */
+export function drawDetail({ title, facts, steps, advice, remarks, related }) {
+  fill(byId("detail"), [
+    element("h2", "", title),
+    ...facts.map((text) => element("p", "fact", text)),
+    element("ol", "", ...steps.map(drawStep)),
+    ...advice.map((text) => element("p", "advice", ...prose(text))),
+    ...remarks.map((text) => element("p", "remark", ...prose(text))),
+    ...(related?.links.length ? drawRelated(related) : []),
+  ]);
+  byId("detail").scrollTop = 0;
+}
+
+/**
+ * Steps are numbered from 1.
+ * @type {(step: number) => void}
+ */
+export function chooseStep(step) {
+  const chosen = all(byId("detail"), "ol > li")[step - 1];
+  markChosen(byId("detail"), chosen);
+  if (chosen) reveal(byId("detail"), chosen);
+}
+
+/** @type {(step: Step, index: number) => HTMLElement} */
+function drawStep({ mark, words }, index) {
+  if (!mark) return element("li", "", ...prose(words));
+  const route = { step: String(index + 1), file: undefined };
+  return element("li", "", link(`step ${index}`, route, "", ...prose(words), " ", place(mark), quote(mark)));
+}
+
+/** @type {(mark: Mark) => HTMLElement} */
+function quote({ file, line, start, end }) {
+  const text = linesOf(file)?.[line - 1] ?? "";
+  const indentation = Math.min(text.length - text.trimStart().length, start);
+  const from = boundary(text, Math.max(start - BEFORE, indentation));
+  const until = boundary(text, Math.min(end, start + MARKED));
+  const to = until < end ? until : boundary(text, end + AFTER);
+  const before = (from > indentation ? "…" : "") + text.slice(from, start);
+  const after = text.slice(until, to) + (to < text.length ? "…" : "");
+  return element("div", "code", before, element("span", "step", text.slice(start, until)), after);
+}
+
+/** @type {(related: NonNullable<Subject["related"]>) => HTMLElement[]} */
+function drawRelated({ heading, links }) {
+  const items = links.slice(0, MOST_RELATED).map(({ words, route }) => element("li", "", link(words, route, "", words)));
+  if (links.length > MOST_RELATED) items.push(element("li", "remark", `and ${count(links.length - MOST_RELATED)} more`));
+  return [element("h3", "", heading), element("ul", "", ...items)];
+}
