@@ -83,7 +83,7 @@ fn a_choice_in_a_long_file_redraws_only_its_lines() {
     );
     page.click("#filter", "");
     page.type_text("main.go:9001:");
-    assert_eq!(page.rows("#view tfoot tr"), ["1 8 B 0 1 row"]);
+    assert_eq!(page.rows("#view tfoot tr"), ["1 8 B 1 row"]);
     page.click("#view tbody td", "");
     assert_eq!(page.value("[...touched].map((row) => row.children[1].textContent)"), json!(["7", "8", "9001", "9002"]));
     assert!(page.sees("#source .target"));

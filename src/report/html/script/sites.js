@@ -15,6 +15,10 @@ const what = ({ text, type }) => (type ? `${text} (${type})` : text);
 /** @type {Column<{text: string, type: string}>} */
 const WHAT = { name: "what", style: "short optional", cell: (site) => clipped(what(site)), key: what };
 
+/** @type {(name: string, field: `${"stack" | "region" | "line"}_objects`, hint: string) => Column<Site>} */
+const aside = (name, field, hint) =>
+  ({ name, hint, style: "number optional faint", cell: (site) => count(site[field]), key: (site) => site[field] });
+
 /** @type {View} */
 export const sites = {
   name: "sites",
@@ -26,15 +30,9 @@ export const sites = {
     const columns = [
       summed("objects", (site) => site.heap_objects, count),
       summed("bytes", (site) => site.heap_bytes, size),
-      summed("stack", (site) => site.stack_objects, count, "optional"),
-      ...(hasRegions ? [summed("region", (/** @type {Site} */ site) => site.region_objects, count, "optional")] : []),
-      {
-        name: "line",
-        hint: "The heap objects of all sites on the line",
-        style: "number optional faint",
-        cell: (site) => count(site.line_objects),
-        key: (site) => site.line_objects,
-      },
+      aside("stack", "stack_objects", "The objects that it placed in frames"),
+      ...(hasRegions ? [aside("region", "region_objects", "The objects that it placed in regions")] : []),
+      aside("on line", "line_objects", "The heap objects of all sites on its line"),
       PLACE,
       WHAT,
       { name: "why", style: "wraps", cell: (site) => site.reason, key: (site) => site.reason },

@@ -46,8 +46,11 @@ export function table(listing, { sort }, filter) {
   const head = element("thead", "", element("tr", "", ...columns.map((column) => heading(column, sort))));
   const totals = columns.map(({ style, total }) => element("td", style, total?.(rows) ?? ""));
   const foot = columns.some(({ total }) => total) ? [element("tfoot", "", element("tr", "", ...totals))] : [];
+  const node = element("table", "listing", head, body, ...foot);
+  const figures = columns.filter(({ style }) => style.includes("number") && !style.includes("optional"));
+  node.style.setProperty("--figures", String(figures.length));
   return {
-    nodes: [element("table", "listing", head, body, ...foot), more],
+    nodes: [node, more],
     choose(route) {
       const index = rows.findIndex((row) => leadsTo(listing.route(row), route));
       drawUpTo(index + 1);
@@ -103,12 +106,12 @@ function drawRow(listing, row) {
 
 /**
  * A column of figures, with their sum below it.
- * @type {<Row>(name: string, key: (row: Row) => number, spell: (figure: number) => string, style?: string) => Column<Row>}
+ * @type {<Row>(name: string, key: (row: Row) => number, spell: (figure: number) => string) => Column<Row>}
  */
-export const summed = (name, key, spell, style = "") => ({
+export const summed = (name, key, spell) => ({
   name,
   key,
-  style: `number ${style}`,
+  style: "number",
   cell: (row) => spell(key(row)),
   total: (rows) => spell(rows.reduce((sum, row) => sum + key(row), 0)),
 });

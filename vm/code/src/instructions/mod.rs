@@ -53,7 +53,7 @@ macro_rules! define_instructions {
         $(#[$doc:meta])+
         $effect:ident $name:ident($($input:ident: $kind:ty),*) $(-> $output:ty)? $(= $meaning:expr)?;
     )*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Op { $($(#[$doc])+ $name),* }
 
         /// A type for each instruction, so that handlers can be generic over them.
@@ -74,6 +74,7 @@ macro_rules! define_instructions {
 
         impl Op {
             pub const COUNT: usize = [$(Op::$name),*].len();
+            pub const ALL: [Op; Op::COUNT] = [$(Op::$name),*];
 
             /// The result of arithmetic, or whether a branch is taken, if `words` has a value for every input.
             pub fn evaluate(self, mut words: impl Iterator<Item = Option<u64>>) -> Option<u64> {
