@@ -175,6 +175,9 @@ pub struct RunFlags {
     /// Print a summary and the top allocation sites on stderr
     #[arg(long)]
     pub stats: bool,
+    /// As --stats, with the sites ranked by this
+    #[arg(long, value_enum, value_name = "MEASURE")]
+    pub stats_by: Option<Measure>,
     /// Write all statistics as JSON
     #[arg(long, value_name = "PATH")]
     pub stats_json: Option<PathBuf>,
@@ -202,6 +205,12 @@ pub struct RunFlags {
     /// Poison each frame as it ends, and fail if a reachable pointer leads into one
     #[arg(long)]
     pub verify: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Measure {
+    Objects,
+    Bytes,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]

@@ -69,6 +69,7 @@ impl Hunter<'_, '_> {
             explanation.steps.extend(path.steps.iter().cloned());
             explanation.remarks.extend(self.about_inlining(allocation, path.ending));
         }
+        explanation.remarks.extend(self.about_merging(id));
         explanation.remarks.extend(self.about_limit(id));
         let is_only_because_off = site.placement == Placement::Heap && in_go != Placement::Heap;
         if !is_only_because_off {
@@ -113,6 +114,13 @@ impl Hunter<'_, '_> {
             (_, Demand::BySize) => "this array's size is not known until run time".to_owned(),
             _ => "this slice's array is made".to_owned(),
         }
+    }
+
+    fn about_merging(&self, site: SiteId) -> Option<String> {
+        let others: Vec<_> = self.merged_with(site).into_iter().map(|other| self.site_text(other)).collect();
+        let remark =
+            format!("Go puts it in one object with {}, which is counted at the first of them.", others.join(", "));
+        (!others.is_empty()).then_some(remark)
     }
 
     /// A remark on the limit of Go's analysis that `precise` overcomes here. It needs [`Self::find_limits`].

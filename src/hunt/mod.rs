@@ -16,9 +16,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use explanation::Explanation;
-use goesc_analysis::Program;
+use goesc_analysis::{EscapeMode, Program, Rule};
 use goesc_check::{Origin, TypeId, TypeStyle};
-use goesc_ir::{FuncId, SiteId, Var};
+use goesc_ir::{FuncId, Placement, SiteId, Var};
 use goesc_syntax::ast::File;
 use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
@@ -72,6 +72,24 @@ impl<'p, 'a> Hunter<'p, 'a> {
     /// `None` if the site's code was removed, as an unused closure is after inlining.
     pub fn allocation(&self, site: SiteId) -> Option<Allocation> {
         self.inventory(self.program.site_func(site)?).allocations.get(&site).copied()
+    }
+
+    /// The other variables that Go puts in one heap object with this one.
+    pub fn merged_with(&self, site: SiteId) -> Vec<SiteId> {
+        let host = |site| match self.program.go_rule(site) {
+            Some(Rule::MergedVariable { host, .. }) if self.program.ir().sites[site].placement != Placement::Frame => {
+                Some(host)
+            }
+            _ => None,
+        };
+        let is_merged = self.program.options().escape != EscapeMode::Off && host(site).is_some();
+        let Some(func) = self.program.site_func(site).filter(|_| is_merged) else { return Vec::new() };
+        self.inventory(func)
+            .allocations
+            .keys()
+            .copied()
+            .filter(|&other| other != site && host(other) == host(site))
+            .collect()
     }
 
     /// The variable or expression, as `-m` shows it, or else as it is written.

@@ -14,16 +14,22 @@ pub fn totals(runs: &[&Stats]) -> Vec<Vec<String>> {
     let row = |name: &str, cell: fn(&Stats) -> String| {
         [name.to_owned()].into_iter().chain(runs.iter().map(|run| cell(run))).collect()
     };
-    vec![
+    let mut rows = vec![
         row("--escape", |run| run.escape.to_string()),
         row("heap objects", |run| count(run.heap.objects)),
         row("heap bytes", |run| size(run.heap.bytes)),
         row("stack objects", |run| count(run.stack.objects)),
+    ];
+    if runs.iter().any(|run| run.region.objects > 0) {
+        rows.push(row("region objects", |run| count(run.region.objects)));
+    }
+    rows.extend([
         row("peak heap", |run| size(run.heap.peak_bytes)),
         row("gc cycles", |run| count(run.gc.cycles)),
         row("gc time", |run| time(run.gc.pause_ns)),
         row("wall time", |run| time(run.wall_ns)),
-    ]
+    ]);
+    rows
 }
 
 /// One site, with its heap objects in each run.

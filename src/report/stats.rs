@@ -1,4 +1,4 @@
-//! A run's statistics in the user's terms. Serialised, this is format 1 of `--stats-json`: see docs/statistics.md.
+//! A run's statistics in the user's terms. Serialised, this is format 2 of `--stats-json`: see docs/statistics.md.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -6,18 +6,19 @@ use std::fmt;
 use std::time::Duration;
 
 use goesc_check::TypeStyle;
-use goesc_ir::{Placement, SiteId};
+use goesc_ir::{FuncId, Placement, SiteId};
 use goesc_syntax::{Pos, Symbol};
-use goesc_vm::{Charge, Outcome, SiteRow, Statistics};
+use goesc_vm::{Charge, Count, Outcome, SiteRow, Statistics};
 use serde::{Deserialize, Serialize};
 
+use super::merge::merged_live;
 use super::text::clip;
 use crate::cli::Escape;
 use crate::hunt::Hunter;
 use crate::load::Library;
 use crate::session::Session;
 
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 /// A row quotes this much of its line.
 const LONGEST_SOURCE: usize = 200;
@@ -38,13 +39,25 @@ pub struct Stats {
     #[serde(default)]
     pub portable: Vec<String>,
     pub heap: HeapTotals,
-    pub stack: StackTotals,
+    pub stack: FrameTotals,
+    #[serde(default)]
+    pub region: FrameTotals,
     pub gc: GcTotals,
     /// Most heap objects first.
     pub sites: Vec<Row>,
     /// Most bytes first.
     #[serde(default)]
     pub live: Vec<LiveObjects>,
+    #[serde(default)]
+    pub benchmarks: Vec<Benchmark>,
+    /// Every heap object is in exactly one. In the order of their sites.
+    #[serde(default)]
+    pub stacks: Vec<Stack>,
+    /// A tree, with each caller before its callees.
+    #[serde(default)]
+    pub calls: Vec<Call>,
+    #[serde(default)]
+    pub frames: Vec<Frame>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, Default, PartialEq, Eq)]
@@ -61,6 +74,11 @@ pub enum RunStatus {
 pub struct HeapTotals {
     pub objects: u64,
     pub bytes: u64,
+    /// The part that was allocated before `main` began.
+    #[serde(default)]
+    pub init_objects: u64,
+    #[serde(default)]
+    pub init_bytes: u64,
     pub freed_objects: u64,
     pub live_objects: u64,
     #[serde(default)]
@@ -70,11 +88,14 @@ pub struct HeapTotals {
     pub final_bytes: u64,
 }
 
-#[derive(Serialize, Deserialize, Clone)]
-pub struct StackTotals {
+/// The objects that end with a call: those in frames, or those in regions.
+#[derive(Serialize, Deserialize, Clone, Default)]
+pub struct FrameTotals {
     pub objects: u64,
     pub bytes: u64,
-    pub peak_bytes: u64,
+    /// The most memory that was set aside at once, whether or not it was used.
+    #[serde(alias = "peak_bytes")]
+    pub reserved_bytes: u64,
 }
 
 #[derive(Serialize, Deserialize, Clone)]
@@ -133,6 +154,9 @@ pub struct Site {
     /// The limit of Go's analysis that `--escape=precise` overcomes here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<String>,
+    /// The other variables that share this one's heap object, which is counted at the first of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merged: Vec<String>,
 }
 
 /// Where the site of an inlined copy is written, and the function that has the copy.
@@ -141,6 +165,8 @@ pub struct Inlined {
     #[serde(flatten)]
     pub from: Position,
     pub into: String,
+    #[serde(default)]
+    pub source: String,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, Default)]
@@ -150,8 +176,64 @@ pub struct Counts {
     pub heap_bytes: u64,
     pub stack_objects: u64,
     pub stack_bytes: u64,
+    pub region_objects: u64,
+    pub region_bytes: u64,
+    pub init_objects: u64,
+    pub init_bytes: u64,
     pub live_objects: u64,
     pub live_bytes: u64,
+}
+
+/// The heap objects that one site made under one call stack.
+#[derive(Serialize, Deserialize, Clone, Copy)]
+pub struct Stack {
+    /// An index in `Stats::sites`.
+    pub site: usize,
+    /// The innermost call, as an index in `Stats::calls`. `Stats::frames_of` follows it outward.
+    pub call: Option<usize>,
+    pub heap_objects: u64,
+    pub heap_bytes: u64,
+    /// Always zero in a benchmark's stacks.
+    pub live_objects: u64,
+    pub live_bytes: u64,
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Call {
+    /// An index in `Stats::frames`.
+    pub frame: usize,
+    /// An index in `Stats::calls`. The first call of a goroutine has none.
+    pub caller: Option<usize>,
+}
+
+/// A place in a function, where it calls another or allocates. A native has no position.
+#[derive(Serialize, Deserialize, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub function: String,
+    #[serde(flatten)]
+    pub position: Position,
+    /// It is in the user's own code, and not in a dependency or the standard library.
+    pub own: bool,
+}
+
+/// What was allocated in the timed part of the rounds whose results a benchmark printed. The figures are totals.
+#[derive(Serialize, Deserialize, Clone)]
+pub struct Benchmark {
+    pub package: String,
+    pub name: String,
+    pub operations: u64,
+    pub heap_objects: u64,
+    pub heap_bytes: u64,
+    pub sites: Vec<SiteShare>,
+    pub stacks: Vec<Stack>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy)]
+pub struct SiteShare {
+    /// An index in `Stats::sites`.
+    pub site: usize,
+    pub heap_objects: u64,
+    pub heap_bytes: u64,
 }
 
 /// The objects of one type, from one site, that were reachable at the end.
@@ -168,10 +250,13 @@ pub struct LiveObjects {
 }
 
 impl Stats {
-    pub fn new(hunter: &Hunter, session: &Session, Outcome { ending, statistics: run, .. }: &Outcome) -> Self {
-        let (sites, live) = rows(hunter, &run.rows);
-        let flags = &session.flags;
-        Self {
+    /// `package` is the one under test, if any is.
+    pub fn new(hunter: &Hunter, session: &Session, outcome: &Outcome, package: &str) -> Self {
+        let (Outcome { ending, statistics: run, .. }, flags) = (outcome, &session.flags);
+        let (sites, site_indices, live) = rows(hunter, run);
+        let frame_totals = |Count { objects, bytes }, reserved_bytes| FrameTotals { objects, bytes, reserved_bytes };
+        let (benchmarks, stacks, calls, frames) = Default::default();
+        let mut stats = Self {
             format: FORMAT,
             escape: flags.escape,
             inlining: !flags.gcflags.no_inlining,
@@ -186,17 +271,26 @@ impl Stats {
             heap: HeapTotals {
                 objects: run.heap.objects,
                 bytes: run.heap.bytes,
+                init_objects: sites.iter().map(|row| row.counts.init_objects).sum(),
+                init_bytes: sites.iter().map(|row| row.counts.init_bytes).sum(),
                 freed_objects: run.freed_objects,
                 live_objects: run.live_objects,
                 live_bytes: live.iter().map(|live| live.bytes).sum(),
                 peak_bytes: run.peak_heap_bytes,
                 final_bytes: run.final_heap_bytes,
             },
-            stack: StackTotals { objects: run.stack.objects, bytes: run.stack.bytes, peak_bytes: run.peak_stack_bytes },
+            stack: frame_totals(run.stack, run.reserved_stack_bytes),
+            region: frame_totals(run.region, run.reserved_region_bytes),
             gc: GcTotals::new(run),
             sites,
             live,
-        }
+            benchmarks,
+            stacks,
+            calls,
+            frames,
+        };
+        stats.add_stacks(hunter, run, &site_indices, package);
+        stats
     }
 }
 
@@ -221,31 +315,91 @@ fn nanoseconds(duration: Duration) -> u64 {
     duration.as_nanos() as u64
 }
 
-fn rows(hunter: &Hunter, counted: &[SiteRow]) -> (Vec<Row>, Vec<LiveObjects>) {
-    let (mut rows, mut live) = (BTreeMap::<Site, Row>::new(), BTreeMap::<(Site, String), LiveObjects>::new());
-    for row in counted {
-        let site = Site::new(hunter, row.charge);
-        let first = || Row { site: site.clone(), counts: Counts::default(), charge: Some(row.charge) };
-        let counts = &mut rows.entry(site.clone()).or_insert_with(first).counts;
-        counts.heap_objects += row.heap.objects;
-        counts.heap_bytes += row.heap.bytes;
-        counts.stack_objects += row.stack.objects;
-        counts.stack_bytes += row.stack.bytes;
-        for &(ty, count) in &row.live {
-            counts.live_objects += count.objects;
-            counts.live_bytes += count.bytes;
+/// The rows of the sites that ran, the index among them of each of the run's own rows, and what is live.
+fn rows(hunter: &Hunter, run: &Statistics) -> (Vec<Row>, Vec<Option<usize>>, Vec<LiveObjects>) {
+    let mut init = vec![Count::default(); run.rows.len()];
+    run.stacks.iter().for_each(|stack| init[stack.site].merge(stack.init));
+    let own: Vec<_> = run.rows.iter().zip(init).map(|(row, init)| Row::new(hunter, row, init)).collect();
+    let guests = own.iter().flatten().flat_map(|row| row.merged_variables(hunter));
+    let rows = Row::ranked(own.iter().flatten().cloned().chain(guests));
+    let indices = Row::indices(&rows);
+    let indices = own.iter().map(|row| row.as_ref().map(|row| indices[&row.site])).collect();
+    let mut live = Vec::new();
+    for (counted, Row { site, .. }) in
+        run.rows.iter().zip(&own).filter_map(|(counted, row)| Some((counted, row.as_ref()?)))
+    {
+        for &(ty, Count { objects, bytes }) in &counted.live {
             let own = if site.ty.is_empty() { "(internal)" } else { &site.ty };
             let ty = ty.map_or_else(|| own.to_owned(), |ty| hunter.program.types().display(ty, TypeStyle::Reflect));
             let Site { position, function, text, .. } = site.clone();
-            let first = LiveObjects { ty: ty.clone(), objects: 0, bytes: 0, position, function, text };
-            let sum = live.entry((site.clone(), ty)).or_insert(first);
-            (sum.objects, sum.bytes) = (sum.objects + count.objects, sum.bytes + count.bytes);
+            live.push(LiveObjects { ty, objects, bytes, position, function, text });
         }
     }
-    let (mut rows, mut live) = (Vec::from_iter(rows.into_values()), Vec::from_iter(live.into_values()));
-    rows.sort_by_key(|Row { counts, .. }| Reverse((counts.heap_objects, counts.heap_bytes, counts.stack_objects)));
-    live.sort_by_key(|live| Reverse(live.bytes));
-    (rows, live)
+    (rows, indices, merged_live(live.into_iter()))
+}
+
+impl Row {
+    /// `None` if it counted nothing.
+    fn new(hunter: &Hunter, &SiteRow { charge, heap, stack, region, ref live }: &SiteRow, init: Count) -> Option<Self> {
+        let mut site = (heap.objects + stack.objects + region.objects > 0).then(|| Site::new(hunter, charge))?;
+        // Whether a caller lends its region is known only as the program runs.
+        if region.objects > 0 {
+            "region".clone_into(&mut site.placement);
+        }
+        let counts = Counts {
+            heap_objects: heap.objects,
+            heap_bytes: heap.bytes,
+            stack_objects: stack.objects,
+            stack_bytes: stack.bytes,
+            region_objects: region.objects,
+            region_bytes: region.bytes,
+            init_objects: init.objects,
+            init_bytes: init.bytes,
+            live_objects: live.iter().map(|(_, count)| count.objects).sum(),
+            live_bytes: live.iter().map(|(_, count)| count.bytes).sum(),
+        };
+        Some(Self { site, counts, charge: Some(charge) })
+    }
+
+    /// Empty rows for the variables that live in this one's objects.
+    fn merged_variables(&self, hunter: &Hunter) -> Vec<Self> {
+        let Some(Charge::Site(host)) = self.charge else { return Vec::new() };
+        let row =
+            |id| Self { site: Site::of_site(hunter, id), counts: Counts::default(), charge: Some(Charge::Site(id)) };
+        hunter.merged_with(host).into_iter().map(row).collect()
+    }
+
+    /// One row for each site, most heap objects first.
+    pub(super) fn ranked(rows: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut sums = BTreeMap::new();
+        for row in rows {
+            sums.entry(row.site.clone()).and_modify(|sum: &mut Self| sum.counts.add(row.counts)).or_insert(row);
+        }
+        let mut rows = Vec::from_iter(sums.into_values());
+        rows.sort_by_key(|Row { counts, .. }| {
+            Reverse((counts.heap_objects, counts.heap_bytes, counts.stack_objects + counts.region_objects))
+        });
+        rows
+    }
+
+    pub(super) fn indices(rows: &[Self]) -> BTreeMap<&Site, usize> {
+        rows.iter().enumerate().map(|(index, row)| (&row.site, index)).collect()
+    }
+}
+
+impl Counts {
+    fn add(&mut self, more: Self) {
+        self.heap_objects += more.heap_objects;
+        self.heap_bytes += more.heap_bytes;
+        self.stack_objects += more.stack_objects;
+        self.stack_bytes += more.stack_bytes;
+        self.region_objects += more.region_objects;
+        self.region_bytes += more.region_bytes;
+        self.init_objects += more.init_objects;
+        self.init_bytes += more.init_bytes;
+        self.live_objects += more.live_objects;
+        self.live_bytes += more.live_bytes;
+    }
 }
 
 impl Site {
@@ -256,24 +410,35 @@ impl Site {
                 let function = hunter.program.ir().funcs[function].name.clone();
                 Self { function, ..Self::of_library(hunter, pos, inside) }
             }
-            Charge::Library { inside } => Self::of_library(hunter, Pos::NONE, inside),
+            Charge::Library { inside, pos } => Self::of_library(hunter, pos, inside),
         }
     }
 
     fn of_site(hunter: &Hunter, id: SiteId) -> Self {
         let program = &hunter.program;
         let (site, funcs) = (&program.ir().sites[id], &program.ir().funcs);
-        let host = site.inlined_at.and(program.site_func(id));
+        // A copy in a wrapper has no call in the source, so it is shown where it is written.
+        let inlined_at = site.inlined_at.filter(|&call| hunter.location(call).is_some());
+        let inlined = |host: FuncId| {
+            let Self { position: from, source, .. } = Self::at(hunter, site.pos);
+            Inlined { from, into: funcs[host].name.clone(), source }
+        };
+        let placement = match site.placement {
+            Placement::Heap | Placement::Caller => "heap",
+            Placement::Frame | Placement::Free => "stack",
+            Placement::Region => "region",
+        };
         let ty = hunter.allocation(id).map_or(site.ty, |allocation| allocation.ty);
         Self {
             function: funcs[site.written_in].name.clone(),
             text: hunter.site_text(id),
             ty: program.types().display(ty, TypeStyle::Reflect),
-            placement: if site.placement == Placement::Heap { "heap" } else { "stack" }.to_owned(),
+            placement: placement.to_owned(),
             reason: hunter.reason(id),
-            inlined: host.map(|host| Inlined { from: Position::of(hunter, site.pos), into: funcs[host].name.clone() }),
+            inlined: inlined_at.and(program.site_func(id)).map(inlined),
+            merged: hunter.merged_with(id).into_iter().map(|other| hunter.site_text(other)).collect(),
             limit: program.limit(id).map(|limit| limit.name().to_owned()),
-            ..Self::at(hunter, site.inlined_at.unwrap_or(site.pos))
+            ..Self::at(hunter, inlined_at.unwrap_or(site.pos))
         }
     }
 
@@ -293,6 +458,16 @@ impl Site {
         Self { position: Position::of(hunter, pos), source: clip(source.trim(), LONGEST_SOURCE), ..Self::default() }
     }
 
+    /// Where it is written, and that line. For an inlined copy, that is not its `position`.
+    pub fn written(&self) -> (&Position, &str) {
+        self.inlined.as_ref().map_or((&self.position, &self.source), |inlined| (&inlined.from, &inlined.source))
+    }
+
+    /// The fields that the inlined copies of one site have in common.
+    pub fn as_written(&self) -> impl Ord + '_ {
+        (self.written().0, &self.text, &self.ty, &self.inside)
+    }
+
     /// The fields that identify a site, whichever `--escape` mode it ran in.
     pub fn identity(&self) -> impl Ord + '_ {
         (&self.position, &self.text, &self.ty, &self.inside, self.inlined.as_ref().map(|inlined| &inlined.from))
@@ -300,7 +475,7 @@ impl Site {
 }
 
 impl Position {
-    fn of(hunter: &Hunter, pos: Pos) -> Self {
+    pub(super) fn of(hunter: &Hunter, pos: Pos) -> Self {
         let location = hunter.sources().location(pos);
         Self { file: file_name(location.file), line: location.line, column: location.column }
     }

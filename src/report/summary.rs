@@ -1,45 +1,74 @@
-//! What `--stats` prints: at most 24 lines.
+//! What `--stats` prints: one screen, or a few lines for each of many benchmarks.
 
 use std::path::Path;
 
-use super::stats::{LiveObjects, Row, RunStatus, Site, Stats, file_name};
-use super::text::{WIDTH, clip, count, counted, page, shell_word, size, table, time};
-use crate::cli::{BuildFlags, Escape};
+use super::ranking::{Ranking, per_operation};
+use super::stats::{LiveObjects, Position, RunStatus, Stats};
+use super::text::{WIDTH, clip, counted, page, shell_word, size, time};
+use crate::cli::{BuildFlags, Escape, Measure};
 use crate::commands::HARNESS;
-use crate::hunt::Hunter;
 
-const TOP_SITES: usize = 7;
-const WIDEST_TEXT: usize = 28;
-/// The width that is left for text, beside the columns of numbers.
-const ROOM: usize = WIDTH - 28;
+const SCREEN_LINES: usize = 24;
+/// With its heading and the line before that.
+const LEAST_LINES_OF_A_BENCHMARK: usize = 10;
 
-/// `knows_live` says whether a last collection found what is live at exit. It runs only for a report file.
-pub fn text(stats: &Stats, knows_live: bool, hunter: &Hunter, flags: &BuildFlags) -> String {
-    let mut lines = totals(stats);
-    lines.extend(knows_live.then(|| live_at_exit(stats)));
-    lines.extend(portable_packages(stats));
-    let sites: Vec<_> = stats.sites.iter().take_while(|row| row.counts.heap_objects > 0).collect();
-    let (top, rest) = sites.split_at(sites.len().min(TOP_SITES));
-    if !top.is_empty() {
-        let header = ["objects", "bytes", "site"].map(str::to_owned).to_vec();
-        let rows = [header].into_iter().chain(top.iter().flat_map(|row| cells(row, stats))).collect::<Vec<_>>();
-        lines.push(String::new());
-        lines.extend(table(&rows, |column| column < 2).iter().map(|line| clip(line, WIDTH)));
+pub struct Summary<'s> {
+    pub stats: &'s Stats,
+    pub measure: Measure,
+    /// Whether a last collection found what is live at exit. It runs only for a report file.
+    pub knows_live: bool,
+    pub flags: &'s BuildFlags,
+    /// The folder of the program or of the tested package, if there is just one.
+    pub root: Option<&'s Path>,
+}
+
+impl Summary<'_> {
+    pub fn text(&self) -> String {
+        let (stats, measure) = (self.stats, self.measure);
+        let mut lines = totals(stats);
+        lines.extend(self.knows_live.then(|| live_at_exit(stats)));
+        lines.extend(portable_packages(stats));
+        // The last line is the next command.
+        let room = SCREEN_LINES - lines.len() - 1;
+        let mut rankings = Vec::new();
+        if stats.benchmarks.is_empty() {
+            rankings.push(Ranking::new(stats, &stats.stacks, None, measure));
+            lines.extend((!stats.stacks.is_empty()).then(String::new));
+            lines.extend(rankings[0].lines(room - 1));
+        }
+        for benchmark in &stats.benchmarks {
+            let ranking = Ranking::new(stats, &benchmark.stacks, Some(benchmark.operations), measure);
+            let each = per_operation(benchmark.heap_objects, benchmark.heap_bytes, benchmark.operations);
+            let heading =
+                format!("{}: {each} in each of {}", benchmark.title(stats), counted(benchmark.operations, "operation"));
+            lines.extend([String::new(), heading]);
+            lines.extend(ranking.lines((room / stats.benchmarks.len()).max(LEAST_LINES_OF_A_BENCHMARK) - 2));
+            rankings.push(ranking);
+        }
+        let mut places = rankings.iter().flat_map(Ranking::places);
+        if let Some((position, _)) = places.find(|(at, source)| !source.is_empty() && !at.file.ends_with(HARNESS)) {
+            lines.push(format!("Why, and what to change: {}", self.explain_command(position)));
+        }
+        page(&lines)
     }
-    if !rest.is_empty() {
-        let (sites, objects) = (rest.len() as u64, rest.iter().map(|row| row.counts.heap_objects).sum());
-        let (sites, objects) = (counted(sites, "more site"), counted(objects, "object"));
-        lines.push(format!("{sites} made {objects}. --html and --stats-json have them all."));
+
+    /// With the flags that make `explain` see the program that ran.
+    fn explain_command(&self, Position { file, line, .. }: &Position) -> String {
+        let (mut words, flags) = (vec!["goesc explain".to_owned()], self.flags);
+        words.extend((flags.escape != Escape::Go).then(|| format!("--escape={}", flags.escape)));
+        words.extend(flags.gcflags.no_inlining.then(|| "-gcflags=-l".to_owned()));
+        words.extend(flags.source.pairs().map(|(name, value)| format!("{name} {}", shell_word(&value))));
+        if let Some(root) = self.root.filter(|&root| Some(root) != Path::new(file).parent() && root != Path::new("")) {
+            words.push(format!("--in {}", shell_word(&Path::new(".").join(root).to_string_lossy())));
+        }
+        let guard = if file.starts_with('-') { "./" } else { "" };
+        words.push(shell_word(&format!("{guard}{file}:{line}")));
+        words.join(" ")
     }
-    if let Some(row) = top.iter().find(|row| !row.site.source.is_empty() && !row.site.position.file.ends_with(HARNESS))
-    {
-        lines.push(format!("Why, and what to change: {}", explain_command(&row.site, hunter, flags)));
-    }
-    page(&lines)
 }
 
 fn totals(stats: &Stats) -> Vec<String> {
-    let Stats { heap, stack, gc, .. } = stats;
+    let Stats { heap, stack, region, gc, .. } = stats;
     let inlining = if stats.inlining { "on" } else { "off" };
     let ending = match stats.ending {
         RunStatus::Exited => "",
@@ -47,17 +76,25 @@ fn totals(stats: &Stats) -> Vec<String> {
         RunStatus::Interrupted => ", then it was interrupted",
     };
     let pauses = (gc.cycles > 0).then(|| format!(", {} paused, {} at most", time(gc.pause_ns), time(gc.max_pause_ns)));
-    vec![
+    let init = (heap.init_objects > 0).then(|| format!("; before main {}", amount(heap.init_objects, heap.init_bytes)));
+    let mut lines = vec![
         format!(
             "goesc: --escape={}, --std={}, inlining {inlining}, ran for {}{ending}",
             stats.escape,
             stats.std,
             time(stats.wall_ns)
         ),
-        format!("heap   {}; peak {}", amount(heap.objects, heap.bytes), size(heap.peak_bytes)),
-        format!("stack  {}; peak {}", amount(stack.objects, stack.bytes), size(stack.peak_bytes)),
-        format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()),
-    ]
+        format!(
+            "heap   {}; peak {}{}",
+            amount(heap.objects, heap.bytes),
+            size(heap.peak_bytes),
+            init.unwrap_or_default()
+        ),
+        format!("stack  {}", amount(stack.objects, stack.bytes)),
+    ];
+    lines.extend((region.objects > 0).then(|| format!("region {}", amount(region.objects, region.bytes))));
+    lines.push(format!("gc     {}{}", counted(gc.cycles, "cycle"), pauses.unwrap_or_default()));
+    lines
 }
 
 /// A line that names the packages which ran portable files in place of assembly, since their counts may not be Go's.
@@ -80,42 +117,4 @@ fn live_at_exit(Stats { heap, live, .. }: &Stats) -> String {
 
 fn amount(objects: u64, bytes: u64) -> String {
     format!("{}, {}", counted(objects, "object"), size(bytes))
-}
-
-/// The site with its source, and below that what it makes and why.
-fn cells(Row { site, counts, .. }: &Row, stats: &Stats) -> [Vec<String>; 2] {
-    let share = format!("{:.1}%", 100.0 * counts.heap_objects as f64 / stats.heap.objects as f64);
-    let origin = site.inlined.as_ref().map(|inlined| match inlined.from.file == site.position.file {
-        true => format!(" (inlined from line {})", inlined.from.line),
-        false => format!(" (inlined from {}:{})", inlined.from.file, inlined.from.line),
-    });
-    let why = format!("{}{}", site.reason, origin.unwrap_or_default());
-    let (text, ty) = (clip(&site.text, WIDEST_TEXT), clip(&site.ty, WIDEST_TEXT));
-    let what = match &site.inside {
-        Some(function) => format!("allocated inside {function}"),
-        // The source line shows an expression, and the reason needs the room.
-        None if text.contains(['(', '{']) && text.len() + ty.len() + why.len() > ROOM => format!("{ty}: {why}"),
-        None => format!("{text} ({ty}): {why}"),
-    };
-    [
-        vec![count(counts.heap_objects), size(counts.heap_bytes), format!("{}  {}", site.position, site.source)],
-        vec![share, String::new(), format!("  {what}")],
-    ]
-}
-
-/// With the flags that make `explain` see the program that ran.
-fn explain_command(site: &Site, hunter: &Hunter, flags: &BuildFlags) -> String {
-    let mut words = vec!["goesc explain".to_owned()];
-    words.extend((flags.escape != Escape::Go).then(|| format!("--escape={}", flags.escape)));
-    words.extend(flags.gcflags.no_inlining.then(|| "-gcflags=-l".to_owned()));
-    words.extend(flags.source.pairs().map(|(name, value)| format!("{name} {}", shell_word(&value))));
-    let folder = |file: &str| Path::new(file).parent().map(Path::to_owned).unwrap_or_default();
-    let root = hunter.program.checker().files(hunter.program.root());
-    let root = folder(&file_name(hunter.sources().file(root[0].id).name));
-    if root != folder(&site.position.file) && root != Path::new("") {
-        words.push(format!("--in {}", shell_word(&Path::new(".").join(root).to_string_lossy())));
-    }
-    let guard = if site.position.file.starts_with('-') { "./" } else { "" };
-    words.push(shell_word(&format!("{guard}{}:{}", site.position.file, site.position.line)));
-    words.join(" ")
 }

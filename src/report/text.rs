@@ -57,6 +57,17 @@ pub fn count(number: u64) -> String {
     }
 }
 
+/// `1,200`, `2.5` or `0.01`: a count per operation.
+pub fn average(number: f64) -> String {
+    let hundredths = (100.0 * number).round() as u64;
+    let text = format!("{}.{:02}", count(hundredths / 100), hundredths % 100);
+    if hundredths == 0 && number > 0.0 {
+        "<0.01".to_owned()
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+}
+
 /// `1 site` or `1,200 sites`
 pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })

@@ -1,13 +1,14 @@
 //! What `explain` says of a site, and the source that it points into.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use goesc_syntax::{Pos, Span};
 use goesc_vm::Charge;
 use serde::{Deserialize, Serialize};
 
+use crate::commands::HARNESS;
 use crate::hunt::{Explanation, Hunter};
-use crate::report::stats::{Row, file_name};
+use crate::report::stats::{Position, Row, file_name};
 
 /// The lines of each of the user's files that a run refers to.
 #[derive(Serialize, Deserialize, Default)]
@@ -31,6 +32,8 @@ pub struct Step {
 #[derive(Serialize, Deserialize)]
 pub struct Detail {
     pub mark: Option<Mark>,
+    /// Where the site is written, which for an inlined copy is not its `mark`.
+    pub written: Option<Mark>,
     pub title: String,
     pub steps: Vec<Step>,
     pub advice: Vec<String>,
@@ -68,11 +71,16 @@ impl Detail {
             None
         };
         let mark = hunter.extent(pos).and_then(|span| files.mark(hunter, span));
+        let written = match *charge {
+            Some(Charge::Site(id)) => hunter.extent(hunter.program.ir().sites[id].pos),
+            _ => None,
+        };
+        let written = written.and_then(|span| files.mark(hunter, span));
         let steps = steps
             .into_iter()
             .filter_map(|step| Some(Step { mark: files.mark(hunter, step.span)?, words: step.message }))
             .collect();
-        Self { mark, title, steps, advice, remarks, limit }
+        Self { mark, written, title, steps, advice, remarks, limit }
     }
 }
 
@@ -92,6 +100,17 @@ impl Files {
         let lines = (1..).map_while(|line| Some(sources.text(file.line_span(line)?).trim_end().to_owned()));
         self.0.entry(name.clone()).or_insert_with(|| lines.collect());
         Some(name)
+    }
+
+    /// Adds those of the user's files that `positions` name.
+    pub fn add_named<'p>(&mut self, hunter: &Hunter, positions: impl Iterator<Item = &'p Position>) {
+        let names = BTreeSet::from_iter(positions.map(|position| &position.file));
+        for file in hunter.files().into_iter().map(|file| hunter.sources().file(file.id)) {
+            let name = file_name(file.name);
+            if names.contains(&name) && !name.ends_with(HARNESS) {
+                self.add(hunter, file.base);
+            }
+        }
     }
 
     /// Turns `span` into a mark, and adds its file.

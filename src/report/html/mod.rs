@@ -6,7 +6,9 @@
 //! Source text reaches the page only as JSON strings, and the script only ever makes text nodes of those.
 
 mod detail;
+mod flame;
 mod model;
+mod scope;
 
 use std::collections::BTreeMap;
 
@@ -24,8 +26,8 @@ macro_rules! modules {
 
 /// The script's modules, by the names under which they import each other.
 const MODULES: &[(&str, &str)] = &modules![
-    "chart", "data", "detail", "dom", "flame", "format", "keyboard", "main", "overview", "route", "sites", "source",
-    "table"
+    "benchmarks", "chart", "data", "detail", "dom", "flame", "format", "keyboard", "main", "overview", "route", "sites", "source",
+    "subjects", "table"
 ];
 
 #[derive(Serialize, Deserialize, Default)]
@@ -56,6 +58,7 @@ impl Page {
     pub fn new(hunter: &Hunter, stats: &Stats, ending: &Ending) -> Self {
         let mut files = Files::default();
         let details = stats.sites.iter().map(|row| Detail::new(hunter, row, &mut files)).collect();
+        files.add_named(hunter, stats.frames.iter().map(|frame| &frame.position));
         let root = hunter.program.checker().files(hunter.program.root());
         let first = hunter.sources().file(root[0].id);
         if files.is_empty() {
@@ -84,6 +87,18 @@ impl Page {
     pub fn conclude(&mut self, lines: Vec<String>, agree: bool) -> Vec<String> {
         self.verdict = Some(Verdict { lines: lines.clone(), agree });
         lines
+    }
+
+    /// One page for the tests of two packages, each of which has one run.
+    pub fn merged(mut self, mut later: Self) -> Self {
+        let (first, second) = (self.runs.remove(0), later.runs.remove(0));
+        let sites = first.stats.sites.iter().chain(&second.stats.sites).map(|row| row.site.clone());
+        let mut details: BTreeMap<_, _> = sites.zip(first.details.into_iter().chain(second.details)).collect();
+        let stats = first.stats.merged(second.stats);
+        let details = stats.sites.iter().filter_map(|row| details.remove(&row.site)).collect();
+        self.runs.push(Run { stats, details, failure: first.failure.or(second.failure) });
+        self.join(Self { title: "tests".to_owned(), ..later });
+        self
     }
 
     pub fn stats(&self) -> Vec<&Stats> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::detail::{Detail, Files, Mark, Step};
+use super::scope::Scope;
 use super::{Page, Run, Verdict};
 use crate::cli::Escape;
 use crate::report::comparison::{self, SiteCounts};
@@ -28,7 +29,7 @@ struct ShownRun<'p> {
     history: HeapHistory<'p>,
     sites: Vec<ShownSite<'p>>,
     live: Vec<ShownLive<'p>>,
-    frames: Vec<()>,
+    scopes: Vec<Scope<'p>>,
 }
 
 #[derive(Serialize)]
@@ -49,12 +50,7 @@ struct ShownSite<'p> {
     #[serde(rename = "type")]
     ty: &'p str,
     placement: &'p str,
-    reason: &'p str,
-    heap_objects: u64,
-    heap_bytes: u64,
-    stack_objects: u64,
-    region_objects: u64,
-    line_objects: u64,
+    reason: String,
     detail: Subject<'p>,
 }
 
@@ -140,31 +136,29 @@ fn match_rows<'m>(runs: &[&Stats], sites: &'m [SiteCounts]) -> Vec<Vec<Matched<'
 }
 
 impl<'p> ShownRun<'p> {
-    fn new(Run { stats, details, failure }: &'p Run, matched: &[Matched], runs: &[&Stats]) -> Self {
-        let line_of = |row: &'p Row| (&row.site.position.file, row.site.position.line);
-        let mut by_line = BTreeMap::<_, u64>::new();
-        stats.sites.iter().for_each(|row| *by_line.entry(line_of(row)).or_default() += row.counts.heap_objects);
+    fn new(run: &'p Run, matched: &[Matched], runs: &[&Stats]) -> Self {
+        let Run { stats, details, failure } = run;
         let site = |((row, detail), matched): ((&'p Row, &'p Detail), &Matched)| ShownSite {
             id: matched.id.clone(),
             position: &row.site.position,
             text: &row.site.text,
             ty: &row.site.ty,
             placement: &row.site.placement,
-            reason: &row.site.reason,
-            heap_objects: row.counts.heap_objects,
-            heap_bytes: row.counts.heap_bytes,
-            stack_objects: row.counts.stack_objects,
-            region_objects: 0,
-            line_objects: by_line[&line_of(row)],
+            reason: match &row.site.merged[..] {
+                [] => row.site.reason.clone(),
+                others => format!("{}; one object with {}", row.site.reason, others.join(", ")),
+            },
             detail: Subject::new(row, detail, matched.counts, runs),
         };
         let Stats { heap, gc, portable, .. } = stats;
         let portable = (!portable.is_empty())
             .then(|| format!("In place of assembly, portable files ran in {}.", portable.join(", ")));
+        let init = (heap.init_objects > 0)
+            .then(|| format!("Before main: {}, {}.", counted(heap.init_objects, "heap object"), size(heap.init_bytes)));
         Self {
             mode: stats.escape,
             warnings: Vec::from_iter(failure.as_deref()),
-            notes: Vec::from_iter(portable),
+            notes: init.into_iter().chain(portable).collect(),
             history: HeapHistory {
                 peak_bytes: heap.peak_bytes,
                 final_bytes: heap.final_bytes,
@@ -174,7 +168,7 @@ impl<'p> ShownRun<'p> {
             },
             sites: stats.sites.iter().zip(details).zip(matched).map(site).collect(),
             live: live_rows(stats, matched),
-            frames: Vec::new(),
+            scopes: Scope::all(run),
         }
     }
 }
@@ -198,6 +192,8 @@ impl<'p> Subject<'p> {
         let amounts = [
             (counts.heap_objects, counts.heap_bytes, "on the heap"),
             (counts.stack_objects, counts.stack_bytes, "on the stack"),
+            (counts.region_objects, counts.region_bytes, "in regions"),
+            (counts.init_objects, counts.init_bytes, "made before main"),
             (counts.live_objects, counts.live_bytes, "live at exit"),
         ];
         let amounts = amounts.iter().filter(|(objects, ..)| *objects > 0);
@@ -205,7 +201,8 @@ impl<'p> Subject<'p> {
             .map(|&(objects, bytes, place)| format!("{} ({}) {place}", counted(objects, "object"), size(bytes)))
             .collect();
         let function = if site.function.is_empty() { String::new() } else { format!(", in {}", site.function) };
-        let mut facts = vec![format!("{}{function}: {}.", site.position, amounts.join(", "))];
+        let amounts = if amounts.is_empty() { "no object of its own".to_owned() } else { amounts.join(", ") };
+        let mut facts = vec![format!("{}{function}, over the whole run: {amounts}.", site.position)];
         if runs.len() > 1 {
             let by_mode = runs.iter().zip(&across.objects);
             let by_mode: Vec<_> = by_mode.map(|(run, &made)| format!("{} in {}", count(made), run.escape)).collect();
@@ -249,11 +246,13 @@ impl<'p> Comparison<'p> {
                 objects,
             }
         };
-        let doubt = "The runs did not do the same work, so their counts can't show what a mode saves.";
+        let operations = |run: &Stats| Vec::from_iter(run.benchmarks.iter().map(|benchmark| benchmark.operations));
+        let did_the_same = *agree && runs.iter().all(|run| operations(run) == operations(runs[0]));
+        let doubt = "The runs did not do the same work, so their totals can't show what a mode saves.";
         Self {
             is_sound: *agree && page.runs.iter().all(|run| run.failure.is_none()),
             verdict: lines,
-            savings: if *agree { comparison::savings(&runs) } else { vec![doubt.to_owned()] },
+            savings: if did_the_same { comparison::savings(&runs) } else { vec![doubt.to_owned()] },
             differences: comparison::differences(&runs).into_iter().map(difference).collect(),
         }
     }

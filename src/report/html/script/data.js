@@ -19,9 +19,23 @@ export function markOfLine({ file, line }) {
   return text === undefined ? null : { file, line, start: text.length - text.trimStart().length, end: text.length };
 }
 
-/** @type {(route: Route) => Run} */
-export const runOf = (route) =>
-  page.runs.find((run) => run.mode === route.mode) ?? page.runs.find((run) => run.mode === "go") ?? page.runs[0];
+const runs = page.runs.map((run) => run.scopes.map((scope) => ({ ...run, ...scope })));
 
-/** @type {(run: Run, id: string | undefined) => Site | undefined} */
-export const siteOf = (run, id) => run.sites.find((site) => site.id === id);
+/**
+ * As in the terminal, a run with benchmarks is shown by them, until the reader asks for the whole with an empty name.
+ * @type {(route: Route) => Run}
+ */
+export function runOf({ mode, bench }) {
+  const inMode = (/** @type {string | undefined} */ name) => runs.find(([run]) => run.mode === name);
+  const scopes = inMode(mode) ?? inMode("go") ?? runs[0];
+  return (bench === undefined ? scopes[1] : scopes.find(({ benchmark }) => benchmark === bench)) ?? scopes[0];
+}
+
+/**
+ * The copy that allocates most stands for its group.
+ * @type {(run: Run, group: Group) => Site}
+ */
+export const leaderOf = (run, group) => run.sites[group.copies[0].site];
+
+/** @type {(run: Run, id: string | undefined) => Group | undefined} */
+export const groupOf = (run, id) => run.rows.find(({ copies }) => copies.some(({ site }) => run.sites[site].id === id));

@@ -17,7 +17,7 @@ export function drawDetail({ title, facts, steps, advice, remarks, related }) {
     element("ol", "", ...steps.map(drawStep)),
     ...advice.map((text) => element("p", "advice", ...prose(text))),
     ...remarks.map((text) => element("p", "remark", ...prose(text))),
-    ...(related?.links.length ? drawRelated(related) : []),
+    ...(related ?? []).filter(({ links }) => links.length > 0).flatMap(drawRelated),
   ]);
   byId("detail").scrollTop = 0;
 }
@@ -51,7 +51,7 @@ function quote({ file, line, start, end }) {
   return element("div", "code", before, element("span", "step", text.slice(start, until)), after);
 }
 
-/** @type {(related: NonNullable<Subject["related"]>) => HTMLElement[]} */
+/** @type {(related: Related) => HTMLElement[]} */
 function drawRelated({ heading, links }) {
   const items = links.slice(0, MOST_RELATED).map(({ words, route }) => element("li", "", link(words, route, "", words)));
   if (links.length > MOST_RELATED) items.push(element("li", "remark", `and ${count(links.length - MOST_RELATED)} more`));

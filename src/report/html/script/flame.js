@@ -1,11 +1,11 @@
 // The flame graph: callers above their callees, each as wide as what is allocated during its calls.
 
-import { markOfLine, siteOf } from "page/data";
+import { markOfLine } from "page/data";
 import { all, element, markChosen } from "page/dom";
-import { amount, share, where } from "page/format";
+import { perOperation, share, where, withoutFolders } from "page/format";
 import { moveWithKeys, setStop } from "page/keyboard";
-import { NOTHING_CHOSEN, go, link } from "page/route";
-import { siteSubject } from "page/sites";
+import { go, link } from "page/route";
+import { groupSubject, toFrame } from "page/subjects";
 
 /** A frame with a smaller share of the width is left out until the reader zooms in. */
 const THINNEST = 0.002;
@@ -18,11 +18,13 @@ export const flame = {
   name: "flame",
   label: "Flame graph",
   isOffered: (run) => run.frames.length > 1,
-  draw({ frames }, route, filter) {
+  isScoped: true,
+  draw(run, route, filter) {
+    const { frames } = run;
     const by = route.by === "bytes" ? "bytes" : "objects";
     const zoom = frames[Number(route.zoom)] ? Number(route.zoom) : 0;
     const boxes = layOut(frames, zoom, by);
-    const nodes = new Map(boxes.map((box) => [box.index, drawBox(frames, box, by, filter)]));
+    const nodes = new Map(boxes.map((box) => [box.index, drawBox(run, box, by, filter)]));
     const graph = element("div", "flames");
     nodes.forEach((node) => graph.append(node));
     graph.style.setProperty("--depth", String(boxes.reduce((most, { depth }) => Math.max(most, depth), 0) + 1));
@@ -40,21 +42,24 @@ export const flame = {
     };
   },
   subject(run, row) {
-    const { frames } = run;
+    const [{ frames }, { amount }] = [run, perOperation(run)];
     const frame = frames[Number(row)];
     if (!frame) return undefined;
     const fact = `By way of these calls: ${amount(frame)}; ${share(frame.objects, frames[0].objects)} of all objects.`;
-    const site = siteOf(run, frame.site ?? undefined);
-    if (site) return { ...siteSubject(run, site), facts: [fact, ...site.detail.facts] };
+    if (frame.row !== null) {
+      const subject = groupSubject(run, run.rows[frame.row]);
+      return { ...subject, facts: [fact, ...subject.facts] };
+    }
     const steps = frame.lines.slice(0, MOST_LINES).map((line) => {
       const mark = markOfLine(line);
       return { mark, words: mark ? amount(line) : `${amount(line)} at ${where(line)}` };
     });
     const links = childrenOf(frames, "objects")[Number(row)].map((index) =>
-      ({ words: `${frames[index].name}: ${amount(frames[index])}`, route: toFrame(frames, index) }));
+      ({ words: `${frames[index].name}: ${amount(frames[index])}`, route: toFrame(run, index) }));
     const mark = steps[0]?.mark ?? nearestCall(frames, Number(row));
     const remarks = frame.lines.length > MOST_LINES ? [`Only the first ${MOST_LINES} lines are listed.`] : [];
-    return { mark, title: frame.name, facts: [fact], steps, advice: [], remarks, related: { heading: "Below it", links } };
+    const related = [{ heading: "Below it", links }];
+    return { mark, title: frame.name, facts: [fact], steps, advice: [], remarks, related };
   },
 };
 
@@ -102,18 +107,12 @@ function layOut(frames, zoom, by) {
   return boxes;
 }
 
-/**
- * A site has nothing below it, so choosing one zooms no further than to its function.
- * @type {(frames: Frame[], index: number) => Route}
- */
-const toFrame = (frames, index) =>
-  ({ ...NOTHING_CHOSEN, row: String(index), zoom: String(frames[index].kind === "site" ? frames[index].parent : index) });
-
-/** @type {(frames: Frame[], box: Box, by: keyof Amount, filter: string) => HTMLElement} */
-function drawBox(frames, { index, depth, left, width }, by, filter) {
+/** @type {(run: Run, box: Box, by: keyof Amount, filter: string) => HTMLElement} */
+function drawBox(run, { index, depth, left, width }, by, filter) {
+  const [{ frames }, { amount }] = [run, perOperation(run)];
   const frame = frames[index];
-  const label = frame.kind === "site" ? frame.name : frame.name.replace(/^[^[(]*\//, "");
-  const node = link(String(index), toFrame(frames, index), frame.kind, label);
+  const label = frame.kind === "site" || index === 0 ? frame.name : withoutFolders(frame.name);
+  const node = link(String(index), toFrame(run, index), frame.kind, label);
   node.classList.toggle("unmatched", !frame.name.toLowerCase().includes(filter));
   node.title = `${frame.name}\n${amount(frame)}; ${share(frame[by], frames[0][by])} of all ${by}`;
   node.tabIndex = -1;

@@ -21,6 +21,35 @@ export function size(bytes) {
 /** @type {(amount: Amount) => string} */
 export const amount = ({ objects, bytes }) => `${counted(objects, "object")}, ${size(bytes)}`;
 
+/**
+ * Spells totals as figures per operation. A whole run is one operation, and has no unit.
+ * @type {(scope: {benchmark: string | null, operations: number}) =>
+ *   {unit: string, count(objects: number): string, size(bytes: number): string, amount(amount: Amount): string}}
+ */
+export function perOperation({ benchmark, operations }) {
+  if (benchmark === null) return { unit: "", count, size, amount };
+  const average = (/** @type {number} */ objects) => {
+    const hundredths = Math.round(100 * (objects / operations));
+    return hundredths === 0 && objects > 0 ? "<0.01" : count(hundredths / 100);
+  };
+  const each = (/** @type {number} */ bytes) => size(Math.round(bytes / operations));
+  return {
+    unit: "/op",
+    count: average,
+    size: each,
+    amount: ({ objects, bytes }) => `${average(objects)} objects/op, ${each(bytes)}/op`,
+  };
+}
+
+/** @type {(site: {text: string, type: string}) => string} */
+export const what = ({ text, type }) => (type ? `${text} (${type})` : text);
+
+/**
+ * `http.(*conn).serve` for `net/http.(*conn).serve`. A receiver or a type argument may have slashes of its own.
+ * @type {(name: string) => string}
+ */
+export const withoutFolders = (name) => name.replace(/^[^[(]*\//, "");
+
 /** @type {(part: number, whole: number) => string} */
 export const share = (part, whole) => `${TENTHS.format((100 * part) / Math.max(whole, 1))}%`;
 

@@ -1,19 +1,22 @@
 // Shows what the route asks for. Each part is redrawn only if what it depends on has changed.
 
+import { benchmarks } from "page/benchmarks";
 import { drawChart } from "page/chart";
-import { linesOf, page, runOf, siteOf } from "page/data";
+import { linesOf, page, runOf } from "page/data";
 import { chooseStep, drawDetail } from "page/detail";
 import { all, byId, fill, markChosen, reveal } from "page/dom";
 import { flame } from "page/flame";
 import { drawOverview } from "page/overview";
-import { current, follow, go, link } from "page/route";
-import { differences, live, siteSubject, sites } from "page/sites";
+import { NOTHING_CHOSEN, current, follow, go, link } from "page/route";
+import { differences, live, sites } from "page/sites";
 import { showSource } from "page/source";
+import { siteSubject, toGroup } from "page/subjects";
 
 /** The first is the default. */
-const VIEWS = [sites, differences, flame, live];
+const VIEWS = [sites, flame, differences, benchmarks, live];
 
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
+const scopeMenu = /** @type {HTMLSelectElement} */ (byId("scope"));
 const fileMenu = /** @type {HTMLSelectElement} */ (byId("file"));
 
 /** @type {Map<string, string>} */
@@ -32,35 +35,31 @@ let drawing;
 /** @type {() => void} */
 function show() {
   const asked = current();
-  const run = runOf(asked);
-  const offered = VIEWS.filter((view) => view.isOffered(run));
+  const offered = VIEWS.filter((view) => view.isOffered(runOf(asked)));
   const view = offered.find(({ name }) => name === asked.view) ?? offered[0];
-  /** @type {Route} */
-  const route = { site: run.sites[0]?.id, ...asked };
-  if (isStale("header", run.mode, view.name, route.site)) drawHeader(run, offered, view, route);
-  if (isStale("overview", run.mode, view.name)) {
+  const run = runOf(view.isScoped ? asked : { ...asked, bench: "" });
+  const route = asked.site || asked.row ? asked : { ...(view.first?.(run) ?? firstSite(run)), ...asked };
+  const shown = [run.mode, run.benchmark, view.name];
+  if (isStale("header", ...shown, route.site)) drawHeader(run, offered, view, route);
+  if (isStale("overview", ...shown)) {
     document.body.dataset.view = view.name;
     drawOverview(run);
     drawChart(run.history);
   }
-  if (isStale("view", run.mode, view.name, route.sort, route.by, route.zoom, filter.value)) {
+  if (isStale("view", ...shown, route.sort, route.by, route.zoom, filter.value)) {
     drawing = view.draw(run, route, filter.value.toLowerCase());
     fill(byId("view"), drawing.nodes);
     byId("view").scrollTop = 0;
   }
   const chosen = drawing.choose(route);
-  if (chosen && isStale("chosen", run.mode, view.name, route.site, route.row, route.zoom)) reveal(byId("view"), chosen);
-  const subject = (route.row && view.subject?.(run, route.row)) || subjectOfSite(run, route.site);
-  if (isStale("detail", run.mode, view.name, route.site, route.row)) drawDetail(subject);
+  if (isStale("chosen", ...shown, route.site, route.row, route.zoom) && chosen) reveal(byId("view"), chosen);
+  const subject = (route.row && view.subject?.(run, route.row)) || siteSubject(run, route);
+  if (isStale("detail", ...shown, route.site, route.row, route.copies)) drawDetail(subject);
   showStep(run, subject, route);
 }
 
-/** @type {(run: Run, id: string | undefined) => Subject} */
-function subjectOfSite(run, id) {
-  const site = siteOf(run, id);
-  const title = id === undefined ? "Nothing was allocated." : `No site ${id} ran with --escape=${run.mode}.`;
-  return site ? siteSubject(run, site) : { mark: null, title, facts: [], steps: [], advice: [], remarks: [] };
-}
+/** @type {(run: Run) => Route} */
+const firstSite = (run) => (run.rows.length > 0 ? toGroup(run, run.rows[0]) : {});
 
 /** @type {(run: Run, subject: Subject, route: Route) => void} */
 function showStep(run, { mark, steps }, { step, file }) {
@@ -76,11 +75,14 @@ function drawHeader(run, offered, view, { site }) {
   const afresh = { row: undefined, zoom: undefined, step: undefined };
   const modes = page.runs.map(({ mode }) => link(mode, { ...afresh, mode, site }, "", `--escape=${mode}`));
   fill(byId("modes"), modes);
-  markChosen(byId("modes"), modes[page.runs.indexOf(run)]);
+  markChosen(byId("modes"), modes.find((node) => node.dataset.key === run.mode));
   const tabs = offered.map(({ name, label }) => link(name, { ...afresh, view: name, sort: undefined }, "", label));
   fill(byId("views"), tabs);
   markChosen(byId("views"), tabs[offered.indexOf(view)]);
-  all(byId("source-pane"), ".legend .region")[0].hidden = !run.sites.some((site) => site.region_objects > 0);
+  all(byId("source-pane"), ".legend .region")[0].hidden = !run.rows.some((row) => row.region_objects > 0);
+  const labels = run.scopes.map(({ benchmark }) => new Option(benchmark ?? "The whole run", benchmark ?? ""));
+  fill(scopeMenu, labels);
+  Object.assign(scopeMenu, { value: run.benchmark ?? "", hidden: labels.length < 2 || !view.isScoped });
 }
 
 /**
@@ -96,6 +98,7 @@ document.title = `goesc: ${page.title}`;
 byId("title").textContent = page.title;
 fill(fileMenu, Object.keys(page.files).map((name) => new Option(name, name)));
 fileMenu.onchange = () => go({ file: fileMenu.value });
+scopeMenu.onchange = () => go({ ...NOTHING_CHOSEN, bench: scopeMenu.value, zoom: undefined });
 filter.oninput = show;
 addEventListener("resize", () => drawChart(runOf(current()).history));
 follow(show);

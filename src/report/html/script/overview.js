@@ -6,7 +6,7 @@ import { byId, element, fill } from "page/dom";
 /** @type {(run: Run) => void} */
 export function drawOverview(run) {
   const { comparison, totals } = page;
-  const chosen = page.runs.length > 1 ? page.runs.indexOf(run) + 1 : -1;
+  const chosen = page.runs.length > 1 ? page.runs.findIndex(({ mode }) => mode === run.mode) + 1 : -1;
   fill(byId("totals"), totals.map((cells, row) => element("tr", "", ...cells.map((cell, column) =>
     element(row && column ? "td" : "th", column === chosen ? "number current" : column ? "number" : "", cell)))));
   // After a comparison, its verdict says how every run ended.

@@ -6,7 +6,7 @@ import { element } from "page/dom";
  * What any new choice of a site or row leaves behind.
  * @type {Route}
  */
-export const NOTHING_CHOSEN = { site: undefined, row: undefined, step: undefined, file: undefined };
+export const NOTHING_CHOSEN = { site: undefined, copies: undefined, row: undefined, step: undefined, file: undefined };
 
 /** @type {WeakMap<Element, Route>} */
 const links = new WeakMap();

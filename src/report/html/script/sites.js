@@ -1,49 +1,60 @@
 // The views that list sites: all that ran, those that differ between modes, and those with objects alive at exit.
 
-import { page } from "page/data";
+import { groupOf, leaderOf, page } from "page/data";
 import { element, place } from "page/dom";
-import { count, counted, size, where } from "page/format";
+import { count, counted, perOperation, size, what, where } from "page/format";
 import { toSite } from "page/route";
+import { toGroup } from "page/subjects";
 import { clipped, summed, table } from "page/table";
 
 /** @type {Column<Position>} */
 const PLACE = { name: "site", style: "link", cell: place, key: where, total: (rows) => counted(rows.length, "row") };
 
-/** @type {(site: {text: string, type: string}) => string} */
-const what = ({ text, type }) => (type ? `${text} (${type})` : text);
-
 /** @type {Column<{text: string, type: string}>} */
 const WHAT = { name: "what", style: "short optional", cell: (site) => clipped(what(site)), key: what };
-
-/** @type {(name: string, field: `${"stack" | "region" | "line"}_objects`, hint: string) => Column<Site>} */
-const aside = (name, field, hint) =>
-  ({ name, hint, style: "number optional faint", cell: (site) => count(site[field]), key: (site) => site[field] });
 
 /** @type {View} */
 export const sites = {
   name: "sites",
   label: "Sites",
   isOffered: () => true,
+  isScoped: true,
   draw(run, route, filter) {
-    const hasRegions = run.sites.some((site) => site.region_objects > 0);
-    /** @type {Column<Site>[]} */
+    const each = perOperation(run);
+    /** @typedef {Group & {text: string, type: string, why: string}} Row */
+    const rows = run.rows.map((group) => {
+      const { text, type, reason } = leaderOf(run, group);
+      return { ...group, text, type, why: reason + (group.places > 1 ? ` (${group.places} copies, by inlining)` : "") };
+    });
+    /** @type {(name: string, field: `${"stack" | "region" | "line"}_objects`, hint: string) => Column<Row>[]} */
+    const aside = (name, field, hint) => rows.some((row) => row[field] > 0)
+      ? [{ name, hint, style: "number optional faint", cell: (row) => each.count(row[field]), key: (row) => row[field] }]
+      : [];
+    /** @type {Column<Row>[]} */
     const columns = [
-      summed("objects", (site) => site.heap_objects, count),
-      summed("bytes", (site) => site.heap_bytes, size),
-      aside("stack", "stack_objects", "The objects that it placed in frames"),
-      ...(hasRegions ? [aside("region", "region_objects", "The objects that it placed in regions")] : []),
-      aside("on line", "line_objects", "The heap objects of all sites on its line"),
+      summed(`objects${each.unit}`, (row) => row.heap_objects, each.count),
+      summed(`bytes${each.unit}`, (row) => row.heap_bytes, each.size),
+      ...aside("stack", "stack_objects", "The objects that it placed in frames"),
+      ...aside("region", "region_objects", "The objects that it placed in regions"),
+      ...aside("on line", "line_objects", "The heap objects of all sites on its line"),
       PLACE,
       WHAT,
-      { name: "why", style: "wraps", cell: (site) => site.reason, key: (site) => site.reason },
+      { name: "why", style: "wraps", cell: (row) => row.why, key: (row) => row.why },
     ];
-    return table({
+    const drawing = table({
       columns,
-      rows: run.sites,
-      words: (site) => `${where(site)} ${what(site)} ${site.reason}`,
-      route: (site) => toSite(site.id),
+      rows,
+      words: (row) => `${where(row)} ${what(row)} ${row.why}`,
+      route: (row) => toGroup(run, row),
       whenEmpty: "Nothing was allocated.",
-    }, { sort: "-objects", ...route }, filter);
+    }, { sort: `-${columns[0].name}`, ...route }, filter);
+    return {
+      ...drawing,
+      choose({ site }) {
+        const group = groupOf(run, site);
+        return drawing.choose(group ? toGroup(run, group) : {});
+      },
+    };
   },
 };
 
@@ -93,16 +104,3 @@ export const live = {
     }, { sort: "-bytes", ...route }, filter);
   },
 };
-
-/**
- * Why a site allocates, with links to the other sites on its line, which may cover the very same text.
- * @type {(run: Run, site: Site) => Subject}
- */
-export function siteSubject(run, site) {
-  const others = run.sites.filter((other) => other !== site && other.file === site.file && other.line === site.line);
-  const links = others.map((other) => ({
-    words: `${what(other)}: ${counted(other.heap_objects, "heap object")}`,
-    route: toSite(other.id),
-  }));
-  return { ...site.detail, related: { heading: "Also on this line", links } };
-}

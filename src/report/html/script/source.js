@@ -1,10 +1,11 @@
 // The source pane. A file is drawn once. A choice then touches only the lines that it marks, or that were marked.
 
-import { linesOf } from "page/data";
+import { leaderOf, linesOf } from "page/data";
 import { byId, element, fill, markChosen, reveal } from "page/dom";
-import { boundary, count } from "page/format";
+import { boundary, count, perOperation, where } from "page/format";
 import { moveInOrder, setStop } from "page/keyboard";
 import { link, toSite } from "page/route";
+import { toGroup } from "page/subjects";
 
 /** The browser lays out a block of this many lines only when it comes into view. Its search still finds them. */
 const BLOCK = 100;
@@ -12,7 +13,7 @@ const BLOCK = 100;
 const LONGEST_LINE = 1000;
 
 /**
- * @typedef {{site: Site, start: number, end: number}} Extent
+ * @typedef {Mark & {site: Site, tally: Tally, route: Route}} Extent
  * @typedef {{node: HTMLElement, start: number, end: number}} Piece A stretch of a line that one site covers, or none.
  * @typedef {{text: string, extents: Extent[], node: HTMLElement, code: HTMLElement, pieces: Piece[]}} Line
  */
@@ -49,11 +50,8 @@ function drawFile(run, file) {
   const texts = linesOf(file) ?? [];
   /** @type {Extent[][]} */
   const extents = texts.map(() => []);
-  for (const site of run.sites) {
-    const { mark } = site.detail;
-    if (mark?.file === file) extents[mark.line - 1].push({ site, start: mark.start, end: mark.end });
-  }
-  const lines = texts.map((text, index) => drawLine(text, index + 1, extents[index]));
+  extentsOf(run).forEach((extent) => extent.file === file && extents[extent.line - 1].push(extent));
+  const lines = texts.map((text, index) => drawLine(run, text, index + 1, extents[index]));
   const blocks = [];
   for (let first = 0; first < lines.length; first += BLOCK) {
     const block = element("div", "block", ...lines.slice(first, first + BLOCK).map(({ node }) => node));
@@ -69,14 +67,30 @@ function drawFile(run, file) {
   shown = { run, file, lines, marked: [] };
 }
 
-/** @type {(text: string, number: number, extents: Extent[]) => Line} */
-function drawLine(text, number, extents) {
-  /** @type {(field: "heap_objects" | "stack_objects" | "region_objects") => number} */
-  const sum = (field) => extents.reduce((total, { site }) => total + site[field], 0);
-  const [heap, stack, region] = [sum("heap_objects"), sum("stack_objects"), sum("region_objects")];
-  const margin = element("span", heap ? "margin on-heap" : "margin", extents.length ? count(heap || stack + region) : "");
-  if (extents.length) {
-    margin.title = `${count(heap)} on the heap, ${count(stack)} on the stack${region ? `, ${count(region)} in regions` : ""}`;
+/**
+ * A site with inlined copies is shown where it is written, with their sum, and each copy at its call.
+ * @type {(run: Run) => Extent[]}
+ */
+const extentsOf = (run) => run.rows.flatMap((group) => {
+  const whole = { mark: group.mark, site: leaderOf(run, group), tally: group, route: toGroup(run, group) };
+  const copies = group.copies
+    .map((tally) => ({ tally, site: run.sites[tally.site] }))
+    .filter(({ site }) => where(site) !== where(group))
+    .map(({ tally, site }) => ({ mark: site.detail.mark, site, tally, route: toSite(site.id) }));
+  return [whole, ...copies].flatMap(({ mark, ...rest }) => (mark ? [{ ...mark, ...rest }] : []));
+});
+
+/** @type {(run: Run, text: string, number: number, extents: Extent[]) => Line} */
+function drawLine(run, text, number, extents) {
+  const margin = element("span", "margin");
+  if (extents.length > 0) {
+    const sum = (/** @type {keyof Tally} */ field) => extents.reduce((total, { tally }) => total + tally[field], 0);
+    const [heap, stack, region] = [sum("heap_objects"), sum("stack_objects"), sum("region_objects")];
+    const each = perOperation(run);
+    margin.append(each.count(heap || stack + region) + each.unit);
+    margin.classList.toggle("on-heap", heap > 0);
+    const places = Object.entries({ "on the heap": heap, "on the stack": stack, "in regions": region });
+    margin.title = places.flatMap(([place, objects]) => (objects ? `${each.count(objects)} ${place}` : [])).join(", ");
   }
   const code = element("span", "code");
   const node = element("div", "row", margin, element("span", "line-number", String(number)), code);
@@ -92,9 +106,9 @@ function drawCode(line, longest) {
   const { text, extents, code } = line;
   const last = boundary(text, Math.min(text.length, longest));
   line.pieces = cut(0, last, extents).map(([start, end]) => {
-    const site = extents.find((extent) => extent.start <= start && start < extent.end)?.site;
-    const node = site ? link(`${site.id} ${start}`, toSite(site.id), shade(site)) : element("span", "");
-    if (site) Object.assign(node, { tabIndex: -1, title: `${site.text}: ${site.reason}` });
+    const owner = extents.find((extent) => extent.start <= start && start < extent.end);
+    const node = owner ? link(`${owner.site.id} ${start}`, owner.route, shade(owner)) : element("span", "");
+    if (owner) Object.assign(node, { tabIndex: -1, title: `${owner.site.text}: ${owner.site.reason}` });
     node.append(text.slice(start, end));
     return { node, start, end };
   });
@@ -134,8 +148,8 @@ function cut(start, end, ranges) {
   return cuts.map((at, index) => [at, cuts[index + 1] ?? end]);
 }
 
-/** @type {(site: Site) => string} */
-function shade(site) {
-  if (site.heap_objects > 0) return site.placement === "heap" ? "heap" : "mixed";
-  return site.region_objects > 0 ? "region" : "stack";
+/** @type {(extent: Extent) => string} */
+function shade({ site, tally }) {
+  if (tally.heap_objects > 0) return site.placement === "heap" ? "heap" : "mixed";
+  return site.placement;
 }

@@ -15,8 +15,10 @@ interface Subject {
   steps: Step[];
   advice: string[];
   remarks: string[];
-  related?: { heading: string; links: { words: string; route: Route }[] };
+  related?: Related[];
 }
+
+interface Related { heading: string; links: { words: string; route: Route }[] }
 
 interface Site extends Position {
   /** The same in every mode. */
@@ -25,13 +27,20 @@ interface Site extends Position {
   type: string;
   placement: string;
   reason: string;
-  heap_objects: number;
-  heap_bytes: number;
-  stack_objects: number;
-  region_objects: number;
-  /** The heap objects of all sites on its line. */
-  line_objects: number;
   detail: Subject;
+}
+
+interface Tally { heap_objects: number; heap_bytes: number; stack_objects: number; region_objects: number }
+
+/** A site as it is written, with all its inlined copies. */
+interface Group extends Position, Tally {
+  mark: Mark | null;
+  /** The heap objects of all rows on its line. */
+  line_objects: number;
+  /** At how many positions its copies are. */
+  places: number;
+  /** Most heap objects first. `site` is an index in the run's sites. */
+  copies: (Tally & { site: number })[];
 }
 
 interface Live extends Position { type: string; objects: number; bytes: number; site: string | null }
@@ -47,14 +56,18 @@ interface Frame extends Amount {
   name: string;
   parent: number;
   kind: "user" | "library" | "site";
-  site: string | null;
+  /** For a site, its index in the rows. */
+  row: number | null;
   /** The line of its parent that accounts for most of it. */
   called_at: { file: string; line: number } | null;
   /** Its own lines, most objects first. */
   lines: (Amount & { file: string; line: number })[];
 }
 
-interface Run {
+/** A whole run, or the timed part of one of its benchmarks. Figures are totals, to be divided by `operations`. */
+interface Scope { benchmark: string | null; operations: number; rows: Group[]; frames: Frame[] }
+
+interface RunData {
   mode: string;
   /** Why its figures may not be those of a whole, successful run. */
   warnings: string[];
@@ -62,8 +75,11 @@ interface Run {
   history: HeapHistory;
   sites: Site[];
   live: Live[];
-  frames: Frame[];
+  scopes: Scope[];
 }
+
+/** A run, as seen in one of its scopes. */
+type Run = RunData & Scope;
 
 interface Difference extends Position {
   /** The site's id, and the modes in which it ran. */
@@ -83,19 +99,24 @@ interface PageData {
   title: string;
   files: Record<string, string[]>;
   totals: string[][];
-  runs: Run[];
+  runs: RunData[];
   comparison: Comparison | null;
 }
 
 /** All that the reader has chosen. It is kept in the address, and what is left out has its default. */
-type Route = Partial<Record<"mode" | "view" | "sort" | "by" | "zoom" | "site" | "row" | "step" | "file", string>>;
+type Route = Partial<Record<RouteKey, string>>;
+type RouteKey = "mode" | "bench" | "view" | "sort" | "by" | "zoom" | "site" | "copies" | "row" | "step" | "file";
 
 /** What a tab shows. */
 interface View {
   name: string;
   label: string;
   isOffered(run: Run): boolean;
+  /** Its figures are those of the chosen benchmark. */
+  isScoped?: boolean;
   draw(run: Run, route: Route, filter: string): Drawing;
+  /** What is chosen at first, if not the site that allocates most. */
+  first?(run: Run): Route;
   /** Explains `route.row`, in a view that lists more than sites. */
   subject?(run: Run, row: string): Subject | undefined;
 }
