@@ -77,7 +77,8 @@ impl Case {
         let mut objects = None;
         for mode in MODES {
             let stats = self.run(&[mode, "--verify"], out)?;
-            let sizes = [&stats["heap"]["peak_bytes"], &stats["stack"]["reserved_bytes"], &stats["region"]["reserved_bytes"]];
+            let sizes =
+                [&stats["heap"]["peak_bytes"], &stats["stack"]["reserved_bytes"], &stats["region"]["reserved_bytes"]];
             if sizes.iter().any(|bytes| bytes.as_u64() > Some(MOST_REPEATED_BYTES)) {
                 break;
             }

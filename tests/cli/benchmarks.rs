@@ -72,20 +72,24 @@ fn module() -> Scratch {
 fn one_report_has_the_timed_part_of_every_benchmark() {
     let scratch = module();
     let reports = ["--stats", "--stats-json=s.json", "--html=r.html"];
-    let ran = scratch.goesc(&[&["test", "-bench=.", "-benchmem", "-benchtime=100x", "-count=2", "./..."], &reports[..]].concat());
+    let ran = scratch
+        .goesc(&[&["test", "-bench=.", "-benchmem", "-benchtime=100x", "-count=2", "./..."], &reports[..]].concat());
     let printed = ["3 allocs/op", "2 allocs/op", "0 allocs/op", "5 allocs/op"];
-    let summary = ["m/first.BenchmarkReset: 3.01 objects, 178 B in each of 200 operations", "3 96 B shared/shared.go:8"];
+    let summary =
+        ["m/first.BenchmarkReset: 3.01 objects, 178 B in each of 200 operations", "3 96 B shared/shared.go:8"];
     ran.says(0, &[&printed[..], &summary, &["from first.BenchmarkReset first/first_test.go:14"]].concat());
     assert_eq!(ran.stderr.matches("goesc: --escape").count(), 1);
     let stats = scratch.json("s.json");
-    let wanted = [("BenchmarkReset", 602), ("BenchmarkPaused", 400), ("BenchmarkOuter/none", 0), ("BenchmarkOuter/five", 1000)];
+    let wanted =
+        [("BenchmarkReset", 602), ("BenchmarkPaused", 400), ("BenchmarkOuter/none", 0), ("BenchmarkOuter/five", 1000)];
     assert_eq!(stats["benchmarks"].as_array().unwrap().len(), wanted.len());
     for (benchmark, (name, objects)) in stats["benchmarks"].as_array().unwrap().iter().zip(wanted) {
         let sites = benchmark["sites"].as_array().unwrap().iter().map(|site| site["heap_objects"].as_u64().unwrap());
         assert!(benchmark["name"] == name && benchmark["operations"] == 200, "{benchmark}");
         assert_eq!([sites.sum::<u64>(), stacks(&stats, &benchmark["stacks"]).values().sum()], [objects; 2], "{name}");
     }
-    let shared: Vec<_> = stats["sites"].as_array().unwrap().iter().filter(|site| site["file"] == "shared/shared.go").collect();
+    let shared: Vec<_> =
+        stats["sites"].as_array().unwrap().iter().filter(|site| site["file"] == "shared/shared.go").collect();
     assert!(shared.len() == 1 && shared[0]["init_objects"] == 7, "{shared:#?}");
     assert_eq!(stats["heap"]["objects"], stacks(&stats, &stats["stacks"]).values().sum::<u64>());
     assert!(scratch.read("r.html").contains("BenchmarkOuter"));
@@ -94,7 +98,9 @@ fn one_report_has_the_timed_part_of_every_benchmark() {
 #[test]
 fn diff_goes_by_the_operation() {
     let scratch = module();
-    let measure = |times: &str, path: &str| scratch.goesc(&["test", "-bench=.", "-benchtime", times, "--stats-json", path, "./..."]);
+    let measure = |times: &str, path: &str| {
+        scratch.goesc(&["test", "-bench=.", "-benchtime", times, "--stats-json", path, "./..."])
+    };
     let diff = |old, new| scratch.goesc(&["diff", "--max-growth=0", old, new]);
     measure("100x", "old.json");
     measure("700x", "same.json");
@@ -132,4 +138,8 @@ fn an_interrupted_run_of_several_packages_still_writes_its_report() {
     assert!(signal == Some(2) && stats["ending"] == "interrupted" && stats["heap"]["init_objects"].as_u64() >= Some(7));
 }
 
-also_with_go!(one_report_has_the_timed_part_of_every_benchmark, diff_goes_by_the_operation, compare_takes_tests_and_benchmarks);
+also_with_go!(
+    one_report_has_the_timed_part_of_every_benchmark,
+    diff_goes_by_the_operation,
+    compare_takes_tests_and_benchmarks
+);

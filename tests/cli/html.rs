@@ -3,6 +3,7 @@
 mod browser;
 mod figures;
 mod navigation;
+mod views;
 
 use browser::Browser;
 use serde_json::{Value, json};

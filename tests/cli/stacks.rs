@@ -116,7 +116,8 @@ fn deep_stacks_keep_their_outermost_calls() {
             go func() { done <- even(16) }()
             <-done
         }";
-    let wanted = [("main down", 200_000), ("main up", 100_000), ("first", 100), ("second", 200), ("func1 even", 65_535)];
+    let wanted =
+        [("main down", 200_000), ("main up", 100_000), ("first", 100), ("second", 200), ("func1 even", 65_535)];
     check_under(source, &[&wanted[..], &[("odd", 65_534)]].concat());
 }
 
@@ -186,7 +187,11 @@ fn profiles_cancel_out_against_gos() {
         words(&String::from_utf8(output.stdout).unwrap())
     };
     go(&["build", "-o", "main", "main.go"]);
-    Command::new(scratch.path("main")).arg(scratch.path("go.prof")).env("GODEBUG", "memprofilerate=1").status().unwrap();
+    Command::new(scratch.path("main"))
+        .arg(scratch.path("go.prof"))
+        .env("GODEBUG", "memprofilerate=1")
+        .status()
+        .unwrap();
     scratch.goesc(&["run", "-memprofile=flag.prof", "main.go", "own.prof"]).prints("");
     for profile in ["flag.prof", "own.prof"] {
         let top = ["tool", "pprof", "-top", "-lines", "-sample_index=alloc_objects", "-focus=fresh|load"];

@@ -113,7 +113,15 @@ impl Amount {
 
 impl<'s> Builder<'s> {
     fn push(&mut self, parent: usize, name: String, kind: Kind, row: Option<usize>) {
-        self.nodes.push(Node { name, parent, kind, row, amount: Amount::default(), called_at: None, lines: Vec::new() });
+        self.nodes.push(Node {
+            name,
+            parent,
+            kind,
+            row,
+            amount: Amount::default(),
+            called_at: None,
+            lines: Vec::new(),
+        });
         self.entries.push(BTreeMap::new());
     }
 

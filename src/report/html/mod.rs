@@ -26,8 +26,22 @@ macro_rules! modules {
 
 /// The script's modules, by the names under which they import each other.
 const MODULES: &[(&str, &str)] = &modules![
-    "benchmarks", "chart", "data", "detail", "dom", "flame", "format", "keyboard", "main", "overview", "route", "sites", "source",
-    "subjects", "table"
+    "benchmarks",
+    "chart",
+    "data",
+    "detail",
+    "dom",
+    "flame",
+    "format",
+    "keyboard",
+    "leaks",
+    "main",
+    "overview",
+    "route",
+    "sites",
+    "source",
+    "subjects",
+    "table"
 ];
 
 #[derive(Serialize, Deserialize, Default)]
@@ -58,7 +72,11 @@ impl Page {
     pub fn new(hunter: &Hunter, stats: &Stats, ending: &Ending) -> Self {
         let mut files = Files::default();
         let details = stats.sites.iter().map(|row| Detail::new(hunter, row, &mut files)).collect();
-        files.add_named(hunter, stats.frames.iter().map(|frame| &frame.position));
+        // Whatever holds an object, a frame has the place that made it.
+        let stuck = stats.leaks.iter().flat_map(|leaks| &leaks.stuck);
+        let waits = stuck.flat_map(|stuck| stuck.calls.iter().chain(stuck.started.iter().map(|start| &start.at)));
+        let frames = stats.frames.iter().map(|frame| &frame.position);
+        files.add_named(hunter, frames.chain(waits.map(|call| &call.position)));
         let root = hunter.program.checker().files(hunter.program.root());
         let first = hunter.sources().file(root[0].id);
         if files.is_empty() {

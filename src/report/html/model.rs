@@ -9,6 +9,7 @@ use super::scope::Scope;
 use super::{Page, Run, Verdict};
 use crate::cli::Escape;
 use crate::report::comparison::{self, SiteCounts};
+use crate::report::leaks::Leaks;
 use crate::report::stats::{Collection, LiveObjects, Position, Row, Stats};
 use crate::report::text::{count, counted, size};
 
@@ -30,6 +31,7 @@ struct ShownRun<'p> {
     sites: Vec<ShownSite<'p>>,
     live: Vec<ShownLive<'p>>,
     scopes: Vec<Scope<'p>>,
+    leaks: Option<&'p Leaks>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +48,7 @@ struct ShownSite<'p> {
     id: String,
     #[serde(flatten)]
     position: &'p Position,
+    written: &'p Position,
     text: &'p str,
     #[serde(rename = "type")]
     ty: &'p str,
@@ -141,6 +144,7 @@ impl<'p> ShownRun<'p> {
         let site = |((row, detail), matched): ((&'p Row, &'p Detail), &Matched)| ShownSite {
             id: matched.id.clone(),
             position: &row.site.position,
+            written: row.site.written().0,
             text: &row.site.text,
             ty: &row.site.ty,
             placement: &row.site.placement,
@@ -169,6 +173,7 @@ impl<'p> ShownRun<'p> {
             sites: stats.sites.iter().zip(details).zip(matched).map(site).collect(),
             live: live_rows(stats, matched),
             scopes: Scope::all(run),
+            leaks: stats.leaks.as_ref(),
         }
     }
 }

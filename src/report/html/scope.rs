@@ -27,7 +27,7 @@ struct Group<'p> {
     mark: Option<&'p Mark>,
     #[serde(flatten)]
     counts: Tally,
-    /// The heap objects of all rows on its line.
+    /// The heap objects of all sites on its line.
     line_objects: u64,
     /// At how many positions its copies are.
     places: usize,
@@ -86,9 +86,19 @@ impl<'p> Scope<'p> {
         rows.sort_by_key(|row| Reverse(row.counts));
         let line_of = |row: &Group<'p>| (&row.position.file, row.position.line);
         let mut by_line = BTreeMap::<_, u64>::new();
-        rows.iter().for_each(|row| *by_line.entry(line_of(row)).or_default() += row.counts.heap_objects);
+        for row in &rows {
+            *by_line.entry(line_of(row)).or_default() += row.counts.heap_objects;
+            // As in the margin of the source, an inlined copy counts at its call too.
+            for copy in &row.copies {
+                let call = &run.stats.sites[copy.site].site.position;
+                if call != row.position {
+                    *by_line.entry((&call.file, call.line)).or_default() += copy.counts.heap_objects;
+                }
+            }
+        }
         rows.iter_mut().for_each(|row| row.line_objects = by_line[&line_of(row)]);
-        let row_of = rows.iter().enumerate().flat_map(|(index, row)| row.copies.iter().map(move |copy| (copy.site, index)));
+        let row_of =
+            rows.iter().enumerate().flat_map(|(index, row)| row.copies.iter().map(move |copy| (copy.site, index)));
         let frames = flame::graph(benchmark.as_deref().unwrap_or("all"), &run.stats, stacks, &row_of.collect());
         Self { benchmark, operations, rows, frames }
     }

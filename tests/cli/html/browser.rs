@@ -97,7 +97,7 @@ impl Browser {
     }
 
     pub fn text(&mut self, selector: &str) -> String {
-        self.texts(selector).join(" ")
+        self.texts(selector).concat()
     }
 
     /// Each row's cells, with a space between them.

@@ -58,7 +58,7 @@ fn rows_have_the_figures_of_the_summary_with_totals_for_lines_and_columns() {
     let ran = scratch.goesc(&["run", "--stats", "--html=r.html", "main.go"]);
     let mut page = Browser::open(&scratch);
     let mut column = |number: u32| page.texts(&format!("#view tbody td:nth-child({number})"));
-    let [objects, bytes, lines, places] = [1, 2, 4, 5].map(&mut column);
+    let [objects, bytes, lines, places] = [1, 2, 3, 4].map(&mut column);
     assert_eq!(lines, ["5,300", "5,300", "1"]);
     assert_eq!(bytes[2], "1.2 KiB");
     for row in 0..3 {

@@ -27,8 +27,8 @@ fn a_link_a_reload_and_back_lead_to_the_same_picture() {
     let mut pictures = vec![picture(&mut page)];
     for (selector, text) in [
         ("#view tbody td", "main.go:13"),
+        ("#detail ol a", "make"),
         ("#modes a", "off"),
-        ("#detail ol a", "lib/lib.go"),
         ("#view th a", "why"),
         ("#views a", "Differences"),
     ] {

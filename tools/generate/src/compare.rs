@@ -209,7 +209,8 @@ fn counts(statistics: &Value) -> String {
         "heap {}\nstack {} objects, {} bytes\n{} collections\n",
         statistics["heap"], stack["objects"], stack["bytes"], statistics["gc"]["cycles"]
     );
-    let fields = ["line", "column", "text", "heap_objects", "heap_bytes", "stack_objects", "region_objects", "live_objects"];
+    let fields =
+        ["line", "column", "text", "heap_objects", "heap_bytes", "stack_objects", "region_objects", "live_objects"];
     sites.fold(totals, |text, site| text + &fields.map(|field| format!("{field}={}", site[field])).join(" ") + "\n")
 }
 

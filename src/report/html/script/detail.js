@@ -6,7 +6,7 @@ import { boundary, count } from "page/format";
 import { link } from "page/route";
 
 /** How much of a line is quoted on each side of a step, and of the step itself. */
-const [BEFORE, MARKED, AFTER] = [40, 160, 80];
+const [BEFORE, MARKED, AFTER] = [80, 160, 80];
 const MOST_RELATED = 20;
 
 /** @type {(subject: Subject) => void} */

@@ -6,14 +6,15 @@ import { linesOf, page, runOf } from "page/data";
 import { chooseStep, drawDetail } from "page/detail";
 import { all, byId, fill, markChosen, reveal } from "page/dom";
 import { flame } from "page/flame";
+import { held, stuck } from "page/leaks";
 import { drawOverview } from "page/overview";
 import { NOTHING_CHOSEN, current, follow, go, link } from "page/route";
 import { differences, live, sites } from "page/sites";
 import { showSource } from "page/source";
 import { siteSubject, toGroup } from "page/subjects";
 
-/** The first is the default. */
-const VIEWS = [sites, flame, differences, benchmarks, live];
+/** The first that a run offers is its default. Whoever asked for leaks wants those first. */
+const VIEWS = [held, stuck, sites, flame, differences, benchmarks, live];
 
 const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 const scopeMenu = /** @type {HTMLSelectElement} */ (byId("scope"));
@@ -40,7 +41,7 @@ function show() {
   const run = runOf(view.isScoped ? asked : { ...asked, bench: "" });
   const route = asked.site || asked.row ? asked : { ...(view.first?.(run) ?? firstSite(run)), ...asked };
   const shown = [run.mode, run.benchmark, view.name];
-  if (isStale("header", ...shown, route.site)) drawHeader(run, offered, view, route);
+  if (isStale("header", ...shown, route.site, route.copies)) drawHeader(run, offered, view, route);
   if (isStale("overview", ...shown)) {
     document.body.dataset.view = view.name;
     drawOverview(run);
@@ -70,10 +71,10 @@ function showStep(run, { mark, steps }, { step, file }) {
 }
 
 /** @type {(run: Run, offered: View[], view: View, route: Route) => void} */
-function drawHeader(run, offered, view, { site }) {
+function drawHeader(run, offered, view, { site, copies }) {
   // Rows and steps are numbered anew in each mode and view, but a site keeps its id.
   const afresh = { row: undefined, zoom: undefined, step: undefined };
-  const modes = page.runs.map(({ mode }) => link(mode, { ...afresh, mode, site }, "", `--escape=${mode}`));
+  const modes = page.runs.map(({ mode }) => link(mode, { ...afresh, mode, site, copies }, "", `--escape=${mode}`));
   fill(byId("modes"), modes);
   markChosen(byId("modes"), modes.find((node) => node.dataset.key === run.mode));
   const tabs = offered.map(({ name, label }) => link(name, { ...afresh, view: name, sort: undefined }, "", label));

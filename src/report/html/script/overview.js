@@ -14,5 +14,6 @@ export function drawOverview(run) {
     : comparison.is_sound ? [[], comparison.verdict] : [comparison.verdict, []];
   byId("warnings").textContent = warnings.join("\n");
   const notes = [...(comparison?.savings ?? []), ...verdict, ...run.notes];
+  if (run.scopes.length > 1) notes.push("These totals are for the whole run, with the benchmarks' set-up.");
   fill(byId("notes"), notes.map((text) => element("p", "", text)));
 }

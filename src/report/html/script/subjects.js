@@ -41,7 +41,8 @@ export function groupSubject(run, group) {
   const hasCopies = group.copies.length > 1;
   const facts = [
     ...(run.benchmark === null ? [] : [`In ${run.benchmark}: ${made(run, group)}.`]),
-    ...(hasCopies ? [`Its ${group.copies.length} copies: ${made(run, group)}. What follows is about the largest.`] : []),
+    ...(hasCopies && run.benchmark === null ? [`All copies: ${made(run, group)}.`] : []),
+    ...(hasCopies ? [`What follows is about the largest of its ${group.copies.length} copies.`] : []),
   ];
   const related = [
     { heading: "Call stacks", links: stackLinks(run, group) },

@@ -23,6 +23,8 @@ interface Related { heading: string; links: { words: string; route: Route }[] }
 interface Site extends Position {
   /** The same in every mode. */
   id: string;
+  /** For an inlined copy, its position is that of the call. */
+  written: Position;
   text: string;
   type: string;
   placement: string;
@@ -35,7 +37,7 @@ interface Tally { heap_objects: number; heap_bytes: number; stack_objects: numbe
 /** A site as it is written, with all its inlined copies. */
 interface Group extends Position, Tally {
   mark: Mark | null;
-  /** The heap objects of all rows on its line. */
+  /** The heap objects of all sites on its line. */
   line_objects: number;
   /** At how many positions its copies are. */
   places: number;
@@ -64,6 +66,30 @@ interface Frame extends Amount {
   lines: (Amount & { file: string; line: number })[];
 }
 
+interface Call extends Position { function: string }
+
+interface Maker extends Call, Amount { text: string; type: string }
+
+interface Retained extends Amount {
+  path: string;
+  shared_bytes: number;
+  parts: (Amount & { path: string })[];
+  also: { path: string; holder: string }[];
+  sites: Maker[];
+}
+
+interface Stuck extends Call, Amount {
+  state: string;
+  goroutines: number;
+  stack_bytes: number;
+  started: (Call & { goroutines: number })[];
+  calls: Call[];
+  holds: Retained[];
+}
+
+/** As in the statistics. */
+interface Leaks { largest_live: Amount; retained: Retained[]; stuck: Stuck[] }
+
 /** A whole run, or the timed part of one of its benchmarks. Figures are totals, to be divided by `operations`. */
 interface Scope { benchmark: string | null; operations: number; rows: Group[]; frames: Frame[] }
 
@@ -76,6 +102,7 @@ interface RunData {
   sites: Site[];
   live: Live[];
   scopes: Scope[];
+  leaks: Leaks | null;
 }
 
 /** A run, as seen in one of its scopes. */
