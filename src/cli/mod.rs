@@ -175,6 +175,9 @@ pub struct RunFlags {
     /// Print a summary and the top allocation sites on stderr
     #[arg(long)]
     pub stats: bool,
+    /// Print what held the most memory, and the goroutines that can never go on
+    #[arg(long)]
+    pub leaks: bool,
     /// As --stats, with the sites ranked by this
     #[arg(long, value_enum, value_name = "MEASURE")]
     pub stats_by: Option<Measure>,

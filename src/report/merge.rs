@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::leaks::Leaks;
 use super::stacks::{Tree, summed};
 use super::stats::{Benchmark, Call, Collection, GcTotals, HeapTotals, LiveObjects, Row, RunStatus, Stack, Stats};
 
@@ -32,6 +33,7 @@ impl Stats {
         (self.sites, self.stacks, self.benchmarks) = (sites, summed(stacks.into_iter()), benchmarks);
         (self.frames, self.calls) = (tree.frames, tree.calls);
         self.live = merged_live(self.live.into_iter().chain(later.live));
+        self.leaks = self.leaks.into_iter().chain(later.leaks).reduce(Leaks::merged);
         self.portable.extend(later.portable);
         self.portable.sort();
         self.portable.dedup();

@@ -7,6 +7,7 @@ pub mod diagnostics;
 pub mod difference;
 pub mod drawing;
 pub mod html;
+pub mod leaks;
 mod merge;
 mod output;
 mod pairing;
@@ -39,6 +40,7 @@ use crate::session::Session;
 pub struct Reports {
     /// What the summary ranks by, if one is wanted.
     summary: Option<Measure>,
+    pub leaks: bool,
     files: Vec<(Format, Destination)>,
     /// What the names of source files are relative to. The program may change the working folder.
     folder: PathBuf,
@@ -77,7 +79,13 @@ impl Reports {
             files.push((format, destination));
         }
         let summary = flags.stats_by.or(flags.stats.then_some(Measure::Objects));
-        Ok(Self { summary, files, folder: std::env::current_dir().unwrap_or_default(), ..Self::default() })
+        Ok(Self {
+            summary,
+            leaks: flags.leaks,
+            files,
+            folder: std::env::current_dir().unwrap_or_default(),
+            ..Self::default()
+        })
     }
 
     pub fn have_files(&self) -> bool {
@@ -85,7 +93,7 @@ impl Reports {
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.summary.is_some() || self.have_files()
+        self.summary.is_some() || self.leaks || self.have_files()
     }
 
     fn have_page(&self) -> bool {
@@ -108,6 +116,8 @@ impl Reports {
         let root = hunter.program.checker().files(hunter.program.root());
         let root = file_name(hunter.sources().file(root[0].id).name);
         let summary = self.summarize(&stats, session, Path::new(&root).parent());
+        // Each package has a heap of its own, so this is not left for a merged report.
+        let summary = summary.and(stats.leaks.as_ref().map_or(Ok(()), |leaks| Stream::Stderr.write(leaks.text())));
         let page = self.have_page().then(|| {
             hunter.find_limits();
             Page::new(&hunter, &stats, &outcome.ending)

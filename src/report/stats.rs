@@ -11,6 +11,7 @@ use goesc_syntax::{Pos, Symbol};
 use goesc_vm::{Charge, Count, Outcome, SiteRow, Statistics};
 use serde::{Deserialize, Serialize};
 
+use super::leaks::Leaks;
 use super::merge::merged_live;
 use super::text::clip;
 use crate::cli::Escape;
@@ -58,6 +59,9 @@ pub struct Stats {
     pub calls: Vec<Call>,
     #[serde(default)]
     pub frames: Vec<Frame>,
+    /// With `--leaks`.
+    #[serde(flatten)]
+    pub leaks: Option<Leaks>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, Default, PartialEq, Eq)]
@@ -288,6 +292,7 @@ impl Stats {
             stacks,
             calls,
             frames,
+            leaks: outcome.leaks.as_ref().map(|found| Leaks::new(hunter, found)),
         };
         stats.add_stacks(hunter, run, &site_indices, package);
         stats
@@ -403,7 +408,7 @@ impl Counts {
 }
 
 impl Site {
-    fn new(hunter: &Hunter, charge: Charge) -> Self {
+    pub(super) fn new(hunter: &Hunter, charge: Charge) -> Self {
         match charge {
             Charge::Site(site) => Self::of_site(hunter, site),
             Charge::Call { function, pos, inside } => {
@@ -453,7 +458,7 @@ impl Site {
         }
     }
 
-    fn at(hunter: &Hunter, pos: Pos) -> Self {
+    pub(super) fn at(hunter: &Hunter, pos: Pos) -> Self {
         let source = hunter.line_text(pos).unwrap_or_default();
         Self { position: Position::of(hunter, pos), source: clip(source.trim(), LONGEST_SOURCE), ..Self::default() }
     }

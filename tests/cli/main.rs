@@ -16,6 +16,7 @@ mod go_list;
 mod html;
 #[cfg(not(feature = "live-std"))]
 mod index;
+mod leaks;
 mod machine;
 mod models;
 mod modules;

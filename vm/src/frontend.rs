@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
-use goesc_check::{Checked, Method, Name, PackageId, TypeId, TypeStyle, Types};
+use goesc_check::{Checked, Method, Name, Origin, PackageId, TypeId, TypeStyle, Types};
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_compiler::{CompileError, Compiler, StoredCode};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
@@ -37,6 +37,7 @@ impl<'a> FrontEnd<'a> {
             counts_frame_objects: options.statistics,
             poisons_frames: options.verify,
             collects_after_calls: options.is_strictest(),
+            names_registers: options.leaks,
         });
         let stored = StoredCode::for_run(&compiler, &mut program);
         FrontEnd { program, compiler, stored, relations: Default::default() }
@@ -101,6 +102,15 @@ impl<'a> FrontEnd<'a> {
             Some(stored) => stored.compile(&mut self.compiler, &mut self.program, source),
             None => self.compiler.compile(&mut self.program, source),
         }
+    }
+
+    /// Each function that has closures, with their layout and the offset in it of each capture.
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.compiler.closures()
+    }
+
+    pub fn origin(&self, package: PackageId) -> Origin {
+        self.program.checker().origin(package)
     }
 
     /// What the ids in compiled code stand for.

@@ -69,11 +69,45 @@ impl LargeObjects {
     pub fn find(&self, address: Address, mark: bool) -> Option<(Object, bool)> {
         self.arena.mutate(|_, list| {
             let list = list.0.borrow();
-            let by_order = self.sorted_starts.partition_point(|&start| start <= address).checked_sub(1);
-            let places = by_order.into_iter().chain((self.sorted_starts.len()..list.len()).rev());
-            let large = places.map(|place| &list[place]).find(|large| large.object.holds(address))?;
+            let large = &list[self.place_of(&list, address)?];
             Some((large.object, large.marked.replace(large.marked.get() | mark)))
         })
+    }
+
+    /// The place in the list of the object that `address` leads into.
+    pub fn place(&self, address: Address) -> Option<usize> {
+        self.arena.mutate(|_, list| self.place_of(&list.0.borrow(), address))
+    }
+
+    #[inline(always)]
+    fn place_of(&self, list: &[Large], address: Address) -> Option<usize> {
+        let by_order = self.sorted_starts.partition_point(|&start| start <= address).checked_sub(1);
+        let mut places = by_order.into_iter().chain((self.sorted_starts.len()..list.len()).rev());
+        places.find(|&place| list[place].object.holds(address))
+    }
+
+    pub fn count(&self) -> usize {
+        self.arena.mutate(|_, list| list.0.borrow().len())
+    }
+
+    /// Visits each object, or each that has a mark, with its place in the list and its tag.
+    pub fn for_each_object(&self, only_marked: bool, mut visit: impl FnMut(usize, Object, Tag)) {
+        self.arena.mutate(|_, list| {
+            let list = list.0.borrow();
+            let chosen = list.iter().enumerate().filter(|(_, large)| !only_marked || large.marked.get());
+            chosen.for_each(|(place, large)| visit(place, large.object, large.tag));
+        });
+    }
+
+    /// Counts the objects that have a mark.
+    pub fn marked(&self) -> Count {
+        let mut marked = Count::default();
+        self.for_each_object(true, |_, object, _| marked.add(object.bytes));
+        marked
+    }
+
+    pub fn clear_marks(&self) {
+        self.arena.mutate(|_, list| list.0.borrow().iter().for_each(|large| large.marked.set(false)));
     }
 
     /// Frees the objects that have no mark, clears the marks, and counts what is left.

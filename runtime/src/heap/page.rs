@@ -89,6 +89,12 @@ impl Slots {
         Object { start: self.start(slot), bytes: self.stride as usize - HEADER, mask: self.mask, ty: self.ty }
     }
 
+    /// `address` is within the extent.
+    #[inline(always)]
+    fn slot_at(&self, address: Address) -> usize {
+        ((address as usize).wrapping_sub(self.first as usize) * self.reciprocal as usize) >> 32
+    }
+
     /// The object that `address` leads into, with the word and the bit of its mark.
     #[inline(always)]
     fn find(&self, address: Address) -> Option<(Object, &Cell<u64>, u64)> {
@@ -96,7 +102,7 @@ impl Slots {
         if offset >= self.extent {
             return None;
         }
-        let slot = (offset * self.reciprocal as usize) >> 32;
+        let slot = self.slot_at(address);
         // SAFETY: the slot is within the extent, which the bitmap covers.
         let (object, bits, bit) = (self.object(slot), unsafe { self.bits.get_unchecked(slot / 64) }, 1 << (slot % 64));
         (object.holds(address) && bits.used.get() & bit != 0).then_some((object, &bits.marked, bit))
@@ -114,6 +120,8 @@ impl Slots {
     }
 }
 
+type PageArena = Arena<Rootable![Slots]>;
+
 /// Invariant: the arena's cells are those of the slots that are used and, if `has_dead`, some others. Then `limit` is
 /// zero.
 #[repr(C)]
@@ -122,11 +130,13 @@ pub(super) struct Page {
     word: usize,
     limit: usize,
     make: Maker,
-    arena: ManuallyDrop<Arena<Rootable![Slots]>>,
+    arena: ManuallyDrop<PageArena>,
     /// By slot; empty while every object has had the default tag.
     tags: Vec<Tag>,
     format: Format,
     has_dead: bool,
+    /// What the latest survey calls the first slot.
+    pub first_number: usize,
     memory: Block,
 }
 
@@ -135,7 +145,7 @@ impl Page {
         let memory = Block::uninitialized(PAGE_BYTES)?;
         let arena = ManuallyDrop::new(Arena::new(|_| Slots::new(&memory, format)));
         let make = MAKERS[usize::from(format.class)];
-        Ok(Page { word: 0, limit: 0, make, arena, tags: Vec::new(), format, has_dead: false, memory })
+        Ok(Page { word: 0, limit: 0, make, arena, tags: Vec::new(), format, has_dead: false, first_number: 0, memory })
     }
 
     /// Gives another use to a page that has no objects.
@@ -238,10 +248,36 @@ impl Page {
         })
     }
 
+    pub fn count_marks(&self) -> usize {
+        self.arena.mutate(|_, slots| slots.bits.iter().map(|bits| bits.marked.get().count_ones() as usize).sum())
+    }
+
+    pub fn clear_marks(&self) {
+        self.arena.mutate(|_, slots| slots.bits.iter().for_each(|bits| bits.marked.set(0)));
+    }
+
+    /// What the latest survey calls the object that `address` leads into.
+    #[inline]
+    pub fn number(&self, address: Address) -> Option<usize> {
+        self.arena.mutate(|_, slots| slots.find(address).map(|_| self.first_number + slots.slot_at(address)))
+    }
+
+    /// Visits each object, or each that has a mark, with its number and its tag.
+    #[inline]
+    pub fn for_each_object(&self, only_marked: bool, mut visit: impl FnMut(usize, Object, Tag)) {
+        let choose = |bits: &Bits| if only_marked { bits.marked.get() } else { bits.used.get() };
+        self.arena.mutate(|_, slots| {
+            slots.for_each(choose, |slot| visit(self.first_number + slot, slots.object(slot), self.tag(slot)));
+        });
+    }
+
     /// Visits the tag of each object.
     pub fn for_each_tag(&self, mut visit: impl FnMut(Tag)) {
-        let tag = |slot: usize| self.tags.get(slot).copied().unwrap_or(Tag::DEFAULT);
-        self.arena.mutate(|_, slots| slots.for_each(|bits| bits.used.get(), |slot| visit(tag(slot))));
+        self.arena.mutate(|_, slots| slots.for_each(|bits| bits.used.get(), |slot| visit(self.tag(slot))));
+    }
+
+    fn tag(&self, slot: usize) -> Tag {
+        self.tags.get(slot).copied().unwrap_or(Tag::DEFAULT)
     }
 }
 

@@ -120,8 +120,38 @@ impl Pages {
     /// See `Page::find`.
     #[inline(always)]
     pub fn find(&self, address: Address, mark: bool) -> Option<(Object, bool)> {
+        self.page_near(address)?.find(address, mark)
+    }
+
+    /// If `address` is in a page, then that one.
+    #[inline(always)]
+    pub fn page_near(&self, address: Address) -> Option<&Page> {
         // SAFETY: the invariant.
-        unsafe { self.directory.page_near(address as usize)?.as_ref() }.find(address, mark)
+        Some(unsafe { self.directory.page_near(address as usize)?.as_ref() })
+    }
+
+    /// Gives each slot a number, and returns how many there are.
+    pub fn number_slots(&mut self) -> usize {
+        // SAFETY: the invariant.
+        self.in_use.iter_mut().map(|page| unsafe { page.as_mut() }).fold(0, |next, page| {
+            page.first_number = next;
+            next + page.capacity()
+        })
+    }
+
+    pub fn in_use(&self) -> impl Iterator<Item = &Page> {
+        // SAFETY: the invariant.
+        self.in_use.iter().map(|page| unsafe { page.as_ref() })
+    }
+
+    /// Counts the objects that have a mark.
+    pub fn marked(&self) -> Count {
+        let mut marked = Count::default();
+        for page in self.in_use() {
+            let objects = page.count_marks();
+            marked.merge(Count { objects: objects as u64, bytes: (objects * page.object_bytes()) as u64 });
+        }
+        marked
     }
 
     /// Forgets the objects that have no mark, clears the marks, and counts what is left. It sweeps nothing.
@@ -147,8 +177,7 @@ impl Pages {
 
     /// Visits the tag and the size of each object.
     pub fn for_each_tag(&self, mut visit: impl FnMut(Tag, usize)) {
-        // SAFETY: the invariant.
-        for page in self.in_use.iter().map(|page| unsafe { page.as_ref() }) {
+        for page in self.in_use() {
             page.for_each_tag(|tag| visit(tag, page.object_bytes()));
         }
     }

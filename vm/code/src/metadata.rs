@@ -4,6 +4,8 @@ use goesc_ir::{Atomicity, FuncId};
 use goesc_runtime::Type;
 use goesc_syntax::{IdVec, Pos, index_type};
 
+use crate::variables::Variables;
+
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct Metadata {
     /// In bytes, the header included.
@@ -14,6 +16,9 @@ pub struct Metadata {
     #[serde(skip)]
     pub objects: Vec<FrameObject>,
     pub pointers: Vec<LivePointer>,
+    /// Empty unless the compiler was asked for it, which it never is for stored code.
+    #[serde(skip)]
+    pub variables: Variables,
     /// The sorted offsets at which a goroutine may be preempted.
     pub preemption_points: Vec<u32>,
     /// Sorted by offset. Each entry holds until the next.

@@ -21,6 +21,7 @@ use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_code::graph::Graph;
 use goesc_code::{Bytecode, Source, Statics};
+use goesc_ir::FuncId;
 use goesc_runtime::Type;
 use goesc_syntax::Diagnostic;
 
@@ -43,6 +44,8 @@ pub struct Options {
     pub poisons_frames: bool,
     /// In `precise` mode, a collection may follow each call.
     pub collects_after_calls: bool,
+    /// The code comes with a table of the variables that its registers stand for, and is otherwise the same.
+    pub names_registers: bool,
 }
 
 pub enum CompileError {
@@ -105,6 +108,11 @@ impl Compiler {
     /// The runtime's descriptor of a type, which is made once.
     pub fn descriptor(&mut self, types: &Types, ty: TypeId) -> Type {
         self.descriptors.get(types, ty)
+    }
+
+    /// Each function that has closures, with their layout and the offset in it of each capture.
+    pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
+        self.descriptors.closures()
     }
 
     /// What the ids in this compiler's code stand for.

@@ -3,8 +3,10 @@
 use bumpalo::Bump;
 use goesc_analysis::{Options, Program};
 use goesc_check::{LATEST_VERSION, Origin, PackageSource};
-use goesc_code::Source;
+use goesc_code::variables::Name;
+use goesc_code::{Bytecode, Source};
 use goesc_compiler::Compiler;
+use goesc_ir::FuncId;
 use goesc_library::BuiltIns;
 use goesc_syntax::{Parser, SourceMap, Symbol};
 
@@ -28,24 +30,51 @@ func main() {
 }
 "#;
 
-#[test]
-fn a_function_compiles_to_the_same_code_again() {
+fn with_program(test: impl FnOnce(Program)) {
     let (arena, sources) = (Bump::new(), SourceMap::default());
     let files = vec![sources.add("main.go", SOURCE.as_bytes())];
     let root = PackageSource { path: Symbol::new("main"), files, origin: Origin::User, version: LATEST_VERSION };
     let parser = Parser::new(&arena, &sources);
-    let mut program = Program::new(parser, Box::new(BuiltIns(&sources)), root, Options::default()).unwrap();
-    let funcs = program.prepare_user_code().unwrap();
-    let mut compiler = Compiler::new(goesc_compiler::Options { counts_frame_objects: true, ..Default::default() });
-    let mut compile_all = || {
-        let encode = |&func| {
-            let code = compiler.compile(&mut program, Source::Go(func)).ok().unwrap();
-            let line = |line: &goesc_code::Line| (line.inst.op, line.inst.args.clone(), line.inst.outs.clone());
-            (code.lines.iter().map(line).collect::<Vec<_>>(), code.metadata.frame_size)
+    test(Program::new(parser, Box::new(BuiltIns(&sources)), root, Options::default()).unwrap());
+}
+
+fn compile_all(compiler: &mut Compiler, program: &mut Program, funcs: &[FuncId]) -> Vec<Bytecode> {
+    funcs.iter().map(|&func| compiler.compile(program, Source::Go(func)).ok().unwrap()).collect()
+}
+
+fn listing(all: &[Bytecode]) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+    let line = |line: &goesc_code::Line| (line.inst.op, line.inst.args.clone(), line.inst.outs.clone());
+    all.iter().map(|code| (code.lines.iter().map(line).collect::<Vec<_>>(), code.metadata.frame_size)).collect()
+}
+
+#[test]
+fn a_function_compiles_to_the_same_code_again() {
+    with_program(|mut program| {
+        let funcs = program.prepare_user_code().unwrap();
+        let mut compiler = Compiler::new(goesc_compiler::Options { counts_frame_objects: true, ..Default::default() });
+        let first = compile_all(&mut compiler, &mut program, &funcs);
+        assert!(first.len() >= 5);
+        assert_eq!(listing(&compile_all(&mut compiler, &mut program, &funcs)), listing(&first));
+    });
+}
+
+#[test]
+fn naming_the_registers_changes_no_code() {
+    with_program(|mut program| {
+        let funcs = program.prepare_user_code().unwrap();
+        let [plain, named] = [false, true].map(|names_registers| {
+            let mut compiler = Compiler::new(goesc_compiler::Options { names_registers, ..Default::default() });
+            compile_all(&mut compiler, &mut program, &funcs)
+        });
+        assert_eq!(listing(&named), listing(&plain));
+        let names = |all: &[Bytecode]| -> Vec<String> {
+            let name =
+                |name: Name| format!("{}: {}", program.ir().funcs[name.func].name, program.ir().vars[name.var].name);
+            all.iter().flat_map(|code| &code.metadata.variables.bindings).map(|binding| name(binding.name)).collect()
         };
-        funcs.iter().map(encode).collect::<Vec<_>>()
-    };
-    let first = compile_all();
-    assert!(first.len() >= 5);
-    assert_eq!(compile_all(), first);
+        assert_eq!(names(&plain), [""; 0]);
+        for wanted in ["main.label: n", "main.square.area: s", "main.main: i"] {
+            assert!(names(&named).iter().any(|name| name == wanted), "{wanted} in {:?}", names(&named));
+        }
+    });
 }

@@ -9,6 +9,7 @@ mod collector;
 mod crash;
 mod frame;
 mod initializers;
+mod leaks;
 mod ledger;
 mod preparation;
 mod program_counters;
@@ -36,6 +37,7 @@ use crash::Reporter;
 pub use frame::Frame;
 use frame::Frames;
 use initializers::Initializers;
+use leaks::Lookout;
 use ledger::Ledger;
 use preparation::Preparation;
 use program_counters::ProgramCounters;
@@ -144,6 +146,7 @@ pub struct Machine<'a> {
     pub counters: ProgramCounters,
     pub reporter: Reporter,
     pub options: Options,
+    lookout: Option<Box<Lookout>>,
     progress: Progress,
     initializers: Initializers,
 }
@@ -164,6 +167,7 @@ impl<'a> Machine<'a> {
     pub fn new(program: Program<'a>, options: Options) -> Self {
         let mut heap = Heap::new(options.heap_settings());
         heap.regions.verifies = options.verify;
+        let lookout = options.leaks.then(|| Box::new(Lookout::new(&mut heap)));
         Machine {
             registers: Registers {
                 ip: Ip::NONE,
@@ -185,6 +189,7 @@ impl<'a> Machine<'a> {
             counters: ProgramCounters::default(),
             reporter: Reporter::default(),
             options,
+            lookout,
             progress: Progress::default(),
             initializers: Initializers::default(),
         }
@@ -192,12 +197,13 @@ impl<'a> Machine<'a> {
 
     /// Takes the machine apart, after `Stop::Exited`.
     pub fn finish(mut self) -> (Program<'a>, Outcome) {
+        let leaks = self.find_leaks();
         let statistics = statistics::gather(&mut self);
         let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
         if self.options.last_run || self.scheduler.has_calls_under_way() {
             std::mem::forget((self.env, self.scheduler));
         }
-        (self.front.into_program(), Outcome { ending, statistics })
+        (self.front.into_program(), Outcome { ending, statistics, leaks })
     }
 
     pub fn end(&mut self, ending: Ending) -> Stop {

@@ -6,6 +6,7 @@ mod liveness;
 mod safepoints;
 mod slots;
 mod tables;
+mod variables;
 mod verify;
 
 use goesc_code::Bytecode;
@@ -15,6 +16,7 @@ use crate::CompileError;
 
 pub fn emit(mut graph: Graph) -> Result<Bytecode, CompileError> {
     layout::arrange(&mut graph);
+    variables::name_phi_inputs(&mut graph);
     let liveness = liveness::Liveness::new(&graph);
     let slots = slots::assign(&graph, &liveness)?;
     let safepoints = if cfg!(debug_assertions) { safepoints::of(&graph, &slots) } else { Vec::new() };

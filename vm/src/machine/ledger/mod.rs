@@ -193,6 +193,11 @@ impl Ledger {
         (row != UNCOUNTED).then(|| self.entry(row).map(places).unwrap_or_default())
     }
 
+    /// `None` for what isn't counted.
+    pub(super) fn charge(&self, row: Row) -> Option<Charge> {
+        self.entry(row).map(|entry| self.sites[entry.site].charge)
+    }
+
     /// The site that a row is part of. `None` for the rows that the statistics don't show.
     pub(super) fn get(&mut self, row: Row) -> Option<&mut SiteRow> {
         self.entry(row).map(|entry| &mut self.sites[entry.site])
