@@ -31,9 +31,10 @@ export const benchmarks = {
     const name = (/** @type {Scope} */ row) => row.benchmark ?? "";
     /** @type {Column<Scope>[]} */
     const columns = [
-      ...page.runs.map((other) => figure(page.runs.length > 1 ? `${other.mode}: objects/op` : "objects/op", "objects", other)),
+      ...page.runs.map((other) =>
+        figure(`objects/op${page.runs.length > 1 ? `, ${other.mode}` : ""}`, "objects", other)),
       figure("bytes/op", "bytes", run),
-      { name: "operations", style: "number optional", cell: (row) => count(row.operations), key: (row) => row.operations },
+      { name: "operations", style: "number optional", cell: (row) => count(row.operations) },
       { name: "benchmark", style: "link", cell: name, key: name },
     ];
     const { nodes } = table({

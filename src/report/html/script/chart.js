@@ -17,9 +17,10 @@ function shape(tag, attributes, ...children) {
 export function drawChart({ peak_bytes: peak, final_bytes: last, wall_ns: end, cycles, collections }) {
   const isWhole = collections.length === cycles;
   chart.toggleAttribute("hidden", cycles === 0);
+  const which = isWhole ? "each collection" : `the last ${count(collections.length)} collections`;
   byId("chart-caption").textContent = cycles === 0
     ? `No collection ran, so the heap was measured only at the end: ${size(last)}.`
-    : `Heap size at ${isWhole ? "each collection" : `the last ${count(collections.length)} collections`}. Dashes are not measured.`;
+    : `Heap size at ${which}. Dashes are not measured.`;
   if (cycles === 0) return fill(chart, []);
   const { width, height } = chart.getBoundingClientRect();
   const [left, right, top, bottom] = [62, width - 4, 8, height - 18];
@@ -29,8 +30,10 @@ export function drawChart({ peak_bytes: peak, final_bytes: last, wall_ns: end, c
   const drops = collections.map(({ at_ns: at, pause_ns: pause, bytes_before: before, bytes_after: after }) =>
     `${x(at)},${y(before)} ${x(at + pause)},${y(after)}`);
   const points = [...(isWhole ? [`${left},${bottom}`] : []), ...drops, `${right},${y(last)}`].join(" ");
-  const dots = collections.map(({ at_ns: at, bytes_before: before, bytes_after: after }) =>
-    shape("circle", { cx: x(at), cy: y(before), r: 2.5 }, shape("title", {}, `${time(at)}: ${size(before)} to ${size(after)}`)));
+  const dots = collections.map(({ at_ns: at, bytes_before: before, bytes_after: after }) => {
+    const tip = shape("title", {}, `${time(at)}: ${size(before)} to ${size(after)}`);
+    return shape("circle", { cx: x(at), cy: y(before), r: 2.5 }, tip);
+  });
   fill(chart, [
     shape("polyline", { points }),
     shape("path", { d: drops.map((drop) => `M${drop}`).join("") }),

@@ -53,7 +53,8 @@ function quote({ file, line, start, end }) {
 
 /** @type {(related: Related) => HTMLElement[]} */
 function drawRelated({ heading, links }) {
-  const items = links.slice(0, MOST_RELATED).map(({ words, route }) => element("li", "", link(words, route, "", words)));
-  if (links.length > MOST_RELATED) items.push(element("li", "remark", `and ${count(links.length - MOST_RELATED)} more`));
+  const [listed, left] = [links.slice(0, MOST_RELATED), links.length - MOST_RELATED];
+  const items = listed.map(({ words, route }) => element("li", "", link(words, route, "", words)));
+  if (left > 0) items.push(element("li", "remark", `and ${count(left)} more`));
   return [element("h3", "", heading), element("ul", "", ...items)];
 }

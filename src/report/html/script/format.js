@@ -37,7 +37,8 @@ export function perOperation({ benchmark, operations }) {
     unit: "/op",
     count: average,
     size: each,
-    amount: ({ objects, bytes }) => `${average(objects)} object${average(objects) === "1" ? "" : "s"}/op, ${each(bytes)}/op`,
+    amount: ({ objects, bytes }) =>
+      `${average(objects)} object${average(objects) === "1" ? "" : "s"}/op, ${each(bytes)}/op`,
   };
 }
 

@@ -14,7 +14,8 @@ export function setStop(group, stop) {
  * @type {(group: HTMLElement, next: (key: string, from: HTMLElement) => HTMLElement | null | undefined) => void}
  */
 export function moveWithKeys(group, next) {
-  group.addEventListener("focusin", ({ target }) => setStop(group, target instanceof HTMLAnchorElement ? target : null));
+  group.addEventListener("focusin", ({ target }) =>
+    setStop(group, target instanceof HTMLAnchorElement ? target : null));
   group.addEventListener("keydown", (event) => {
     // Alt and an arrow is the browser's Back.
     if (event.altKey || event.ctrlKey || event.metaKey || !(event.target instanceof HTMLAnchorElement)) return;

@@ -32,7 +32,7 @@ export const held = {
       route: (row) => toRow(retained.indexOf(row)),
       whenEmpty: "Nothing was held.",
     }, { sort: "-bytes", ...route }, filter);
-    const heading = element("p", "remark", `At its largest, the live heap was ${size(largest.bytes)} in ${counted(largest.objects, "object")}.`);
+    const heading = element("p", "remark", `The live heap at its largest: ${amount(largest)}.`);
     return { ...drawing, nodes: [heading, ...drawing.nodes] };
   },
   subject(run, row) {

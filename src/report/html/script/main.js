@@ -77,7 +77,8 @@ function drawHeader(run, offered, view, { site, copies }) {
   const modes = page.runs.map(({ mode }) => link(mode, { ...afresh, mode, site, copies }, "", `--escape=${mode}`));
   fill(byId("modes"), modes);
   markChosen(byId("modes"), modes.find((node) => node.dataset.key === run.mode));
-  const tabs = offered.map(({ name, label }) => link(name, { ...afresh, view: name, sort: undefined }, "", label));
+  const tabs = offered.map(({ name, label, first }) =>
+    link(name, { ...afresh, ...(first && NOTHING_CHOSEN), view: name, sort: undefined }, "", label));
   fill(byId("views"), tabs);
   markChosen(byId("views"), tabs[offered.indexOf(view)]);
   all(byId("source-pane"), ".legend .region")[0].hidden = !run.rows.some((row) => row.region_objects > 0);

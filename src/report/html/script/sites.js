@@ -24,7 +24,8 @@ export const sites = {
     /** @typedef {Group & {text: string, type: string, why: string}} Row */
     const rows = run.rows.map((group) => {
       const { text, type, reason } = leaderOf(run, group);
-      return { ...group, text, type, why: reason + (group.places > 1 ? ` (${group.places} copies, by inlining)` : "") };
+      const copies = group.places > 1 ? ` (${group.places} copies, by inlining)` : "";
+      return { ...group, text, type, why: reason + copies };
     });
     /** @type {(name: string, field: `${"stack" | "region" | "line"}_objects`, hint: string) => Column<Row>[]} */
     const aside = (name, field, hint) => rows.some((row) => row[field] > 0)

@@ -15,13 +15,14 @@ const LONGEST_LINE = 1000;
 /**
  * @typedef {Mark & {site: Site, tally: Tally, route: Route}} Extent
  * @typedef {{node: HTMLElement, start: number, end: number}} Piece A stretch of a line that one site covers, or none.
- * @typedef {{text: string, extents: Extent[], node: HTMLElement, code: HTMLElement, pieces: Piece[]}} Line
+ * @typedef {{text: string, extents: Extent[], marks: Mark[],
+ *   node: HTMLElement, code: HTMLElement, pieces: Piece[]}} Line
  */
 
 const pane = byId("source");
 moveInOrder(pane, { ArrowRight: 1, ArrowLeft: -1 });
 
-/** @type {{run?: Run, file?: string, lines: Line[], marked: Line[]}} */
+/** @type {{run?: Run, file?: string, lines: Line[], marked: Line[], target?: Mark | null}} */
 let shown = { lines: [], marked: [] };
 
 /**
@@ -31,13 +32,15 @@ let shown = { lines: [], marked: [] };
 export function showSource(run, file, steps, target) {
   if (shown.run !== run || shown.file !== file) drawFile(run, file);
   const marks = [...steps, ...(target ? [target] : [])].filter((mark) => mark.file === file);
-  shown.marked.forEach((line) => paint(line, [], null));
-  shown.marked = [...new Set(marks.map((mark) => mark.line))].map((number) => {
-    const [line, here] = [shown.lines[number - 1], marks.filter((mark) => mark.line === number)];
-    if (here.some((mark) => mark.start >= (line.pieces.at(-1)?.end ?? 0))) drawCode(line, Infinity);
-    paint(line, here, target && here.includes(target) ? target : null);
-    return line;
-  });
+  const before = shown.marked;
+  shown.target = target;
+  shown.marked = marks.map((mark) => shown.lines[mark.line - 1]);
+  for (const line of new Set([...before, ...shown.marked])) {
+    line.marks = marks.filter((mark) => shown.lines[mark.line - 1] === line);
+    const fold = line.pieces.at(-1)?.end ?? 0;
+    if (line.marks.some((mark) => mark.start >= fold)) drawCode(line, Infinity);
+    paint(line);
+  }
   const chosen = target?.file === file ? shown.lines[target.line - 1].node : undefined;
   markChosen(pane, chosen);
   if (!chosen) return;
@@ -96,7 +99,7 @@ function drawLine(run, text, number, extents) {
   const node = element("div", "row", margin, element("span", "line-number", String(number)), code);
   // A piece belongs to the narrowest site that covers it.
   extents.sort((a, b) => a.end - a.start - (b.end - b.start));
-  const line = { text, extents, node, code, pieces: [] };
+  const line = { text, extents, marks: [], node, code, pieces: [] };
   drawCode(line, LONGEST_LINE);
   return line;
 }
@@ -119,19 +122,20 @@ function drawCode(line, longest) {
   unfold.onclick = () => {
     pane.focus({ preventScroll: true });
     drawCode(line, Infinity);
-    dispatchEvent(new Event("route"));
+    paint(line);
   };
   code.append(unfold);
 }
 
 /**
  * Changes only what is inside the pieces, so that one that has the focus keeps it.
- * @type {(line: Line, marks: Mark[], target: Mark | null) => void}
+ * @type {(line: Line) => void}
  */
-function paint({ text, pieces }, marks, target) {
+function paint({ text, pieces, marks }) {
+  const target = marks.find((mark) => mark === shown.target);
   for (const piece of pieces) {
     piece.node.replaceChildren(...cut(piece.start, piece.end, marks).map(([start, end]) => {
-      const covers = (/** @type {Mark | null} */ mark) => mark && mark.start <= start && start < mark.end;
+      const covers = (/** @type {Mark | undefined} */ mark) => mark && mark.start <= start && start < mark.end;
       const part = text.slice(start, end);
       return marks.some(covers) ? element("span", covers(target) ? "step target" : "step", part) : part;
     }));

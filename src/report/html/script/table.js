@@ -93,7 +93,8 @@ function drawRow(listing, row) {
   const route = listing.route(row);
   const cells = listing.columns.map(({ style, cell }) => {
     if (!style.includes("link")) return element("td", style, cell(row));
-    return element("td", style, Object.assign(link(route.row ?? route.site ?? "", route, "", cell(row)), { tabIndex: -1 }));
+    const anchor = link(route.row ?? route.site ?? "", route, "", cell(row));
+    return element("td", style, Object.assign(anchor, { tabIndex: -1 }));
   });
   const node = element("tr", "", ...cells);
   node.onclick = ({ target }) => {

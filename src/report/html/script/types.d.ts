@@ -49,7 +49,13 @@ interface Live extends Position { type: string; objects: number; bytes: number; 
 
 interface Collection { at_ns: number; pause_ns: number; bytes_before: number; bytes_after: number }
 
-interface HeapHistory { peak_bytes: number; final_bytes: number; wall_ns: number; cycles: number; collections: Collection[] }
+interface HeapHistory {
+  peak_bytes: number;
+  final_bytes: number;
+  wall_ns: number;
+  cycles: number;
+  collections: Collection[];
+}
 
 interface Amount { objects: number; bytes: number }
 
