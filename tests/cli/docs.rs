@@ -10,10 +10,17 @@ use crate::{Scratch, words};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The section of the guide that only Go's own library can run.
 const NEEDS_GO: &str = "An HTTP handler";
+/// The section that has a program of its own.
+const LEAK: &str = "What keeps it alive?";
 
 #[test]
 fn the_guide_shows_what_goesc_prints() {
-    follow_page("docs/hunting.md", "fees.go", |heading| heading != NEEDS_GO);
+    follow_page("docs/hunting.md", "fees.go", |heading| ![NEEDS_GO, LEAK].contains(&heading));
+}
+
+#[test]
+fn the_guide_follows_a_leak_to_its_holder() {
+    follow_page("docs/hunting.md", "feed.go", |heading| heading == LEAK);
 }
 
 #[test]
@@ -72,8 +79,11 @@ fn follow_page(page: &str, program: &str, wanted: fn(&str) -> bool) {
     if env::var_os("UPDATE_DOCS").is_some() {
         return fs::write(path, parts.join("```")).unwrap();
     }
-    let times_and_addresses = Regex::new(r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|cpu: .*\n|0x[0-9a-f]{8,}").unwrap();
-    let steady = |text| words(&times_and_addresses.replace_all(text, ""));
+    // What Go's `testing` allocates for itself depends on the processor's name and on the times that it prints.
+    let testings_own = r"cpu: .*|--std=go,(?s:.*?)\n\n";
+    let unsteady =
+        Regex::new(&format!(r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|0x[0-9a-f]{{8,}}|{testings_own}")).unwrap();
+    let steady = |text| words(&unsteady.replace_all(text, ""));
     for (shown, real) in guide.split("```").zip(&parts) {
         assert!(steady(shown) == steady(real), "{page} has\n{shown}\nand goesc prints\n{real}\nSee UPDATE_DOCS.");
     }
