@@ -52,7 +52,7 @@ fn the_flame_graph_divides_allocations_by_caller_and_leads_to_the_source() {
     assert_eq!(page.texts("#source .on-heap"), ["800", "300", "300", "200", "200"]);
 
     page.click("#views a", "Flame graph");
-    assert_eq!([widths(&mut page, "main.often"), widths(&mut page, "&node{...}")], [json!([60]), json!([60, 20])]);
+    assert_eq!([widths(&mut page, "main.often"), widths(&mut page, "&node{}")], [json!([60]), json!([60, 20])]);
     page.click(".toolbar a", "bytes");
     assert_eq!(widths(&mut page, "strings.Repeat"), json!([99]));
     page.click(".flames a", "strings.Repeat");
@@ -65,9 +65,9 @@ fn the_flame_graph_divides_allocations_by_caller_and_leads_to_the_source() {
     page.press(&["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]);
     assert_eq!(page.text(".flames .chosen:focus"), "main.seldom");
     page.reload();
-    assert_eq!([widths(&mut page, "main.often"), widths(&mut page, "&node{...}")], [json!([]), json!([50])]);
+    assert_eq!([widths(&mut page, "main.often"), widths(&mut page, "&node{}")], [json!([]), json!([50])]);
     page.click(".flames a", "&node");
-    assert!(page.text("#detail h2").starts_with("&node{...} escapes to the heap"));
+    assert!(page.text("#detail h2").starts_with("&node{} escapes to the heap"));
     assert_eq!(page.text("#source .target"), "&node{}");
 }
 
