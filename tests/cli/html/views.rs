@@ -60,9 +60,10 @@ fn the_flame_graph_divides_allocations_by_caller_and_leads_to_the_source() {
     assert_eq!(page.text("#source .chosen .line-number"), "21");
 
     page.press(&["Escape"]);
+    assert_eq!(widths(&mut page, "strings.Repeat"), json!([99]));
     page.click(".toolbar a", "objects");
-    page.click(".flames a", "all");
-    page.press(&["ArrowDown", "ArrowDown", "ArrowRight", "Enter"]);
+    page.click(".flames a", "main.main");
+    page.press(&["ArrowUp", "ArrowDown", "ArrowDown", "ArrowRight", "Enter"]);
     assert_eq!(page.text(".flames .chosen:focus"), "main.seldom");
     page.reload();
     assert_eq!([widths(&mut page, "main.often"), widths(&mut page, "&node{}")], [json!([]), json!([50])]);
