@@ -120,7 +120,7 @@ impl Reports {
         let summary = summary.and(stats.leaks.as_ref().map_or(Ok(()), |leaks| Stream::Stderr.write(leaks.text())));
         let page = self.have_page().then(|| {
             hunter.find_limits();
-            Page::new(&hunter, &stats)
+            Page::new(&hunter, &stats, &outcome.ending)
         });
         summary.and(self.write_files(&stats, page.as_ref()))
     }

@@ -64,7 +64,7 @@ impl<'s> Ranking<'s> {
         let mut copies = BTreeMap::<_, Vec<&[Stack]>>::new();
         for stacks in stacks.chunk_by(|a, b| a.site == b.site) {
             let site = &stats.sites[stacks[0].site].site;
-            copies.entry((site.written().0, &site.text, &site.ty, &site.inside)).or_default().push(stacks);
+            copies.entry(site.as_written()).or_default().push(stacks);
         }
         let group = |copies: Vec<&'s [Stack]>| {
             let largest =

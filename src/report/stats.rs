@@ -468,6 +468,11 @@ impl Site {
         self.inlined.as_ref().map_or((&self.position, &self.source), |inlined| (&inlined.from, &inlined.source))
     }
 
+    /// The fields that the inlined copies of one site have in common.
+    pub fn as_written(&self) -> impl Ord + '_ {
+        (self.written().0, &self.text, &self.ty, &self.inside)
+    }
+
     /// The fields that identify a site, whichever `--escape` mode it ran in.
     pub fn identity(&self) -> impl Ord + '_ {
         (&self.position, &self.text, &self.ty, &self.inside, self.inlined.as_ref().map(|inlined| &inlined.from))
