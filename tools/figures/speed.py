@@ -1,5 +1,6 @@
 """Time and memory of whole processes, beside Go and other interpreters."""
 
+import re
 import time
 from pathlib import Path
 from statistics import geometric_mean
@@ -8,6 +9,7 @@ from measure import ROOT, Command, Setup, best_times, run, table
 
 INPUTS = ROOT / "benches/inputs"
 HEAP_LOADS = ("tree", "list", "strings", "cache", "goroutines")
+STARTS_GOROUTINES = re.compile(r"^\s*go \w", re.M)
 HELLO = 'package main\n\nimport "fmt"\n\nfunc main() { fmt.Printf("%d apples\\n", 3) }\n'
 
 
@@ -20,20 +22,19 @@ def beside_go(setup: Setup, folder: str, with_lua: bool) -> str:
             commands |= {"Lua 5.4": ["lua5.4", port], "LuaJIT, interpreting": ["luajit", "-joff", port], "LuaJIT": ["luajit", port]}
         times[source.stem] = best_times(commands, setup.rounds, source.with_suffix(".out").read_text())
     rows = [[name, *(f"{seconds:.3f}" for seconds in row.values()), f"{row['goesc'] / row['Go']:.1f}"] for name, row in times.items()]
-    # One thread beats Go where goroutines only hand work to each other, which says nothing about other programs.
-    wins = [name for name, row in times.items() if row["goesc"] < row["Go"]]
-    if len(wins) == len(times):
-        wins = []
-    others = [row for name, row in times.items() if name not in wins]
+    concurrent = [source.stem for source in setup.programs(folder) if STARTS_GOROUTINES.search(source.read_text())]
+    if len(concurrent) == len(times):
+        concurrent = []
+    others = [row for name, row in times.items() if name not in concurrent]
     ratios = [row["goesc"] / row["Go"] for row in others]
     text = table(["Program", *commands, "goesc / Go"], rows)
     text += f"\n\ngoesc takes **{geometric_mean(ratios):.1f} times** as long as Go, and {max(ratios):.1f} times at worst."
     if with_lua:
         lead = geometric_mean(min(row["Lua 5.4"], row["LuaJIT, interpreting"]) / row["goesc"] for row in others)
-        against_jit = geometric_mean(row["goesc"] / row["LuaJIT"] for row in others)
-        text += f"\nIt is **{lead:.1f} times** as fast as the faster Lua interpreter, and takes {against_jit:.1f} times as long as LuaJIT with its compiler."
-    if wins:
-        text += f"\nThese means leave out {', '.join(f'`{name}`' for name in wins)}, where goesc beats Go."
+        against_jit = geometric_mean(row["LuaJIT"] / row["goesc"] for row in others)
+        text += f"\nIt is **{against_jit:.1f} times** as fast as LuaJIT with its compiler, and {lead:.1f} times as fast as the faster Lua interpreter."
+    if concurrent:
+        text += f"\nThese means leave out {', '.join(f'`{name}`' for name in concurrent)}: one thread has an easy lead where goroutines hand work to each other."
     return text
 
 

@@ -1,9 +1,6 @@
 package sync
 
-import (
-	"internal/rt"
-	"unsafe"
-)
+import "internal/rt"
 
 type Locker interface {
 	Lock()
@@ -45,7 +42,7 @@ func (m *Mutex) contend() {
 		if m.mu.state &^= waking; m.mu.state&held != 0 {
 			m.mu.state |= contended | owed
 			enlist(&m.mu.sema, true)
-			rt.ParkFor(unsafe.Pointer(&m.mu.sema), "sync.Mutex.Lock")
+			park(&m.mu.sema, "sync.Mutex.Lock")
 		}
 		if m.mu.sema != 0 {
 			m.mu.state |= contended

@@ -49,6 +49,11 @@ func enlist(q *queue, front bool) {
 //go:nosplit
 func wait(q *queue, reason string) {
 	enlist(q, false)
+	park(q, reason)
+}
+
+//go:nosplit
+func park(q *queue, reason string) {
 	rt.ParkFor(unsafe.Pointer(q), reason)
 	rt.KeepAlive(unsafe.Pointer(q))
 }

@@ -147,6 +147,8 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("sync", &[
         (AllocatesNothingInGo, &["enlist"]),
+        // The scheduler has the queue's address only while the caller waits.
+        (model(&[Inert; 2], None), &["park"]),
     ]),
     ("sync/atomic", &[
         (CheapInGo, &["AddInt32", "AddInt64", "AddUint32", "AddUint64", "AddUintptr"]),
