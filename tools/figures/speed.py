@@ -9,7 +9,7 @@ from measure import ROOT, Command, Setup, best_times, run, table
 
 INPUTS = ROOT / "benches/inputs"
 HEAP_LOADS = ("tree", "list", "strings", "cache", "goroutines")
-STARTS_GOROUTINES = re.compile(r"^\s*go \w", re.M)
+STARTS_GOROUTINES = re.compile(r"^\s*go \w|\.Go\(", re.M)
 HELLO = 'package main\n\nimport "fmt"\n\nfunc main() { fmt.Printf("%d apples\\n", 3) }\n'
 
 
@@ -63,10 +63,13 @@ def start_up(setup: Setup) -> str:
 
 
 def time_and_memory(setup: Setup, command: Command) -> list[str]:
-    """Of one run. GNU time measures it, since a child of Python starts with Python's peak memory."""
+    """Of the fastest run. GNU time measures it, since a child of Python starts with Python's peak memory."""
     report = setup.scratch / "time"
-    run(["time", "-f", "%e %M", "-o", report, *command])
-    seconds, kibibytes = report.read_text().split()
+    runs = []
+    for _ in range(setup.rounds):
+        run(["time", "-f", "%e %M", "-o", report, *command])
+        runs.append(report.read_text().split())
+    seconds, kibibytes = min(runs, key=lambda figures: float(figures[0]))
     return [seconds, f"{int(kibibytes) // 1024:,}"]
 
 
