@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use goesc_runtime::heap::LOGGED_CYCLES;
+
 use super::leaks::Leaks;
 use super::stacks::{Tree, summed};
 use super::stats::{Benchmark, Call, Collection, GcTotals, HeapTotals, LiveObjects, Row, RunStatus, Stack, Stats};
-
-/// As many as one run keeps.
-const LOGGED_COLLECTIONS: usize = 4096;
 
 impl Stats {
     pub fn merged(mut self, later: Stats) -> Stats {
@@ -72,7 +71,7 @@ impl GcTotals {
         self.max_pause_ns = self.max_pause_ns.max(later.max_pause_ns);
         self.collections
             .extend(later.collections.into_iter().map(|one| Collection { at_ns: start_ns + one.at_ns, ..one }));
-        self.collections.drain(..self.collections.len().saturating_sub(LOGGED_COLLECTIONS));
+        self.collections.drain(..self.collections.len().saturating_sub(LOGGED_CYCLES));
     }
 }
 

@@ -7,7 +7,7 @@ use super::Row;
 use crate::types::Type;
 
 /// The log keeps the latest cycles only, so that a long run does not grow with it.
-const LOGGED_CYCLES: usize = 4096;
+pub const LOGGED_CYCLES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Count {

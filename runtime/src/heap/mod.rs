@@ -23,7 +23,7 @@ mod watch;
 pub use classes::MAX_ALLOCATION;
 pub(crate) use classes::{CELL_CLASSES, Fit};
 pub use collect::POISON;
-pub use counters::{Count, Counters, Cycle, Survivors};
+pub use counters::{Count, Counters, Cycle, LOGGED_CYCLES, Survivors};
 pub use mark::{Marker, Roots};
 use objects::{Objects, Tag};
 use pace::Pace;
