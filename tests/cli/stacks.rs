@@ -121,6 +121,31 @@ fn deep_stacks_keep_their_outermost_calls() {
     check_under(source, &[&wanted[..], &[("odd", 65_534)]].concat());
 }
 
+/// At some depth a frame ends just where its chunk of the stack does, and another chunk may lie right after that one.
+#[test]
+fn a_call_at_the_edge_of_a_chunk_has_its_true_caller() {
+    let source = "package main
+        import \"strings\"
+        var kept string
+        //go:noinline
+        func descend(depth int) {
+            if depth > 0 { descend(depth - 1); return }
+            kept = strings.Repeat(\"ab\", 40)
+            kept = strings.Repeat(\"cd\", 40)
+        }
+        //go:noinline
+        func shift(levels, depth int) { if levels > 0 { shift(levels-1, depth) } else { descend(depth) } }
+        func main() { for levels := range 8 { for depth := range 3000 { shift(levels, depth) } } }";
+    for mode in ["--escape=off", "--escape=go", "--escape=precise"] {
+        let stats = measured(source, &[mode, "--jit=off"]);
+        let on_line = |line: u64| -> u64 {
+            let sites = stats["sites"].as_array().unwrap().iter().filter(|site| site["line"] == line);
+            sites.map(|site| site["heap_objects"].as_u64().unwrap()).sum()
+        };
+        assert_eq!(on_line(7), on_line(8), "{mode}");
+    }
+}
+
 #[test]
 fn what_the_librarys_goroutines_make_is_charged_to_the_call_that_started_them() {
     let source = "package main

@@ -114,10 +114,11 @@ impl Registers {
         (self.ip, self.fp) = (ip, fp);
     }
 
-    /// Whether `size` bytes from `start` are in the stack's current chunk.
+    /// Whether `size` bytes from `start`, where a caller's frame ends, are in the stack's current chunk. A frame that ends
+    /// where that chunk starts is in another, which only happens to lie before it in memory.
     #[inline(always)]
     pub fn has_room(&self, start: Address, size: usize) -> bool {
-        start as usize >= self.window.start && start as usize + size <= self.window.end
+        start as usize > self.window.start && start as usize + size <= self.window.end
     }
 
     #[inline(always)]
@@ -311,7 +312,7 @@ impl<'a> Machine<'a> {
             self.scheduler.place_frame(start..start, 0, usize::MAX).expect("nothing takes no room");
             self.registers.window = self.scheduler.running().stack.window();
         }
-        self.registers.has_room(frame.base(), size)
+        start + size <= self.registers.window.end
     }
 
     /// Whether `address` is in the running goroutine's stack, or in one of its regions.
