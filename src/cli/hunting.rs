@@ -44,6 +44,9 @@ pub struct Compare {
     /// End a run when the heap passes this size, such as 64MB
     #[arg(long, value_name = "SIZE", value_parser = super::parse_size)]
     pub max_heap: Option<usize>,
+    /// Also find how long heap objects really lived, and so what any analysis could save
+    #[arg(long)]
+    pub lifetimes: bool,
     /// Write all the runs as one web page
     #[arg(long, value_name = "PATH")]
     pub html: Option<PathBuf>,

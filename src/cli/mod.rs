@@ -178,6 +178,9 @@ pub struct RunFlags {
     /// Print what held the most memory, and the goroutines that can never go on
     #[arg(long)]
     pub leaks: bool,
+    /// Print how long heap objects really lived: the call that those of each site don't outlive
+    #[arg(long)]
+    pub lifetimes: bool,
     /// As --stats, with the sites ranked by this
     #[arg(long, value_enum, value_name = "MEASURE")]
     pub stats_by: Option<Measure>,

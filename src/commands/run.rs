@@ -73,6 +73,7 @@ pub fn execute(session: &Session, program: Program, mut options: Options, report
         statistics: reports.are_wanted(),
         census: reports.have_files(),
         leaks: reports.leaks,
+        lifetimes: reports.lifetimes,
         last_run: true,
         ..options
     };

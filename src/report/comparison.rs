@@ -14,12 +14,15 @@ pub fn totals(runs: &[&Stats]) -> Vec<Vec<String>> {
     let row = |name: &str, cell: fn(&Stats) -> String| {
         [name.to_owned()].into_iter().chain(runs.iter().map(|run| cell(run))).collect()
     };
-    let mut rows = vec![
-        row("--escape", |run| run.escape.to_string()),
-        row("heap objects", |run| count(run.heap.objects)),
-        row("heap bytes", |run| size(run.heap.bytes)),
-        row("stack objects", |run| count(run.stack.objects)),
-    ];
+    let mut rows =
+        vec![row("--escape", |run| run.escape.to_string()), row("heap objects", |run| count(run.heap.objects))];
+    if let Some(lifetimes) = runs.iter().map(|run| run.lifetime.as_ref()).collect::<Option<Vec<_>>>() {
+        for (part, name) in ["  died in own call", "  died in a caller", "  lived on"].into_iter().enumerate() {
+            let cells = lifetimes.iter().map(|lifetime| count(lifetime.parts()[part]));
+            rows.push([name.to_owned()].into_iter().chain(cells).collect());
+        }
+    }
+    rows.extend([row("heap bytes", |run| size(run.heap.bytes)), row("stack objects", |run| count(run.stack.objects))]);
     if runs.iter().any(|run| run.region.objects > 0) {
         rows.push(row("region objects", |run| count(run.region.objects)));
     }

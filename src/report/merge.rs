@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use goesc_runtime::heap::LOGGED_CYCLES;
 
 use super::leaks::Leaks;
+use super::lifetimes::Fate;
 use super::stacks::{Tree, summed};
 use super::stats::{Benchmark, Call, Collection, GcTotals, HeapTotals, LiveObjects, Row, RunStatus, Stack, Stats};
 
@@ -22,8 +23,11 @@ impl Stats {
                 calls.push(tree.call(Call { frame: frames[frame], caller: caller.map(|caller| calls[caller]) }));
             }
             let sites: Vec<_> = part.sites.iter().map(|row| site_indices[&row.site]).collect();
-            let moved =
-                |stack: &Stack| Stack { site: sites[stack.site], call: stack.call.map(|call| calls[call]), ..*stack };
+            let call = |call: Option<usize>| call.map(|call| calls[call]);
+            let moved = |stack: &Stack| {
+                let fates = stack.fates.iter().map(|fate| Fate { call: call(fate.call), ..*fate }).collect();
+                Stack { site: sites[stack.site], call: call(stack.call), lifetime: None, fates, ..*stack }
+            };
             stacks.extend(part.stacks.iter().map(moved));
             benchmarks.extend(part.benchmarks.iter().map(|Benchmark { package, name, operations, stacks, .. }| {
                 Benchmark::new(package.clone(), name.clone(), *operations, summed(stacks.iter().map(moved)))
@@ -46,6 +50,7 @@ impl Stats {
         }
         self.gc.add(later.gc, self.wall_ns);
         self.wall_ns += later.wall_ns;
+        self.estimate_lifetimes();
         self
     }
 }

@@ -8,6 +8,7 @@ pub mod difference;
 pub mod drawing;
 pub mod html;
 pub mod leaks;
+pub mod lifetimes;
 mod merge;
 mod output;
 mod pairing;
@@ -41,6 +42,9 @@ pub struct Reports {
     /// What the summary ranks by, if one is wanted.
     summary: Option<Measure>,
     pub leaks: bool,
+    pub lifetimes: bool,
+    /// It is one of several, whose summaries are left to the process that merges or compares them.
+    is_part: bool,
     files: Vec<(Format, Destination)>,
     /// What the names of source files are relative to. The program may change the working folder.
     folder: PathBuf,
@@ -82,6 +86,8 @@ impl Reports {
         Ok(Self {
             summary,
             leaks: flags.leaks,
+            lifetimes: flags.lifetimes,
+            is_part: page_data.is_some(),
             files,
             folder: std::env::current_dir().unwrap_or_default(),
             ..Self::default()
@@ -93,7 +99,7 @@ impl Reports {
     }
 
     pub fn are_wanted(&self) -> bool {
-        self.summary.is_some() || self.leaks || self.have_files()
+        self.summary.is_some() || self.leaks || self.lifetimes || self.have_files()
     }
 
     fn have_page(&self) -> bool {
@@ -104,7 +110,7 @@ impl Reports {
     pub fn into_part(self, path: &Path) -> Result<Self, String> {
         let format = if self.have_page() { Format::PageData } else { Format::Json };
         let files = self.are_wanted().then(|| Destination::check(path)).transpose()?;
-        Ok(Self { summary: None, files: Vec::from_iter(files.map(|destination| (format, destination))), ..self })
+        Ok(Self { is_part: true, files: Vec::from_iter(files.map(|destination| (format, destination))), ..self })
     }
 
     pub fn write(self, program: &mut Program, session: &Session, outcome: &Outcome) -> Result<(), Failure> {
@@ -140,9 +146,13 @@ impl Reports {
     }
 
     fn summarize(&self, stats: &Stats, session: &Session, root: Option<&Path>) -> Result<(), Failure> {
-        let Some(measure) = self.summary else { return Ok(()) };
-        Stream::Stderr
-            .write(Summary { stats, measure, knows_live: self.have_files(), flags: &session.flags, root }.text())
+        if self.is_part {
+            return Ok(());
+        }
+        let summary = |measure| Summary { stats, measure, knows_live: self.have_files(), flags: &session.flags, root };
+        let lifetimes = lifetimes::summary(stats, self.summary.unwrap_or(Measure::Objects));
+        let texts = Vec::from_iter(self.summary.map(|measure| summary(measure).text()).into_iter().chain(lifetimes));
+        if texts.is_empty() { Ok(()) } else { Stream::Stderr.write(texts.join("\n")) }
     }
 
     /// A report that can't be written doesn't hold up the others.

@@ -1,10 +1,11 @@
-//! The table of `--stats`: the sites that allocate most, each with its places in the library and its callers.
+//! The table of `--stats` and `--lifetimes`: the sites that allocate most, each with its places in the library and its callers.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::lifetimes::{Estimator, Lifetime};
 use super::stats::{Frame, Position, Site, Stack, Stats};
-use super::text::{WIDTH, average, clip, counted, size, table};
+use super::text::{WIDTH, average, base_name, below, clip, count, counted, size, table, without_folders};
 use crate::cli::Measure;
 
 const TOP_SITES: usize = 7;
@@ -23,6 +24,8 @@ pub struct Ranking<'s> {
     operations: Option<u64>,
     total: Amount,
     groups: Vec<Group<'s>>,
+    /// With it, the table shows how long objects lived, in place of their bytes and their reasons.
+    lifetimes: Option<&'s Estimator<'s>>,
 }
 
 /// A site as it is written, with all its inlined copies.
@@ -76,7 +79,11 @@ impl<'s> Ranking<'s> {
         };
         let mut groups: Vec<_> = copies.into_values().map(group).collect();
         groups.sort_by_key(|group| Reverse(group.amount.by(measure)));
-        Self { stats, measure, operations, total: Amount::of(stacks), groups }
+        Self { stats, measure, operations, total: Amount::of(stacks), groups, lifetimes: None }
+    }
+
+    pub fn with_lifetimes(self, estimator: &'s Estimator<'s>) -> Self {
+        Self { lifetimes: Some(estimator), ..self }
     }
 
     /// The positions of the rows, each with its line of source, in order.
@@ -90,7 +97,12 @@ impl<'s> Ranking<'s> {
             return Vec::new();
         }
         let unit = if self.operations.is_some() { "/op" } else { "" };
-        let mut rows = vec![vec![format!("objects{unit}"), format!("bytes{unit}"), "site".to_owned()]];
+        let figures = match self.lifetimes {
+            Some(_) => Lifetime::HEADINGS.map(str::to_owned).to_vec(),
+            None => vec![format!("bytes{unit}")],
+        };
+        let numbers = 1 + figures.len();
+        let mut rows = vec![[vec![format!("objects{unit}")], figures, vec!["site".to_owned()]].concat()];
         let mut rest = &self.groups[..];
         for group in self.groups.iter().take(TOP_SITES) {
             // A last line sums up the sites that are left.
@@ -101,7 +113,7 @@ impl<'s> Ranking<'s> {
             rows.extend(self.rows(group).into_iter().take(left));
             rest = &rest[1..];
         }
-        let mut lines: Vec<_> = table(&rows, |column| column < 2).iter().map(|line| clip(line, WIDTH)).collect();
+        let mut lines: Vec<_> = table(&rows, |column| column < numbers).iter().map(|line| clip(line, WIDTH)).collect();
         if !rest.is_empty() {
             let (sites, amount) = (
                 counted(rest.len() as u64, "more site"),
@@ -123,19 +135,29 @@ impl<'s> Ranking<'s> {
         self.operations.unwrap_or(1)
     }
 
-    fn row(&self, Amount { objects, bytes }: Amount, text: String) -> Vec<String> {
+    fn lifetime(&self, stacks: &[&Stack]) -> Option<Lifetime> {
+        self.lifetimes.map(|estimator| estimator.lifetime(stacks.iter().copied()))
+    }
+
+    fn row(&self, Amount { objects, bytes }: Amount, lifetime: Option<&Lifetime>, text: String) -> Vec<String> {
         let operations = self.operations() as f64;
-        vec![average(objects as f64 / operations), size((bytes as f64 / operations).round() as u64), text]
+        let figures = match lifetime {
+            Some(lifetime) => lifetime.shares().to_vec(),
+            None => vec![size((bytes as f64 / operations).round() as u64)],
+        };
+        [vec![average(objects as f64 / operations)], figures, vec![text]].concat()
     }
 
     /// The site with its source; what it makes and why; where in the library; and for whom.
     fn rows(&self, group: &Group<'s>) -> Vec<Vec<String>> {
-        let (position, source) = group.place();
+        let ((position, source), lifetime) = (group.place(), self.lifetime(&group.stacks));
         let share = 100.0 * group.amount.by(self.measure).0 as f64 / self.total.by(self.measure).0 as f64;
-        let mut rows = vec![
-            self.row(group.amount, format!("{position}  {source}")),
-            vec![format!("{share:.1}%"), String::new(), format!("  {}", group.description())],
-        ];
+        let first = self.row(group.amount, lifetime.as_ref(), format!("{position}  {source}"));
+        let second = match &lifetime {
+            Some(lifetime) => below(&first, format!("  {}", group.fate(lifetime))),
+            None => vec![format!("{share:.1}%"), String::new(), format!("  {}", group.description())],
+        };
+        let mut rows = vec![first, second];
         let inside = |stack: &Stack| {
             let innermost = self.stats.frames_of(stack).find(|frame| frame.position.line > 0)?;
             (group.site.inside.is_some() && !innermost.own).then_some(innermost)
@@ -146,30 +168,40 @@ impl<'s> Ranking<'s> {
             let function = &own.next()?.function;
             own.find(|frame| frame.function != *function && frame.position != *position)
         };
-        rows.extend(self.breakdown(group, "in", inside).take(MOST_PLACES_INSIDE));
-        rows.extend(self.breakdown(group, "from", caller).take(MOST_CALLERS));
+        rows.extend(self.breakdown(group, "in", inside).take(MOST_PLACES_INSIDE).flatten());
+        // Among lifetimes, a caller is of interest only if its objects end differently.
+        let callers = self.breakdown(group, "from", caller).filter(|rows| lifetime.is_none() || rows.len() > 1);
+        rows.extend(callers.take(MOST_CALLERS).flatten());
         rows
     }
 
-    /// A row for each notable line that `pick` finds among the group's stacks, the largest first.
+    /// A row for each notable line that `pick` finds among the group's stacks, the largest first. A second row says where its
+    /// objects die, if the group's don't.
     fn breakdown(
         &self,
         group: &Group<'s>,
         word: &str,
         pick: impl Fn(&Stack) -> Option<&'s Frame>,
-    ) -> impl Iterator<Item = Vec<String>> {
-        let mut amounts = BTreeMap::<_, Amount>::new();
+    ) -> impl Iterator<Item = Vec<Vec<String>>> {
+        let mut lines = BTreeMap::<_, Vec<_>>::new();
         for (stack, frame) in group.stacks.iter().filter_map(|&stack| Some((stack, pick(stack)?))) {
-            let amount =
-                amounts.entry((&frame.position.file, frame.position.line, &frame.function, frame.own)).or_default();
-            *amount = amount.plus(stack);
+            lines
+                .entry((&frame.position.file, frame.position.line, &frame.function, frame.own))
+                .or_default()
+                .push(stack);
         }
-        let mut amounts = Vec::from_iter(amounts);
-        amounts.retain(|(_, amount)| amount.by(self.measure).0 >= self.total.by(self.measure).0.div_ceil(NOTABLE));
-        amounts.sort_by_key(|(_, amount)| Reverse(amount.by(self.measure)));
-        amounts.into_iter().map(move |((file, line, function, own), amount)| {
-            let file = if own { file } else { base_name(file) };
-            self.row(amount, format!("  {word} {}  {file}:{line}", without_folders(function)))
+        let mut lines =
+            Vec::from_iter(lines.into_iter().map(|(line, stacks)| (Amount::of(stacks.iter().copied()), line, stacks)));
+        lines.retain(|(amount, ..)| amount.by(self.measure).0 >= self.total.by(self.measure).0.div_ceil(NOTABLE));
+        lines.sort_by_key(|(amount, ..)| Reverse(amount.by(self.measure)));
+        let verdict = self.lifetime(&group.stacks).map(|lifetime| lifetime.verdict());
+        lines.into_iter().map(move |(amount, (file, line, function, own), stacks)| {
+            let (file, lifetime) = (if own { file } else { base_name(file) }, self.lifetime(&stacks));
+            let row =
+                self.row(amount, lifetime.as_ref(), format!("  {word} {}  {file}:{line}", without_folders(function)));
+            let differing = lifetime.map(|lifetime| lifetime.verdict()).filter(|own| Some(own) != verdict.as_ref());
+            let second = differing.map(|own| below(&row, format!("    {own}")));
+            [row].into_iter().chain(second).collect()
         })
     }
 }
@@ -178,6 +210,14 @@ impl<'s> Group<'s> {
     /// A single inlined copy is shown at its call, as `-m` shows it.
     fn place(&self) -> (&'s Position, &'s str) {
         if self.copies > 1 { self.site.written() } else { (&self.site.position, &self.site.source) }
+    }
+
+    fn fate(&self, lifetime: &Lifetime) -> String {
+        let made = match &self.site.inside {
+            Some(function) => format!("inside {}", without_folders(function)),
+            None => clip(&self.site.text, WIDEST_TEXT),
+        };
+        format!("{}; {made}, {} watched", lifetime.verdict(), count(lifetime.watched))
     }
 
     fn description(&self) -> String {
@@ -207,14 +247,4 @@ pub fn per_operation(objects: u64, bytes: u64, operations: u64) -> String {
     let [objects, bytes] = [objects, bytes].map(|total| total as f64 / operations as f64);
     let objects = average(objects);
     format!("{objects} object{}, {}", if objects == "1" { "" } else { "s" }, size(bytes.round() as u64))
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// `http.(*conn).serve` for `net/http.(*conn).serve`. A receiver or a type argument may have slashes of its own.
-fn without_folders(function: &str) -> &str {
-    let package = function.split(['(', '[']).next().unwrap_or(function);
-    &function[package.len() - base_name(package).len()..]
 }

@@ -7,6 +7,7 @@ use goesc_syntax::{Pos, Symbol};
 use goesc_vm::{Count, Statistics};
 use hashbrown::HashMap;
 
+use super::lifetimes::Fate;
 use super::stats::{Benchmark, Call, Frame, Position, SiteShare, Stack, Stats};
 use crate::commands::HARNESS;
 use crate::hunt::Hunter;
@@ -18,23 +19,38 @@ impl Stats {
     }
 
     pub fn frame_indices(&self, stack: &Stack) -> impl Iterator<Item = usize> + Clone {
-        std::iter::successors(stack.call, |&call| self.calls[call].caller).map(|call| self.calls[call].frame)
+        self.frames_from(stack.call)
+    }
+
+    /// The indices of the frames of a call and of its callers.
+    pub fn frames_from(&self, call: Option<usize>) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(call, |&call| self.calls[call].caller).map(|call| self.calls[call].frame)
     }
 
     /// Takes the stacks and benchmarks of `run`. `sites` has the index in `self.sites` for each of its rows.
     pub(super) fn add_stacks(&mut self, hunter: &Hunter, run: &Statistics, sites: &[Option<usize>], package: &str) {
         let mut tree = Tree::default();
         let calls = tree.add_calls(hunter, run);
-        let mut stack = |index: usize, heap: Count, live: Count| {
+        let mut stack = |index: usize, heap: Count, live: Count, fates: &[goesc_vm::Fate]| {
             let row = &run.stacks[index];
             let site = sites[row.site].filter(|_| heap.objects > 0)?;
             let call = tree.with_native(row.call.and_then(|call| calls[call]), row.native);
             let (heap_objects, heap_bytes) = (heap.objects, heap.bytes);
-            Some(Stack { site, call, heap_objects, heap_bytes, live_objects: live.objects, live_bytes: live.bytes })
+            let (live_objects, live_bytes) = (live.objects, live.bytes);
+            let fate = |&goesc_vm::Fate { call, is_own, watched, weight }| Fate {
+                call: call.and_then(|call| calls[call]),
+                own: is_own,
+                watched,
+                weight,
+            };
+            let fates = fates.iter().map(fate).collect();
+            Some(Stack { site, call, heap_objects, heap_bytes, live_objects, live_bytes, lifetime: None, fates })
         };
-        self.stacks = summed(run.stacks.iter().enumerate().filter_map(|(index, row)| stack(index, row.heap, row.live)));
+        self.stacks = summed(
+            run.stacks.iter().enumerate().filter_map(|(index, row)| stack(index, row.heap, row.live, &row.fates)),
+        );
         for goesc_vm::Benchmark { name, operations, stacks } in &run.benchmarks {
-            let stacks = stacks.iter().filter_map(|&(index, count)| stack(index, count, Count::default()));
+            let stacks = stacks.iter().filter_map(|&(index, count)| stack(index, count, Count::default(), &[]));
             self.benchmarks.push(Benchmark::new(package.to_owned(), name.clone(), *operations, summed(stacks)));
         }
         (self.frames, self.calls) = (tree.frames, tree.calls);
@@ -52,7 +68,7 @@ impl Benchmark {
         let (heap_objects, heap_bytes) =
             (sum(&stacks, |stack| stack.heap_objects), sum(&stacks, |stack| stack.heap_bytes));
         let sites = stacks.chunk_by(|a, b| a.site == b.site).map(share).collect();
-        Self { package, name, operations, heap_objects, heap_bytes, sites, stacks }
+        Self { package, name, operations, heap_objects, heap_bytes, lifetime: None, sites, stacks }
     }
 
     /// Its name, with its package if the run has benchmarks in several.
@@ -68,6 +84,11 @@ impl Benchmark {
     }
 }
 
+/// Those of a site, among `stacks` in the order of their sites.
+pub(super) fn stacks_of(stacks: &[Stack], site: usize) -> &[Stack] {
+    &stacks[stacks.partition_point(|stack| stack.site < site)..stacks.partition_point(|stack| stack.site <= site)]
+}
+
 /// One stack for each site and call, in their order.
 pub(super) fn summed(stacks: impl Iterator<Item = Stack>) -> Vec<Stack> {
     let mut sums = BTreeMap::new();
@@ -77,6 +98,7 @@ pub(super) fn summed(stacks: impl Iterator<Item = Stack>) -> Vec<Stack> {
             sum.heap_bytes += stack.heap_bytes;
             sum.live_objects += stack.live_objects;
             sum.live_bytes += stack.live_bytes;
+            sum.fates.extend(&stack.fates);
         };
         sums.entry((stack.site, stack.call)).and_modify(add).or_insert(stack);
     }
@@ -107,11 +129,12 @@ impl Tree {
         })
     }
 
-    /// Adds the calls of `run` that led to a heap object, and returns the index that each has here.
+    /// Adds the calls of `run` that led to a heap object or that one died in, and returns the index that each has here.
     fn add_calls(&mut self, hunter: &Hunter, run: &Statistics) -> Vec<Option<usize>> {
         let mut is_used = vec![false; run.calls.len()];
-        for row in run.stacks.iter().filter(|row| row.heap.objects > 0) {
-            let mut outward = std::iter::successors(row.call, |&call| run.calls[call].caller);
+        let rows = run.stacks.iter().filter(|row| row.heap.objects > 0);
+        for innermost in rows.flat_map(|row| row.fates.iter().map(|fate| fate.call).chain([row.call])) {
+            let mut outward = std::iter::successors(innermost, |&call| run.calls[call].caller);
             outward.find(|&call| std::mem::replace(&mut is_used[call], true));
         }
         let (mut indices, mut frames) = (Vec::<Option<usize>>::new(), HashMap::new());

@@ -12,6 +12,7 @@ use goesc_vm::{Charge, Count, Outcome, SiteRow, Statistics};
 use serde::{Deserialize, Serialize};
 
 use super::leaks::Leaks;
+use super::lifetimes::{Fate, Lifetime};
 use super::merge::merged_live;
 use super::text::clip;
 use crate::cli::Escape;
@@ -59,6 +60,9 @@ pub struct Stats {
     pub calls: Vec<Call>,
     #[serde(default)]
     pub frames: Vec<Frame>,
+    /// With `--lifetimes`, as every field of this name is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<Lifetime>,
     /// With `--leaks`.
     #[serde(flatten)]
     pub leaks: Option<Leaks>,
@@ -125,6 +129,9 @@ pub struct Row {
     pub site: Site,
     #[serde(flatten)]
     pub counts: Counts,
+    /// A site that made no heap object has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<Lifetime>,
     /// The site or call in the IR, for `explain`. A row that was read from a file has none.
     #[serde(skip)]
     pub charge: Option<Charge>,
@@ -189,7 +196,7 @@ pub struct Counts {
 }
 
 /// The heap objects that one site made under one call stack.
-#[derive(Serialize, Deserialize, Clone, Copy)]
+#[derive(Serialize, Deserialize, Clone)]
 pub struct Stack {
     /// An index in `Stats::sites`.
     pub site: usize,
@@ -200,6 +207,11 @@ pub struct Stack {
     /// Always zero in a benchmark's stacks.
     pub live_objects: u64,
     pub live_bytes: u64,
+    /// Only the run's own stacks have these two, and only if any of their objects was watched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<Lifetime>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fates: Vec<Fate>,
 }
 
 #[derive(Serialize, Deserialize, Clone, Copy, PartialEq, Eq, Hash)]
@@ -228,6 +240,8 @@ pub struct Benchmark {
     pub operations: u64,
     pub heap_objects: u64,
     pub heap_bytes: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lifetime: Option<Lifetime>,
     pub sites: Vec<SiteShare>,
     pub stacks: Vec<Stack>,
 }
@@ -292,9 +306,11 @@ impl Stats {
             stacks,
             calls,
             frames,
+            lifetime: run.has_fates.then(Lifetime::default),
             leaks: outcome.leaks.as_ref().map(|found| Leaks::new(hunter, found)),
         };
         stats.add_stacks(hunter, run, &site_indices, package);
+        stats.estimate_lifetimes();
         stats
     }
 }
@@ -363,14 +379,13 @@ impl Row {
             live_objects: live.iter().map(|(_, count)| count.objects).sum(),
             live_bytes: live.iter().map(|(_, count)| count.bytes).sum(),
         };
-        Some(Self { site, counts, charge: Some(charge) })
+        Some(Self { site, counts, lifetime: None, charge: Some(charge) })
     }
 
     /// Empty rows for the variables that live in this one's objects.
     fn merged_variables(&self, hunter: &Hunter) -> Vec<Self> {
         let Some(Charge::Site(host)) = self.charge else { return Vec::new() };
-        let row =
-            |id| Self { site: Site::of_site(hunter, id), counts: Counts::default(), charge: Some(Charge::Site(id)) };
+        let row = |id| Self { site: Site::of_site(hunter, id), charge: Some(Charge::Site(id)), ..Self::default() };
         hunter.merged_with(host).into_iter().map(row).collect()
     }
 

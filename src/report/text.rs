@@ -49,6 +49,11 @@ pub fn table(rows: &[Vec<String>], numeric: impl Fn(usize) -> bool) -> Vec<Strin
     rows.iter().map(|row| line(row).trim_end().to_owned()).collect()
 }
 
+/// A row of a table that has nothing but `text`, under the last cell of `row`.
+pub fn below(row: &[String], text: String) -> Vec<String> {
+    [vec![String::new(); row.len() - 1], vec![text]].concat()
+}
+
 /// `1,234,567`
 pub fn count(number: u64) -> String {
     match number {
@@ -65,6 +70,15 @@ pub fn average(number: f64) -> String {
         "<0.01".to_owned()
     } else {
         text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+}
+
+/// `33%`. Only none is `0%`, and only all is `100%`.
+pub fn percent(part: u64, whole: u64) -> String {
+    match (100.0 * part as f64 / whole.max(1) as f64).round() as u64 {
+        0 if part > 0 => "<1%".to_owned(),
+        100 if part < whole => ">99%".to_owned(),
+        rounded => format!("{rounded}%"),
     }
 }
 
@@ -91,4 +105,14 @@ pub fn time(nanoseconds: u64) -> String {
 /// A word of a command that the user may paste into a shell.
 pub fn shell_word(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+}
+
+pub fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// `http.(*conn).serve` for `net/http.(*conn).serve`. A receiver or a type argument may have slashes of its own.
+pub fn without_folders(function: &str) -> &str {
+    let package = function.split(['(', '[']).next().unwrap_or(function);
+    &function[package.len() - base_name(package).len()..]
 }

@@ -17,6 +17,7 @@ mod html;
 #[cfg(not(feature = "live-std"))]
 mod index;
 mod leaks;
+mod lifetimes;
 mod machine;
 mod models;
 mod modules;

@@ -38,6 +38,7 @@ impl<'a> FrontEnd<'a> {
             poisons_frames: options.verify,
             collects_after_calls: options.is_strictest(),
             names_registers: options.leaks,
+            marks_ends_of_calls: options.lifetimes,
         });
         let stored = StoredCode::for_run(&compiler, &mut program);
         FrontEnd { program, compiler, stored, relations: Default::default() }

@@ -44,6 +44,8 @@ pub struct Options {
     pub census: bool,
     /// With `statistics`, finds what holds the most memory and the goroutines that can never go on.
     pub leaks: bool,
+    /// With `statistics`, finds the calls that some of the heap objects die in.
+    pub lifetimes: bool,
     /// The process ends soon after the run, so the heap need not be freed object by object.
     pub last_run: bool,
 }
@@ -65,6 +67,7 @@ impl Default for Options {
             statistics: false,
             census: false,
             leaks: false,
+            lifetimes: false,
             last_run: false,
         }
     }

@@ -51,6 +51,8 @@ pub struct Statistics {
     pub rows: Vec<SiteRow>,
     /// The heap objects of `rows`, divided by their call stacks.
     pub stacks: Vec<StackRow>,
+    /// Whether objects were watched, to find their `fates`.
+    pub has_fates: bool,
     /// The tree of those stacks, callers first.
     pub calls: Vec<Call>,
     pub benchmarks: Vec<Benchmark>,
@@ -116,7 +118,7 @@ pub struct Call {
 }
 
 /// Heap objects with one call stack. Several may have the same site and call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct StackRow {
     /// Indices in `Statistics::rows` and `Statistics::calls`.
     pub site: usize,
@@ -127,6 +129,20 @@ pub struct StackRow {
     /// The parts of `heap` that were reachable at the end, and that were made before `main` began.
     pub live: Count,
     pub init: Count,
+    /// With `Options::lifetimes`, what became of the objects that were watched.
+    pub fates: Vec<Fate>,
+}
+
+/// Watched objects that came to the same end.
+#[derive(Clone, Copy, Debug)]
+pub struct Fate {
+    /// The innermost call that they didn't outlive, as an index in `Statistics::calls`. Those that lived on have none.
+    pub call: Option<usize>,
+    /// That call made them.
+    pub is_own: bool,
+    pub watched: u64,
+    /// How many objects they stand for. Those that the row made after the last that was watched are in no fate.
+    pub weight: u64,
 }
 
 /// What was allocated while a benchmark's timer ran, in the rounds whose results it printed.

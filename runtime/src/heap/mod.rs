@@ -17,6 +17,7 @@ mod pace;
 mod page;
 mod pages;
 mod regions;
+mod sample;
 mod survey;
 mod watch;
 
@@ -29,6 +30,7 @@ use objects::{Objects, Tag};
 use pace::Pace;
 use page::Format;
 pub use regions::{RegionId, RegionObject, Regions};
+pub use sample::{Sample, Sampler};
 pub use survey::{Survey, Surveyed, map_types};
 pub use watch::{Finalizer, Watches};
 
@@ -84,6 +86,8 @@ pub struct Heap {
     settings: Settings,
     pub watches: Watches,
     pub regions: Regions,
+    /// It sees the objects of every row but zero.
+    pub sampler: Option<Sampler>,
     /// The source of all that `--seed` fixes.
     pub random: fastrand::Rng,
 }
@@ -103,6 +107,7 @@ impl Heap {
             settings,
             watches: Watches::default(),
             regions: Regions::default(),
+            sampler: None,
             random: fastrand::Rng::with_seed(settings.seed),
         }
     }
@@ -180,8 +185,18 @@ impl Heap {
     #[inline(always)]
     fn allocate_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
         let object = self.objects.pages.allocate(Format { ty, class: fit.class }, Tag::new(row, ty))?;
-        self.counters.count(row, fit.bytes);
+        self.count(object, row, fit.bytes);
         Ok(object)
+    }
+
+    #[inline(always)]
+    fn count(&mut self, object: Address, row: Row, bytes: usize) {
+        self.counters.count(row, bytes);
+        if row != 0
+            && let Some(sampler) = &mut self.sampler
+        {
+            sampler.consider(Sample { object, row, ordinal: self.counters.rows()[row as usize].objects });
+        }
     }
 
     fn allocate_without_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
@@ -198,7 +213,7 @@ impl Heap {
             self.release_unused();
             allocate(self)
         })?;
-        self.counters.count(row, fit.bytes);
+        self.count(object, row, fit.bytes);
         Ok(object)
     }
 }

@@ -81,6 +81,11 @@ impl Roots for WithWatches<'_> {
 }
 
 impl Survey<'_> {
+    /// Whether `address` leads into a live object.
+    pub fn is_live(&self, address: Address) -> bool {
+        self.objects.find(address, false).is_some_and(|(_, is_marked)| is_marked || !self.has_marked)
+    }
+
     /// The number of the object that `address` leads into.
     #[inline]
     pub fn number(&self, address: Address) -> Option<usize> {

@@ -21,7 +21,7 @@ use crate::failure::{Failure, describe};
 use crate::load::FileHeader;
 use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
-use crate::report::{self, Destination, Stream, benchmarks, comparison};
+use crate::report::{self, Destination, Stream, benchmarks, comparison, lifetimes};
 use crate::session::Session;
 
 /// Progress is shown only after this long.
@@ -96,6 +96,7 @@ fn run_all(arguments: &Compare, has_tests: bool) -> io::Result<(Page, Vec<String
         runs.push(run);
     }
     let mut lines = [totals(&report), comparison::differing_sites(&report.stats()), vec![String::new()]].concat();
+    lines.extend(lifetimes::across_modes(&report.stats()));
     let mut verdict = Vec::new();
     let agree = judge(&runs, &mut verdict)?;
     lines.extend(report.conclude(verdict, agree));
@@ -123,6 +124,7 @@ impl Runner<'_> {
         // An empty list, too, overrides the one in GOFLAGS.
         command.arg("-tags=").args(source.pairs().map(|(name, value)| format!("{name}={value}")));
         command.args(max_heap.map(|bytes| format!("--max-heap={bytes}")));
+        command.args(self.arguments.lifetimes.then_some("--lifetimes"));
         if self.has_tests {
             let run = run.as_deref().or(bench.as_ref().map(|_| "^$"));
             command.args(run.map(|pattern| format!("-run={pattern}")));

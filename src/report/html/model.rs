@@ -10,6 +10,7 @@ use super::{Page, Run, Verdict};
 use crate::cli::Escape;
 use crate::report::comparison::{self, SiteCounts};
 use crate::report::leaks::Leaks;
+use crate::report::lifetimes::Lifetime;
 use crate::report::stats::{Collection, LiveObjects, Position, Row, Stats};
 use crate::report::text::{count, counted, size};
 
@@ -193,7 +194,7 @@ fn live_rows<'p>(stats: &'p Stats, matched: &[Matched]) -> Vec<ShownLive<'p>> {
 }
 
 impl<'p> Subject<'p> {
-    fn new(Row { site, counts, .. }: &Row, detail: &'p Detail, across: &SiteCounts, runs: &[&Stats]) -> Self {
+    fn new(Row { site, counts, lifetime, .. }: &Row, detail: &'p Detail, across: &SiteCounts, runs: &[&Stats]) -> Self {
         let amounts = [
             (counts.heap_objects, counts.heap_bytes, "on the heap"),
             (counts.stack_objects, counts.stack_bytes, "on the stack"),
@@ -213,6 +214,7 @@ impl<'p> Subject<'p> {
             let by_mode: Vec<_> = by_mode.map(|(run, &made)| format!("{} in {}", count(made), run.escape)).collect();
             facts.push(format!("Heap objects: {}.", by_mode.join(", ")));
         }
+        facts.extend(lifetime.as_ref().map(Lifetime::sentence));
         let remarks = detail.remarks.iter().cloned().chain(about_limit(detail, across, runs)).collect();
         let Detail { mark, title, steps, advice, .. } = detail;
         Self { mark: mark.as_ref(), title, facts, steps, advice, remarks }

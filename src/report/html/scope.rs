@@ -8,6 +8,8 @@ use serde::Serialize;
 use super::Run;
 use super::detail::Mark;
 use super::flame::{self, Node};
+use crate::report::lifetimes::Estimator;
+use crate::report::stacks::stacks_of;
 use crate::report::stats::{Benchmark, Counts, Position, Stack};
 
 #[derive(Serialize)]
@@ -33,6 +35,16 @@ struct Group<'p> {
     places: usize,
     /// Most heap objects first.
     copies: Vec<Member>,
+    /// With `--lifetimes`, if it made heap objects.
+    lifetime: Option<ShownLifetime>,
+}
+
+#[derive(Serialize)]
+struct ShownLifetime {
+    /// The objects that died in their own call, that died in a caller, and that lived on; and the same as percentages.
+    parts: [u64; 3],
+    shares: [String; 3],
+    verdict: String,
 }
 
 #[derive(Serialize)]
@@ -54,6 +66,7 @@ struct Tally {
 impl<'p> Scope<'p> {
     /// The whole run, and then each of its benchmarks.
     pub fn all(run: &'p Run) -> Vec<Self> {
+        let estimator = Estimator::of(&run.stats);
         let whole = run.stats.sites.iter().enumerate().map(|(site, row)| {
             let Counts { heap_objects, heap_bytes, stack_objects, region_objects, .. } = row.counts;
             Member { site, counts: Tally { heap_objects, heap_bytes, stack_objects, region_objects } }
@@ -63,9 +76,16 @@ impl<'p> Scope<'p> {
                 site: share.site,
                 counts: Tally { heap_objects: share.heap_objects, heap_bytes: share.heap_bytes, ..Tally::default() },
             });
-            Self::new(run, Some(benchmark.title(&run.stats)), benchmark.operations, members, &benchmark.stacks)
+            Self::new(
+                run,
+                Some(benchmark.title(&run.stats)),
+                benchmark.operations,
+                members,
+                &benchmark.stacks,
+                estimator.as_ref(),
+            )
         };
-        let whole = Self::new(run, None, 1, whole, &run.stats.stacks);
+        let whole = Self::new(run, None, 1, whole, &run.stats.stacks, estimator.as_ref());
         [whole].into_iter().chain(run.stats.benchmarks.iter().map(timed)).collect()
     }
 
@@ -75,6 +95,7 @@ impl<'p> Scope<'p> {
         operations: u64,
         members: impl Iterator<Item = Member>,
         stacks: &[Stack],
+        estimator: Option<&Estimator>,
     ) -> Self {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for member in members {
@@ -97,6 +118,12 @@ impl<'p> Scope<'p> {
             }
         }
         rows.iter_mut().for_each(|row| row.line_objects = by_line[&line_of(row)]);
+        for row in rows.iter_mut().filter(|row| row.counts.heap_objects > 0) {
+            row.lifetime = estimator.map(|estimator| {
+                let lifetime = estimator.lifetime(row.copies.iter().flat_map(|copy| stacks_of(stacks, copy.site)));
+                ShownLifetime { parts: lifetime.parts(), shares: lifetime.shares(), verdict: lifetime.verdict() }
+            });
+        }
         let row_of =
             rows.iter().enumerate().flat_map(|(index, row)| row.copies.iter().map(move |copy| (copy.site, index)));
         let frames = flame::graph(benchmark.as_deref().unwrap_or("all"), &run.stats, stacks, &row_of.collect());
@@ -118,6 +145,6 @@ impl<'p> Group<'p> {
             stack_objects: sum(|tally| tally.stack_objects),
             region_objects: sum(|tally| tally.region_objects),
         };
-        Self { position, mark: mark.as_ref(), counts, line_objects: 0, places, copies }
+        Self { position, mark: mark.as_ref(), counts, line_objects: 0, places, copies, lifetime: None }
     }
 }

@@ -46,6 +46,8 @@ pub struct Options {
     pub collects_after_calls: bool,
     /// The code comes with a table of the variables that its registers stand for, and is otherwise the same.
     pub names_registers: bool,
+    /// Each call that may allocate ends with `EndCall`, whether or not it is inlined.
+    pub marks_ends_of_calls: bool,
 }
 
 pub enum CompileError {

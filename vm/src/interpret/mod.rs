@@ -288,6 +288,14 @@ impl<'m, 'a> Cpu<'m, 'a> {
         self.machine
     }
 
+    /// The machine, told that the goroutine is just before the running instruction, whose inputs are live there.
+    #[inline(always)]
+    pub fn machine_before(&mut self) -> &mut Machine<'a> {
+        // SAFETY: the module's contract.
+        unsafe { self.machine.registers.set_place(self.start, self.fp) };
+        self.machine
+    }
+
     /// The machine, told that the goroutine is just after the running instruction, all of which has been decoded.
     #[inline(always)]
     pub fn machine_after(&mut self) -> &mut Machine<'a> {

@@ -98,12 +98,15 @@ impl Machine<'_> {
         if self.scheduler.running().status != Status::Dead {
             self.save_place();
         }
+        self.adopt_samples();
         let mut roots =
             MachineRoots::new(&self.scheduler, &self.image, &mut self.collector.frame_maps, self.options.verify);
         roots.add_regions(&self.env.heap.regions);
         // SAFETY: between instructions, the roots lead to all that the program can still use.
         let survived = unsafe { self.env.heap.collect(&mut roots) };
-        let Some(pointer) = roots.dangling else { return Ok(survived) };
+        let dangling = roots.dangling;
+        self.bury_collected();
+        let Some(pointer) = dangling else { return Ok(survived) };
         self.options.verify = false;
         Err(self
             .fatal(&format!("verify: the reachable pointer {pointer:p} leads into a frame or region that has ended")))

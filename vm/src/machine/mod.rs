@@ -11,6 +11,7 @@ mod frame;
 mod initializers;
 mod leaks;
 mod ledger;
+mod lifetimes;
 mod preparation;
 mod program_counters;
 mod roots;
@@ -39,6 +40,7 @@ use frame::Frames;
 use initializers::Initializers;
 use leaks::Lookout;
 use ledger::Ledger;
+use lifetimes::Watcher;
 use preparation::Preparation;
 use program_counters::ProgramCounters;
 use scheduler::Scheduler;
@@ -148,6 +150,7 @@ pub struct Machine<'a> {
     pub reporter: Reporter,
     pub options: Options,
     lookout: Option<Box<Lookout>>,
+    watcher: Option<Box<Watcher>>,
     progress: Progress,
     initializers: Initializers,
 }
@@ -169,6 +172,7 @@ impl<'a> Machine<'a> {
         let mut heap = Heap::new(options.heap_settings());
         heap.regions.verifies = options.verify;
         let lookout = options.leaks.then(|| Box::new(Lookout::new(&mut heap)));
+        let watcher = options.lifetimes.then(|| Box::new(Watcher::new(&mut heap)));
         Machine {
             registers: Registers {
                 ip: Ip::NONE,
@@ -191,6 +195,7 @@ impl<'a> Machine<'a> {
             reporter: Reporter::default(),
             options,
             lookout,
+            watcher,
             progress: Progress::default(),
             initializers: Initializers::default(),
         }

@@ -8,8 +8,9 @@ use crate::frontend::type_id;
 use crate::{Collection, Ending, Statistics};
 
 pub(super) fn gather(machine: &mut Machine) -> Statistics {
+    let fates = machine.find_fates();
     let (stack, region) = (count_frames(machine), count_regions(machine));
-    let mut statistics = Statistics { stack, region, ..totals(machine) };
+    let mut statistics = Statistics { stack, region, has_fates: machine.options.lifetimes, ..totals(machine) };
     // This last cycle is the machine's own, and is not in the totals.
     let is_refused = matches!(machine.progress.ending, Some(Ending::Refused(_)));
     if (machine.options.census || machine.options.verify) && !is_refused {
@@ -23,7 +24,7 @@ pub(super) fn gather(machine: &mut Machine) -> Statistics {
             let ty = survivors.ty.filter(|ty| ty.id != TypeDesc::NO_ID).map(type_id);
             ledger.get(survivors.row).into_iter().for_each(|row| row.live.push((ty, survivors.count)));
         }
-        ledger.close(front, &env.heap, &live, &mut statistics);
+        ledger.close(front, &env.heap, &live, &fates, &mut statistics);
     }
     if options.census {
         statistics.live_objects =

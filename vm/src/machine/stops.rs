@@ -47,7 +47,9 @@ impl Machine<'_> {
             Stop::Trapped => self.raise(),
             Stop::Waited => self.check_host(),
             Stop::Recovered => {
+                let before = self.registers.frames();
                 self.unwind_to_recovery();
+                self.end_unwound_calls(before);
                 Ok(())
             }
             Stop::Finished if self.scheduler.running().role == Role::Main => {
@@ -61,6 +63,7 @@ impl Machine<'_> {
                 unsafe { self.close_regions(None) };
                 self.scheduler.finish();
                 self.registers.fp = Frame::NONE;
+                self.end_calls_of_goroutine();
                 self.resume_next()
             }
             Stop::Exited => Err(stop),

@@ -13,6 +13,25 @@ const PLACE = { name: "site", style: "link", cell: place, key: where, total: (ro
 /** @type {Column<{text: string, type: string}>} */
 const WHAT = { name: "what", style: "short optional", cell: (site) => clipped(what(site)), key: what };
 
+/** @type {Column<Group>[]} */
+const FATES = [
+  ["own call", "The heap objects that died in the call that made them"],
+  ["a caller", "The heap objects that died in a caller"],
+  ["lived on", "The heap objects that outlived every call that was running when they were made"],
+].map(([name, hint], part) => ({
+  name,
+  hint,
+  style: "number optional",
+  cell: (row) => row.lifetime?.shares[part] ?? "",
+  key: (row) => row.lifetime?.parts[part] ?? 0,
+}));
+
+/** @type {(row: Group) => string} */
+const verdict = (row) => row.lifetime?.verdict ?? "";
+
+/** @type {Column<Group>} */
+const LIFETIME = { name: "lifetime", style: "short", cell: (row) => clipped(verdict(row)), key: verdict };
+
 /** @type {View} */
 export const sites = {
   name: "sites",
@@ -38,14 +57,14 @@ export const sites = {
       ...aside("stack", "stack_objects", "The objects that it placed in frames"),
       ...aside("region", "region_objects", "The objects that it placed in regions"),
       ...aside("on line", "line_objects", "The heap objects of all sites on its line"),
-      PLACE,
+      ...(rows.some((row) => row.lifetime) ? [...FATES, PLACE, LIFETIME] : [PLACE]),
       WHAT,
       { name: "why", style: "wraps", cell: (row) => row.why, key: (row) => row.why },
     ];
     const drawing = table({
       columns,
       rows,
-      words: (row) => `${where(row)} ${what(row)} ${row.why}`,
+      words: (row) => `${where(row)} ${what(row)} ${row.why} ${verdict(row)}`,
       route: (row) => toGroup(run, row),
       whenEmpty: "Nothing was allocated.",
     }, { sort: `-${columns[0].name}`, ...route }, filter);

@@ -43,6 +43,8 @@ interface Group extends Position, Tally {
   places: number;
   /** Most heap objects first. `site` is an index in the run's sites. */
   copies: (Tally & { site: number })[];
+  /** With `--lifetimes`. The parts and shares are those that died in their own call, died in a caller, and lived on. */
+  lifetime: { parts: number[]; shares: string[]; verdict: string } | null;
 }
 
 interface Live extends Position { type: string; objects: number; bytes: number; site: string | null }

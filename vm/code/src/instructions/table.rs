@@ -364,6 +364,8 @@ macro_rules! instruction_table {
     Control Return(values: List) -> Leave;
     /// The same, and then overwrites the frame, for `--verify`.
     Control ReturnAndPoison(frame: FrameSize, values: List) -> Leave;
+    /// For `--lifetimes`: the innermost call, inlined or not, is about to return. It lists the pointers of the results.
+    ReadOnlyCall EndCall(results: List);
     /// Ends a launcher.
     RuntimeCall Finish();
     /// Starts the initialiser of a built-in package's variable, in which nothing is counted or preempted.

@@ -81,7 +81,7 @@ fn copy_small_blocks(graph: &mut Graph, copying: Copying) {
                 && (targets.is_empty() || targets.iter().any(|&target| position[target] <= index))
         };
         if let [next] = graph.blocks[block].targets[..]
-            && let Some(test) = small_test_at(graph, next)
+            && let Some((ends, test)) = small_test_at(graph, next)
             && (copying == Copying::Tests || is_tail(test))
             && !copied[test]
             && !graph.blocks[block].cold
@@ -95,30 +95,33 @@ fn copy_small_blocks(graph: &mut Graph, copying: Copying) {
             copied[block] = true;
             let block = &mut graph.blocks[block];
             block.insts.pop();
-            block.insts.extend(insts);
+            block.insts.extend(ends.into_iter().chain(insts));
             block.targets = targets;
         }
     }
     tidy(graph);
 }
 
-fn small_test_at(graph: &Graph, start: BlockId) -> Option<BlockId> {
-    let is_empty = |block: BlockId| graph.blocks[block].insts.len() == 1 && graph.blocks[block].targets.len() == 1;
-    let mut chain =
-        std::iter::successors(Some(start), |&block| is_empty(block).then(|| graph.blocks[block].targets[0]));
-    let id = chain.by_ref().take(SMALL_TEST).find(|&block| !is_empty(block))?;
+/// The block that a jump to `start` comes to, if that is a small test, with each `EndCall` on the way. Those count for
+/// nothing here: the shape of a loop decides what fuel it burns, and watching a run must not change its schedule.
+fn small_test_at(graph: &Graph, start: BlockId) -> Option<(Vec<Inst>, BlockId)> {
+    let work = |block: BlockId| graph.blocks[block].insts.iter().filter(|inst| inst.op != Op::EndCall);
+    let is_empty = |block: BlockId| graph.blocks[block].targets.len() == 1 && work(block).nth(1).is_none();
+    let chain = std::iter::successors(Some(start), |&block| is_empty(block).then(|| graph.blocks[block].targets[0]));
+    let id = chain.clone().take(SMALL_TEST).find(|&block| !is_empty(block))?;
     let block = &graph.blocks[id];
     let is_cheap = |inst: &Inst| {
         matches!(inst.effect(), Effect::Pure | Effect::Guarded | Effect::Checks | Effect::Loads | Effect::Control)
     };
     let last = block.terminator().op;
-    let small = block.insts.len() <= SMALL_BLOCK
+    let small = work(id).nth(SMALL_BLOCK).is_none()
         && matches!(last.info().writes, Writes::Branch | Writes::Leave)
         && last != Op::Recoverable
         // A copy would make a loop start, and so allow a switch, in the midst of an atomic function.
-        && !block.insts.iter().any(|inst| graph.is_atomic(inst.at.inside))
+        && !work(id).any(|inst| graph.is_atomic(inst.at.inside))
         && graph.recover != Some(id)
-        && block.insts.iter().all(is_cheap)
-        && block.insts.iter().filter(|inst| inst.op != Op::Move).count() <= SMALL_TEST;
-    small.then_some(id)
+        && work(id).all(is_cheap)
+        && work(id).filter(|inst| inst.op != Op::Move).count() <= SMALL_TEST;
+    let passed = chain.take_while(|&block| block != id).flat_map(|block| &graph.blocks[block].insts);
+    small.then(|| (passed.filter(|inst| inst.op == Op::EndCall).cloned().collect(), id))
 }

@@ -170,9 +170,13 @@ impl Translator<'_, '_> {
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));
         inlined.params().for_each(|param| self.note_owner(param));
         self.statements(&inlined.body);
-        self.builder.at = call;
+        let inside = std::mem::replace(&mut self.builder.at, call);
         let end = self.label(inlined.end);
         self.builder.start(end);
-        inlined.results.iter().map(|&var| self.read_variable(var)).collect()
+        let results: Values = inlined.results.iter().map(|&var| self.read_variable(var)).collect();
+        self.builder.at = inside;
+        self.end_call(results.iter().flat_map(Value::words_or_base));
+        self.builder.at = call;
+        results
     }
 }

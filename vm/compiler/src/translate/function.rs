@@ -56,12 +56,9 @@ impl Translator<'_, '_> {
     /// The body of a function that has none in Go, for when it is called through a value. No native takes or gives a
     /// value that stays in memory, so linking refuses one that is declared to.
     fn forward_to_native(&mut self, id: FuncId, entry: &Entry) {
-        let words_of = |value: &Value| match value {
-            Value::Words(words) => words.clone(),
-            Value::Memory(at) => Args::from_slice(&[at.base]),
-        };
-        let results = self.call_native(id, &entry.params.iter().flat_map(words_of).collect::<Args>(), Arg::ZERO);
-        self.return_words(&results.iter().flat_map(words_of).collect::<Args>());
+        let results =
+            self.call_native(id, &entry.params.iter().flat_map(Value::words_or_base).collect::<Args>(), Arg::ZERO);
+        self.return_results(&results.iter().flat_map(Value::words_or_base).collect::<Args>(), &[]);
     }
 
     pub(super) fn enter(&mut self, params: &[TypeId], results: &[TypeId]) -> Entry {
@@ -209,18 +206,31 @@ impl Translator<'_, '_> {
     }
 
     fn leave(&mut self) {
-        let mut words = Args::new();
+        let (mut words, mut rooms) = (Args::new(), Args::new());
         for (var, room) in self.results.clone() {
             match (self.read_variable(var), room) {
                 (Value::Words(result), _) => words.extend(result),
-                (result, Some(room)) => self.store(Arg::from(room).into(), self.ir.vars[var].ty, &result),
-                (Value::Memory(_), None) => {}
+                (result, Some(room)) => {
+                    self.store(Arg::from(room).into(), self.ir.vars[var].ty, &result);
+                    rooms.push(room.into());
+                }
+                (Value::Memory(room), None) => rooms.push(room.base),
             }
         }
-        self.return_words(&words);
+        self.return_results(&words, &rooms);
     }
 
-    pub(super) fn return_words(&mut self, words: &[Arg]) {
+    /// Tells the machine, if it wants to know, that the innermost call ends with these results.
+    pub(super) fn end_call(&mut self, results: impl Iterator<Item = Arg>) {
+        if self.compiler.options.marks_ends_of_calls {
+            let is_pointer = |word: &Arg| word.reg().is_some_and(|reg| self.builder.graph.is_pointer(reg));
+            self.builder.run(Op::EndCall, &results.filter(is_pointer).collect::<Args>());
+        }
+    }
+
+    /// The large results are in their `rooms` already.
+    pub(super) fn return_results(&mut self, words: &[Arg], rooms: &[Arg]) {
+        self.end_call(words.iter().chain(rooms).copied());
         self.close_regions();
         self.builder.terminate(Op::Return, words, &[]);
     }

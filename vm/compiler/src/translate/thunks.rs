@@ -31,7 +31,7 @@ impl Translator<'_, '_> {
             let at = self.listed(rooms, index);
             self.store(at, results[index], value);
         }
-        self.return_words(&[]);
+        self.return_results(&[], &[rooms]);
     }
 
     pub(super) fn reflect_callee(&mut self, signature: TypeId) {
@@ -50,7 +50,7 @@ impl Translator<'_, '_> {
                 words.extend(result);
             }
         }
-        self.return_words(&words);
+        self.return_results(&words, &rooms);
     }
 
     /// An array of the pointers.

@@ -61,6 +61,14 @@ impl<const N: usize> From<[Arg; N]> for Value {
 }
 
 impl Value {
+    /// Its words, or the pointer that leads to it.
+    pub fn words_or_base(&self) -> Args {
+        match self {
+            Value::Words(words) => words.clone(),
+            Value::Memory(at) => Args::from_slice(&[at.base]),
+        }
+    }
+
     pub fn words(&self) -> &[Arg] {
         match self {
             Value::Words(words) => words,

@@ -109,7 +109,8 @@ impl Machine<'_> {
         self.lookout = Some(lookout);
     }
 
-    fn survey<T>(&mut self, has_collected: bool, read: impl FnOnce(&Survey, &mut Scene) -> T) -> T {
+    /// Has `read` look at the live heap. Unless it `has_collected` just now, that takes marking.
+    pub(super) fn survey<T>(&mut self, has_collected: bool, read: impl FnOnce(&Survey, &mut Scene) -> T) -> T {
         if self.scheduler.running().status != Status::Dead {
             self.save_place();
         }

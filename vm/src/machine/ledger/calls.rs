@@ -64,10 +64,27 @@ impl CallTree {
 
     #[cold]
     fn extend_first(&mut self, front: &FrontEnd, image: &Image, callers: CallId, ip: Ip) -> CallId {
-        let inlined: Vec<_> = image.function_at(ip).calls_at(ip).collect();
-        let call = inlined.into_iter().rfold(callers, |call, (func, pos)| self.enter(front, call, Pc { func, pos }));
+        let call = self.extend_partly(front, image, callers, ip, usize::MAX);
         self.by_frame.insert((callers, ip), call);
         call
+    }
+
+    /// As `extend`, with only so many of the calls that the frame stands for, from the outermost.
+    pub fn extend_partly(&mut self, front: &FrontEnd, image: &Image, callers: CallId, ip: Ip, count: usize) -> CallId {
+        let inlined: Vec<_> = image.function_at(ip).calls_at(ip).collect();
+        inlined
+            .into_iter()
+            .rev()
+            .take(count)
+            .fold(callers, |call, (func, pos)| self.enter(front, call, Pc { func, pos }))
+    }
+
+    pub fn is_root(&self, call: CallId) -> bool {
+        self.nodes[call].caller.is_none()
+    }
+
+    pub fn is_shown(&self, front: &FrontEnd, call: CallId) -> bool {
+        self.nodes[call].shown_place(front).is_some()
     }
 
     fn enter(&mut self, front: &FrontEnd, caller: CallId, pc: Pc) -> CallId {

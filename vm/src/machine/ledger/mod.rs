@@ -7,7 +7,7 @@ mod calls;
 mod meter;
 mod trail;
 
-use calls::CallId;
+pub(super) use calls::{CallId, CallTree};
 use goesc_ir::SiteId;
 use goesc_runtime::heap::Count;
 use goesc_runtime::{Address, Heap, Row};
@@ -16,6 +16,7 @@ use hashbrown::HashMap;
 use meter::Meter;
 use trail::{Running, Trails};
 
+use super::lifetimes::{Birthplace, Fates};
 use super::{GoroutineId, Machine, Pc, Role, Stop};
 use crate::frontend::FrontEnd;
 use crate::image::{Image, Ip};
@@ -76,7 +77,9 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn row_of_stack(&mut self, site: Option<SiteId>, native: Option<Symbol>) -> Row {
-        let ((callers, ip), ledger) = (self.callers_in_tree(), &mut self.ledger);
+        let (callers, ip) = self.callers_in_tree();
+        self.note_birthplace(Birthplace { goroutine: self.scheduler.current, frame: self.registers.fp, ip, callers });
+        let ledger = &mut self.ledger;
         let key = (callers, ip, ledger.phase());
         let row = match ledger.rows.get(&key) {
             Some(&row) => row,
@@ -89,7 +92,7 @@ impl Machine<'_> {
     }
 
     #[inline(always)]
-    fn callers_in_tree(&mut self) -> (CallId, Ip) {
+    pub(super) fn callers_in_tree(&mut self) -> (CallId, Ip) {
         let Machine { front, image, scheduler, registers, ledger, .. } = self;
         let (id, stack) = (scheduler.current, &scheduler.running().stack);
         ledger.trails.callers(&Running { front, image, id, stack, frames: registers.frames() })
@@ -136,6 +139,10 @@ impl Ledger {
     #[inline(always)]
     pub fn is_initializing(&self) -> bool {
         self.initializers > 0
+    }
+
+    pub(super) fn tree(&mut self) -> &mut CallTree {
+        &mut self.trails.tree
     }
 
     #[inline]
@@ -210,13 +217,21 @@ impl Ledger {
     }
 
     /// Fills in the sites, stacks and benchmarks. `live` is by row.
-    pub(super) fn close(&mut self, front: &FrontEnd, heap: &Heap, live: &[Count], statistics: &mut Statistics) {
+    pub(super) fn close(
+        &mut self,
+        front: &FrontEnd,
+        heap: &Heap,
+        live: &[Count],
+        fates: &Fates,
+        statistics: &mut Statistics,
+    ) {
         let (calls, indices) = self.trails.tree.shown(front);
         for (row, &Entry { site, call, native, phase }) in (FIRST_CHARGED..).zip(&self.entries) {
             let (heap, live) = (count_of(heap, row), live.get(row as usize).copied().unwrap_or_default());
             let init = if phase == Phase::BeforeMain { heap } else { Count::default() };
             self.sites[site].heap.merge(heap);
-            statistics.stacks.push(StackRow { site, call: indices[call], native, heap, live, init });
+            let fates = fates.of_row(row, |call| indices[call]);
+            statistics.stacks.push(StackRow { site, call: indices[call], native, heap, live, init, fates });
         }
         for result in self.meter.results.drain(..) {
             let stack = |(row, count): (Row, Count)| Some((row.checked_sub(FIRST_CHARGED)? as usize, count));

@@ -17,6 +17,8 @@ const LONGEST_TURN: i64 = 1_000_000_000;
 pub struct Turn {
     /// The fuel that has been handed out in this turn, with what was overdrawn.
     spent: isize,
+    /// The same in all the turns before it.
+    spent_earlier: isize,
     started: i64,
     round_fuel: isize,
     round_started: i64,
@@ -42,6 +44,7 @@ impl Turn {
         let fitting = (self.round_fuel as i64 * ROUND_TIME / took.max(1)) as isize;
         self.round_fuel = fitting.min(self.round_fuel * 4).clamp(LEAST_ROUND_FUEL, MOST_ROUND_FUEL);
         if self.spent >= TURN_FUEL {
+            self.spent_earlier += self.spent;
             (self.spent, self.started, self.has_compiled) = (0, now, false);
         }
         let fuel = self.round_fuel.min(TURN_FUEL - self.spent);
@@ -52,6 +55,11 @@ impl Turn {
     /// How much of the turn is gone, if so much of the round is `left`.
     pub fn burnt(&self, left: isize) -> isize {
         self.spent - left
+    }
+
+    /// The same for the whole run.
+    pub fn burnt_in_all(&self, left: isize) -> u64 {
+        (self.spent_earlier + self.burnt(left)).max(0) as u64
     }
 
     /// Forgets what has been burnt since then. The round must be ended too.
@@ -65,6 +73,7 @@ impl Turn {
 
     /// Makes this round the turn's last.
     pub fn end(&mut self) {
+        self.spent_earlier -= TURN_FUEL - self.spent;
         self.spent = TURN_FUEL;
     }
 }

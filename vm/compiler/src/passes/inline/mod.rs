@@ -7,6 +7,7 @@
 //! Ends because: calls are followed only `DEEPEST` deep, and a function has a budget.
 
 mod candidates;
+mod ends;
 
 use goesc_analysis::Program;
 use goesc_check::Checked;
@@ -29,7 +30,11 @@ const DEEPEST: usize = 2;
 pub fn inline_calls(graph: &mut Graph, compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<()> {
     let Source::Go(func) = source else { return Ok(()) };
     let largest_elsewhere = if may_be_hot(program, func) { LARGEST_ELSEWHERE } else { 0 };
-    Inliner { compiler, program, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)
+    Inliner { compiler, program, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)?;
+    if compiler.options.marks_ends_of_calls {
+        ends::drop_needless(graph);
+    }
+    Ok(())
 }
 
 /// The most calls of this function that can share a frame.
