@@ -28,6 +28,16 @@ fn so_do_the_next() {
 }
 
 #[test]
+fn so_do_those_whose_code_is_mostly_in_dependencies() {
+    let mut goesc = Goesc::new(env!("CARGO_BIN_EXE_goesc").into()).unwrap();
+    goesc.in_modules = true;
+    for seed in 40..52 {
+        let difference = goesc.compare_modes(&program(Recipe::Mixed, seed).to_string(), &["precise"]).unwrap();
+        assert!(difference.is_none(), "seed {seed} {}", difference.unwrap());
+    }
+}
+
+#[test]
 fn placing_objects_in_frames_changes_no_result_in_a_large_call_graph() {
     each_program(Recipe::CallGraph, 0..2, |goesc, source| {
         assert_eq!(goesc.output(source).unwrap().lines().count(), 100);

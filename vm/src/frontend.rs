@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use goesc_analysis::{EscapeMode, Program, RegionPlan, Rule};
+use goesc_analysis::{EscapeMode, Plan, Program, Rule};
 use goesc_check::{Checked, Method, Name, Origin, PackageId, TypeId, TypeStyle, Types};
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_compiler::{CompileError, Compiler, StoredCode};
@@ -58,16 +58,15 @@ impl<'a> FrontEnd<'a> {
 
     /// What a run calls, in order: the initialisers, then `main`.
     pub fn entry(&mut self, options: &Options) -> Checked<Vec<FuncId>> {
-        let entry = match &mut self.stored {
-            Some(stored) => stored.entry(&mut self.program)?,
-            None => self.program.entry()?,
-        };
         // A pointer into a slot looks sound again as soon as the next call or iteration reuses it. So the strictest
         // runs use only regions, whose memory is kept out of use once they end.
         if options.is_strictest() {
-            self.program.move_slots_to_regions();
+            self.program.forgo_slots();
         }
-        Ok(entry)
+        match &mut self.stored {
+            Some(stored) => stored.entry(&mut self.program),
+            None => self.program.entry(),
+        }
     }
 
     /// Whether the user's code imports a package that writes heap profiles, which need each site's counts from the start.
@@ -131,8 +130,8 @@ impl FrontEnd<'_> {
         self.program.go_rule(site) == Some(Rule::StaticData)
     }
 
-    pub fn region_plan(&self, func: FuncId) -> Option<&RegionPlan> {
-        self.program.region_plan(func)
+    pub fn plan(&self, source: Source) -> Option<&Plan> {
+        goesc_compiler::plan_of(&self.program, source)
     }
 
     /// What the function does that the precise analysis has ruled out.

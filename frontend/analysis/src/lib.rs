@@ -19,5 +19,5 @@ pub use digest::Digested;
 pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Sink, Step};
 pub use go_rules::Rule;
 pub use messages::Message;
-pub use precise::{Limit, Region, RegionPlan, passes_region};
+pub use precise::{Callee as PlannedCallee, Guard, Limit, Plan, Region, Rooms, Shape, Storage, VersionId};
 pub use program::{EscapeMode, Options, Program};

@@ -185,6 +185,24 @@ impl<'a> Checker<'a> {
         self.completed(method)
     }
 
+    /// The receiver of each method with this name and signature that a package outside the standard library declares.
+    /// `None` if a generic type there has one of that name, or a declaration is wrong.
+    pub fn receivers_outside_library(&mut self, name: Name, signature: TypeId) -> Option<Vec<TypeId>> {
+        self.load_all_imports();
+        let has_name = |method: ObjectId| {
+            let package = self.objects[method].package;
+            package
+                .is_some_and(|package| !self.origin(package).is_standard() && name == Name::new(name.symbol, package))
+        };
+        let named = self.methods.iter().filter(|((_, symbol), _)| *symbol == name.symbol).map(|(_, &method)| method);
+        let mut methods: Vec<_> = named.filter(|&method| has_name(method)).collect();
+        methods.sort_by_key(|&method| self.objects[method].pos);
+        methods.iter().for_each(|&method| self.resolve(method));
+        self.answer(()).ok().filter(|()| methods.iter().all(|&method| self.func(method).type_params.is_empty()))?;
+        methods.retain(|&method| self.objects[method].ty == signature);
+        methods.into_iter().map(|method| self.func(method).receiver).collect()
+    }
+
     /// The first method of `interface` that `ty` lacks, or has with another type. `None` if it implements it.
     pub fn missing_method(&mut self, ty: TypeId, interface: TypeId) -> Option<Name> {
         let missing = self.first_missing_method(ty, interface).map(|method| method.name);

@@ -47,16 +47,18 @@ fn gos_own_source_gets_only_what_is_true_of_it() {
         floor,
         [Traits { intrinsic, is_standard: true, is_cheap_in_go: true, is_small_in_go: true, ..bodyless() }]
     );
-    let [gos, ours] = [Origin::Standard, Origin::BuiltIn].map(|it| traits(it, "fmt", "func Fprint() {}", "Fprint")[0]);
-    assert!(gos.model.is_some() && gos.model == ours.model && gos.is_read_by_precise && gos.recorded.is_none());
-    assert!(gos.maker.is_some() && ours.maker.is_none());
+    let in_both = |path, source, name| [Origin::Standard, Origin::BuiltIn].map(|it| traits(it, path, source, name)[0]);
+    let [gos, ours] = in_both("fmt", "func Print() {}", "Print");
+    assert!(gos.model.is_some() && gos.model == ours.model && !gos.is_opaque && gos.recorded.is_none());
+    let [gos, ours] = in_both("runtime", "func GC() {}", "GC");
+    assert!(gos.is_opaque && ours.is_opaque && !gos.is_stand_in && ours.is_stand_in);
 }
 
 #[test]
 fn a_stand_in_has_its_model_and_what_was_recorded() {
-    let fprint = traits(Origin::BuiltIn, "fmt", "func Fprint() {}", "Fprint")[0];
-    assert!(fprint.model.is_some() && fprint.recorded.is_some() && fprint.is_read_by_precise && fprint.is_embedded);
-    assert!(!fprint.is_native && !fprint.is_small_in_go);
+    let scan = traits(Origin::BuiltIn, "fmt", "func Fscan() {}", "Fscan")[0];
+    assert!(scan.model.is_some() && scan.recorded.is_some() && !scan.is_opaque && scan.is_embedded);
+    assert!(!scan.is_native && !scan.is_small_in_go);
     assert!(traits(Origin::BuiltIn, "math", "func Floor()", "Floor")[0].is_native);
 }
 

@@ -38,7 +38,7 @@ const CLASS_BY_WORDS: [u8; MAX_CELL_BYTES / WORD + 1] = {
 #[derive(Clone, Copy)]
 pub(crate) struct Fit {
     /// The bytes that Go would allocate.
-    pub(super) bytes: usize,
+    pub(crate) bytes: usize,
     /// The class of the cell; zero for an object that needs none, because it is empty or large.
     pub(super) class: u8,
     header: u8,

@@ -132,6 +132,11 @@ pub(crate) fn with_registry<T>(read: impl FnOnce(&[Type]) -> T) -> T {
 }
 
 impl TypeDesc {
+    /// The bytes that Go allocates for one value.
+    pub fn allocated_bytes(&self) -> usize {
+        self.fit.bytes
+    }
+
     /// The id of a descriptor that stands for a layout and not for a Go type.
     pub const NO_ID: u32 = u32::MAX;
     /// Where a descriptor has the address of the words that `method` gives, and then their number.

@@ -63,7 +63,9 @@ pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Re
     let files = vec![GoFile { path: meta.folder.join(HARNESS), bytes: source.into_bytes() }];
     let meta = PackageMeta { origin: Origin::User, version: LATEST_VERSION, ..meta.clone() };
     let root = imports.add_test_main(Package { meta, files })?;
-    session.check_source(imports, root, Some(&subjects))
+    let mut program = session.check_source(imports, root, Some(&subjects))?;
+    program.mark_as_harness(&subjects).map_err(|errors| session.refuse(errors))?;
+    Ok(program)
 }
 
 fn go_string(text: &str) -> String {

@@ -9,6 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::go::{Go, GoResults, as_library};
+use crate::modules;
 use crate::process::{Ran, run};
 use crate::tree::Node;
 use crate::write::with_plain_loops;
@@ -56,11 +57,13 @@ pub struct Difference {
 pub struct Goesc {
     binary: PathBuf,
     folder: TempDir,
+    /// Each program is spread over several modules.
+    pub in_modules: bool,
 }
 
 impl Goesc {
     pub fn new(binary: PathBuf) -> io::Result<Self> {
-        Ok(Self { binary: std::path::absolute(binary)?, folder: tempfile::tempdir()? })
+        Ok(Self { binary: std::path::absolute(binary)?, folder: tempfile::tempdir()?, in_modules: false })
     }
 
     /// The first way of running `source` in `modes` that fails or prints something else.
@@ -191,11 +194,15 @@ impl Goesc {
     }
 
     fn goesc(&self, source: &str, arguments: &[&str]) -> io::Result<Ran> {
-        // A new file, since some file systems flush one that is overwritten.
-        let path = self.folder.path().join("main.go");
-        fs::write(&path, source)?;
+        let files = if self.in_modules { modules::files(source) } else { vec![("main.go".into(), source.into())] };
+        for (name, text) in &files {
+            let path = self.folder.path().join(name);
+            fs::create_dir_all(path.parent().expect("it is in the folder"))?;
+            fs::write(path, text)?;
+        }
         let ran = run(Command::new(&self.binary).current_dir(&self.folder).args(arguments).arg("main.go"));
-        fs::remove_file(path).and(ran)
+        // New files each time, since some file systems flush one that is overwritten.
+        files.iter().try_for_each(|(name, _)| fs::remove_file(self.folder.path().join(name))).and(ran)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod compare;
 mod go;
+mod modules;
 mod process;
 mod tree;
 mod write;

@@ -28,6 +28,9 @@ struct Arguments {
     bin: PathBuf,
     #[arg(long, value_delimiter = ',', default_values = MODES)]
     modes: Vec<String>,
+    /// Spreads each program over three modules, for `modes` and `tiers`.
+    #[arg(long)]
+    modules: bool,
     /// Shrinks each program that shows a difference, and writes it to this folder as SEED.go.
     #[arg(long, value_name = "FOLDER")]
     shrink: Option<PathBuf>,
@@ -66,7 +69,8 @@ impl Arguments {
             (self.seed..end).for_each(|seed| print!("{}", program(self.recipe, seed)));
             return Ok(0);
         }
-        let (goesc, mut differences) = (Goesc::new(self.bin.clone())?, 0);
+        let (mut goesc, mut differences) = (Goesc::new(self.bin.clone())?, 0);
+        goesc.in_modules = self.modules;
         for first in (self.seed..end).step_by(BATCH as usize) {
             let seeds = first..first.saturating_add(BATCH).min(end);
             for (seed, difference) in self.compare(&goesc, seeds.clone())? {

@@ -15,12 +15,21 @@ index_type!(StaticId);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     Go(FuncId),
+    /// The same function with another of `precise` mode's plans, by number.
+    Version(FuncId, u32),
     /// Takes a `func()`, calls it, and ends with `Finish`. It is the first frame of every goroutine.
     Launcher,
     /// For `reflect.Value.Call` of this signature: `func(fn unsafe.Pointer, args, results *unsafe.Pointer)`.
     ReflectCaller(TypeId),
     /// For `reflect.MakeFunc` of this signature: its closure holds a `func(args, results *unsafe.Pointer)`.
     ReflectCallee(TypeId),
+}
+
+impl Source {
+    /// The Go function, if it is one.
+    pub fn func(self) -> Option<FuncId> {
+        if let Source::Go(func) | Source::Version(func, _) = self { Some(func) } else { None }
+    }
 }
 
 /// A question about a dynamic type: which function is this method, or does it implement this interface?

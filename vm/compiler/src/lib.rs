@@ -32,6 +32,7 @@ use passes::inline::Candidates;
 pub use passes::inline::most_calls_in_a_frame;
 pub use stored::{StoredCode, StoredEntry, store};
 use translate::LeafCache;
+pub use translate::plan_of;
 
 /// The name of the first step, which makes the graph that the passes start from.
 const TRANSLATE: &str = "translate";

@@ -9,6 +9,7 @@ use goesc_code::instructions::operands::NO_SITE;
 use goesc_code::{Bytecode, Class, Op, Operand, Selector, Source, Static, Statics};
 use goesc_ir::{Body, FuncId, SiteId, SiteKind};
 use goesc_runtime::{Type, TypeDesc};
+use hashbrown::HashSet;
 
 use crate::{CompileError, Compiler};
 
@@ -23,21 +24,34 @@ pub enum Listing<'l> {
 impl Listing<'_> {
     pub fn of(self, program: &mut Program, funcs: &[FuncId]) -> Checked<String> {
         let (mut compiler, mut text) = (Compiler::default(), String::new());
-        for &func in funcs {
-            if matches!(program.ir().funcs[func].body, Body::External) {
-                continue;
-            }
-            let name = name_of(program, Source::Go(func));
-            let compiled =
-                compiler.compile_watching(program, Source::Go(func), &mut |compiler, program, step, graph| {
-                    if matches!(self, Listing::Graphs(wanted) if wanted.iter().any(|wanted| wanted == step)) {
-                        Printer { program, statics: &compiler.statics }.graph(
-                            &mut text,
-                            &format!("{name} after {step}"),
-                            graph,
-                        );
-                    }
-                });
+        let mut pending: Vec<_> = funcs.iter().rev().map(|&func| Source::Go(func)).collect();
+        pending.retain(|source| {
+            source.func().is_some_and(|func| !matches!(program.ir().funcs[func].body, Body::External))
+        });
+        let mut versions = HashSet::new();
+        while let Some(source) = pending.pop() {
+            let name = name_of(program, source);
+            let compiled = compiler.compile_watching(program, source, &mut |compiler, program, step, graph| {
+                if matches!(self, Listing::Graphs(wanted) if wanted.iter().any(|wanted| wanted == step)) {
+                    Printer { program, statics: &compiler.statics }.graph(
+                        &mut text,
+                        &format!("{name} after {step}"),
+                        graph,
+                    );
+                }
+            });
+            // A version of one of the functions follows the first code that names it.
+            let args = compiled.iter().flat_map(|code| &code.lines).flat_map(|line| &line.inst.args);
+            pending.extend(
+                args.filter_map(|arg| match *arg {
+                    Arg::Static { id, .. } => match compiler.statics[id] {
+                        Static::Function(version @ Source::Version(func, _)) if funcs.contains(&func) => Some(version),
+                        _ => None,
+                    },
+                    _ => None,
+                })
+                .filter(|&version| versions.insert(version)),
+            );
             match compiled {
                 Ok(code) if matches!(self, Listing::Bytecode) => {
                     Printer { program, statics: &compiler.statics }.bytecode(&mut text, &name, &code)
@@ -54,6 +68,7 @@ impl Listing<'_> {
 pub fn name_of(program: &Program, source: Source) -> String {
     match source {
         Source::Go(func) => program.ir().funcs[func].name.clone(),
+        Source::Version(func, number) => format!("{}#{number}", program.ir().funcs[func].name),
         other => format!("{other:?}"),
     }
 }
@@ -173,7 +188,7 @@ impl Printer<'_, '_> {
         let (site, region) = (args.next()?.1.constant()? as u32, *args.next()?.1);
         let kind = (site != NO_SITE).then(|| self.program.ir().sites[SiteId(site)].kind);
         Some(match (inst.op, kind) {
-            (Op::New, _) if region != Arg::ZERO => return None,
+            (Op::New | Op::Bump, _) if region != Arg::ZERO => return None,
             (Op::New, Some(SiteKind::Variable(_) | SiteKind::New)) => "newobject",
             (Op::New, Some(SiteKind::Box)) => "convT",
             (Op::New, _) => "mallocgc",

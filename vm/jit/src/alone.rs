@@ -32,6 +32,7 @@ impl Runtime {
         stack_limit: 0,
         fuel: 0,
         initializers: 0,
+        region_windows: 0,
         machine_code_offset: 0,
         enter_slowly: 0,
         call_in_bytecode: 0,

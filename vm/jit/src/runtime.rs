@@ -16,6 +16,8 @@ pub struct Runtime {
     pub fuel: u64,
     /// A `u32` that isn't zero while nothing is counted.
     pub initializers: u64,
+    /// The table of the regions' windows. Zero if the runtime must see what is put in a region, to count or check it.
+    pub region_windows: u64,
     /// Where a function has the address of its machine code, or zero.
     pub machine_code_offset: i32,
     /// `(frame, fuel, unit) -> fuel` makes a call that lacks fuel or room. The results replace the arguments.

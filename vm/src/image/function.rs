@@ -108,8 +108,7 @@ impl Function {
     /// All but the last were inlined.
     pub fn calls_at(&self, ip: Ip) -> impl Iterator<Item = (FuncId, Pos)> {
         let linked = self.linked();
-        let outermost = if let Source::Go(func) = self.source { Some(func) } else { None };
-        outermost.into_iter().flat_map(move |func| linked.metadata.calls_at(linked.offset(ip), func))
+        self.source.func().into_iter().flat_map(move |func| linked.metadata.calls_at(linked.offset(ip), func))
     }
 }
 

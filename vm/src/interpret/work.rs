@@ -78,11 +78,12 @@ work! {
     FrameNew(offset, words) = memory::zero_words(cpu.fp.address(offset), words) as u64;
     CountStack(counter) = *(counter as *mut u64) += u64::from(!cpu.machine.ledger.is_initializing());
     New(ty, site, region) = memory::new(cpu, ty, (site, region))? as u64;
+    Bump(ty, _size, _bytes, _note, site, region) = memory::new(cpu, ty, (site, region))? as u64;
     MakeSlice(len, cap, elem, site, region) = memory::make_slice(cpu, len, cap, elem, (site, region))? as u64;
     CheckMake(len, cap, elem) = cpu.check(goesc_runtime::slices::check_make(elem, len as usize, cap as usize))?;
     GrowSlice(data, len, cap, needed, elem, site, region) =
         memory::grow_slice(cpu, [data, len, cap], needed, elem, (site, region))?;
-    OpenRegion(region) = if region == 0 { cpu.machine.open_region(cpu.fp).0.into() } else { region };
+    OpenRegion(is_shared) = u64::from(cpu.machine.open_region(cpu.fp, is_shared != 0).0);
     ResetRegion(region) = cpu.machine.env.heap.reset_region(RegionId(region as u32));
     CloseRegions() = cpu.machine.close_regions(Some(cpu.fp));
     Zero(to, count, stride) = memory::zero(cpu, to, count * stride);

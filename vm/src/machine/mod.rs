@@ -245,6 +245,9 @@ impl<'a> Machine<'a> {
         let id = self.scheduler.spawn(role, creator, stack_bytes).map_err(|error| self.stack_failure(error))?;
         // SAFETY: a first chunk has room for a launcher's frame.
         self.scheduler[id].ip = unsafe { self.launch(self.scheduler[id].fp, func, (Ip::NONE, Frame::NONE)) };
+        if role == Role::User {
+            self.scheduler[id].regions = self.env.heap.regions.inherit(self.scheduler.running().regions);
+        }
         if self.ledger.tells_sites_apart {
             self.begin_stacks(id)?;
         }
@@ -328,8 +331,8 @@ impl<'a> Machine<'a> {
 
     /// A new region for `frame`, which is the running one. There may be none to be had.
     #[inline]
-    pub fn open_region(&mut self, frame: Frame) -> RegionId {
-        self.env.heap.regions.open(&mut self.scheduler.running_mut().regions, frame.base())
+    pub fn open_region(&mut self, frame: Frame, is_shared: bool) -> RegionId {
+        self.env.heap.regions.open(&mut self.scheduler.running_mut().regions, frame.base(), is_shared)
     }
 
     /// Releases the regions of the topmost frame that has any, if that is `frame`. With `None`, releases all.

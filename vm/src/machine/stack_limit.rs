@@ -3,7 +3,6 @@
 //! The limit counts frames at their sizes in `go` mode, so that `precise`, whose frames hold more, overflows no stack
 //! that would fit there.
 
-use goesc_code::Source;
 use goesc_runtime::WORD;
 use hashbrown::HashMap;
 
@@ -57,11 +56,11 @@ impl StackLimit {
 }
 
 fn least_size_in_go_mode(front: &FrontEnd, function: &Function) -> usize {
-    // A word for the caller's region is in every frame.
-    let size = function.linked().metadata.frame_size as usize - WORD;
-    let Source::Go(id) = function.source else { return size };
-    let Some(plan) = front.region_plan(id) else { return size };
-    let size = size.saturating_sub(plan.slot_bytes() as usize + WORD * plan.own_regions() as usize);
-    // A function with a plan is never inlined in its caller, but in `go` mode it may be.
+    let size = function.linked().metadata.frame_size as usize;
+    let Some((id, plan)) = function.source.func().zip(front.plan(function.source)) else { return size };
+    // The regions and rooms that it has or passes on take a word each, and so may a guard.
+    let words = plan.own_regions() as usize + plan.rooms().len() + 2;
+    let size = size.saturating_sub(plan.slot_bytes() as usize + WORD * words);
+    // A function with a plan may have a frame of its own, where in `go` mode it is inlined in its caller.
     (size / front.most_calls_in_a_frame(id)).max(WORD)
 }

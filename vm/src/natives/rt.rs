@@ -78,6 +78,7 @@ pub(super) fn find<'a>(name: &str) -> Option<Native<Machine<'a>>> {
         "Collect" => collect,
         "ReleaseMemory" => |machine: &mut Machine| machine.collector.chores.release(&mut machine.env.heap),
         "AtNextCollection" => |machine: &mut Machine, func: Address| _ = machine.env.heap.watches.add_cleanup(std::ptr::null_mut(), func),
+        "IsPrecise" => |machine: &mut Machine| machine.front.is_precise(),
         "Collections" => |machine: &mut Machine| machine.env.heap.counters().cycles(),
         "Allocated" => allocated,
         "Pause" => pause,
@@ -172,7 +173,7 @@ pub(super) unsafe fn func_pc(closure: *const &'static Function) -> u64 {
     // SAFETY: a func value is nil or points to its code word.
     match unsafe { closure.as_ref() } {
         None => 0,
-        Some(Function { source: Source::Go(func), .. }) => Pc::entry_word(*func),
+        Some(Function { source: Source::Go(func) | Source::Version(func, _), .. }) => Pc::entry_word(*func),
         // Code that reflect made has no place in the source.
         Some(_) => 1,
     }

@@ -10,11 +10,14 @@ use super::heat::UnitId;
 use super::{Engine, thunks};
 use crate::image::{Function, Ip};
 use crate::interpret::{self, Fault};
-use crate::machine::{Frame, Stop};
+use crate::machine::{Frame, Machine, Stop};
 
 impl Engine<'_> {
     pub(super) fn runtime(&mut self) -> Runtime {
+        let Machine { options, front, env, .. } = &mut self.machine;
+        let may_bump = front.is_precise() && !(options.statistics || options.verify || options.gc_stress);
         Runtime {
+            region_windows: if may_bump { env.heap.regions.windows() as u64 } else { 0 },
             stack_limit: &raw mut self.stack_limit as u64,
             fuel: &raw mut self.machine.registers.fuel as u64,
             initializers: &raw mut self.machine.ledger.initializers as u64,

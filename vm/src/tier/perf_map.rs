@@ -23,7 +23,7 @@ impl PerfMap {
             self.0 = File::create_new(path).ok();
         }
         let name = match function.source {
-            Source::Go(func) => &front.ir().funcs[func].name,
+            Source::Go(func) | Source::Version(func, _) => &front.ir().funcs[func].name,
             _ => "reflect's call",
         };
         let part = if let Start::Loop(offset) = start { format!(" (loop at {offset})") } else { String::new() };

@@ -159,5 +159,6 @@ pub fn direct(op: Op) -> Option<u64> {
     among!(
         FloatToUint Zero Copy CopyElements BytesEqual StringCompare DecodeRune CountRunes Implements Defer PopDefer
         MapGet64 MapGet32 MapGetString MapDelete64 MapDelete32 MapDeleteString MapClear MapIterate MapNext
+        OpenRegion CloseRegions
     )
 }

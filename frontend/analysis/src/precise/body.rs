@@ -1,10 +1,12 @@
 //! What one function does with pointers, in nodes of its own. The graph gets a copy of it for each context.
 
+use goesc_check::TypeId;
 use goesc_ir::{CallId, FuncId, GlobalId, LoopId, MethodName, SiteId};
 use goesc_syntax::{IdVec, index_type};
 use smallvec::SmallVec;
 
 use super::graph::{Constraint, Node, Object};
+use super::plan::Shape;
 
 /// The nodes of a value, one for each leaf.
 pub type Leaves = SmallVec<[Node; 4]>;
@@ -30,17 +32,23 @@ pub struct Body {
     pub addresses: Vec<(Node, Node)>,
     /// Each node that points to a package variable.
     pub globals: Vec<(Node, GlobalId)>,
+    /// Each node that points to the one func value of a function that captures nothing.
+    pub funcs: Vec<(Node, FuncId)>,
     pub constraints: Vec<(Node, Constraint)>,
     pub calls: Vec<Call>,
     pub allocations: Vec<Allocation>,
+    /// Each site that makes closures with captures, and its index in `objects`.
+    pub closures: Vec<(SiteId, u32)>,
     /// `Node::NOTHING` for one that is only read through.
     pub params: Leaves,
     pub closure: Node,
     pub results: Leaves,
+    /// The operands of its `go` statements.
+    pub spawned: Vec<Node>,
+    /// It waits for a `WaitGroup`.
+    pub joins: bool,
     /// A `goto` leads backwards, so anything may run twice in one scope.
     pub jumps_back: bool,
-    /// Its callers pass a region.
-    pub takes_region: bool,
 }
 
 impl Body {
@@ -57,7 +65,7 @@ pub struct Call {
     pub args: Leaves,
     pub results: Leaves,
     pub scope: Scope,
-    /// `None` for `go` and `defer`, which pass no region.
+    /// `None` for one that Go has inlined, and that a model stands for.
     pub id: Option<CallId>,
 }
 
@@ -65,7 +73,8 @@ pub struct Call {
 pub enum Target {
     Static(FuncId),
     Value(Node),
-    Method(Node, MethodName),
+    /// With the method's signature, unless a model makes the call.
+    Method(Node, MethodName, Option<TypeId>),
 }
 
 /// A site that may use the heap in Go, or several that share a heap object.
@@ -76,6 +85,8 @@ pub struct Allocation {
     pub scope: Scope,
     /// The bytes of the frame that would do for one run of its scope, if its size is fixed.
     pub slot_bytes: Option<u64>,
+    /// What it makes, if that is one object which a caller could make room for.
+    pub shape: Option<Shape>,
 }
 
 pub struct Scopes(IdVec<Scope, Nest>);

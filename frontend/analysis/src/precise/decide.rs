@@ -1,277 +1,147 @@
-//! Picks the storage of each site, and the region that each call passes.
+//! Finds, in each context, the scope that the objects of each site and of each call die with.
 //!
 //! Callees go first, since a call is judged by what they put in their caller's region. In a recursion that takes more
-//! than one turn; it ends because a need only widens, and what a context leaves behind only grows, up to a fixed size.
+//! than one turn; it ends because what a context leaves behind only grows, up to a fixed size.
 
-use std::collections::BTreeSet;
+use goesc_check::graph::components;
+use goesc_syntax::{Id, IdVec};
 
-use goesc_ir::{FuncId, Placement};
-use goesc_syntax::IdVec;
-use hashbrown::{HashMap, HashSet};
-use smallvec::SmallVec;
+use super::body::Scope;
+use super::explore::{ContextId, Explorer, Linked};
+use super::goroutines::Sharing;
+use super::graph::ObjectId;
+use super::lifetimes::{Cluster, Lifetimes};
 
-use super::body::{Body, Scope};
-use super::explore::{Call, ContextId, Explorer};
-use super::graph::{CallCopyId, ObjectId};
-use super::lifetimes::Lifetimes;
-use super::{Findings, Region, RegionPlan};
+/// A call that would leave more clusters than this in a region passes none.
+const MOST_LEFT: usize = 512;
 
-/// A call that would leave the objects of more sites than this in a region passes none.
-const MOST_LEFT: usize = 64;
-/// The largest new slot, and how much a frame may gain in all. The rest goes in a region.
-const LARGEST_SLOT: u64 = 1024;
-const MOST_SLOT_BYTES: u64 = 2048;
-
-/// The objects that a site or a call would put in a region.
-#[derive(Clone, Default)]
-struct Batch {
-    objects: SmallVec<[ObjectId; 2]>,
-    /// Among them is one that only the heap can hold.
-    is_lasting: bool,
-}
-
-/// What a site or a call needs of its storage, over all the contexts of its function.
-#[derive(Clone, Copy, Default)]
-struct Need {
-    outermost: Option<Scope>,
-    /// In some context, the objects can do without the heap.
-    is_bounded: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Home {
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Home {
+    /// Also for a call that leaves nothing behind.
+    #[default]
     Heap,
     Callers,
     Own(Scope),
+    /// Its own, but the goroutines that it starts use the objects too.
+    Shared(Scope),
 }
 
-struct Function<'d> {
-    body: &'d Body,
-    contexts: Vec<ContextId>,
-    /// It runs in no contexts but those.
-    is_private: bool,
-    /// One for each of the body's allocations, and then for each of its calls.
-    needs: Vec<Need>,
-    callers: Vec<usize>,
+#[derive(Default)]
+pub struct Homes {
+    /// In the order of the body's allocations, and of its calls.
+    pub of_sites: Vec<Home>,
+    pub of_calls: Vec<Home>,
+    /// What it puts in its caller's region, and its caller may still use. Sorted.
+    left: Vec<Cluster>,
+    /// It leaves too much to keep track of, or the world calls it.
+    takes_no_region: bool,
+}
+
+impl Homes {
+    /// Whether a region would be of use to the context, and a caller can tell whether its own will do.
+    pub fn wants_region(&self) -> bool {
+        !self.left.is_empty() && !self.takes_no_region
+    }
+}
+
+pub struct Decisions {
+    pub homes: IdVec<ContextId, Homes>,
+    /// The contexts that lead to one another, with each group after those that it leads to.
+    pub groups: Vec<Group>,
+    /// Whether each object can do without the heap, and stays in its goroutine.
+    pub is_passing: IdVec<ObjectId, bool>,
+}
+
+#[derive(Default)]
+pub struct Group {
+    pub contexts: Vec<ContextId>,
+    pub is_cycle: bool,
 }
 
 struct Decider<'d, 'e, 'a> {
     explorer: &'d Explorer<'e, 'a>,
     lifetimes: Lifetimes<'d, 'e, 'a>,
-    functions: Vec<Function<'d>>,
-    /// The index of each context's function.
-    function_of: IdVec<ContextId, usize>,
-    /// What each context puts in its caller's region.
-    left: IdVec<ContextId, Batch>,
+    homes: IdVec<ContextId, Homes>,
 }
 
-pub fn decide(explorer: &Explorer, recursive: &HashSet<FuncId>) -> Findings {
-    let mut decider = Decider::new(explorer);
-    let order = decider.callees_first();
-    let mut rank = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, &function)| rank[function] = place);
-    let mut pending: BTreeSet<usize> = (0..order.len()).collect();
-    while let Some(place) = pending.pop_first() {
-        if decider.judge(order[place]) {
-            pending.extend(decider.functions[order[place]].callers.iter().map(|&caller| rank[caller]));
-        }
+pub fn decide(explorer: &Explorer) -> Decisions {
+    let homes = explorer.contexts.ids().map(|_| Homes::default()).collect();
+    let (mut decider, groups) = (Decider { explorer, lifetimes: Lifetimes::new(explorer), homes }, groups(explorer));
+    for group in &groups {
+        // A callee's context is mostly the younger.
+        let mut turn = || group.contexts.iter().rev().fold(false, |changed, &id| decider.judge(id) | changed);
+        while turn() && group.is_cycle {}
     }
-    let is_served = decider.served();
-    let mut findings = Findings::default();
-    for (function, is_served) in decider.functions.iter().zip(is_served) {
-        // Every frame of a recursion would pay for a slot, used or not. Regions are bounded, and opened only for use.
-        let room = if recursive.contains(&function.body.func) { 0 } else { MOST_SLOT_BYTES };
-        function.record(explorer, is_served, room, &mut findings);
-    }
-    findings
+    let is_passing =
+        explorer.graph.objects.ids().map(|object| decider.lifetimes.private_cluster(object).is_some()).collect();
+    Decisions { homes: decider.homes, groups, is_passing }
 }
 
-impl Batch {
-    /// Returns whether that changed it.
-    fn merge(&mut self, other: &Batch) -> bool {
-        if self.is_lasting {
-            return false;
-        }
-        let before = self.objects.len();
-        for object in &other.objects {
-            if !self.objects.contains(object) {
-                self.objects.push(*object);
-            }
-        }
-        self.is_lasting = other.is_lasting || self.objects.len() > MOST_LEFT;
-        self.is_lasting || self.objects.len() != before
+fn groups(explorer: &Explorer) -> Vec<Group> {
+    let edges: Vec<Vec<_>> =
+        explorer.contexts.ids().map(|id| explorer.successors(id).map(Id::index).collect()).collect();
+    let (component, mut groups) = (components(&edges), Vec::<Group>::new());
+    for id in explorer.contexts.ids() {
+        let number = component[id.index()];
+        groups.resize_with(groups.len().max(number + 1), Group::default);
+        groups[number].contexts.push(id);
+        groups[number].is_cycle |= edges[id.index()].iter().any(|&next| component[next] == number);
     }
+    groups
 }
 
-impl<'d, 'e, 'a> Decider<'d, 'e, 'a> {
-    fn new(explorer: &'d Explorer<'e, 'a>) -> Self {
-        let (mut functions, mut indexes) = (Vec::<Function>::new(), HashMap::new());
-        let mut function_of = IdVec::default();
-        for (id, context) in explorer.contexts.iter() {
-            let body = &*context.body;
-            let index = *indexes.entry(body.func).or_insert_with(|| {
-                let needs = vec![Need::default(); body.allocations.len() + body.calls.len()];
-                let is_private = explorer.program.is_user_code(body.func);
-                functions.push(Function { body, contexts: Vec::new(), is_private, needs, callers: Vec::new() });
-                functions.len() - 1
+impl Decider<'_, '_, '_> {
+    /// Returns whether the context leaves more to its callers than was known.
+    fn judge(&mut self, id: ContextId) -> bool {
+        let explorer = self.explorer;
+        let (context, mut left) = (&explorer.contexts[id], self.homes[id].left.clone());
+        let mut of_sites = Vec::new();
+        for allocation in &context.body.allocations {
+            let objects = allocation.objects.iter().map(|index| ObjectId(context.first_object + index));
+            let batch: Option<Vec<_>> = objects.clone().map(|object| self.lifetimes.cluster(object)).collect();
+            let batch = batch.unwrap_or_default();
+            of_sites.push(match objects.map(|object| self.lifetimes.sharing[object]).max() {
+                Some(Sharing::Unjoined) => Home::Heap,
+                Some(Sharing::Joined) => match self.home(id, allocation.scope, &batch, &mut Vec::new()) {
+                    Home::Own(scope) => Home::Shared(scope),
+                    _ => Home::Heap,
+                },
+                _ => self.home(id, allocation.scope, &batch, &mut left),
             });
-            functions[index].contexts.push(id);
-            function_of.push(index);
         }
-        for call in explorer.calls.values() {
-            for (caller, &callee) in call.callees.iter().filter_map(|callee| Some((call.context?, callee))) {
-                functions[function_of[callee]].callers.push(function_of[caller]);
-            }
-        }
-        for function in &mut functions {
-            function.callers.sort_unstable();
-            function.callers.dedup();
-        }
-        let left = explorer.contexts.ids().map(|_| Batch::default()).collect();
-        Decider { explorer, lifetimes: Lifetimes::new(explorer), functions, function_of, left }
-    }
-
-    /// A search along the callers finishes a function after them, so the reverse has it before them, cycles apart.
-    fn callees_first(&self) -> Vec<usize> {
-        let (mut order, mut is_seen, mut path) = (Vec::new(), vec![false; self.functions.len()], Vec::new());
-        for start in 0..self.functions.len() {
-            if !std::mem::replace(&mut is_seen[start], true) {
-                path.push((start, self.functions[start].callers.iter()));
-            }
-            while let Some((function, callers)) = path.last_mut() {
-                match callers.find(|&&caller| !std::mem::replace(&mut is_seen[caller], true)) {
-                    Some(&caller) => path.push((caller, self.functions[caller].callers.iter())),
-                    None => {
-                        order.push(*function);
-                        path.pop();
+        let mut of_calls = Vec::new();
+        for (written, call) in context.body.calls.iter().zip(explorer.calls_of(id)) {
+            let mut batch = Vec::new();
+            for link in call.links.iter().filter(|_| written.id.is_some()) {
+                match link.linked {
+                    Linked::Context(callee) if self.homes[callee].wants_region() => {
+                        batch.extend(&self.homes[callee].left)
                     }
+                    Linked::Maker { made, .. } => batch.extend(self.lifetimes.private_cluster(made)),
+                    _ => {}
                 }
             }
+            of_calls.push(self.home(id, written.scope, &batch, &mut left));
         }
-        order.reverse();
-        order
-    }
-
-    fn calls(&self, context: ContextId) -> impl Iterator<Item = &'d Call> + use<'d, 'e, 'a> {
-        let explorer = self.explorer;
-        let context = &explorer.contexts[context];
-        (0..context.body.calls.len() as u32).map(move |index| &explorer.calls[CallCopyId(context.first_call + index)])
-    }
-
-    /// In the order of the function's needs.
-    fn batches(&self, id: ContextId) -> Vec<(Scope, Batch)> {
-        let context = &self.explorer.contexts[id];
-        let batch_of = |objects: SmallVec<_>| Batch {
-            is_lasting: objects.iter().any(|&object| self.lifetimes.is_lasting(object)),
-            objects,
-        };
-        let sites = context.body.allocations.iter().map(|allocation| {
-            let objects = allocation.objects.iter().map(|index| ObjectId(context.first_object + index));
-            (allocation.scope, batch_of(objects.collect()))
-        });
-        let calls = context.body.calls.iter().zip(self.calls(id)).map(|(written, call)| {
-            let mut batch = batch_of(call.made[..].into());
-            batch.is_lasting |= call.is_blind || written.id.is_none();
-            call.callees.iter().for_each(|&callee| _ = batch.merge(&self.left[callee]));
-            (written.scope, batch)
-        });
-        sites.chain(calls).collect()
-    }
-
-    /// Returns whether the function leaves more to its callers than was known.
-    fn judge(&mut self, index: usize) -> bool {
-        let contexts = self.functions[index].contexts.iter();
-        let all: Vec<_> = contexts.map(|&context| (context, self.batches(context))).collect();
-        let function = &mut self.functions[index];
-        for (context, batches) in &all {
-            for (need, (scope, batch)) in function.needs.iter_mut().zip(batches) {
-                let home = |&object| self.lifetimes.home(*context, *scope, object);
-                let outermost =
-                    if batch.is_lasting { Some(Scope::OUTSIDE) } else { batch.objects.iter().map(home).min() };
-                need.is_bounded |= outermost.is_some() && !batch.is_lasting;
-                need.outermost = need.outermost.into_iter().chain(outermost).min();
-            }
-        }
-        let mut has_changed = false;
-        for (context, batches) in &all {
-            for (_, (_, batch)) in function.homes().zip(batches).filter(|(home, _)| *home == Home::Callers) {
-                has_changed |= self.left[*context].merge(batch);
-            }
-        }
+        left.sort_unstable();
+        left.dedup();
+        let known = &self.homes[id];
+        let takes_no_region = known.takes_no_region || context.is_open || left.len() > MOST_LEFT;
+        let has_changed =
+            takes_no_region != known.takes_no_region || !takes_no_region && left.len() != known.left.len();
+        left.truncate(MOST_LEFT);
+        self.homes[id] = Homes { of_sites, of_calls, left, takes_no_region };
         has_changed
     }
 
-    /// Whether any call can pass a region to each function.
-    fn served(&self) -> Vec<bool> {
-        let mut is_served = vec![false; self.functions.len()];
-        let mut pending: Vec<usize> = (0..self.functions.len()).collect();
-        while let Some(index) = pending.pop() {
-            let function = &self.functions[index];
-            let forwards = is_served[index];
-            for &context in &function.contexts {
-                let homes = function.homes().skip(function.body.allocations.len());
-                let passing = homes.zip(self.calls(context)).filter(|(home, _)| home.region(forwards).is_some());
-                let callees = passing.flat_map(|(_, call)| &call.callees).map(|&callee| self.function_of[callee]);
-                pending.extend(callees.filter(|&callee| !std::mem::replace(&mut is_served[callee], true)));
-            }
-        }
-        is_served
-    }
-}
-
-impl Home {
-    /// `None` for the heap.
-    fn region(self, is_served: bool) -> Option<Home> {
-        (self != Home::Heap && (is_served || self != Home::Callers)).then_some(self)
-    }
-}
-
-impl Function<'_> {
-    fn homes(&self) -> impl Iterator<Item = Home> {
-        self.needs.iter().map(|need| match need.outermost {
-            _ if !need.is_bounded => Home::Heap,
-            Some(scope) if scope != Scope::OUTSIDE && self.is_private => Home::Own(scope),
-            _ if self.body.takes_region => Home::Callers,
-            _ => Home::Heap,
-        })
-    }
-
-    /// `room` is the most bytes that slots may take.
-    fn record(&self, explorer: &Explorer, is_served: bool, room: u64, findings: &mut Findings) {
-        let (body, mut plan) = (self.body, RegionPlan::default());
-        let region_for = |home, plan: &mut RegionPlan| match home {
-            Home::Own(scope) => plan.own_region(body.scopes.loop_id(scope)),
-            _ => Region::Callers,
-        };
-        let mut homes = self.homes().map(|home| home.region(is_served));
-        for (allocation, home) in body.allocations.iter().zip(homes.by_ref()) {
-            let Some(home) = home else { continue };
-            let largest = LARGEST_SLOT.min(room - plan.slot_bytes);
-            let fits = |&bytes: &u64| home == Home::Own(allocation.scope) && bytes <= largest;
-            let slot = if body.jumps_back { None } else { allocation.slot_bytes.filter(fits) };
-            let has_slot = slot.is_some();
-            plan.slot_bytes += slot.unwrap_or(0);
-            for &site in &allocation.sites {
-                let placement = match home {
-                    _ if has_slot || explorer.program.go_placement(site) == Placement::Frame => Placement::Frame,
-                    Home::Callers => Placement::Caller,
-                    _ => Placement::Region,
-                };
-                findings.placements.insert(site, placement);
-                if has_slot {
-                    plan.slots.push((site, body.scopes.loop_id(allocation.scope)));
-                } else {
-                    let region = region_for(home, &mut plan);
-                    plan.sites.insert(site, region);
-                }
-            }
-        }
-        for (id, home) in body.calls.iter().zip(homes).filter_map(|(call, home)| call.id.zip(home)) {
-            let region = region_for(home, &mut plan);
-            plan.calls.insert(id, region);
-        }
-        if !plan.sites.is_empty() || !plan.calls.is_empty() || !plan.slots.is_empty() {
-            findings.plans.insert(body.func, plan);
+    /// The one home for all of `batch`. Adds to `left` the part that outlives the function.
+    fn home(&mut self, context: ContextId, scope: Scope, batch: &[Cluster], left: &mut Vec<Cluster>) -> Home {
+        let homes = self.lifetimes.homes(context, scope, batch);
+        left.extend(batch.iter().zip(&homes).filter(|(_, home)| **home == Scope::OUTSIDE).map(|(&cluster, _)| cluster));
+        match homes.into_iter().min() {
+            None => Home::Heap,
+            Some(Scope::OUTSIDE) => Home::Callers,
+            Some(scope) => Home::Own(scope),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Follows the calls of the program, and gives the graph a copy of each function that they reach.
+//! Follows calls from the roots, and gives the graph a copy of each function that they reach.
 //!
 //! A call gets a copy of its own, so that two users of one constructor or container don't mix. Past a depth, a size and
 //! a budget, calls share one copy. Either is sound: a shared copy just holds the flows of all its callers.
@@ -13,9 +13,9 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::body::{Body, Leaves, Target};
-use super::extract::extract;
 use super::graph::{CallCopyId, Constraint, Event, Graph, Hook, Kind, Node, Object, ObjectId};
-use super::layout::Layouts;
+use super::plan::VersionId;
+use super::{Budget, Shelf};
 use crate::Program;
 
 index_type!(
@@ -24,13 +24,9 @@ index_type!(
 );
 
 /// The longest chain of calls with copies of their own.
-const DEEPEST: u8 = 6;
+const DEEPEST: u8 = 12;
 /// In nodes.
 const LARGEST_COPY: usize = 600;
-/// The nodes that copies may take, how many more for each node of a function that is read, and how many at most.
-const FIRST_BUDGET: usize = 8000;
-const BUDGET_PER_NODE: usize = 2;
-const MOST_COPIED: usize = 500_000;
 
 pub struct Context {
     pub body: Rc<Body>,
@@ -38,28 +34,52 @@ pub struct Context {
     pub node_shift: u32,
     pub first_object: u32,
     pub first_call: u32,
-    /// The context whose call has this one to itself.
+    /// The context whose call, or closure, has this one to itself.
     caller: Option<ContextId>,
     depth: u8,
+    /// The world calls it, with any arguments and with no region.
+    pub is_open: bool,
 }
 
 pub struct Call {
     /// `None` for one that fmt makes.
     pub context: Option<ContextId>,
-    /// The call whose region it passes on. That is itself, unless a modelled function makes it.
-    pub lender: CallCopyId,
-    target: Target,
+    pub target: Target,
     pub args: Leaves,
     pub results: Leaves,
-    /// The functions that it may run, each with the node for the closure or receiver that leads there.
-    links: SmallVec<[(FuncId, Node); 1]>,
-    pub callees: SmallVec<[ContextId; 1]>,
-    /// It may run a function that wasn't read, so it must pass no region.
+    pub links: SmallVec<[Link; 1]>,
+    /// Its func value or receiver may come from the world.
     pub is_blind: bool,
     /// It may run Go code that wasn't read, and so whatever that calls.
     pub enters_world: bool,
-    /// Stands for all that the modelled functions which it runs put in the region that it passes.
-    pub made: SmallVec<[ObjectId; 1]>,
+}
+
+/// A function that a call may run.
+pub struct Link {
+    pub func: FuncId,
+    /// The node for the closures or receivers that lead there, and the types of those receivers.
+    pub subject: Node,
+    pub receivers: SmallVec<[TypeId; 1]>,
+    pub linked: Linked,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Linked {
+    /// No object that is followed has been passed to it yet.
+    Waiting,
+    Unread,
+    Context(ContextId),
+    /// It has a model, and `made` stands for all that it puts in its caller's region. A native needs no `version`.
+    Maker {
+        made: ObjectId,
+        version: Option<VersionId>,
+    },
+}
+
+impl Call {
+    pub fn callees(&self) -> impl Iterator<Item = ContextId> {
+        self.links.iter().filter_map(|link| if let Linked::Context(id) = link.linked { Some(id) } else { None })
+    }
 }
 
 /// What is known of a function. It is the same at all its calls.
@@ -73,8 +93,8 @@ pub enum Knowledge {
 
 pub struct Explorer<'e, 'a> {
     pub program: &'e mut Program<'a>,
+    pub shelf: &'e mut Shelf,
     pub graph: Graph,
-    pub layouts: Layouts,
     pub contexts: IdVec<ContextId, Context>,
     pub calls: IdVec<CallCopyId, Call>,
     pub knowledge: HashMap<FuncId, Knowledge>,
@@ -82,50 +102,50 @@ pub struct Explorer<'e, 'a> {
     pub exposed: HashSet<TypeId>,
     /// The values that fmt is known to print.
     pub printed: HashSet<(Node, TypeId)>,
-    open: HashSet<FuncId>,
     shared: HashMap<FuncId, ContextId>,
     pub called_by_world: HashMap<FuncId, ContextId>,
+    /// The closures that the world, `go` or `defer` may call, each with the context for that if it was read.
+    pub entered: HashMap<ObjectId, Option<ContextId>>,
     pub globals: HashMap<GlobalId, Node>,
-    /// The whole program is known. Otherwise any package variable may be named by unknown code.
-    is_closed: bool,
-    /// The user's packages whose members the world can name.
-    pub visible: HashSet<PackageId>,
-    /// For each unread function that was asked about, whether it may join a string to nothing.
-    pub joins_text: HashMap<FuncId, bool>,
+    func_values: HashMap<FuncId, Node>,
+    /// If the roots are a whole program's, the user's packages whose members the world can name.
+    pub visible: Option<HashSet<PackageId>>,
     /// The calls from this one on have yet to be started.
     next_call: u32,
-    budget: usize,
-    copied: usize,
+    pub budget: Budget,
 }
 
 impl<'e, 'a> Explorer<'e, 'a> {
-    pub fn new(program: &'e mut Program<'a>, visible: Option<HashSet<PackageId>>) -> Self {
-        let (layouts, contexts, calls, knowledge, exposed, printed, open, shared, called_by_world, globals) =
+    pub fn new(
+        program: &'e mut Program<'a>,
+        shelf: &'e mut Shelf,
+        visible: Option<HashSet<PackageId>>,
+        budget: Budget,
+    ) -> Self {
+        let (contexts, calls, knowledge, exposed, printed, shared, called_by_world, entered, globals, func_values) =
             Default::default();
         Explorer {
             program,
+            shelf,
             graph: Graph::new(),
-            layouts,
             contexts,
             calls,
             knowledge,
             exposed,
             printed,
-            open,
             shared,
             called_by_world,
+            entered,
             globals,
-            is_closed: visible.is_some(),
-            visible: visible.unwrap_or_default(),
-            joins_text: HashMap::new(),
+            func_values,
+            visible,
             next_call: 0,
-            budget: FIRST_BUDGET,
-            copied: 0,
+            budget,
         }
     }
 
     /// Goes on until nothing changes. Calls are started in the order in which they were found, so the budget goes to
-    /// those nearest to `main`.
+    /// those nearest to the roots.
     pub fn run(&mut self) {
         loop {
             match self.graph.next_event() {
@@ -140,17 +160,39 @@ impl<'e, 'a> Explorer<'e, 'a> {
         }
     }
 
+    /// In the order of its body's calls.
+    pub fn calls_of(&self, id: ContextId) -> &[Call] {
+        let context = &self.contexts[id];
+        &self.calls.values()[context.first_call as usize..][..context.body.calls.len()]
+    }
+
+    /// The contexts whose versions this one's plan may name.
+    pub fn successors(&self, id: ContextId) -> impl Iterator<Item = ContextId> {
+        let context = &self.contexts[id];
+        let closures = context.body.closures.iter().map(|&(_, index)| ObjectId(context.first_object + index));
+        self.calls_of(id)
+            .iter()
+            .flat_map(Call::callees)
+            .chain(closures.filter_map(|closure| *self.entered.get(&closure)?))
+    }
+
     fn reached(&mut self, hook: Hook, target: Node) {
-        let object = self.graph.object_at(target);
+        let (owner, object) = (self.graph.owner(target), self.graph.object_at(target));
         let boxed = object.and_then(|object| if let Kind::Box(ty) = object.kind { Some(ty) } else { None });
         match hook {
             Hook::Call(call) => self.dispatch(call, object),
+            Hook::Enter => owner.into_iter().for_each(|closure| self.hand_to_world(closure)),
+            Hook::Wake { call, link } => {
+                if owner.is_some() && self.calls[call].links[link as usize].linked == Linked::Waiting {
+                    self.connect(call, link as usize);
+                }
+            }
             Hook::Narrow { to, interface } => {
                 if boxed.is_none_or(|ty| self.program.checker_mut().missing_method(ty, interface).is_none()) {
                     self.graph.point(to, target);
                 }
             }
-            Hook::Show => object.into_iter().for_each(|object| self.show_to_world(object)),
+            Hook::Show => owner.into_iter().for_each(|object| self.show_to_world(object)),
             Hook::Print(ty) => self.print(target, ty),
             Hook::PrintEntries(ty) => self.print_entries(target, ty),
             Hook::PrintBox => boxed.into_iter().for_each(|ty| self.print(target, ty)),
@@ -160,38 +202,15 @@ impl<'e, 'a> Explorer<'e, 'a> {
         }
     }
 
-    pub fn add_call(
-        &mut self,
-        context: Option<ContextId>,
-        target: Target,
-        args: Leaves,
-        results: Leaves,
-    ) -> CallCopyId {
-        let (links, callees, made) = Default::default();
-        let lender = self.calls.next_id();
-        self.calls.push(Call {
-            context,
-            lender,
-            target,
-            args,
-            results,
-            links,
-            callees,
-            is_blind: false,
-            enters_world: false,
-            made,
-        })
-    }
-
-    pub fn lender(&mut self, call: CallCopyId) -> &mut Call {
-        let lender = self.calls[call].lender;
-        &mut self.calls[lender]
+    pub fn add_call(&mut self, context: Option<ContextId>, target: Target, args: Leaves, results: Leaves) {
+        let links = SmallVec::new();
+        self.calls.push(Call { context, target, args, results, links, is_blind: false, enters_world: false });
     }
 
     fn start(&mut self, call: CallCopyId) {
         match self.calls[call].target {
-            Target::Static(func) => self.connect(call, func, Node::NOTHING, false),
-            Target::Value(node) | Target::Method(node, _) => {
+            Target::Static(func) => _ = self.link(call, func),
+            Target::Value(node) | Target::Method(node, ..) => {
                 self.graph.add_constraint(node, Constraint::Notify(Hook::Call(call)))
             }
         }
@@ -202,17 +221,26 @@ impl<'e, 'a> Explorer<'e, 'a> {
         let Some(object) = object else { return self.call_unknown(call) };
         match (self.calls[call].target, object.kind) {
             (Target::Value(_), Kind::Closure(func)) => {
-                let closure = self.link(call, func, false);
+                let closure = self.link(call, func).subject;
                 self.graph.point(closure, object.first);
             }
-            (Target::Method(_, name), Kind::Box(ty)) => {
-                if let Some(func) = self.program.method(ty, name) {
-                    let receiver = self.link(call, func, true);
+            (Target::Method(_, name, _), Kind::Box(ty)) => {
+                if let Some(receiver) = self.link_method(call, ty, name) {
                     self.load_data_word(receiver, object.first, ty);
                 }
             }
             _ => {}
         }
+    }
+
+    /// The call may have a receiver of type `ty`. Returns the node for its data word.
+    pub fn link_method(&mut self, call: CallCopyId, ty: TypeId, name: MethodName) -> Option<Node> {
+        let func = self.program.method(ty, name)?;
+        let Link { subject, receivers, .. } = self.link(call, func);
+        if !receivers.contains(&ty) {
+            receivers.push(ty);
+        }
+        Some(*subject)
     }
 
     /// Gives `to` the data word that an interface would have for the `ty` at `value`.
@@ -232,58 +260,75 @@ impl<'e, 'a> Explorer<'e, 'a> {
         let mut args: Leaves = smallvec![receiver];
         for index in 1..self.program.ir().funcs[func].params.len() {
             let ty = self.program.ir().vars[self.program.ir().funcs[func].params[index]].ty;
-            args.extend((0..self.layouts.width(self.program.types(), ty)).map(|_| Node::WORLD));
+            args.extend((0..self.shelf.layouts.width(self.program.types(), ty)).map(|_| Node::WORLD));
         }
         self.add_call(None, Target::Static(func), args, Leaves::new());
     }
 
-    /// Returns the node for the closures or receivers with which the call runs `func`.
-    fn link(&mut self, call: CallCopyId, func: FuncId, is_method: bool) -> Node {
-        if let Some(&(_, subject)) = self.calls[call].links.iter().find(|link| link.0 == func) {
-            return subject;
-        }
-        let subject = self.graph.add_nodes(1);
-        self.calls[call].links.push((func, subject));
-        self.connect(call, func, subject, is_method);
-        subject
+    fn link(&mut self, call: CallCopyId, func: FuncId) -> &mut Link {
+        let index = self.calls[call].links.iter().position(|link| link.func == func).unwrap_or_else(|| {
+            let is_static = matches!(self.calls[call].target, Target::Static(_));
+            let subject = if is_static { Node::NOTHING } else { self.graph.add_nodes(1) };
+            if self.calls[call].is_blind {
+                self.graph.point(subject, Node::WORLD);
+            }
+            self.calls[call].links.push(Link { func, subject, receivers: SmallVec::new(), linked: Linked::Waiting });
+            let index = self.calls[call].links.len() - 1;
+            self.connect_when_needed(call, index);
+            index
+        });
+        &mut self.calls[call].links[index]
     }
 
-    fn connect(&mut self, call: CallCopyId, func: FuncId, subject: Node, is_method: bool) {
-        let Call { context, args, results, .. } = &self.calls[call];
-        let (caller, results) = (*context, results.clone());
-        let args: Leaves = is_method.then_some(subject).into_iter().chain(args.iter().copied()).collect();
-        let closure = if is_method { Node::NOTHING } else { subject };
-        let knowledge = self.knowledge_of(func);
-        let is_native = matches!(self.program.ir().funcs[func].body, goesc_ir::Body::External);
-        self.calls[call].enters_world |= !is_native && !matches!(knowledge, Knowledge::Read(_));
-        match knowledge {
+    /// The callee's parameters, the receiver first, and its closure.
+    pub fn inputs(&self, call: CallCopyId, link: usize) -> (Leaves, Node) {
+        let Call { target, args, links, .. } = &self.calls[call];
+        match target {
+            Target::Method(..) => ([links[link].subject].iter().chain(args).copied().collect(), Node::NOTHING),
+            _ => (args.clone(), links[link].subject),
+        }
+    }
+
+    pub fn connect(&mut self, call: CallCopyId, link: usize) {
+        let (func, (args, closure)) = (self.calls[call].links[link].func, self.inputs(call, link));
+        self.calls[call].links[link].linked = match self.knowledge_of(func) {
             Knowledge::Read(body) => {
-                let callee = self.context_for(&body, caller);
-                self.lender(call).callees.push(callee);
-                let shift = self.contexts[callee].node_shift;
+                let callee = self.context_for(&body, self.calls[call].context);
+                let (shift, results) = (self.contexts[callee].node_shift, &self.calls[call].results);
                 body.params.iter().zip(args).for_each(|(param, arg)| self.graph.copy(param.shifted(shift), arg));
-                body.results.iter().zip(results).for_each(|(result, to)| self.graph.copy(to, result.shifted(shift)));
+                body.results.iter().zip(results).for_each(|(result, &to)| self.graph.copy(to, result.shifted(shift)));
                 self.graph.copy(body.closure.shifted(shift), closure);
+                Linked::Context(callee)
             }
             Knowledge::Model(model) => self.call_model(call, model, func, &args),
-            Knowledge::Summary => self.call_summary(call, func, &args, closure),
-        }
+            Knowledge::Summary => {
+                self.call_summary(call, func, &args, closure);
+                Linked::Unread
+            }
+        };
+    }
+
+    /// The context that has the site of an object, if it has one.
+    pub fn maker_of(&self, object: ObjectId) -> ContextId {
+        ContextId(self.contexts.values().partition_point(|context| context.first_object <= object.0) as u32 - 1)
+    }
+
+    /// The contexts that lead to this one by calls of their own, itself first.
+    pub fn chain(&self, context: Option<ContextId>) -> impl Iterator<Item = ContextId> {
+        std::iter::successors(context, |&context| self.contexts[context].caller)
     }
 
     fn context_for(&mut self, body: &Rc<Body>, caller: Option<ContextId>) -> ContextId {
-        let mut chain = std::iter::successors(caller, |&context| self.contexts[context].caller);
-        if let Some(recursive) = chain.find(|&context| self.contexts[context].body.func == body.func) {
-            return recursive;
-        }
+        let is_same = |&context: &ContextId| self.contexts[context].body.func == body.func;
+        // What the world passes to a context would spoil it for a call that is known.
+        let recursive = self.chain(caller).find(|context| is_same(context) && !self.contexts[*context].is_open);
+        recursive.or_else(|| self.own_context(body, caller)).unwrap_or_else(|| self.shared_context(body))
+    }
+
+    fn own_context(&mut self, body: &Rc<Body>, caller: Option<ContextId>) -> Option<ContextId> {
         let (size, depth) = (body.nodes.len(), caller.map_or(DEEPEST / 2, |caller| self.contexts[caller].depth + 1));
-        if body.depends_on_caller()
-            && depth <= DEEPEST
-            && size <= LARGEST_COPY.min(self.budget.min(MOST_COPIED) - self.copied)
-        {
-            self.copied += size;
-            return self.instantiate(body, caller, depth);
-        }
-        self.shared_context(body)
+        let is_worth_it = body.depends_on_caller() && depth <= DEEPEST && size <= LARGEST_COPY;
+        (is_worth_it && self.budget.allows_copy(size)).then(|| self.instantiate(body, caller, depth))
     }
 
     fn shared_context(&mut self, body: &Rc<Body>) -> ContextId {
@@ -294,25 +339,37 @@ impl<'e, 'a> Explorer<'e, 'a> {
         })
     }
 
-    /// The world may call `func` with anything, and keep the results.
-    pub fn call_from_world(&mut self, func: FuncId, closure: Option<Node>) {
-        if self.is_plain_library(func) {
-            return;
-        }
-        let Knowledge::Read(body) = self.knowledge_of(func) else {
-            return closure.into_iter().filter(|&node| node != Node::WORLD).for_each(|node| self.graph.escape(node));
-        };
-        let context = match self.called_by_world.get(&func) {
-            Some(&context) => context,
-            None if body.depends_on_caller() => self.instantiate(&body, None, 0),
-            None => self.shared_context(&body),
-        };
-        let shift = self.contexts[context].node_shift;
-        if self.called_by_world.insert(func, context).is_none() {
-            body.params.iter().for_each(|param| self.graph.point(param.shifted(shift), Node::WORLD));
-            body.results.iter().for_each(|result| self.graph.copy(Node::WORLD, result.shifted(shift)));
-        }
-        closure.into_iter().for_each(|closure| self.graph.point(body.closure.shifted(shift), closure));
+    /// The one context in which the world calls the function.
+    pub fn world_context(&mut self, body: &Rc<Body>) -> ContextId {
+        self.called_by_world.get(&body.func).copied().unwrap_or_else(|| {
+            let is_apart = body.depends_on_caller();
+            let context = if is_apart { self.instantiate(body, None, 0) } else { self.shared_context(body) };
+            self.called_by_world.insert(body.func, context);
+            self.open(context);
+            context
+        })
+    }
+
+    /// A context in which the world calls this closure, which has captures.
+    pub fn context_for_closure(&mut self, body: &Rc<Body>, closure: ObjectId) -> ContextId {
+        let maker = self.maker_of(closure);
+        let is_recursive = self.chain(Some(maker)).any(|context| self.contexts[context].body.func == body.func);
+        let own = if is_recursive { None } else { self.own_context(body, Some(maker)) };
+        own.inspect(|&context| self.open(context)).unwrap_or_else(|| self.world_context(body))
+    }
+
+    /// The world may pass anything, and keep the results.
+    fn open(&mut self, id: ContextId) {
+        let Context { body, node_shift, is_open, .. } = &mut self.contexts[id];
+        *is_open = true;
+        body.params.iter().for_each(|param| self.graph.point(param.shifted(*node_shift), Node::WORLD));
+        body.results.iter().for_each(|result| self.graph.copy(Node::WORLD, result.shifted(*node_shift)));
+    }
+
+    /// The context may run with this closure.
+    pub fn give_closure(&mut self, id: ContextId, closure: Node) {
+        let context = &self.contexts[id];
+        self.graph.point(context.body.closure.shifted(context.node_shift), closure);
     }
 
     fn instantiate(&mut self, body: &Rc<Body>, caller: Option<ContextId>, depth: u8) -> ContextId {
@@ -325,6 +382,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
             first_call,
             caller,
             depth,
+            is_open: false,
         });
         for &object in &body.objects {
             self.graph.add_object(Object { first: object.first.shifted(shift), ..object });
@@ -340,11 +398,19 @@ impl<'e, 'a> Explorer<'e, 'a> {
             let target = self.global(global);
             self.graph.point(node.shifted(shift), target);
         }
+        for &(node, func) in &body.funcs {
+            let value = *self.func_values.entry(func).or_insert_with(|| {
+                let first = self.graph.add_nodes(1);
+                self.graph.add_object(Object { first, width: 1, kind: Kind::Closure(func) });
+                first
+            });
+            self.graph.point(node.shifted(shift), value);
+        }
         for call in &body.calls {
             let target = match call.target {
                 Target::Static(func) => Target::Static(func),
                 Target::Value(node) => Target::Value(node.shifted(shift)),
-                Target::Method(node, name) => Target::Method(node.shifted(shift), name),
+                Target::Method(node, name, signature) => Target::Method(node.shifted(shift), name, signature),
             };
             let [args, results] = [&call.args, &call.results].map(|nodes| nodes.iter().map(|node| node.shifted(shift)));
             self.add_call(Some(context), target, args.collect(), results.collect());
@@ -352,56 +418,17 @@ impl<'e, 'a> Explorer<'e, 'a> {
         context
     }
 
+    /// A variable is followed only if all the code that can name it is read.
     fn global(&mut self, id: GlobalId) -> Node {
         let global = &self.program.ir().globals[id];
         let is_users = self.program.checker().origin(global.package) == Origin::User;
-        if !self.is_closed || !is_users || self.visible.contains(&global.package) {
+        if !is_users || self.visible.as_ref().is_none_or(|visible| visible.contains(&global.package)) {
             return Node::WORLD;
         }
         *self.globals.entry(id).or_insert_with(|| {
-            let object = self.graph.new_object(self.layouts.width(self.program.types(), global.ty));
+            let object = self.graph.new_object(self.shelf.layouts.width(self.program.types(), global.ty));
             self.graph.shared.push(object);
             self.graph.objects[object].first
         })
-    }
-
-    /// `None` for a function that is being read at this moment, in a recursion.
-    pub fn knowledge_unless_open(&mut self, func: FuncId) -> Option<Knowledge> {
-        (!self.open.contains(&func)).then(|| self.knowledge_of(func))
-    }
-
-    fn knowledge_of(&mut self, func: FuncId) -> Knowledge {
-        if let Some(known) = self.knowledge.get(&func) {
-            return known.clone();
-        }
-        let model = self.program.ir().funcs[func].traits.model;
-        // A function that doesn't compile never runs.
-        let knowledge = match model {
-            Some(model) => Knowledge::Model(model),
-            None if self.is_worth_reading(func) && self.program.prepare(func).is_ok() => {
-                let mut body = extract(self.program, &mut self.layouts, func);
-                self.open.insert(func);
-                self.drop_read_only_params(&mut body);
-                self.open.remove(&func);
-                self.budget += BUDGET_PER_NODE * body.nodes.len();
-                Knowledge::Read(Rc::new(body))
-            }
-            None => Knowledge::Summary,
-        };
-        self.knowledge.insert(func, knowledge.clone());
-        if self.visible.contains(&self.program.ir().funcs[func].package) {
-            self.call_from_world(func, Some(Node::WORLD));
-        }
-        knowledge
-    }
-
-    /// The nodes of each of `vars` in turn, out of those of them all.
-    pub fn split<'n>(&mut self, vars: &[goesc_ir::VarId], mut nodes: &'n [Node]) -> Vec<(TypeId, &'n [Node])> {
-        let part = |&var| {
-            let ty = self.program.ir().vars[var].ty;
-            let width = self.layouts.width(self.program.types(), ty) as usize;
-            (ty, nodes.split_off(..width.min(nodes.len())).unwrap_or_default())
-        };
-        vars.iter().map(part).collect()
     }
 }

@@ -32,7 +32,7 @@ impl Node {
     pub const NOTHING: Node = Node(0);
     /// All memory that has escaped. It points to itself, and what is copied to it escapes.
     pub const WORLD: Node = Node(1);
-    /// Holds what must last, but is still followed: package variables, and the operands of `go`.
+    /// Holds what must last, but is still followed: package variables, and pools.
     pub const SHARED: Node = Node(2);
     pub const FIRST_FREE: u32 = 3;
 
@@ -105,6 +105,10 @@ pub enum Constraint {
 pub enum Hook {
     /// The node is the func value or the receiver of a call.
     Call(CallCopyId),
+    /// The node is the operand of `go` or `defer`.
+    Enter,
+    /// The node is passed to a function that has yet to be looked at.
+    Wake { call: CallCopyId, link: u32 },
     /// `to = p.(interface)`
     Narrow { to: Node, interface: TypeId },
     /// The world sees the target for a while, but doesn't keep it.
@@ -141,7 +145,7 @@ pub enum Event {
     /// A node with the hook has a new target.
     Reached(Hook, Node),
     /// A box or a closure has escaped.
-    Escaped(Object),
+    Escaped(ObjectId),
 }
 
 #[derive(Default)]
@@ -164,7 +168,7 @@ pub struct Graph {
     /// What has been copied to `Node::SHARED`, with repeats.
     pub shared: Vec<ObjectId>,
     changed: VecDeque<Node>,
-    escaping: Vec<Object>,
+    escaping: Vec<ObjectId>,
     events: VecDeque<Event>,
     steps: usize,
 }
@@ -209,6 +213,11 @@ impl Graph {
     /// The objects that the node points into.
     pub fn pointees(&self, node: Node) -> impl Iterator<Item = ObjectId> {
         self.slots[node].targets.iter().filter_map(|&target| self.owner(target))
+    }
+
+    /// The objects that an object points into.
+    pub fn held_by(&self, holder: ObjectId) -> impl Iterator<Item = ObjectId> {
+        self.objects[holder].nodes().flat_map(|node| self.pointees(node))
     }
 
     /// `node = &target`
@@ -260,12 +269,18 @@ impl Graph {
         if let Some(id) = self.owner(target)
             && !std::mem::replace(&mut self.escaped[id], true)
         {
-            self.escaping.push(self.objects[id]);
+            self.escaping.push(id);
         }
     }
 
-    /// The world may load from the object, and store into it.
-    pub fn open_to_world(&mut self, object: Object) {
+    /// The world may load from the object, and store into it, unless it is a closure.
+    pub fn open_to_world(&mut self, id: ObjectId) {
+        if !matches!(self.objects[id].kind, Kind::Closure(_)) {
+            self.open_nodes(self.objects[id]);
+        }
+    }
+
+    pub fn open_nodes(&mut self, object: Object) {
         for node in object.nodes() {
             self.copy(Node::WORLD, node);
             self.point(node, Node::WORLD);
@@ -335,7 +350,7 @@ impl Graph {
         loop {
             if let Some(object) = self.escaping.pop() {
                 self.open_to_world(object);
-                self.events.extend((object.kind != Kind::Plain).then_some(Event::Escaped(object)));
+                self.events.extend((self.objects[object].kind != Kind::Plain).then_some(Event::Escaped(object)));
             } else if let Some(node) = self.changed.pop_front() {
                 self.meet_constraints(node);
             } else {

@@ -3,7 +3,12 @@
 use std::rc::Rc;
 
 use goesc_check::{Basic, TypeId, TypeKind, Types};
+use goesc_ir::{FuncId, VarId};
 use goesc_syntax::IdVec;
+use hashbrown::HashSet;
+
+use super::graph::Node;
+use crate::{Leaks, Program};
 
 /// The fields of a struct past this many leaves aren't followed, since nesting can double the count at each level.
 const MOST_LEAVES: usize = 96;
@@ -47,6 +52,27 @@ impl Layouts {
         [1, elem, elem + self.width(types, elem_of(types, ty))]
     }
 
+    /// The nodes of each of `vars` in turn, out of those of them all.
+    pub fn split<'n>(&mut self, program: &Program, vars: &[VarId], mut nodes: &'n [Node]) -> Vec<(TypeId, &'n [Node])> {
+        let part = |&var| {
+            let ty = program.ir().vars[var].ty;
+            let width = self.width(program.types(), ty) as usize;
+            (ty, nodes.split_off(..width.min(nodes.len())).unwrap_or_default())
+        };
+        vars.iter().map(part).collect()
+    }
+
+    /// The type of each leaf of a function's parameters, with what Go's analysis says of that parameter. `None` if the
+    /// function doesn't compile.
+    pub fn leaks_by_leaf(&mut self, program: &mut Program, func: FuncId) -> Option<Vec<(TypeId, Leaks)>> {
+        let (summary, mut leaves) = (program.summary_for_call(func)?, Vec::new());
+        for (&param, &leaks) in program.ir().funcs[func].params.iter().zip(&summary) {
+            leaves
+                .extend(self.of(program.types(), program.ir().vars[param].ty).leaves.iter().map(|&leaf| (leaf, leaks)));
+        }
+        Some(leaves)
+    }
+
     fn work_out(&mut self, types: &Types, ty: TypeId) -> Layout {
         let mut layout = Layout::default();
         match types.underlying_kind(ty) {
@@ -85,4 +111,19 @@ pub fn is_flat(types: &Types, leaf: TypeId) -> bool {
         TypeKind::Map { key, .. } if types.has_pointers(key) => false,
         _ => types.elem(leaf).is_some_and(|elem| !types.has_pointers(elem)),
     }
+}
+
+/// Whether a func value may be reached from a leaf of this type. Go's summaries don't show every call of one.
+pub fn may_lead_to_func(types: &Types, leaf: TypeId) -> bool {
+    let (mut pending, mut seen) = (vec![leaf], HashSet::new());
+    while let Some(ty) = pending.pop() {
+        match types.underlying_kind(ty) {
+            _ if !types.has_pointers(ty) || !seen.insert(ty) => {}
+            TypeKind::Func(_) | TypeKind::Interface(_) => return true,
+            TypeKind::Struct(fields) => pending.extend(fields.iter().map(|field| field.ty)),
+            &TypeKind::Map { key, value } => pending.extend([key, value]),
+            _ => pending.extend(types.elem(ty)),
+        }
+    }
+    false
 }

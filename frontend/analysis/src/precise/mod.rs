@@ -39,128 +39,105 @@
 //! to too many objects lets them all escape; one region serves all that a call leaves behind.
 //! Ends because: copies are bounded by the budget, and sets only grow, up to a fixed size.
 
+mod assign;
 mod audit;
 mod body;
+mod budget;
 mod decide;
 mod explore;
 mod extract;
+mod goroutines;
 mod graph;
+mod implementers;
 mod layout;
 mod library;
 mod lifetimes;
 mod limit;
 mod models;
+mod plan;
 mod readers;
 mod recursion;
 mod reflective;
 mod sharing;
 
-use goesc_check::{PackageId, TypeId, Types};
-use goesc_ir::{CallId, FuncId, GlobalId, LoopId, Placement, SiteId};
+use std::rc::Rc;
+
+use goesc_check::{PackageId, TypeId};
+use goesc_ir::{FuncId, MethodName, Placement, SiteId};
 use hashbrown::{HashMap, HashSet};
 
 pub use limit::Limit;
+pub use plan::{Callee, Guard, Plan, Region, Rooms, Shape, Storage, VersionId};
 
 use crate::Program;
+use audit::Claims;
+use body::Body;
+pub(crate) use budget::Budget;
 use explore::Explorer;
+use layout::Layouts;
+use plan::Versions;
 
-/// Storage that is released all at once. It is bounded, and what doesn't fit goes to the heap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Region {
-    /// One of the function's own, by number. It ends with the call, or with each iteration of a loop.
-    Own(u32),
-    /// The one that the caller passed, if any.
-    Callers,
-}
-
-/// How one function uses regions, and the slots that its frame gains.
+/// What one analysis leaves for the next to use.
 #[derive(Default)]
-pub struct RegionPlan {
-    sites: HashMap<SiteId, Region>,
-    calls: HashMap<CallId, Region>,
-    /// The number of each region of its own, by its loop. `None` is for the body.
-    own: HashMap<Option<LoopId>, u32>,
-    /// The sites that have a slot, each with its loop.
-    slots: Vec<(SiteId, Option<LoopId>)>,
-    slot_bytes: u64,
+pub(crate) struct Shelf {
+    layouts: Layouts,
+    bodies: HashMap<FuncId, Rc<Body>>,
+    /// For each unread function that was asked about, whether it may join a string to nothing.
+    joins_text: HashMap<FuncId, bool>,
+    implementers: HashMap<(MethodName, TypeId), Option<Vec<TypeId>>>,
+    versions: Versions,
 }
 
-impl RegionPlan {
-    /// How many regions the function has of its own.
-    pub fn own_regions(&self) -> u32 {
-        self.own.len() as u32
-    }
-
-    /// The bytes of the objects that are in the frame, where Go has them in the heap.
-    pub fn slot_bytes(&self) -> u64 {
-        self.slot_bytes
-    }
-
-    /// Where the site puts what it would otherwise put in the heap.
-    pub fn of_site(&self, site: SiteId) -> Option<Region> {
-        self.sites.get(&site).copied()
-    }
-
-    /// The region that a call passes.
-    pub fn of_call(&self, call: CallId) -> Option<Region> {
-        self.calls.get(&call).copied()
-    }
-
-    /// The region that is emptied as each iteration of the loop starts.
-    pub fn of_loop(&self, id: LoopId) -> Option<u32> {
-        self.own.get(&Some(id)).copied()
-    }
-
-    fn own_region(&mut self, of_loop: Option<LoopId>) -> Region {
-        let next = self.own_regions();
-        Region::Own(*self.own.entry(of_loop).or_insert(next))
-    }
-
-    /// Puts what has a slot in a region that ends at the same time. Returns those sites.
-    pub(crate) fn move_slots_to_regions(&mut self) -> Vec<SiteId> {
-        self.slot_bytes = 0;
-        let slots = std::mem::take(&mut self.slots);
-        for &(site, of_loop) in &slots {
-            let region = self.own_region(of_loop);
-            self.sites.insert(site, region);
-        }
-        slots.into_iter().map(|(site, _)| site).collect()
-    }
-}
-
-/// Whether a call of a function or method with this signature passes a region. It depends on types alone, so an
-/// interface call knows it too. A call of a func value always passes one, since captures hold pointers as well.
-pub fn passes_region(types: &Types, signature: impl IntoIterator<Item = TypeId>) -> bool {
-    signature.into_iter().any(|ty| types.has_pointers(ty.defaulted()))
-}
-
+/// What all the analyses so far have found.
 #[derive(Default)]
 pub(crate) struct Findings {
-    /// The sites that do better than in Go. One that Go starts in a frame is here if its overflow has a region.
+    shelf: Shelf,
+    /// The plan of each entry version that has been worked out. `None` is Go's placements.
+    pub entries: HashMap<FuncId, Option<VersionId>>,
+    /// For reports: where each site that was judged goes, over all its versions.
     pub placements: HashMap<SiteId, Placement>,
-    pub plans: HashMap<FuncId, RegionPlan>,
-    /// The functions that may run, and whose bodies were read.
-    read: HashSet<FuncId>,
-    /// Those of them that were judged as if they could be called with anything.
-    called_by_world: HashSet<FuncId>,
-    /// The package variables that the world was taken to have no name for.
-    followed: HashSet<GlobalId>,
-    visible: HashSet<PackageId>,
+    pub claims: Option<Claims>,
+    /// Nothing is to go in a frame that Go doesn't put there.
+    pub forgoes_slots: bool,
 }
 
-/// Where execution starts: at the initialisers and `main`, or at any function of a package that unknown code imports.
-pub(crate) struct Entries {
+/// Where an analysis starts.
+pub(crate) struct Roots {
     pub funcs: Vec<FuncId>,
-    /// The user's packages whose members can be named by code that isn't read. `None` if the program isn't known.
+    /// If they are a program's initialisers and `main`: the user's packages whose members a library can name.
     pub visible: Option<HashSet<PackageId>>,
+    pub budget: Budget,
 }
 
-pub(crate) fn analyse(program: &mut Program, Entries { funcs, visible }: Entries) -> Findings {
-    let mut explorer = Explorer::new(program, visible);
-    funcs.iter().for_each(|&func| explorer.call_from_world(func, None));
-    explorer.run();
-    let mut findings = decide::decide(&explorer, &recursion::recursive_funcs(&explorer, &funcs));
-    explorer.record_claims(&mut findings);
-    explorer.plan_for_makers(&mut findings);
-    findings
+impl Findings {
+    pub fn plan(&self, version: VersionId) -> &Plan {
+        self.shelf.versions.plan(version)
+    }
+
+    /// Returns the sites that have a new placement.
+    pub fn analyse(&mut self, program: &mut Program, Roots { funcs, visible, budget }: Roots) -> Vec<SiteId> {
+        let starters = if visible.is_some() { &funcs[..] } else { &[] };
+        let mut explorer = Explorer::new(program, &mut self.shelf, visible, budget);
+        funcs.iter().for_each(|&func| explorer.start_at(func));
+        explorer.run();
+
+        let (decisions, recursive) = (decide::decide(&explorer), recursion::recursive_funcs(&explorer, starters));
+        // Every frame of a recursion would pay for a slot, used or not. Regions are bounded, and opened only for use.
+        let may_have_slots = |func| !self.forgoes_slots && !recursive.contains(&func);
+        let mut versions = std::mem::take(&mut explorer.shelf.versions);
+        let assigned = assign::assign(&explorer, &decisions, &mut versions, may_have_slots);
+        let sites = assign::summarise(&explorer, &versions, &assigned, &mut self.placements);
+        explorer.shelf.versions = versions;
+
+        // A closure's context holds only for the captures that it was given, and a root was given any.
+        let roots: HashSet<_> = funcs.iter().copied().collect();
+        for (&func, &context) in &explorer.called_by_world {
+            if roots.contains(&func) || explorer.program.ir().funcs[func].captures.is_empty() {
+                self.entries.entry(func).or_insert(assigned[context]);
+            }
+        }
+        roots.into_iter().for_each(|func| _ = self.entries.entry(func).or_default());
+        self.claims = self.claims.take().or_else(|| Claims::of(&explorer));
+        sites
+    }
 }

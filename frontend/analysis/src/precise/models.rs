@@ -5,31 +5,26 @@
 
 use goesc_check::TypeId;
 use goesc_ir::traits::{Maker, Model, Use};
-use goesc_ir::{Callee, ExprKind, FuncId, Placement, for_each_expr};
-use smallvec::smallvec;
+use goesc_ir::{Body, Callee, ExprKind, FuncId, Placement, for_each_expr};
 
 use super::body::{Leaves, Target};
-use super::explore::{Explorer, Knowledge};
+use super::explore::{ContextId, Explorer, Linked};
 use super::graph::{CallCopyId, Constraint, Hook, Node};
-use super::reflective::exported;
-use super::{Findings, Region};
+use super::layout::elem_of;
+use super::plan::{self, Guard, Plan, Rooms, Storage, VersionId};
 use crate::patterns::site_of;
 
 impl Explorer<'_, '_> {
-    pub fn call_model(&mut self, call: CallCopyId, model: &Model, func: FuncId, args: &[Node]) {
+    pub fn call_model(&mut self, call: CallCopyId, model: &Model, func: FuncId, args: &[Node]) -> Linked {
         let (context, results) = (self.calls[call].context, self.calls[call].results.clone());
-        let mut made = Node::WORLD;
-        if model.maker.is_none() {
-            self.lender(call).is_blind = true;
-            results.iter().for_each(|&result| self.graph.point(result, Node::WORLD));
-        } else if !model.params.contains(&Use::Written) {
-            let object = self.graph.new_object(1);
-            self.lender(call).made.push(object);
-            made = self.graph.objects[object].first;
+        self.calls[call].enters_world |= !model.is_inert();
+        let object = model.maker.map(|_| self.graph.new_object(1));
+        let made = object.map_or(Node::WORLD, |object| self.graph.objects[object].first);
+        if !model.params.contains(&Use::Pool) {
             results.iter().for_each(|&result| self.graph.point(result, made));
         }
-        let params = self.program.ir().funcs[func].params.clone();
-        for ((_, nodes), usage) in self.split(&params, args).into_iter().zip(model.params) {
+        let params = self.shelf.layouts.split(self.program, &self.program.ir().funcs[func].params, args);
+        for ((ty, nodes), usage) in params.into_iter().zip(model.params) {
             let &[arg] = nodes else { continue };
             match usage {
                 Use::Inert => {}
@@ -40,52 +35,59 @@ impl Explorer<'_, '_> {
                     self.graph.add_constraint(arg, Constraint::Load { to: operand, offset: 0, width: 1 });
                     self.graph.add_constraint(operand, Constraint::Notify(Hook::ScanBox));
                 }
-                Use::Written => {
-                    let write = Target::Method(arg, exported("Write"));
-                    let write = self.add_call(context, write, smallvec![Node::WORLD], results.clone());
-                    self.calls[write].lender = self.calls[call].lender;
-                }
-                Use::Extended => results.iter().for_each(|&result| self.graph.copy(result, arg)),
                 Use::Split => self.graph.copy(made, arg),
                 Use::Searched => self.search_errors(context, arg, args[args.len() - 1]),
-                Use::Called => _ = self.add_call(context, Target::Value(arg), Leaves::new(), Leaves::new()),
+                Use::Called => self.add_call(context, Target::Value(arg), Leaves::new(), Leaves::new()),
+                Use::Pool => self.use_pool(context, arg, ty, args.get(1).copied(), &results),
             }
+        }
+        match (object, model.maker) {
+            (Some(made), Some(maker)) => Linked::Maker { made, version: self.maker_version(func, maker) },
+            _ => Linked::Unread,
         }
     }
 
-    /// Has the modelled functions that are called put what their makers allocate in the region that they are passed.
-    pub fn plan_for_makers(&mut self, findings: &mut Findings) {
-        let modelled = |(&func, known): (&FuncId, &Knowledge)| match known {
-            Knowledge::Model(model) => Some((func, model.maker?)),
-            _ => None,
-        };
-        let mut pending: Vec<_> = self.knowledge.iter().filter_map(modelled).collect();
-        pending.sort_unstable_by_key(|&(func, _)| func);
-        while let Some((func, maker)) = pending.pop() {
-            if findings.plans.contains_key(&func) || self.program.prepare(func).is_err() {
-                continue;
-            }
-            let (ir, plan) = (self.program.ir(), findings.plans.entry(func).or_default());
-            let is_maker = |func: FuncId| ir.funcs[func].traits.maker == Some(maker);
-            for_each_expr(ir.funcs[func].stmts(), |expr| {
-                if let ExprKind::Call { callee: Callee::Static(func), id, .. } = &expr.kind
-                    && is_maker(*func)
-                {
-                    plan.calls.insert(*id, Region::Callers);
-                    pending.push((*func, maker));
-                } else if let ExprKind::Call { callee: Callee::Interface { method, .. }, id, .. } = &expr.kind
-                    && maker == Maker::PrintedToWriter
-                    && *method == exported("Write")
-                {
-                    plan.calls.insert(*id, Region::Callers);
-                } else if let Some(site) = site_of(expr)
-                    && is_maker(ir.sites[site].written_in)
-                    && self.program.go_placement(site) == Placement::Heap
-                {
-                    plan.sites.insert(site, Region::Callers);
-                    findings.placements.insert(site, Placement::Caller);
-                }
-            });
+    /// The first leaf of a pool stands for its stock, and the last is its `New`. The library keeps a list of all pools.
+    fn use_pool(&mut self, context: Option<ContextId>, pool: Node, ty: TypeId, put: Option<Node>, results: &Leaves) {
+        self.graph.copy(Node::SHARED, pool);
+        if let Some(from) = put {
+            return self.graph.add_constraint(pool, Constraint::Store { from, offset: 0 });
         }
+        let last = self.shelf.layouts.width(self.program.types(), elem_of(self.program.types(), ty)) - 1;
+        let new = self.graph.add_nodes(1);
+        self.graph.add_constraint(pool, Constraint::Load { to: new, offset: last, width: 1 });
+        self.add_call(context, Target::Value(new), Leaves::new(), results.clone());
+        results.iter().for_each(|&to| self.graph.add_constraint(pool, Constraint::Load { to, offset: 0, width: 1 }));
+    }
+
+    /// The version of a function that puts what the group of makers allocates in its caller's region.
+    fn maker_version(&mut self, func: FuncId, maker: Maker) -> Option<VersionId> {
+        self.program.prepare(func).ok()?;
+        let (ir, mut plan, mut calls) = (self.program.ir(), Plan::default(), Vec::new());
+        let is_maker = |func: FuncId| ir.funcs[func].traits.maker == Some(maker);
+        for_each_expr(ir.funcs[func].stmts(), |expr| {
+            if let ExprKind::Call { callee: Callee::Static(callee), id, .. } = expr.kind
+                && is_maker(callee)
+            {
+                calls.push((id, callee));
+            } else if let Some(site) = site_of(expr)
+                && is_maker(ir.sites[site].written_in)
+                && self.program.go_placement(site) == Placement::Heap
+            {
+                let region = plan.callers_region();
+                plan.sites.insert(site, Storage::Region(region));
+            }
+        });
+        for (id, func) in calls {
+            let region = plan.callers_region();
+            if matches!(self.program.ir().funcs[func].body, Body::External) {
+                plan.natives.insert(id, region);
+            } else if let Some(version) = self.maker_version(func, maker) {
+                let callee =
+                    plan::Callee { guard: Guard::Always, func, version, rooms: Rooms::None, region: Some(region) };
+                plan.callees.insert(id, vec![callee]);
+            }
+        }
+        self.shelf.versions.intern(func, plan)
     }
 }

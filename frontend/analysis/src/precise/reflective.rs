@@ -35,7 +35,7 @@ impl Explorer<'_, '_> {
                 for (field, index) in
                     fields.iter().zip(0..).filter(|(field, _)| field.name.is_exported() || field.embedded)
                 {
-                    let offset = self.layouts.field(self.program.types(), ty, index);
+                    let offset = self.shelf.layouts.field(self.program.types(), ty, index);
                     let part = offset.map_or(Node::WORLD, |offset| self.graph.field(value, offset));
                     if offset.is_none() {
                         // A method would get an address in it.
@@ -56,7 +56,7 @@ impl Explorer<'_, '_> {
 
     pub fn print_entries(&mut self, map: Node, ty: TypeId) {
         let &TypeKind::Map { key, value } = self.program.types().underlying_kind(ty) else { panic!("it is a map") };
-        for (offset, part) in self.layouts.map(self.program.types(), ty).into_iter().zip([key, value]) {
+        for (offset, part) in self.shelf.layouts.map(self.program.types(), ty).into_iter().zip([key, value]) {
             let node = self.graph.field(map, if self.program.types().has_pointers(part) { offset } else { 0 });
             self.print(node, part);
         }
@@ -79,10 +79,10 @@ impl Explorer<'_, '_> {
         let [tree, unwrapped] = [(); 2].map(|()| self.graph.add_nodes(1));
         self.graph.copy(tree, error);
         // `Unwrap` gives either an error or a slice of them.
-        self.add_call(context, Target::Method(tree, exported("Unwrap")), Leaves::new(), smallvec![unwrapped]);
+        self.add_call(context, Target::Method(tree, exported("Unwrap"), None), Leaves::new(), smallvec![unwrapped]);
         self.graph.copy(tree, unwrapped);
         self.graph.add_constraint(unwrapped, Constraint::Load { to: tree, offset: 0, width: 1 });
-        self.add_call(context, Target::Method(tree, exported("As")), smallvec![target], Leaves::new());
+        self.add_call(context, Target::Method(tree, exported("As"), None), smallvec![target], Leaves::new());
         self.graph.add_constraint(target, Constraint::Notify(Hook::AsTarget { tree }));
     }
 
@@ -107,7 +107,7 @@ impl Explorer<'_, '_> {
             self.graph.point(from, error);
             return self.graph.add_constraint(pointer, Constraint::Store { from, offset: 0 });
         }
-        for offset in 0..self.layouts.width(self.program.types(), ty) {
+        for offset in 0..self.shelf.layouts.width(self.program.types(), ty) {
             let from = self.graph.field(error, offset);
             self.graph.add_constraint(pointer, Constraint::Store { from, offset });
         }

@@ -11,16 +11,23 @@ use hashbrown::HashSet;
 use super::explore::Explorer;
 use super::extract::is_text;
 use super::graph::Node;
+use crate::Program;
+
+/// A function that leads to more than this many is taken to have such a concatenation.
+const MOST_SEARCHED: usize = 16;
+
+pub fn is_string(program: &Program, leaf: TypeId) -> bool {
+    program.types().basic(leaf).is_some_and(|basic| basic.is_string())
+}
 
 impl Explorer<'_, '_> {
     /// Whether `func` may make an argument, which is a `leaf`, the result of a concatenation.
     pub fn may_share(&mut self, func: FuncId, arg: Node, leaf: TypeId) -> bool {
-        let is_string = self.program.types().basic(leaf).is_some_and(|basic| basic.is_string());
-        if !is_string || arg == Node::NOTHING || arg == Node::WORLD {
+        if !is_string(self.program, leaf) || arg == Node::NOTHING || arg == Node::WORLD {
             return false;
         }
-        let joins = self.joins_text.get(&func).copied().unwrap_or_else(|| self.reaches_join(func));
-        self.joins_text.insert(func, joins);
+        let joins = self.shelf.joins_text.get(&func).copied().unwrap_or_else(|| self.reaches_join(func));
+        self.shelf.joins_text.insert(func, joins);
         joins
     }
 
@@ -45,7 +52,7 @@ impl Explorer<'_, '_> {
                 }
                 _ => {}
             });
-            if joins {
+            if joins || seen.len() > MOST_SEARCHED {
                 return true;
             }
         }

@@ -58,7 +58,10 @@ pub struct Program<'a> {
     /// The summary that each function's own body has, which a recorded one may differ from.
     actual: IdVec<FuncId, Box<[crate::Leaks]>>,
     messages: Vec<Message>,
-    precise: Option<crate::precise::Findings>,
+    precise: crate::precise::Findings,
+    is_analysed_whole: bool,
+    /// The packages whose tests `main` runs.
+    tested: Vec<PackageId>,
     /// Filled a function at a time, when asked.
     site_texts: RefCell<HashMap<SiteId, String>>,
 }
@@ -74,8 +77,7 @@ impl<'a> Program<'a> {
         let mut checker = Checker::new(parser, loader, goesc_check::Options { compile_only: options.compile_only });
         let root = checker.check_package(root)?;
         let (order, facts, escapes, decisions, actual, messages, precise, site_texts) = Default::default();
-        let mut lowerer = Lowerer::new(checker);
-        lowerer.upholds_models = options.escape == EscapeMode::Precise;
+        let lowerer = Lowerer::new(checker);
         let inliner = Inliner::new(root, options.inlining, options.verbosity);
         Ok(Self {
             lowerer,
@@ -89,6 +91,8 @@ impl<'a> Program<'a> {
             actual,
             messages,
             precise,
+            is_analysed_whole: false,
+            tested: Vec::new(),
             site_texts,
         })
     }

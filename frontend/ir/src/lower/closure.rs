@@ -115,16 +115,19 @@ impl Builder<'_, '_> {
 
     /// The `defer` that [`Traits::ends_with`](crate::Traits::ends_with) asks of the current function, if any.
     pub(super) fn defer_ending(&mut self) -> Option<Stmt> {
-        let Func { traits, params, pos, package, .. } = self.func();
-        let name = Name::new(Symbol::new(traits.ends_with.filter(|_| self.lowerer.upholds_models)?), *package);
-        let (receiver, pos) = (self.var(params[0], *pos), *pos);
+        let &Func { traits, ref params, pos, package, .. } = self.func();
+        let ending = traits.ends_with?;
+        let receiver = self.var(params[0], pos);
         // A package that is only analysed has no overlay, and so no such method.
-        let method = self.lowerer.method_expression(receiver.ty, name.into())?;
+        let method =
+            self.lowerer.method_expression(receiver.ty, Name::new(Symbol::new(ending.method), package).into())?;
+        let condition = self.lowerer.checker.member(package, ending.condition).ok()??;
+        let condition = Expr::new(self.package_variable(condition, pos), TypeId::BOOL, pos);
         let ty = self.lowerer.checker.types.func(&[], &[], false);
         self.open_closure(FuncKind::Wrapper, "deferwrap", pos);
         let call = self.final_call(Callee::Static(method), vec![receiver], pos);
         let func = self.close_closure(vec![call], ty).0;
-        Some(self.defer_value(func, pos))
+        Some(Stmt::when(condition, vec![self.defer_value(func, pos)]))
     }
 
     fn defer_value(&mut self, func: Expr, pos: Pos) -> Stmt {

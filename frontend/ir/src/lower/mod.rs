@@ -44,8 +44,6 @@ const MAX_INSTANCES: usize = 100_000;
 pub struct Lowerer<'a> {
     pub checker: Checker<'a>,
     pub ir: Ir,
-    /// Whether the precise analysis will rely on the models of library functions.
-    pub upholds_models: bool,
     /// How to make each body that is pending.
     recipes: HashMap<FuncId, Recipe<'a>>,
     funcs: HashMap<Key, FuncId>,
@@ -93,7 +91,6 @@ impl<'a> Lowerer<'a> {
         Self {
             checker,
             ir,
-            upholds_models: false,
             recipes,
             funcs,
             keys,

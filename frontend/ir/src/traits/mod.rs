@@ -10,7 +10,7 @@ pub mod table;
 
 use goesc_check::{FuncDigest, Origin};
 
-pub use model::{Maker, Model, Use};
+pub use model::{Ending, Maker, Model, Use};
 use recorded::Recorded;
 use table::Fact;
 
@@ -58,14 +58,16 @@ pub struct Traits {
     pub recorded: Option<Recorded>,
     /// It keeps more than the recorded summary admits, in Go or here, so its callers go by its body.
     pub outdoes_summary: bool,
-    /// It is library code that the precise analysis reads as it does the user's.
-    pub is_read_by_precise: bool,
+    /// The precise analysis would gain nothing by reading it.
+    pub is_opaque: bool,
+    /// It waits for goroutines to finish their work.
+    pub joins_goroutines: bool,
     /// What the precise analysis takes it to do, instead of reading it.
     pub model: Option<&'static Model>,
     /// The group of allocating functions, below some modelled function, that it belongs to.
     pub maker: Option<Maker>,
-    /// A method of its receiver that makes a model true. In `precise` mode, a call of it is deferred.
-    pub ends_with: Option<&'static str>,
+    /// A call that is deferred in it, to make its model true.
+    pub ends_with: Option<&'static Ending>,
 }
 
 /// Whether another goroutine may run in the midst of a function. The built-in packages build their locks on this.
@@ -113,7 +115,7 @@ impl Traits {
             is_standard: origin.is_standard(),
             is_embedded: origin.is_embedded(),
             is_stand_in: origin.is_stand_in(),
-            is_read_by_precise: origin.is_standard() && table::READ_BY_PRECISE.contains(&path),
+            is_opaque: origin.is_standard() && table::OPAQUE.contains(&path),
             ..Traits::default()
         }
     }
@@ -145,8 +147,9 @@ impl Traits {
             Fact::AllocatesNothingInGo => self.allocates_nothing_in_go = true,
             Fact::OnlyAppends => self.only_appends = true,
             Fact::OutdoesSummary => self.outdoes_summary = true,
+            Fact::JoinsGoroutines => self.joins_goroutines = true,
             Fact::Modelled(model) => self.model = Some(model),
-            Fact::EndsWith(method) => self.ends_with = Some(method),
+            Fact::EndsWith(ending) => self.ends_with = Some(ending),
             Fact::Makes(maker) => self.maker = Some(*maker),
         }
     }
@@ -158,7 +161,7 @@ impl Traits {
             Atomicity::Atomic if is_literal => Atomicity::AsItsCaller,
             atomicity => atomicity,
         };
-        let Traits { is_hidden, is_standard, is_embedded, is_stand_in, is_read_by_precise, .. } = *self;
-        Traits { atomicity, is_hidden, is_standard, is_embedded, is_stand_in, is_read_by_precise, ..Traits::default() }
+        let Traits { is_hidden, is_standard, is_embedded, is_stand_in, is_opaque, .. } = *self;
+        Traits { atomicity, is_hidden, is_standard, is_embedded, is_stand_in, is_opaque, ..Traits::default() }
     }
 }

@@ -25,27 +25,29 @@ pub enum Use {
     Printed,
     /// A `[]any` whose values are stored through.
     Scanned,
-    /// An `io.Writer` that is given the library's own bytes, and the caller's region. Its error is the result.
-    Written,
-    /// It may come back as the result.
-    Extended,
     /// A string whose pieces are the elements of the result.
     Split,
     /// An error whose tree is searched for one to store through the next parameter.
     Searched,
     /// A func value that is called with no pointers.
     Called,
+    /// A `sync.Pool`, which keeps the next parameter if there is one, and else gives what it has kept or what `New` makes.
+    Pool,
 }
 
 /// A group of functions that allocate for a modelled one: each object is its result, or dies with its call. The precise
 /// analysis never reads them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Maker {
-    PrintedString,
-    PrintedToWriter,
-    PrintedBytes,
     Swapper,
     Fields,
     /// The result of one of strconv's formatters, none of which calls another.
     FormattedString,
+}
+
+/// `if condition { defer receiver.method() }`. An overlay declares both; the variable says whether the mode is `precise`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ending {
+    pub method: &'static str,
+    pub condition: &'static str,
 }

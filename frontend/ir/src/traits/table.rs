@@ -8,7 +8,7 @@ use goesc_check::{Field, TypeId, Types};
 use super::Intrinsic::*;
 use super::Maker::*;
 use super::Use::*;
-use super::{Intrinsic, Maker, Model, Use};
+use super::{Ending, Intrinsic, Maker, Model, Use};
 use Fact::*;
 
 /// Each sets the field of [`Traits`](super::Traits) that has a like name, and is explained there.
@@ -23,9 +23,10 @@ pub enum Fact {
     AllocatesNothingInGo,
     OnlyAppends,
     OutdoesSummary,
+    JoinsGoroutines,
     Modelled(Model),
     Makes(Maker),
-    EndsWith(&'static str),
+    EndsWith(Ending),
 }
 
 /// A fact, and the functions that it is true of, spelled as in a stack trace but without their package.
@@ -53,22 +54,11 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ("fmt", &[
         (model(&[Printed], None), &["Print", "Println"]),
         (model(&[Inert, Printed], None), &["Printf"]),
-        (model(&[Written, Printed], Some(PrintedToWriter)), &["Fprint", "Fprintln"]),
-        (model(&[Written, Inert, Printed], Some(PrintedToWriter)), &["Fprintf"]),
-        (model(&[Printed], Some(PrintedString)), &["Sprint", "Sprintln"]),
-        (model(&[Inert, Printed], Some(PrintedString)), &["Sprintf"]),
-        (model(&[Extended, Printed], Some(PrintedBytes)), &["Append", "Appendln"]),
-        (model(&[Extended, Inert, Printed], Some(PrintedBytes)), &["Appendf"]),
         (model(&[Kept, Scanned], None), &["Fscan", "Fscanln"]),
         (model(&[Kept, Kept, Scanned], None), &["Fscanf"]),
         (model(&[], None), &["newPrinter"]),
         (model(&[Kept, Inert, Printed], None), &["(*printer).format"]),
-        (model(&[Kept], Some(PrintedString)), &["(*printer).text"]),
-        (model(&[Kept, Written], Some(PrintedToWriter)), &["(*printer).writeTo"]),
-        (model(&[Kept, Extended], Some(PrintedBytes)), &["(*printer).appendTo"]),
-        (Makes(PrintedString), &["(*printer).text"]),
-        (Makes(PrintedToWriter), &["(*printer).writeTo"]),
-        (Makes(PrintedBytes), &["(*printer).appendTo"]),
+        (model(&[Kept, Printed, Inert], None), &["(*printer).list"]),
     ]),
     ("internal/abi", &[
         (CopiesStrings, &["EscapeNonString[...]"]),
@@ -89,6 +79,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ("internal/rt", &[
         (Instruction(NoEscape), &["NoEscape"]),
         (AllocatesNothingInGo, &["CurrentBubble"]),
+        (Pure, &["IsPrecise"]),
     ]),
     ("internal/synctest", &[
         (AllocatesNothingInGo, &["associate"]),
@@ -124,6 +115,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Pure, &["TypeFor[...]", "TypeOf"]),
         (OutdoesSummary, &["AppendSlice", "Copy"]),
         (Makes(Swapper), &["Swapper", "newObject"]),
+        (model(&[Inert; 2], None), &["DeepEqual"]),
     ]),
     ("runtime", &[
         (Panic, &["gopanic"]),
@@ -149,6 +141,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (AllocatesNothingInGo, &["enlist"]),
         // The scheduler has the queue's address only while the caller waits.
         (model(&[Inert; 2], None), &["park"]),
+        (JoinsGoroutines, &["(*WaitGroup).Wait"]),
+        (model(&[Pool], None), &["(*Pool).Get"]),
+        (model(&[Pool, Inert], None), &["(*Pool).Put"]),
     ]),
     ("sync/atomic", &[
         (CheapInGo, &["AddInt32", "AddInt64", "AddUint32", "AddUint64", "AddUintptr"]),
@@ -160,6 +155,10 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (CheapInGo, &["CompareAndSwapInt32", "CompareAndSwapInt64"]),
         (CheapInGo, &["CompareAndSwapUint32", "CompareAndSwapUint64", "CompareAndSwapUintptr"]),
     ]),
+    ("testing", &[
+        (model(&[Kept, Printed], None), &["(*common).Log", "(*common).Error", "(*common).Fatal", "(*common).Skip"]),
+        (model(&[Kept, Inert, Printed], None), &["(*common).Logf", "(*common).Errorf", "(*common).Fatalf", "(*common).Skipf"]),
+    ]),
     ("unique", &[
         (CopiesStrings, &["Make[...]"]),
     ]),
@@ -170,11 +169,9 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
 pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
     ("fmt", &[
         // The printer comes from a pool and holds the operand that it is at, but it drops that however the call ends.
-        (EndsWith("dropOperand"), &["(*pp).doPrint", "(*pp).doPrintf", "(*pp).doPrintln"]),
+        (EndsWith(Ending { method: "dropOperand", condition: "dropsOperands" }), &["(*pp).doPrint", "(*pp).doPrintf", "(*pp).doPrintln"]),
         (model(&[Kept, Inert, Printed], None), &["(*pp).doPrintf"]),
-        (Makes(PrintedString), &["Sprint", "Sprintf", "Sprintln"]),
-        (Makes(PrintedToWriter), &["Fprint", "Fprintf", "Fprintln"]),
-        (Makes(PrintedBytes), &["Append", "Appendf", "Appendln"]),
+        (model(&[Kept, Printed], None), &["(*pp).doPrint", "(*pp).doPrintln"]),
     ]),
     ("internal/strconv", &[
         (OnlyAppends, &["AppendInt", "AppendUint"]),
@@ -192,30 +189,21 @@ pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
     ]),
 ];
 
-/// The packages that the precise analysis reads like the user's code: small, and full of objects that callers own.
-pub(super) const READ_BY_PRECISE: [&str; 21] = [
-    "bufio",
-    "bytes",
-    "container/heap",
-    "container/list",
-    "errors",
-    "fmt",
-    "internal/bytealg",
-    "internal/order",
-    "internal/strconv",
-    "internal/stringslite",
-    "internal/text",
-    "io",
-    "math/rand",
-    "math/rand/v2",
-    "path",
-    "sort",
-    "strconv",
-    "strings",
-    "sync",
-    "sync/atomic",
-    "unicode/utf8",
+/// The packages whose code lets every pointer escape, by way of `unsafe` or of the machine. Go's summaries know better.
+pub(super) const OPAQUE: [&str; 9] = [
+    "internal/reflectlite",
+    "internal/rt",
+    "reflect",
+    "runtime",
+    "runtime/debug",
+    "syscall",
+    "testing",
+    "unique",
+    "weak",
 ];
+
+/// The exported methods of the library's exported generic types, whose signatures may come to mention anybody's types.
+pub const GENERIC_METHODS: [&str; 6] = ["CompareAndSwap", "Load", "Scan", "Store", "Swap", "Value"];
 
 pub(super) fn facts(path: &str, name: &str, is_gos_source: bool) -> impl Iterator<Item = &'static Fact> {
     let packages = FUNCTIONS.iter().chain(if is_gos_source { IN_GOS_SOURCE } else { &[] });

@@ -265,6 +265,9 @@ macro_rules! instruction_table {
     Stores CountStack(counter: u64);
     /// `new(ty)`.
     Allocates New(ty: Type, site: Site, region: Region) -> u64;
+    /// The same for a small value that has a region, with what machine code must know to take it from there: its size, the
+    /// bytes that it is given, and those of the note before it.
+    Allocates Bump(ty: Type, size: u32, bytes: u32, note: u32, site: Site, region: Region) -> u64;
     /// The data of `make([]elem, len, cap)`.
     Allocates MakeSlice(len: SlotK, cap: SlotK, elem: Type, site: Site, region: Region) -> u64;
     /// Panics where `MakeSlice` would.
@@ -272,8 +275,8 @@ macro_rules! instruction_table {
     /// A larger array for `append`, as its data and capacity.
     Allocates GrowSlice(data: Slot, len: Slot, cap: Slot, needed: SlotK, elem: Type, site: Site, region: Region)
         -> [u64; 2];
-    /// A region for the running frame, unless `region` already is one. It may still be zero, which means the heap.
-    ReadOnlyCall OpenRegion(region: Slot) -> u64;
+    /// A new region for the running frame, which other goroutines may share. It may be zero, which means the heap.
+    ReadOnlyCall OpenRegion(is_shared: u32) -> u64;
     /// Empties a region. It counts as allocating, so that `--gc-stress` can look at once for pointers into it.
     Allocates ResetRegion(region: Slot);
     /// Releases the regions of the running frame.

@@ -16,8 +16,12 @@ pub fn arrange(graph: &mut Graph) {
     }
     let dominators = Dominators::new(graph);
     let (mut hot, mut cold) = (Vec::new(), Vec::new());
+    // What a recovery needs is live in all that is laid out after it is set, so what runs before that must stay before it.
+    let is_start = |&&block: &&BlockId| graph.blocks[block].terminator().op == Op::Recoverable;
+    let start = graph.order.iter().find(is_start).unwrap_or(&graph.order[0]);
     for (position, &block) in graph.order.iter().enumerate() {
-        let is_cold = position > 0 && is_unlikely(graph, &dominators, position);
+        let is_cold =
+            block != *start && dominators.dominates(*start, block) && is_unlikely(graph, &dominators, position);
         if is_cold { &mut cold } else { &mut hot }.push(block);
     }
     gather_loops(graph, &dominators, &mut hot);

@@ -56,7 +56,8 @@ impl<'s> Definitions<'s> {
     }
 
     fn is_never_nil(&self, arg: Arg) -> bool {
-        let fresh = matches!(self.of(arg), Some((Op::New | Op::FrameNew | Op::FrameObject | Op::Element, ..)));
+        let fresh =
+            matches!(self.of(arg), Some((Op::New | Op::Bump | Op::FrameNew | Op::FrameObject | Op::Element, ..)));
         fresh || matches!(arg, Const(1..) | Arg::Static { .. })
     }
 

@@ -51,7 +51,7 @@ impl StoredCode {
         let options = program.options();
         program.checker().loader().index_edition()?;
         program.checker_mut().load_all_imports();
-        let suits = options.escape == EscapeMode::Go && options.inlining && compiler.options == Default::default();
+        let suits = options.escape != EscapeMode::Off && options.inlining && compiler.options == Default::default();
         (suits && !program.checker().supplies_library_functions()).then(StoredCode::default)
     }
 

@@ -3,27 +3,22 @@
 use goesc_analysis::{EscapeMode, Rule};
 use goesc_check::TypeId;
 use goesc_ir::{Expr, FuncId, Placement, SiteId};
+use goesc_runtime::heap::Note;
 use goesc_runtime::{Field, Kind, Type, TypeDesc, WORD};
 
 use super::Translator;
 use super::value::{MemoryRef, Value};
-use goesc_code::graph::Arg;
+use goesc_code::graph::{Arg, RegKind};
 use goesc_code::{Op, Source, Static};
 
 /// Go keeps any temporary in the frame, but shares their slots. Here each has its own, so there has to be a limit.
 const LARGEST_TEMPORARY: u64 = 4 << 20;
 /// A call zeroes more words than this faster than a loop does.
 const MOST_WORDS_ZEROED_INLINE: u64 = 16;
+/// Machine code zeroes a region's object store by store.
+const LARGEST_BUMPED: usize = 256;
 
 impl Translator<'_, '_> {
-    /// A site in a region counts as in the heap: only an operand of its instruction differs.
-    pub(super) fn placement(&self, site: SiteId) -> Placement {
-        match self.ir.sites[site].placement {
-            Placement::Region | Placement::Caller => Placement::Heap,
-            placement => placement,
-        }
-    }
-
     /// Sets aside room in the frame, and returns the operand that names it.
     pub(super) fn reserve(&mut self, element: Type, count: u64) -> Arg {
         self.builder.graph.objects.push((element, count));
@@ -93,8 +88,30 @@ impl Translator<'_, '_> {
         if element.size == 0 || count == 0 {
             return self.static_arg(Static::ZeroBase);
         }
-        let element = self.static_arg(Static::Type(element));
-        if count == 1 {
+        let Some((site, room)) = site.and_then(|site| Some((site, self.room_of(site)?))) else {
+            return self.new_values(element, count, site);
+        };
+        let object = self.builder.variable(room, RegKind::Pointer);
+        let (lacking, end) = (self.builder.cold_block(), self.builder.block());
+        self.builder.jump_if(Op::JumpEq, room, Arg::ZERO, lacking);
+        self.count_on_stack(site, element.size as u64 * count);
+        self.builder.jump(end);
+        self.builder.start(lacking);
+        let made = self.new_values(element, count, Some(site));
+        self.builder.set(object, made);
+        self.builder.start(end);
+        object.into()
+    }
+
+    fn new_values(&mut self, element: Type, count: u64, site: Option<SiteId>) -> Arg {
+        let (layout, element) = (element, self.static_arg(Static::Type(element)));
+        if count == 1 && layout.size <= LARGEST_BUMPED && site.is_some_and(|site| self.has_region(site)) {
+            let note = if layout.has_pointers() { size_of::<Note>() } else { 0 };
+            let [size, bytes, note] =
+                [layout.size, layout.allocated_bytes(), note].map(|bytes| Arg::Const(bytes as u64));
+            let args = self.with_site(&[element, size, bytes, note], site);
+            return self.builder.pointer(Op::Bump, &args);
+        } else if count == 1 {
             let args = self.with_site(&[element], site);
             return self.builder.pointer(Op::New, &args);
         }
@@ -171,7 +188,7 @@ impl Translator<'_, '_> {
     pub(super) fn closure_of(&mut self, func: FuncId, captures: &[(Value, TypeId)], site: SiteId) -> Arg {
         let (layout, offsets) = self.closure_layout(func);
         let closure = MemoryRef::from(self.allocate(layout, 1, site));
-        let function = self.static_arg(Static::Function(Source::Go(func)));
+        let function = self.static_arg(Static::Function(self.closure_source(func, site)));
         self.fill(closure, TypeId::UINTPTR, &function.into());
         for ((value, ty), offset) in captures.iter().zip(offsets) {
             self.fill(closure.plus(offset), *ty, value);

@@ -1,12 +1,14 @@
 //! Calls: of Go functions, of natives, of those that are single instructions, and those that were inlined.
 
+use goesc_analysis::{Guard, PlannedCallee};
 use goesc_check::{Basic, TypeId};
-use goesc_code::graph::{Arg, Args, Regs};
+use goesc_code::graph::{Arg, Args, Reg, Regs};
 use goesc_code::{InlinedCall, Op, Selector, Source, Static};
 use goesc_ir::{CallId, Callee, Expr, ExprKind, FuncId, Inlined, Intrinsic};
 use smallvec::smallvec;
 
 use super::Translator;
+use super::leaves::Scalar;
 use super::value::{Value, Values};
 
 impl Translator<'_, '_> {
@@ -35,20 +37,54 @@ impl Translator<'_, '_> {
             drop(converted);
             self.pass(&mut args, value, operand.ty);
         }
-        let region = self.region_for_call(id);
-        match *callee {
-            Callee::Static(func) | Callee::Dictionary(func) => {
-                let results = self.call_static(func, args, region);
-                if self.ir.funcs[func].traits.keeps_uintptrs_alive {
-                    pointers.into_iter().for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
-                }
-                results
-            }
-            Callee::Value(_) => self.call_value(args, &self.result_types(ty), region),
-            Callee::Interface { .. } => {
-                self.emit_call(op, args, &self.result_types(ty), self.region_word(region, [TypeId::UNSAFE_POINTER]))
-            }
+        let (Callee::Static(func) | Callee::Dictionary(func)) = *callee else {
+            return self.call_indirect(op, id, args, &self.result_types(ty));
+        };
+        let results = self.call_static(func, args, Some(id));
+        if self.ir.funcs[func].traits.keeps_uintptrs_alive {
+            pointers.into_iter().for_each(|pointer| self.builder.run(Op::KeepAlive, &[pointer]));
         }
+        results
+    }
+
+    /// `args` start with the func value, or with the dynamic type and the selector. A version that the plan has for the
+    /// call is called directly, if its guard holds.
+    fn call_indirect(&mut self, op: Op, id: CallId, mut args: Args, results: &[TypeId]) -> Values {
+        let (values, outs) = self.prepare_results(&mut args, results);
+        let (callees, subject) = (self.planned_callees(id), args[0]);
+        let Some(end) = (!callees.is_empty()).then(|| self.builder.block()) else {
+            self.finish_call(op, &args, &outs);
+            return values;
+        };
+        let is_value = op == Op::CallValue;
+        let found = if is_value { self.load_scalar(subject.into(), Scalar::Word) } else { subject };
+        for callee in callees {
+            let wanted = match callee.guard {
+                Guard::Type(ty) => self.type_arg(ty),
+                _ => self.static_arg(Static::Function(Source::Go(callee.func))),
+            };
+            let next = self.builder.block();
+            self.builder.jump_unless(Op::JumpEq, found, wanted, next);
+            let mut direct: Args = smallvec![self.version_arg(callee)];
+            direct.extend_from_slice(&args[if is_value { 1 } else { 2 }..]);
+            direct.extend(self.hidden_words(callee));
+            direct.extend(is_value.then_some(subject));
+            self.finish_call(Op::Call, &direct, &outs);
+            self.builder.jump(end);
+            self.builder.start(next);
+        }
+        self.finish_call(op, &args, &outs);
+        self.builder.start(end);
+        values
+    }
+
+    fn version_arg(&mut self, callee: &PlannedCallee) -> Arg {
+        self.static_arg(Static::Function(Source::Version(callee.func, callee.version.0)))
+    }
+
+    /// `args` start with the func value.
+    pub(super) fn call_value(&mut self, args: Args, results: &[TypeId]) -> Values {
+        self.emit_call(Op::CallValue, args, results, None)
     }
 
     pub(super) fn pass(&mut self, args: &mut Args, value: Value, ty: TypeId) {
@@ -60,28 +96,41 @@ impl Translator<'_, '_> {
 
     /// Calls a function of package `runtime`.
     pub(super) fn call_helper(&mut self, name: &str, args: &[Arg]) -> Values {
-        self.call_static(self.survey.helpers[name], args.into(), Arg::ZERO)
+        self.call_static(self.survey.helpers[name], args.into(), None)
     }
 
     fn declared_results(&self, func: FuncId) -> Vec<TypeId> {
         self.ir.funcs[func].results.iter().map(|&var| self.ir.vars[var].ty).collect()
     }
 
-    fn call_static(&mut self, func: FuncId, mut args: Args, region: Arg) -> Values {
+    fn call_static(&mut self, func: FuncId, mut args: Args, id: Option<CallId>) -> Values {
         let declared = &self.ir.funcs[func];
         if declared.traits.is_native || declared.traits.intrinsic.is_some() {
+            let region = id.map_or(Arg::ZERO, |id| self.region_for_native(id));
             return self.call_native(func, &args, region);
         }
-        args.insert(0, self.static_arg(Static::Function(Source::Go(func))));
-        let signature = declared.params.iter().chain(&declared.results).map(|&var| self.ir.vars[var].ty);
-        let results = self.emit_call(Op::Call, args, &self.declared_results(func), self.region_word(region, signature));
+        let planned = id.and_then(|id| self.planned_callees(id).first());
+        let function = match planned {
+            Some(callee) => self.version_arg(callee),
+            None => self.static_arg(Static::Function(Source::Go(func))),
+        };
+        args.insert(0, function);
+        let results = self.emit_call(Op::Call, args, &self.declared_results(func), planned);
         if declared.traits.never_returns {
             self.builder.unreachable();
         }
         results
     }
 
-    pub(super) fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId], region: Option<Arg>) -> Values {
+    fn emit_call(&mut self, op: Op, mut args: Args, results: &[TypeId], planned: Option<&PlannedCallee>) -> Values {
+        let (values, outs) = self.prepare_results(&mut args, results);
+        args.extend(planned.into_iter().flat_map(|callee| self.hidden_words(callee)));
+        self.finish_call(op, &args, &outs);
+        values
+    }
+
+    /// Gives the small results registers, and adds memory for the others to `args`.
+    fn prepare_results(&mut self, args: &mut Args, results: &[TypeId]) -> (Values, Regs) {
         let mut outs = Regs::new();
         let result = |&ty| match self.registers(ty) {
             Some(registers) => {
@@ -95,12 +144,14 @@ impl Translator<'_, '_> {
             }
         };
         let values = results.iter().map(result).collect();
-        args.extend(region);
-        self.builder.emit(op, &args, &outs);
+        (values, outs)
+    }
+
+    fn finish_call(&mut self, op: Op, args: &[Arg], outs: &[Reg]) {
+        self.builder.emit(op, args, outs);
         if op != Op::CallNative {
             self.after_call();
         }
-        values
     }
 
     /// What the native allocates goes in `region`, unless that is zero.

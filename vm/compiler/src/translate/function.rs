@@ -1,7 +1,7 @@
 //! A function's entry and exit, and its variables.
 //!
 //! The calling convention: a parameter is its words, or a pointer to a copy that the callee may change. Then comes a
-//! pointer to zeroed memory for each large result, in `precise` mode a region, and then the closure. The other results
+//! pointer to zeroed memory for each large result, the hidden words of a version, and then the closure. The other results
 //! are returned as words.
 
 use goesc_check::TypeId;
@@ -29,7 +29,6 @@ impl Translator<'_, '_> {
         self.builder.graph.atomicity = func.traits.atomicity;
         let types_of = |vars: &[VarId]| vars.iter().map(|&var| self.ir.vars[var].ty).collect::<Vec<_>>();
         let entry = self.enter(&types_of(&func.params), &types_of(&func.results));
-        self.plan_regions(id);
         let Body::Go(body) = &func.body else {
             return self.forward_to_native(id, &entry);
         };
@@ -37,6 +36,7 @@ impl Translator<'_, '_> {
         if is_late_initializer {
             self.builder.run(Op::BeginInitializer, &[]);
         }
+        self.open_shared_regions();
         self.bind(id, func, entry);
         if func.has_defer {
             let (recover, body) = (self.builder.block(), self.builder.block());
@@ -73,7 +73,7 @@ impl Translator<'_, '_> {
         let values = params.iter().map(param).collect();
         let rooms =
             results.iter().map(|&ty| self.leaves(ty).is_none().then(|| self.builder.parameter(Pointer))).collect();
-        self.receive_region();
+        self.receive_regions();
         let closure = Arg::from(self.builder.parameter(Pointer)).into();
         Entry { params: values, results: rooms, closure }
     }
@@ -200,7 +200,7 @@ impl Translator<'_, '_> {
             self.builder.branch(Op::JumpNe, found.into(), Arg::ZERO, call, done);
             self.builder.start(next);
             if next == call {
-                self.call_value(Args::from_slice(&[closure.into()]), &[], Arg::ZERO);
+                self.call_value(Args::from_slice(&[closure.into()]), &[]);
             }
         }
     }

@@ -44,12 +44,16 @@ use crate::Compiler;
 use builder::Builder;
 pub use constants::integer_constant;
 pub use leaves::LeafCache;
+pub use regions::plan_of;
 use survey::Survey;
 use value::{Storage, Values};
 
 /// Makes the graph of a function. All that it leaves behind is in caches, so the same graph can be made again.
 pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<Graph> {
-    let survey = if let Source::Go(func) = source { Survey::of(program, func)? } else { Survey::default() };
+    let survey = source.func().map_or(Ok(Survey::default()), |func| Survey::of(program, func))?;
+    if let Source::Go(func) = source {
+        program.plan_entry(func);
+    }
     let mut translator = Translator {
         compiler,
         program,
@@ -68,13 +72,14 @@ pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source)
         merged: HashMap::new(),
         regions: regions::Regions::default(),
     };
+    translator.regions.plan = plan_of(program, source);
     match source {
-        Source::Go(func) => translator.function(func),
+        Source::Go(func) | Source::Version(func, _) => translator.function(func),
         Source::Launcher => translator.launcher(),
         Source::ReflectCaller(signature) => translator.reflect_caller(signature),
         Source::ReflectCallee(signature) => translator.reflect_callee(signature),
     }
-    if let (Source::Go(func), true) = (source, translator.compiler.options.names_registers) {
+    if let (Some(func), true) = (source.func(), translator.compiler.options.names_registers) {
         translator.name_registers(func);
     }
     Ok(translator.builder.finish(&translator.entry_flags))

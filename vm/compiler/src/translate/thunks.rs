@@ -12,7 +12,7 @@ use goesc_code::graph::{Arg, Args};
 impl Translator<'_, '_> {
     pub(super) fn launcher(&mut self) {
         let [closure] = self.enter(&[TypeId::UNSAFE_POINTER], &[]).params[0].split();
-        self.call_value(Args::from_slice(&[closure]), &[], Arg::ZERO);
+        self.call_value(Args::from_slice(&[closure]), &[]);
         self.builder.run(Op::Finish, &[]);
         self.builder.unreachable();
     }
@@ -27,7 +27,7 @@ impl Translator<'_, '_> {
             let value = self.load(at, ty);
             self.pass(&mut args, value, ty);
         }
-        for (index, value) in self.call_value(args, results, Arg::ZERO).iter().enumerate() {
+        for (index, value) in self.call_value(args, results).iter().enumerate() {
             let at = self.listed(rooms, index);
             self.store(at, results[index], value);
         }
@@ -43,7 +43,7 @@ impl Translator<'_, '_> {
         let rooms: Args = entry.results.iter().zip(results.iter()).map(room).collect();
         let handler = self.load_scalar(entry.closure.plus(WORD as u64), Scalar::Pointer);
         let lists = [self.list(&arguments), self.list(&rooms)];
-        self.call_value(Args::from_slice(&[handler, lists[0], lists[1]]), &[], Arg::ZERO);
+        self.call_value(Args::from_slice(&[handler, lists[0], lists[1]]), &[]);
         let mut words = Args::new();
         for (&room, &ty) in rooms.iter().zip(results.iter()) {
             if let Value::Words(result) = self.load(room.into(), ty) {

@@ -203,7 +203,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn zero(&mut self, (base, offset): Address, size: u64) {
+    pub(super) fn zero(&mut self, (base, offset): Address, size: u64) {
         let mut zero = None;
         for (ty, at) in pieces(size, I8X16) {
             let zero = *zero.get_or_insert_with(|| match ty {

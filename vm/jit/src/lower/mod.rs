@@ -12,6 +12,7 @@ mod control;
 mod helpers;
 mod memory;
 mod merge;
+mod regions;
 mod select;
 mod trampolines;
 
@@ -110,6 +111,7 @@ fn layout_of(plan: &Plan) -> Layout {
 /// Whether the step's usual path calls anything.
 fn makes_call(step: &Step) -> bool {
     match step.action {
+        Action::Run(Op::Bump | Op::ResetRegion) => false,
         Action::Run(op) => op.info().effect == Effect::Calls || helpers::is_helped(op, &step.inputs),
         _ => false,
     }
@@ -122,6 +124,8 @@ impl Lowering<'_> {
             Action::Run(Op::Return | Op::Return1) => self.return_results(step),
             Action::Run(op) if op.info().effect == Effect::Control => self.control(block, op, step),
             Action::Run(op) if op.info().effect == Effect::Calls => self.call(op, step),
+            Action::Run(Op::Bump) if self.runtime.region_windows != 0 => self.bump(step),
+            Action::Run(Op::ResetRegion) if self.runtime.region_windows != 0 => self.reset_region(step),
             Action::Run(op) if helpers::is_helped(op, &step.inputs) => self.help(op, step),
             Action::Run(op) if op.info().effect == Effect::Pure => self.arithmetic(op, step),
             Action::Run(op) => self.access(op, step),

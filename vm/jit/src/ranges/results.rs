@@ -50,6 +50,7 @@ pub fn range(op: Op, inputs: &[Input], facts: &Facts) -> Range {
         | Op::FrameObject
         | Op::FrameNew
         | Op::New
+        | Op::Bump
         | Op::MapEntry
         | Op::MapEntry64
         | Op::MapEntry32

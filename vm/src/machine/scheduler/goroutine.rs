@@ -1,7 +1,7 @@
 //! What the machine keeps for each goroutine.
 
 use goesc_runtime::channel::Waiter;
-use goesc_runtime::heap::RegionId;
+use goesc_runtime::heap::RegionChain;
 use goesc_runtime::stack::Stack;
 use goesc_runtime::{Address, Str};
 use goesc_syntax::index_type;
@@ -46,8 +46,7 @@ pub struct Goroutine {
     /// The trap that `runtime.raise` is about to fetch.
     pub raising: Option<Box<Trap>>,
     pub stack: Stack,
-    /// The latest of the regions that its frames have open.
-    pub regions: RegionId,
+    pub regions: RegionChain,
     pub(in crate::machine) wait: Wait,
     /// Ordered as their frames are, and within a frame from old to new.
     pub defers: Vec<Defer>,
@@ -90,7 +89,7 @@ impl Goroutine {
             trap: None,
             raising: None,
             stack: Stack::default(),
-            regions: RegionId::NONE,
+            regions: RegionChain::default(),
             wait: Wait {
                 reason: Str::EMPTY,
                 object: std::ptr::null_mut(),

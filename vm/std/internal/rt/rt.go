@@ -88,6 +88,9 @@ func ParkForIO(fd int, write bool, deadline int64) int
 // BrokenPipe ends the program by SIGPIPE, as a write to a stdout or stderr that nobody reads does in Go.
 func BrokenPipe()
 
+// IsPrecise reports whether the run is in precise mode.
+func IsPrecise() bool
+
 // Collections counts the collector's finished cycles.
 func Collections() int
 

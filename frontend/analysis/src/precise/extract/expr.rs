@@ -1,8 +1,7 @@
 //! Expressions. Each gives the nodes of its value; those of several values follow one another.
 
 use goesc_check::{Basic, TypeId};
-use goesc_ir::traits::Model;
-use goesc_ir::{Builtin, CallId, Callee, Constant, Expr, ExprKind, FuncId, Inlined, Placement, SiteId};
+use goesc_ir::{Builtin, CallId, Callee, Constant, Expr, ExprKind, FuncId, Inlined, Placement, SiteId, SiteKind};
 use smallvec::smallvec;
 
 use super::{Extractor, Place, Size, row};
@@ -11,6 +10,7 @@ use crate::patterns::integer;
 use crate::precise::body::{Call, Leaves, Scope, Target};
 use crate::precise::graph::{Constraint, Hook, Kind, Node};
 use crate::precise::layout::{elem_of, is_flat};
+use crate::precise::plan::Shape;
 
 const WORD: u64 = 8;
 /// The entries that a map has room for in a frame.
@@ -54,11 +54,11 @@ impl Extractor<'_, '_> {
                 self.load(channel, expr.ty)
             }
             Call { callee, args, id } => self.call(*id, callee, args, expr.ty),
-            Inlined(inlined) => self.inlined(inlined),
-            Sequence(stmts, value) => {
-                self.block(stmts);
-                self.value(value)
-            }
+            Inlined(inlined) => self.in_expression(|this| this.inlined(inlined)),
+            Sequence(stmts, value) => self.in_expression(|this| {
+                this.block(stmts);
+                this.value(value)
+            }),
             _ => smallvec![self.reference(expr)],
         };
         // Even a value that goes nowhere is in use here, and so is what it points to.
@@ -79,15 +79,17 @@ impl Extractor<'_, '_> {
                 self.discard([low, high, max].into_iter().flatten().map(|bound| &**bound));
                 self.pointer(operand)
             }
-            Func(func) => self.object(0, Kind::Closure(*func), None),
+            Func(func) => self.func_value(*func),
+            Closure { func, .. } if self.ir.funcs[*func].captures.is_empty() => self.func_value(*func),
             Closure { func, site } => self.closure(*func, *site),
             MethodValue { receiver, wrapper, site, .. } => {
-                let (value, size) = (self.value(receiver), Size::Bytes(WORD + self.types.size_of(receiver.ty)));
+                let size = Size::Bytes(WORD + self.types.size_of(receiver.ty), Some(Shape::Closure(*wrapper)));
+                let value = self.value(receiver);
                 self.holding(&value, Kind::Closure(*wrapper), Some((*site, size)))
             }
             ToInterface { value, site } => {
                 let (ty, value) = (value.ty.defaulted(), self.value(value));
-                self.holding(&value, Kind::Box(ty), Some((*site, Size::Bytes(self.types.size_of(ty)))))
+                self.holding(&value, Kind::Box(ty), Some((*site, self.size_of_values(ty, 1))))
             }
             Concat { parts, site } => {
                 let has_text = parts.iter().any(is_text);
@@ -174,7 +176,11 @@ impl Extractor<'_, '_> {
         site: SiteId,
     ) -> Node {
         let elem = elem_of(self.types, ty);
-        let size = count.map_or(Size::Varies, |count| Size::Bytes(count.saturating_mul(self.types.size_of(elem))));
+        let size = match count.map(|count| self.size_of_values(elem, count)) {
+            // Its length may be wrong, which takes an instruction of its own to check.
+            Some(Size::Bytes(bytes, _)) if self.ir.sites[site].kind == SiteKind::MakeSlice => Size::Bytes(bytes, None),
+            size => size.unwrap_or(Size::Varies),
+        };
         let width = self.width(elem);
         let pointer = self.object(width, Kind::Plain, Some((site, size)));
         self.fill(Place::Through(pointer, 0), values);
@@ -187,7 +193,7 @@ impl Extractor<'_, '_> {
         let [key_offset, elem_offset, width] = self.layouts.map(self.types, ty);
         let entry = self.types.size_of(self.key_of(ty)) + self.types.size_of(elem_of(self.types, ty));
         let is_small = count.is_some_and(|count| count <= GROUP_ENTRIES) && entry <= LARGEST_INLINE;
-        let size = if is_small { Size::Bytes(WORD + GROUP_ENTRIES * entry) } else { Size::Varies };
+        let size = if is_small { Size::Bytes(WORD + GROUP_ENTRIES * entry, None) } else { Size::Varies };
         let pointer = self.object(width, Kind::Plain, Some((site, size)));
         self.fill(Place::Through(pointer, key_offset), entries.iter().map(|entry| &entry.0));
         self.fill(Place::Through(pointer, elem_offset), entries.iter().map(|entry| &entry.1));
@@ -221,6 +227,12 @@ impl Extractor<'_, '_> {
         if has_text { joined } else { self.either(parts.iter().copied().chain([joined])) }
     }
 
+    fn func_value(&mut self, func: FuncId) -> Node {
+        let pointer = self.fresh(1);
+        self.body.funcs.push((pointer, func));
+        pointer
+    }
+
     fn closure(&mut self, func: FuncId, site: SiteId) -> Node {
         let (mut captures, mut size) = (Leaves::new(), WORD);
         for &var in &self.ir.funcs[func].captures {
@@ -233,8 +245,8 @@ impl Extractor<'_, '_> {
                 size += WORD;
             }
         }
-        let site = (!self.ir.funcs[func].captures.is_empty()).then_some((site, Size::Bytes(size)));
-        self.holding(&captures, Kind::Closure(func), site)
+        let size = Size::Bytes(size, Some(Shape::Closure(func)));
+        self.holding(&captures, Kind::Closure(func), Some((site, size)))
     }
 
     fn is_unsafe_pointer(&self, ty: TypeId) -> bool {
@@ -304,7 +316,11 @@ impl Extractor<'_, '_> {
         let target = match callee {
             Callee::Static(func) | Callee::Dictionary(func) => Target::Static(*func),
             Callee::Value(closure) => Target::Value(self.pointer(closure)),
-            Callee::Interface { receiver, method } => Target::Method(self.pointer(receiver), *method),
+            Callee::Interface { receiver, method } => {
+                let methods = self.types.as_interface(receiver.ty).map_or(&[][..], |interface| &interface.methods);
+                let signature = methods.iter().find(|known| known.name == (*method).into()).map(|known| known.ty);
+                Target::Method(self.pointer(receiver), *method, signature)
+            }
         };
         let width = self.width(ty);
         // A model knows what becomes of an `unsafe.Pointer`.
@@ -314,20 +330,30 @@ impl Extractor<'_, '_> {
             let operand = if is_modelled { self.disguised(operand).unwrap_or(operand) } else { operand };
             args.extend(self.value(operand));
         }
+        self.add_call(Some(id), target, args, width)
+    }
+
+    /// Returns the nodes of its results.
+    fn add_call(&mut self, id: Option<CallId>, target: Target, args: Leaves, width: u32) -> Leaves {
+        self.body.joins |= matches!(target, Target::Static(func) if self.ir.funcs[func].traits.joins_goroutines);
         let results: Leaves = row(self.fresh(width), width).collect();
-        self.body.calls.push(Call { target, args, results: results.clone(), scope: self.scope, id: Some(id) });
+        self.body.calls.push(Call { target, args, results: results.clone(), scope: self.scope, id });
         results
     }
 
     fn inlined(&mut self, inlined: &Inlined) -> Leaves {
         self.block(&inlined.arguments);
-        if inlined.results.is_empty() && self.ir.funcs[inlined.callee].traits.model.is_some_and(Model::is_inert) {
-            return Leaves::new();
+        self.body.joins |= self.ir.funcs[inlined.callee].traits.joins_goroutines;
+        if self.ir.funcs[inlined.callee].traits.model.is_some_and(|model| model.maker.is_none()) {
+            let args = inlined.params().flat_map(|var| self.read_variable(var)).collect();
+            let width = inlined.results.iter().map(|&var| self.width(self.ir.vars[var].ty)).sum();
+            return self.add_call(None, Target::Static(inlined.callee), args, width);
         }
         let is_trusted = self.ir.funcs[inlined.callee].traits.is_stand_in;
         let was_trusted = std::mem::replace(&mut self.is_trusted, is_trusted);
         self.block(&inlined.body);
         self.is_trusted = was_trusted;
+        self.pass_label(inlined.end);
         inlined.results.iter().flat_map(|&var| self.read_variable(var)).collect()
     }
 }

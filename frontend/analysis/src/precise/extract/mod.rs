@@ -4,6 +4,7 @@
 //! than its block.
 
 mod expr;
+mod order;
 mod stmt;
 
 use goesc_check::{TypeId, TypeKind, Types};
@@ -12,17 +13,18 @@ use hashbrown::{HashMap, HashSet};
 use smallvec::smallvec;
 
 pub use expr::is_text;
+use order::Order;
 
 use super::body::{Allocation, Body, Leaves, Scope, Scopes};
 use super::graph::{Constraint, Kind, Node, Object};
 use super::layout::Layouts;
-use super::passes_region;
+use super::plan::Shape;
 use crate::{Program, Rule};
 
 pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
     let (ir, types) = (program.ir(), program.types());
     let func = &ir.funcs[id];
-    let (objects, addresses, globals, constraints, calls, allocations, params, results) = Default::default();
+    let (objects, addresses, globals, constraints, calls, allocations, closures, params, results) = Default::default();
     let body = Body {
         func: id,
         nodes: (0..Node::FIRST_FREE).map(|_| None).collect(),
@@ -30,20 +32,22 @@ pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
         objects,
         addresses,
         globals,
+        funcs: Vec::new(),
         constraints,
         calls,
         allocations,
+        closures,
         params,
         closure: Node::NOTHING,
         results,
+        spawned: Vec::new(),
+        joins: false,
         jumps_back: false,
-        takes_region: !func.captures.is_empty()
-            || passes_region(types, func.params.iter().chain(&func.results).map(|&var| ir.vars[var].ty)),
     };
     let (vars, by_site, labels) = Default::default();
-    let is_trusted = func.traits.is_stand_in;
+    let (is_trusted, order) = (func.traits.is_stand_in, Order::of(ir, types, func));
     let mut extractor =
-        Extractor { program, ir, types, layouts, body, scope: Scope::BODY, is_trusted, vars, by_site, labels };
+        Extractor { program, ir, types, layouts, body, scope: Scope::BODY, is_trusted, vars, by_site, labels, order };
     extractor.signature();
     extractor.block(func.stmts());
     extractor.body
@@ -63,12 +67,15 @@ struct Extractor<'e, 'a> {
     by_site: HashMap<SiteId, usize>,
     /// Those that have been passed.
     labels: HashSet<LabelId>,
+    order: Order,
 }
 
 #[derive(Clone, Copy)]
 enum Place {
     /// Nodes in a row, which nothing points to.
     Direct(Node),
+    /// A variable that has a node for each assignment, by its index in [`Order`].
+    Ordered(usize),
     /// At an offset from what a node points to.
     Through(Node, u32),
     /// In a field that isn't followed, of a struct that the node points into.
@@ -79,7 +86,8 @@ enum Place {
 /// How much a site allocates.
 #[derive(Clone, Copy)]
 enum Size {
-    Bytes(u64),
+    /// It has a shape if the compiler makes it as one plain object.
+    Bytes(u64, Option<Shape>),
     /// It is known only at run time, so it may overflow what Go sets aside in the frame.
     Varies,
 }
@@ -172,6 +180,8 @@ impl Extractor<'_, '_> {
     fn variable(&mut self, id: VarId) -> Place {
         if let Some(&place) = self.vars.get(&id) {
             return place;
+        } else if let Some(index) = self.order.index_of(id) {
+            return Place::Ordered(index);
         }
         let var = &self.ir.vars[id];
         let place = match (var.site.is_some() || var.address_taken, self.width(var.ty)) {
@@ -186,11 +196,12 @@ impl Extractor<'_, '_> {
         let (var, width) = (&self.ir.vars[id], self.width(self.ir.vars[id].ty));
         match self.variable(id) {
             Place::Through(pointer, _) => {
-                let size = Size::Bytes(self.types.size_of(var.ty));
+                let size = self.size_of_values(var.ty, 1);
                 let object = self.object(width, Kind::Plain, var.site.map(|site| (site, size)));
                 self.copy(pointer, object);
             }
             Place::Direct(first) => self.mention(first, width),
+            Place::Ordered(index) => self.set_ordered(index, Node::NOTHING),
             Place::Unfollowed(_) | Place::Blank => unreachable!("a variable is neither"),
         }
     }
@@ -206,10 +217,17 @@ impl Extractor<'_, '_> {
         self.read(place, width)
     }
 
+    fn size_of_values(&self, element: TypeId, count: u64) -> Size {
+        Size::Bytes(count.saturating_mul(self.types.size_of(element)), Some(Shape::Values { element, count }))
+    }
+
     /// Makes an object, and returns a node that points to it.
     fn object(&mut self, width: u32, kind: Kind, site: Option<(SiteId, Size)>) -> Node {
         let (first, pointer) = (self.add_nodes(width.max(1), None), self.fresh(1));
         site.into_iter().for_each(|(site, size)| self.allocation(site, size));
+        if let (Kind::Closure(_), Some((site, _))) = (kind, site) {
+            self.body.closures.push((site, self.body.objects.len() as u32));
+        }
         self.body.objects.push(Object { first, width: width.max(1), kind });
         self.body.addresses.push((pointer, first));
         pointer
@@ -220,8 +238,8 @@ impl Extractor<'_, '_> {
         let rule = self.program.go_rule(site);
         let host = if let Some(Rule::MergedVariable { host, .. }) = rule { Some(host) } else { None };
         let uses_heap = match (self.program.go_placement(site), size) {
-            (Placement::Free, _) | (Placement::Frame, Size::Bytes(_)) => false,
-            (_, Size::Bytes(0)) => host.is_some(),
+            (Placement::Free, _) | (Placement::Frame, Size::Bytes(..)) => false,
+            (_, Size::Bytes(0, _)) => host.is_some(),
             _ => true,
         };
         if !uses_heap {
@@ -234,13 +252,18 @@ impl Extractor<'_, '_> {
                 objects: smallvec![],
                 scope: self.scope,
                 slot_bytes: Some(0),
+                shape: None,
             });
             allocations.len() - 1
         });
         let allocation = &mut allocations[index];
         let is_local = allocation.scope == self.scope && self.program.site_func(site) == Some(*func);
         allocation.slot_bytes = match (allocation.slot_bytes, size) {
-            (Some(others), Size::Bytes(bytes)) if is_local => Some(others.saturating_add(bytes)),
+            (Some(others), Size::Bytes(bytes, _)) if is_local => Some(others.saturating_add(bytes)),
+            _ => None,
+        };
+        allocation.shape = match size {
+            Size::Bytes(_, shape) if host.is_none() && allocation.sites.is_empty() => shape,
             _ => None,
         };
         allocation.scope = scopes.common(allocation.scope, self.scope);
@@ -300,12 +323,14 @@ impl Extractor<'_, '_> {
             (Place::Through(pointer, start), Some(offset)) => Place::Through(pointer, start + offset),
             (Place::Through(pointer, _), None) => Place::Unfollowed(pointer),
             (Place::Unfollowed(_) | Place::Blank, _) => whole,
+            (Place::Ordered(_), _) => unreachable!("such a variable has no fields"),
         }
     }
 
     fn read(&mut self, place: Place, width: u32) -> Leaves {
         match place {
             Place::Direct(first) => row(first, width).collect(),
+            Place::Ordered(index) => smallvec![self.read_ordered(index)],
             Place::Through(pointer, offset) if width > 0 => {
                 let to = self.fresh(width);
                 self.constrain(pointer, Constraint::Load { to, offset, width });
@@ -321,8 +346,10 @@ impl Extractor<'_, '_> {
     }
 
     fn write(&mut self, place: Place, value: &[Node]) {
-        if let Place::Through(pointer, _) | Place::Unfollowed(pointer) = place {
-            self.mention(pointer, 1);
+        match place {
+            Place::Through(pointer, _) | Place::Unfollowed(pointer) => self.mention(pointer, 1),
+            Place::Ordered(index) => return self.set_ordered(index, value.first().copied().unwrap_or(Node::NOTHING)),
+            Place::Direct(_) | Place::Blank => {}
         }
         for (&from, index) in value.iter().zip(0..).filter(|(from, _)| **from != Node::NOTHING) {
             match place {
@@ -331,7 +358,7 @@ impl Extractor<'_, '_> {
                     self.constrain(pointer, Constraint::Store { from, offset: offset + index })
                 }
                 Place::Unfollowed(_) => self.escape(&[from]),
-                Place::Blank => {}
+                Place::Ordered(_) | Place::Blank => {}
             }
         }
     }
@@ -348,7 +375,9 @@ impl Extractor<'_, '_> {
                 self.escape(&[pointer]);
                 Node::WORLD
             }
-            Place::Direct(_) | Place::Blank => unreachable!("a variable whose address is taken is marked so"),
+            Place::Direct(_) | Place::Ordered(_) | Place::Blank => {
+                unreachable!("a variable whose address is taken is marked so")
+            }
         }
     }
 }

@@ -1,12 +1,12 @@
-//! Statements. Only loops have any structure here, since each is a scope.
+//! Statements. Each loop is a scope, and the flow of control matters only to the variables that `order` follows.
 
 use goesc_check::{TypeId, TypeKind};
-use goesc_ir::{Communication, Expr, LoopId, Range, SelectClause, Stmt, StmtKind, VarId};
+use goesc_ir::{Communication, Expr, LabelId, LoopId, Range, SelectClause, Stmt, StmtKind, VarId};
 
 use super::expr::is_text;
 use super::{Extractor, Place};
-use crate::precise::body::{Call, Leaves, Target};
-use crate::precise::graph::Node;
+use crate::precise::body::Leaves;
+use crate::precise::graph::{Constraint, Hook, Node};
 use crate::precise::layout::elem_of;
 
 impl Extractor<'_, '_> {
@@ -40,43 +40,69 @@ impl Extractor<'_, '_> {
             StmtKind::Block(stmts) => self.block(stmts),
             StmtKind::If { condition, then, otherwise } => {
                 self.value(condition);
+                let before = self.order.state.clone();
                 self.block(then);
+                let after_then = std::mem::replace(&mut self.order.state, before);
                 self.block(otherwise);
+                self.join([after_then]);
             }
-            StmtKind::For(statement) => self.repeat(statement.id, |this| {
+            StmtKind::For(statement) => self.repeat(statement.id, statement.end, |this| {
                 this.discard(&statement.condition);
+                if statement.condition.is_some() {
+                    this.order.branch_to(statement.end);
+                }
                 this.block(&statement.body);
+                this.pass_label(statement.next);
                 this.block(&statement.post);
             }),
             StmtKind::Range(range) => self.range(range),
             StmtKind::Switch(switch) => {
-                self.discard(&switch.tag);
-                for clause in &switch.clauses {
-                    self.discard(&clause.cases);
-                    self.block(&clause.body);
-                }
+                self.discard(switch.tag.iter().chain(switch.clauses.iter().flat_map(|clause| &clause.cases)));
+                let has_default = switch.clauses.iter().any(|clause| clause.cases.is_empty());
+                self.choose(&switch.clauses, has_default, switch.end, |this, clause| {
+                    this.block(&clause.body);
+                    clause.body.last().is_some_and(|last| matches!(last.kind, StmtKind::Fallthrough))
+                });
             }
             StmtKind::TypeSwitch(switch) => {
                 let interface = self.pointer(&switch.operand);
-                for clause in &switch.clauses {
-                    self.define_with(clause.var, |this, ty| this.assert(interface, ty));
-                    self.block(&clause.body);
-                }
+                let has_default = switch.clauses.iter().any(|clause| clause.cases.is_empty());
+                self.choose(&switch.clauses, has_default, switch.end, |this, clause| {
+                    this.define_with(clause.var, |this, ty| this.assert(interface, ty));
+                    this.block(&clause.body);
+                    false
+                });
             }
-            StmtKind::Select(select) => select.clauses.iter().for_each(|clause| self.select_clause(clause)),
-            StmtKind::Label(label) => drop(self.labels.insert(*label)),
-            StmtKind::Goto(label) => self.body.jumps_back |= self.labels.contains(label),
-            StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Fallthrough => {}
+            StmtKind::Select(select) => self.choose(&select.clauses, true, select.end, |this, clause| {
+                this.select_clause(clause);
+                false
+            }),
+            StmtKind::Label(label) => {
+                self.labels.insert(*label);
+                self.pass_label(*label);
+            }
+            StmtKind::Goto(label) | StmtKind::Break(label) | StmtKind::Continue(label) => {
+                self.body.jumps_back |= self.labels.contains(label);
+                self.order.jump_to(*label);
+            }
+            StmtKind::Fallthrough => {}
             StmtKind::Return(values) => {
                 let results = &self.ir.funcs[self.body.func].results;
                 let places: Vec<Place> = results.iter().map(|&var| self.variable(var)).collect();
                 self.assign(&places, values);
+                self.order.state = None;
             }
-            // With a frame, the call is deferred to the end of some other function.
-            StmtKind::Go(func) => drop(self.call_later(func, true)),
+            StmtKind::Go(func) => {
+                let closure = self.call_later(func);
+                self.body.spawned.push(closure);
+            }
             StmtKind::Defer { func, frame, .. } => {
                 self.discard(frame.as_deref());
-                let closure = self.call_later(func, frame.is_some());
+                let closure = self.call_later(func);
+                // With a frame, the call is deferred to the end of some other function.
+                if frame.is_some() {
+                    self.copy(Node::SHARED, closure);
+                }
                 self.keep_until_return(closure);
             }
         }
@@ -92,7 +118,8 @@ impl Extractor<'_, '_> {
                 self.write(place, &part);
             }
         } else {
-            places.iter().zip(values).for_each(|(&place, value)| self.fill(place, [value]));
+            let values: Vec<_> = values.iter().map(|value| self.value(value)).collect();
+            places.iter().zip(values).for_each(|(&place, value)| self.write(place, &value));
         }
     }
 
@@ -103,10 +130,34 @@ impl Extractor<'_, '_> {
         }
     }
 
-    fn repeat(&mut self, id: LoopId, iteration: impl FnOnce(&mut Self)) {
+    fn repeat(&mut self, id: LoopId, end: LabelId, iteration: impl FnOnce(&mut Self)) {
+        let head = self.begin_loop();
         self.scope = self.body.scopes.open(self.scope, Some(id));
         iteration(self);
+        self.return_to_head(head);
         self.scope = self.body.scopes.close(self.scope);
+        self.pass_label(end);
+    }
+
+    /// One of the clauses runs, or none unless there `is_always_one`. `clause` says whether it falls through to the next.
+    fn choose<C>(
+        &mut self,
+        clauses: &[C],
+        is_always_one: bool,
+        end: LabelId,
+        mut clause: impl FnMut(&mut Self, &C) -> bool,
+    ) {
+        if !is_always_one {
+            self.order.branch_to(end);
+        }
+        let before = self.order.state.take();
+        for each in clauses {
+            self.join([before.clone()]);
+            if !clause(self, each) {
+                self.order.jump_to(end);
+            }
+        }
+        self.pass_label(end);
     }
 
     fn range(&mut self, range: &Range) {
@@ -126,7 +177,8 @@ impl Extractor<'_, '_> {
             // An index has no leaves, so it doesn't matter where it is said to come from.
             _ => [Place::Through(pointer, 0); 2],
         };
-        self.repeat(range.id, |this| {
+        self.repeat(range.id, range.end, |this| {
+            this.order.branch_to(range.end);
             for (var, place) in [(range.key, key), (range.value, value)] {
                 this.define_with(var, |this, ty| {
                     let width = this.width(ty);
@@ -134,6 +186,7 @@ impl Extractor<'_, '_> {
                 });
             }
             this.block(&range.body);
+            this.pass_label(range.next);
         });
     }
 
@@ -155,14 +208,10 @@ impl Extractor<'_, '_> {
         self.block(&clause.body);
     }
 
-    /// Returns the func value. If it `is_shared`, the call may come after this function has returned.
-    fn call_later(&mut self, func: &Expr, is_shared: bool) -> Node {
+    /// Returns the func value.
+    fn call_later(&mut self, func: &Expr) -> Node {
         let closure = self.pointer(func);
-        if is_shared {
-            self.copy(Node::SHARED, closure);
-        }
-        let (args, results) = Default::default();
-        self.body.calls.push(Call { target: Target::Value(closure), args, results, scope: self.scope, id: None });
+        self.constrain(closure, Constraint::Notify(Hook::Enter));
         closure
     }
 

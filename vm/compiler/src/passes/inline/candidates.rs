@@ -2,11 +2,12 @@
 
 use goesc_analysis::Program;
 use goesc_check::{Checked, TypeId};
+use goesc_code::Source;
 use goesc_ir::{Body, Builtin, Expr, ExprKind, Func, FuncId, FuncKind, Placement, SiteId, Stmt, VarId, Visit};
 use goesc_syntax::IdVec;
 
 use super::LARGEST_IN_LOOP;
-use crate::translate::integer_constant;
+use crate::translate::{integer_constant, plan_of};
 
 /// A callee with a larger value is not inlined, since that would grow every frame of a deep recursion.
 const LARGEST_VALUE: u64 = 256;
@@ -22,7 +23,7 @@ impl Candidates {
             return Ok(known);
         }
         let func = &program.ir().funcs[id];
-        if func.no_inline || matches!(func.body, Body::External) || program.region_plan(id).is_some() {
+        if func.no_inline || matches!(func.body, Body::External) {
             return Ok(None);
         }
         if !is_worth_measuring(program, id) {
@@ -32,6 +33,15 @@ impl Candidates {
         let size = measure(program, id).filter(|body| !(poisons_frames && body.has_objects)).map(|body| body.size);
         Ok(*self.0.entry(id).insert(size))
     }
+}
+
+/// A region belongs to a frame, so a function that has one keeps its own.
+pub fn plan_allows(program: &mut Program, source: Source, poisons_frames: bool) -> bool {
+    if let Source::Go(func) = source {
+        program.plan_entry(func);
+    }
+    let most_slot_bytes = if poisons_frames { 0 } else { LARGEST_VALUE };
+    plan_of(program, source).is_none_or(|plan| plan.own_regions() == 0 && plan.slot_bytes() <= most_slot_bytes)
 }
 
 /// Reading a library's body takes time, so only some callees are measured. Which ones must not depend on what has been
@@ -74,7 +84,7 @@ impl Measurer<'_, '_> {
     }
 
     fn is_in_frame(&self, site: SiteId) -> bool {
-        self.program.ir().sites[site].placement == Placement::Frame
+        self.program.unplanned_placement(site) == Placement::Frame
     }
 
     fn points_to(&mut self, pointer: &Expr, count: u64, site: SiteId) {

@@ -28,7 +28,7 @@ const BUDGET: usize = 800;
 const DEEPEST: usize = 2;
 
 pub fn inline_calls(graph: &mut Graph, compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<()> {
-    let Source::Go(func) = source else { return Ok(()) };
+    let Some(func) = source.func() else { return Ok(()) };
     let largest_elsewhere = if may_be_hot(program, func) { LARGEST_ELSEWHERE } else { 0 };
     Inliner { compiler, program, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)?;
     if compiler.options.marks_ends_of_calls {
@@ -67,8 +67,8 @@ impl Inliner<'_, '_> {
             let mut index = 0;
             while let Some(inst) = graph.blocks[id].insts.get(index) {
                 index += 1;
-                if let Some(callee) = self.choose(inst, largest)? {
-                    let mut body = translate(self.compiler, self.program, Source::Go(callee))?;
+                if let Some((callee, source)) = self.choose(inst, largest)? {
+                    let mut body = translate(self.compiler, self.program, source)?;
                     self.expand(&mut body, depth - 1, largest)?;
                     (id, index) = (splice(graph, id, index - 1, callee, body), 0);
                 }
@@ -78,16 +78,23 @@ impl Inliner<'_, '_> {
     }
 
     /// The callee, if the instruction is a call that is to be inlined. Its size is then taken from the budget.
-    fn choose(&mut self, inst: &Inst, largest: usize) -> Checked<Option<FuncId>> {
+    fn choose(&mut self, inst: &Inst, largest: usize) -> Checked<Option<(FuncId, Source)>> {
         let largest = largest.min(self.budget);
         let (Op::Call, Some(&Arg::Static { id, .. }), 1..) = (inst.op, inst.args.first(), largest) else {
             return Ok(None);
         };
-        let Static::Function(Source::Go(callee)) = self.compiler.statics[id] else { return Ok(None) };
-        let size = self.compiler.candidates.size(self.program, callee, self.compiler.options.poisons_frames)?;
+        let Static::Function(source @ (Source::Go(callee) | Source::Version(callee, _))) = self.compiler.statics[id]
+        else {
+            return Ok(None);
+        };
+        let poisons_frames = self.compiler.options.poisons_frames;
+        let size = self.compiler.candidates.size(self.program, callee, poisons_frames)?;
         let Some(size) = size.filter(|&size| size <= largest) else { return Ok(None) };
+        if !candidates::plan_allows(self.program, source, poisons_frames) {
+            return Ok(None);
+        }
         self.budget -= size;
-        Ok(Some(callee))
+        Ok(Some((callee, source)))
     }
 }
 
