@@ -95,10 +95,19 @@ func library(n int) int {
 	return out.Len() + len(slices.Sorted(maps.Keys(counts))) + found.n
 }
 
+func together(n int) int {
+	var group sync.WaitGroup
+	sum := 0 // limit: goroutine
+	group.Add(1)
+	go func() { sum += n; group.Done() }()
+	group.Wait()
+	return sum
+}
+
 func main() {
 	total := keptCorner.x
 	for n := 1000; n < 1050; n++ {
-		total += round(n) + library(n)
+		total += round(n) + library(n) + together(n)
 	}
 	fmt.Println(total)
 }

@@ -1,9 +1,10 @@
 //! What the precise analysis and `check` assume of the library holds for Go's own source.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use goesc_ir::traits::table::IN_GOS_SOURCE;
+use goesc_ir::traits::table::{GENERIC_METHODS, IN_GOS_SOURCE};
 
 use super::{Scratch, libraries};
 
@@ -26,6 +27,26 @@ fn every_row_for_gos_source_names_one_of_its_functions() {
             assert!(doc.status.success(), "there is no {package}.{name}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn the_methods_of_the_librarys_generic_types_are_all_listed() {
+    let root = std::process::Command::new("go").args(["env", "GOROOT"]).output().unwrap().stdout;
+    let method = regex_lite::Regex::new(r"(?m)^func \(\w* ?\*?[A-Z]\w*\[[^)]*\) ([A-Z]\w*)").unwrap();
+    let is_public = |entry: &walkdir::DirEntry| {
+        !["internal", "cmd", "vendor", "testdata"].iter().any(|name| entry.file_name() == *name)
+    };
+    let mut found = BTreeSet::new();
+    let source = Path::new(str::from_utf8(&root).unwrap().trim()).join("src");
+    for path in
+        walkdir::WalkDir::new(source).into_iter().filter_entry(is_public).map(|entry| entry.unwrap().into_path())
+    {
+        if path.to_str().is_some_and(|path| path.ends_with(".go") && !path.ends_with("_test.go")) {
+            found.extend(method.captures_iter(&fs::read_to_string(path).unwrap()).map(|name| name[1].to_owned()));
+        }
+    }
+    assert_eq!(Vec::from_iter(found), GENERIC_METHODS);
 }
 
 /// If the lines that are marked `local` did use the heap, the program's own run under `--verify` would prove nothing.

@@ -68,9 +68,62 @@ fn each_limit_is_overcome_and_named() {
         assert!(precise.iter().any(|row| row["limit"] == limit), "line {line}: {precise:#?}");
         limits.insert(limit);
     }
-    assert_eq!(limits.len(), 10);
+    assert_eq!(limits.len(), 11);
     // Once for each round would be 50.
     assert!(runs.heap_objects()[1] < 20, "{:#?}", runs.precise["sites"]);
+}
+
+#[test]
+fn the_lines_marked_local_leave_the_heap() {
+    let mut wrong = Vec::new();
+    for path in ["order", "goroutines", "versions"].map(|name| folder(&format!("precise/{name}.go"))) {
+        let (source, runs) = (fs::read_to_string(&path).unwrap(), Runs::of(&path));
+        for (text, line) in source.lines().zip(1..).filter(|(text, _)| text.ends_with("// local")) {
+            let [go, precise] = [&runs.go, &runs.precise].map(|stats| {
+                let mut rows = stats["sites"].as_array().unwrap().iter().filter(|row| row["line"] == line);
+                rows.any(|row| row["heap_objects"] != 0)
+            });
+            wrong.extend((!go || precise).then(|| format!("{text}: in go mode {go}, in precise {precise}")));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn a_result_of_a_fixed_size_is_in_its_callers_frame() {
+    let stats = Runs::of(&folder("pressure/result_pointer.go")).precise;
+    let row = users_rows(&stats).find(|row| row["text"] == "&order{...}").unwrap();
+    assert_eq!([&row["stack_objects"], &row["region_objects"], &row["heap_objects"]], [1_000_000, 0, 0]);
+}
+
+#[test]
+fn a_dependency_is_read_for_a_program_and_for_a_test() {
+    let lib = "package lib
+        import \"strings\"
+        type Entry struct { Words []string }
+        //go:noinline
+        func Parse(text string) *Entry { return &Entry{strings.Split(text, \" \")} }
+        //go:noinline
+        func Count(n int) int { return len(Parse(strings.Repeat(\"a \", n)).Words) }";
+    let main = "package main
+        import \"x.io/lib\"
+        func work() int { return len(lib.Parse(\"a b c\").Words) + lib.Count(40) }
+        func main() { for range 100 { work() } }";
+    let test = "package main
+        import \"testing\"
+        func BenchmarkWork(b *testing.B) { for b.Loop() { if n := work(); n == 0 { b.Fatal(n) } } }";
+    let module = "module m\ngo 1.26\nrequire x.io/lib v1.0.0\nreplace x.io/lib => ./lib\n";
+    let scratch = Scratch::new(&[
+        ("go.mod", module),
+        ("main.go", main),
+        ("main_test.go", test),
+        ("lib/go.mod", "module x.io/lib\ngo 1.26\n"),
+        ("lib/lib.go", lib),
+    ]);
+    assert_eq!(Runs::of(&scratch.path("main.go")).heap_objects(), [500, 0]);
+    for (mode, objects) in [("--escape=go", " 5 allocs/op"), ("--escape=precise", " 0 allocs/op")] {
+        scratch.goesc(&["test", mode, "-bench=.", "-benchmem", "-benchtime=100x"]).says(0, &[objects]);
+    }
 }
 
 #[test]
@@ -221,4 +274,8 @@ fn a_quarter_of_ordinary_sites_leave_the_heap() {
     assert!(removed * 4 >= sites, "{removed} of {sites}");
 }
 
-also_with_go!(the_favourable_cases_lose_nine_tenths_of_their_objects,);
+also_with_go!(
+    the_favourable_cases_lose_nine_tenths_of_their_objects,
+    the_lines_marked_local_leave_the_heap,
+    a_dependency_is_read_for_a_program_and_for_a_test,
+);

@@ -14,6 +14,7 @@ pub enum Limit {
     LibraryArgument,
     IndirectStore,
     Container,
+    Goroutine,
     Returned,
     OuterVariable,
     RunTimeSize,
@@ -29,6 +30,7 @@ impl Limit {
             Limit::LibraryArgument => "library argument",
             Limit::IndirectStore => "indirect store",
             Limit::Container => "container",
+            Limit::Goroutine => "goroutine",
             Limit::Returned => "returned",
             Limit::OuterVariable => "one slot a site",
             Limit::RunTimeSize => "run-time size",
@@ -46,6 +48,7 @@ impl Limit {
             Limit::LibraryArgument => "Go judges a library function once for all callers, by the worst that it may do.",
             Limit::IndirectStore => "Go assumes that whatever is stored through a pointer outlives the frame.",
             Limit::Container => "Go assumes that whatever is put in a slice, map or channel outlives the frame.",
+            Limit::Goroutine => "Go assumes that a goroutine outlives the function that starts it.",
             Limit::Returned => "Go can put a result in the caller's frame only by inlining the call.",
             Limit::OuterVariable => {
                 "Go has one frame slot for a site, so no object may outlive its iteration or closure."
@@ -54,7 +57,9 @@ impl Limit {
                 "Go's frames have a fixed size, so channels and what grows past a small buffer use the heap."
             }
             Limit::FixedSize => "Go keeps large objects out of frames, even if they don't escape.",
-            Limit::MergedFlows => "Go doesn't tell the fields of a value apart, so if one escapes, they all do.",
+            Limit::MergedFlows => {
+                "Go tells neither the fields of a variable apart nor its assignments, so if one escapes, they all do."
+            }
         }
     }
 
@@ -88,11 +93,12 @@ impl Limit {
             | Exit::Regrown
             | Exit::AppendedSlice
             | Exit::Copied => Limit::Container,
+            Exit::Goroutine => Limit::Goroutine,
             Exit::RepeatedDefer => Limit::OuterVariable,
             Exit::TooLarge => Limit::FixedSize,
             Exit::Callee { callee, index } => Limit::in_callee(program, callee, index, depth),
             // These are real ways out, so it is something else in the same value that takes them.
-            Exit::Global(_) | Exit::Panic | Exit::Goroutine | Exit::Uintptr => Limit::MergedFlows,
+            Exit::Global(_) | Exit::Panic | Exit::Uintptr => Limit::MergedFlows,
         }
     }
 

@@ -1,41 +1,43 @@
-//! The precise analysis: finds, over the whole program, which call or loop iteration each object dies with.
+//! The precise analysis: finds which call or loop iteration each object dies with.
 //!
 //! Needs: Go's placements. What Go keeps in a frame stays there, so only heap sites and overflow are judged.
 //! Ensures: once a frame or an iteration has ended, nothing that the program can reach points to an object placed in it.
 //!
 //! Method:
 //! 1. `extract` reduces a function to what it does with pointers. Each pointer field is a node of its own.
-//! 2. `explore` starts at the initialisers and `main`, and gives `graph` a copy of each function that is called, for
-//!    each call while a budget lasts. The graph finds what every node may point to, and so what an interface or
-//!    func-value call may run, which brings in more functions.
-//! 3. `lifetimes` asks which variables can lead to an object, and `decide` picks the storage that outlasts them.
+//! 2. `explore` starts at the roots, and gives `graph` a copy of each function that is called: a *context*, for each call
+//!    while a budget lasts. The graph finds what every node may point to, and so what an interface or func-value call may
+//!    run, which brings in more functions.
+//! 3. `lifetimes` asks which variables can lead to an object, `decide` picks the scope that outlasts them, and `assign`
+//!    gives each context a `plan`, which is compiled as a version of its function.
 //!
-//! Code that isn't read (most of the library, reflect, whatever is done through `unsafe`) is *the world*. One node
-//! stands for all that it holds. An object that gets there has *escaped*: the world may keep it, load from it and store
-//! into it, call it if it is a func value, and call every method of every type that reflection finds from it.
+//! The roots are a program's initialisers and `main`, or else one function that is about to run and has no entry version.
+//!
+//! Code that isn't read (reflect, whatever is done through `unsafe`, what is past the budget, the callers of a root) is *the
+//! world*. One node stands for all that it holds. An object that gets there has *escaped*: the world may keep it, load from
+//! it and store into it, and call every method of every type that reflection finds from it. A closure it can only call.
 //!
 //! Why it is sound:
-//! - *Every function that uses storage of its own has been read, in a context that covers each call.* It is called by
-//!   name from code that was read, or through a value that the graph follows, or by the world. The world can get hold of
-//!   it by a func value or an interface, and `library` then adds a copy whose arguments have escaped. Or the world can
-//!   name it, if a library imports its package or shares a `//go:linkname` with it. In such a *visible* package every
-//!   function that is read gets that copy, the others keep Go's placements, and the variables are the world's.
-//!   `audit` checks these claims for each function as it first runs, under `--verify`.
+//! - *A version runs only in a context that it was planned for.* Its caller's plan names it, or a closure that was made in
+//!   a known context starts with it. Any other call runs an entry version, which was planned for arguments that have
+//!   escaped, or has Go's placements. So it may always run in a version's place, and analyses needn't know of each other.
 //! - *Every pointer is in the graph.* If a variable or field ever points to an object, its node points to the object's
-//!   site, or else the object has escaped and the node points to the world. The order of statements plays no part, so
-//!   this holds for any schedule of goroutines, panics and deferred calls. The one exception is an argument that its
-//!   callee only reads through (`readers`), which the caller's own nodes hold for as long.
+//!   site, or else the object has escaped and the node points to the world. Order plays a part only for local variables that
+//!   no other code can reach, so this holds for any schedule of goroutines, panics and deferred calls. The one exception is
+//!   an argument that its callee only reads through (`readers`), which the caller's own nodes hold for as long.
+//! - *A package variable is the world's, unless all the code that can name it is read.* That takes a whole program, in which
+//!   each of the user's functions that the world can get hold of has a context too. A package is *visible* if a library
+//!   imports it or shares a `//go:linkname` with it, and then its variables aren't followed. `audit` checks these claims for
+//!   each function as it first runs, under `--verify`.
 //! - *An object that outlives a scope is reachable from outside it.* Take an object made during one run of a function
 //!   body or of a loop iteration. To be used afterwards it must be held by an outer variable, by a result, or by an
 //!   older object that was written during the run. The run could get at that older object only from an outer variable,
 //!   an argument, a capture, a package variable or the world. Another goroutine gets nothing but through the last two
-//!   and the operand of `go`. So an object that none of those reaches in the graph dies with the run.
-//! - *A site has one placement for all its contexts,* the longest-lived that any of them needs. If that is longer than
-//!   the function, the object goes in a region that the caller passes, and each call is judged by the same test, as a
-//!   site that makes all those objects. A call that wasn't judged passes no region, which means the heap. Library code
-//!   is also called by the world, in contexts that were never seen, so it uses no storage but its caller's.
+//!   and the operand of `go`, for which see `goroutines`. So an object that none of those reaches dies with the run.
+//! - *An object that outlives its function goes where the caller says.* Each call is judged by the same test, as a site that
+//!   makes all that its callees leave behind. A call that passes no room and no region leaves it to the heap.
 //!
-//! Gives up: the order of statements; the elements of an array, slice or map share their nodes; a node that would point
+//! Gives up: the order of stores to memory; the elements of an array, slice or map share their nodes; a node that would point
 //! to too many objects lets them all escape; one region serves all that a call leaves behind.
 //! Ends because: copies are bounded by the budget, and sets only grow, up to a fixed size.
 
