@@ -159,7 +159,7 @@ pub enum Escape {
     Go,
     /// On the heap, whatever the analysis finds
     Off,
-    /// By a whole-program analysis that keeps more on the stack
+    /// By an analysis that reads dependencies too, and keeps more off the heap
     Precise,
 }
 
