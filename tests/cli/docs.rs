@@ -86,8 +86,10 @@ fn follow_page(page: &str, program: &str, wanted: fn(&str) -> bool) {
     }
     // What Go's `testing` allocates for itself depends on the processor's name and on the times that it prints.
     let testings_own = r"cpu: .*|--std=go,(?s:.*?)\n\n";
-    let unsteady =
-        Regex::new(&format!(r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|0x[0-9a-f]{{8,}}|{testings_own}")).unwrap();
+    let unsteady = Regex::new(&format!(
+        r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|[\d,]+ (were )?watched|0x[0-9a-f]{{8,}}|{testings_own}"
+    ))
+    .unwrap();
     let steady = |text| words(&unsteady.replace_all(text, ""));
     for (shown, real) in guide.split("```").zip(&parts) {
         assert!(steady(shown) == steady(real), "{page} has\n{shown}\nand goesc prints\n{real}\nSee UPDATE_DOCS.");

@@ -67,9 +67,9 @@ fn parts(lifetime: &Value) -> [u64; 4] {
 fn each_site_has_the_call_that_its_objects_die_in() {
     for flag in ["--jit=off", "--jit=eager", "--jit=hasty", "-gcflags=-l", "--escape=precise", "--verify", "--leaks"] {
         let (stats, mut checked) = (watch(FATES, &[flag]), 0);
-        for (line, text) in
-            (1..).zip(FATES.lines()).filter(|(_, text)| text.contains("&box{") || text.contains("&fork{"))
-        {
+        for (line, text) in (1..).zip(FATES.lines()).filter(|(_, text)| {
+            !text.starts_with("//") && ["// dies", "// lives", "// no call"].iter().any(|mark| text.contains(mark))
+        }) {
             let (site, wanted) = (site_at(&stats, line), text.rsplit("// ").next().unwrap());
             let (lifetime, objects) = (&site["lifetime"], number(site, "heap_objects"));
             if objects == 0 && flag == "--escape=precise" {
@@ -229,16 +229,26 @@ func back(depth int) *node { return descend(depth) }
 
 func main() {
 	for range 300_000 { head = &node{head} }
-	for n := range 300_000 { scratch(n) }
-	sink = descend(50_000)
+	for n := range 300_000 { scratch(n); request() }
+	for range 5 { deep() }
 }
+
+//go:noinline
+func begin() { sink = new(node) }
+
+//go:noinline
+func request() { begin(); sink = nil }
+
+//go:noinline
+func deep() bool { return descend(50_000) == nil }
 ";
     let stats = watch(source, &[]);
     let scratch = &site_at(&stats, 9)["lifetime"];
     assert_eq!(scratch["dies_in"], "main.scratch");
     assert!((1..30).contains(&number(scratch, "watched")), "{scratch}");
+    assert_eq!(site_at(&stats, 27)["lifetime"]["dies_in"], "main.request");
     assert_eq!(parts(&site_at(&stats, 21)["lifetime"]), [0, 0, 300_000, 0]);
-    assert_eq!(site_at(&stats, 14)["lifetime"]["dies_in"], Value::Null);
+    assert_eq!(site_at(&stats, 14)["lifetime"]["dies_in"], "main.deep");
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub trait Roots {
 /// Takes the pointers that a collection has yet to follow.
 #[derive(Default)]
 pub struct Marker {
-    pending: Vec<Address>,
+    pub(super) pending: Vec<Address>,
 }
 
 impl Marker {

@@ -19,6 +19,7 @@ mod pages;
 mod region;
 mod regions;
 mod sample;
+mod search;
 mod survey;
 mod watch;
 
@@ -33,6 +34,7 @@ use page::Format;
 pub use region::{Note, RegionObject, Window};
 pub use regions::{RegionChain, RegionId, Regions};
 pub use sample::{Sample, Sampler};
+pub use search::Search;
 pub use survey::{Survey, Surveyed, map_types};
 pub use watch::{Finalizer, Watches};
 

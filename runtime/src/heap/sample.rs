@@ -34,16 +34,19 @@ impl Default for Sampler {
 }
 
 impl Sampler {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn consider(&mut self, sample: Sample) {
+        if self.due.get(sample.row as usize).is_none_or(|&due| sample.ordinal >= due) {
+            self.pick(sample);
+        }
+    }
+
+    #[cold]
+    fn pick(&mut self, sample: Sample) {
         let row = sample.row as usize;
-        if row >= self.due.len() {
-            self.due.resize(row + 1, 0);
-        }
-        if sample.ordinal >= self.due[row] {
-            // Equal gaps could fall in step with a loop.
-            self.due[row] = sample.ordinal + self.random.u64(1..=1 + 2 * sample.ordinal / PARTS);
-            self.picked.push(sample);
-        }
+        self.due.resize(self.due.len().max(row + 1), 0);
+        // Equal gaps could fall in step with a loop.
+        self.due[row] = sample.ordinal + self.random.u64(1..=1 + 2 * sample.ordinal / PARTS);
+        self.picked.push(sample);
     }
 }

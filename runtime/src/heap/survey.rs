@@ -86,6 +86,14 @@ impl Survey<'_> {
         self.objects.find(address, false).is_some_and(|(_, is_marked)| is_marked || !self.has_marked)
     }
 
+    /// The bytes of the live large objects that marking has to read.
+    pub fn large_bytes_with_pointers(&self) -> usize {
+        let mut bytes = 0;
+        let add = |_, object: Object, _| bytes += if object.ty.has_pointers() { object.bytes } else { 0 };
+        self.objects.large.for_each_object(self.has_marked, add);
+        bytes
+    }
+
     /// The number of the object that `address` leads into.
     #[inline]
     pub fn number(&self, address: Address) -> Option<usize> {

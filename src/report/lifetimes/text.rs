@@ -40,6 +40,10 @@ pub fn summary(stats: &Stats, measure: Measure) -> Option<String> {
     for benchmark in &stats.benchmarks {
         let each = average(benchmark.heap_objects as f64 / benchmark.operations as f64);
         lines.extend([String::new(), format!("{}: heap objects per operation: {each}", benchmark.title(stats))]);
+        // Under one object in a hundred operations is only what a benchmark sets up.
+        if benchmark.heap_objects * 100 < benchmark.operations {
+            continue;
+        }
         lines.extend(section(&benchmark.stacks, Some(benchmark.operations), ROOM_OF_A_BENCHMARK));
     }
     lines.extend((heap.objects > 0).then(|| "Beside what each mode saves: goesc compare --lifetimes".to_owned()));

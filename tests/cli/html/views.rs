@@ -42,6 +42,20 @@ fn widths(page: &mut Browser, label: &str) -> serde_json::Value {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn lifetimes_have_columns_beside_each_site() {
+    let source =
+        CALLERS.replace("\ttext = strings.Repeat(\"x\", 4096)", "\ttext = strings.Repeat(\"x\", 4096)\n\ttext = \"\"");
+    let scratch = Scratch::new(&[("main.go", &source)]);
+    scratch.goesc(&["run", "--lifetimes", "--html=r.html", "main.go"]).says(0, &["dies in main.seldom"]);
+    let mut page = Browser::open(&scratch);
+    let rows = page.rows("#view tbody tr");
+    assert!(rows.iter().any(|row| row.contains("100% main.go:21:23 dies in main.seldom")), "{rows:#?}");
+    page.click("#view a", "main.go:21:23");
+    assert!(page.texts("#detail .fact").iter().any(|fact| fact.contains("100% died in main.seldom")));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn the_flame_graph_divides_allocations_by_caller_and_leads_to_the_source() {
     let scratch = Scratch::new(&[("main.go", CALLERS)]);
     let ran = scratch.goesc(&["run", "--stats", "--html=r.html", "main.go"]);

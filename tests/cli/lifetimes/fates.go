@@ -124,6 +124,13 @@ func forest() int {
 	return chain(30).n + ping(10).n
 }
 
+//go:noinline
+func named(n int) (result box) { // dies in its own main.named
+	defer func() { result.n++ }()
+	tempt(&result).n = n
+	return
+}
+
 func failInlined(n int) {
 	b := tempt(&box{n: n}) // dies in its own main.failInlined
 	_ = kept[b.n-1000]
@@ -201,10 +208,10 @@ func both(n int) int { return one(n) + other(n) }
 func sometimes(n int) {
 	seldom := tempt(&box{n: n}) // dies in its own main.sometimes
 	often := tempt(&box{n: n})  // no call
-	if n%50 == 0 {
+	if n < 2 {
 		kept = append(kept, seldom)
 	}
-	if n%3 == 0 {
+	if n >= 2 && n%5 != 0 {
 		kept = append(kept, often)
 	}
 }
@@ -224,7 +231,7 @@ func main() {
 	var done sync.WaitGroup
 	for n := range rounds {
 		total += useInlined(n) + useMiddling(n) + ignore(n) + holder() + forest() + survive(n) + reflecting(n) + both(n)
-		total += collected(n)
+		total += collected(n) + named(n).n
 		sometimes(n)
 		done.Add(1)
 		go worker(n, &done, out)

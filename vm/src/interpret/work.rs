@@ -134,7 +134,7 @@ work! {
     Return1(value) = calls::return_one(cpu, value);
     Return(values) = calls::return_all(cpu, values);
     ReturnAndPoison(frame, values) = calls::return_and_poison(cpu, frame, values);
-    EndCall(_) = cpu.machine_before().end_call();
+    EndCall(results) = cpu.machine_before().end_call((0..results.len).map(|index| results.address(index).cast()));
     Finish() = Err(Stop::Finished)?;
     BeginInitializer() = cpu.machine.begin_initializer();
     EndInitializer() = cpu.machine.end_initializer();

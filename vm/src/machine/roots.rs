@@ -12,6 +12,7 @@ use goesc_runtime::memory::hints;
 use goesc_runtime::{Address, Type};
 use hashbrown::HashMap;
 
+use super::Frame;
 use super::scheduler::{Goroutine, Scheduler, Status};
 use crate::image::{Image, Ip};
 
@@ -85,10 +86,10 @@ impl<'m> MachineRoots<'m> {
     }
 
     /// Returns the bytes that the frames take.
-    fn scan_frames(&mut self, goroutine: &Goroutine, marker: &mut Marker) -> usize {
+    fn scan_frames(&mut self, frames: impl Iterator<Item = (Ip, Frame)>, marker: &mut Marker) -> usize {
         let mut bytes = 0;
         let mut latest: Option<(Ip, &FrameMap)> = None;
-        for (ip, frame) in goroutine.frames() {
+        for (ip, frame) in frames {
             // A recursion waits at one place many times in a row.
             let map = match latest {
                 Some((place, map)) if place == ip => map,
@@ -124,6 +125,22 @@ impl<'m> MachineRoots<'m> {
             }
         }
         chunks
+    }
+}
+
+/// Only so many of the running goroutine's innermost frames, which mostly lead to whatever it has just made.
+pub(super) struct NearRoots<'m>(pub MachineRoots<'m>, pub usize);
+
+impl Roots for NearRoots<'_> {
+    fn scan(&mut self, marker: &mut Marker) -> usize {
+        let NearRoots(roots, frames) = self;
+        let bytes = roots.scan_frames(roots.scheduler.running().frames().take(*frames), marker);
+        roots.objects.sort_unstable_by_key(|object| object.start);
+        bytes
+    }
+
+    fn reach(&mut self, address: Address, marker: &mut Marker) {
+        self.0.reach(address, marker);
     }
 }
 
@@ -168,7 +185,7 @@ impl Roots for MachineRoots<'_> {
             bytes += if element.has_pointers() { count * element.size } else { 0 };
         }
         for (_, goroutine) in self.scheduler.alive() {
-            bytes += self.scan_frames(goroutine, marker) + size_of::<Goroutine>();
+            bytes += self.scan_frames(goroutine.frames(), marker) + size_of::<Goroutine>();
             for_each_record(goroutine, |_, pointer| marker.pointer(pointer));
         }
         self.objects.sort_unstable_by_key(|object| object.start);

@@ -10,27 +10,40 @@ use hashbrown::HashMap;
 use crate::image::Ip;
 
 /// What may be spent before anything is earned, so that a short run is watched closely.
-const ALLOWANCE: u64 = 4_000_000;
-/// What is earned by burning a unit of fuel, and by making an object.
-const PER_FUEL: u64 = 1;
-const PER_OBJECT: u64 = 6;
+const ALLOWANCE: u64 = 1_500_000;
+/// How many calls and turns of loops earn a unit, and what making an object earns.
+const TURNS_PER_UNIT: u64 = 2;
+const PER_OBJECT: u64 = 4;
 /// What a survey costs however small the heap is, and what it costs to follow objects out of a call.
 const LEAST_SURVEY: u64 = 100;
 const MOVE: u64 = 20;
+/// What more each object costs past so many, since a heap of that size has outgrown the processor's caches.
+const CACHE_MISS: u64 = 2;
+const CACHED_OBJECTS: u64 = 1 << 17;
+/// How many surveys may be made on credit.
+const OVERDRAFT: u64 = 4;
+/// What a step of a short search costs. One may cost a part in so many of the survey that it tries to save.
+const STEP: u64 = 4;
+const SEARCHES_PER_SURVEY: u64 = 8;
 
-/// An object that is worth one part in 2¹⁶ of all is watched only while less than half of the earnings are spent.
-const HALVING_RARITY: u64 = 16;
+/// An object that is worth one part in 2ⁿ of all is watched only while more than n in so many of the earnings are unspent.
+const RARITIES: u64 = 24;
+/// A stack of which nothing was watched can borrow the figures of its instruction, so it is in less need.
+const ROW_DISCOUNT: f64 = 8.0;
+/// A run is taken to make at least so many objects, or its first would all seem to matter much.
+const LEAST_OBJECTS: u64 = 1 << 14;
 
 /// What a run has done so far.
 #[derive(Clone, Copy)]
 pub struct Work {
     pub fuel: u64,
+    pub calls: u64,
     pub objects: u64,
 }
 
 impl Work {
     fn earnings(self) -> u64 {
-        ALLOWANCE + PER_FUEL * self.fuel + PER_OBJECT * self.objects
+        ALLOWANCE + (self.fuel + self.calls) / TURNS_PER_UNIT + PER_OBJECT * self.objects
     }
 }
 
@@ -58,6 +71,7 @@ impl Coverage {
 #[derive(Default)]
 pub struct Budget {
     spent: u64,
+    latest_survey: u64,
     /// With the ordinal of the row's latest sample.
     rows: HashMap<Row, (Coverage, u64)>,
     instructions: HashMap<Ip, Coverage>,
@@ -71,8 +85,9 @@ impl Budget {
             (self.rows.entry(sample.row).or_default(), self.instructions.entry(ip).or_default());
         let made = sample.ordinal - std::mem::replace(latest, sample.ordinal);
         (row.passed_over, instruction.passed_over) = (row.passed_over + made, instruction.passed_over + made);
-        let rarity = ((work.objects as f64 / row.worth().max(instruction.worth())) as u64).max(1).ilog2();
-        if self.spent >= work.earnings() * HALVING_RARITY / (HALVING_RARITY + u64::from(rarity)) {
+        let worth = instruction.worth().max(row.worth() / ROW_DISCOUNT);
+        let rarity = ((work.objects.max(LEAST_OBJECTS) as f64 / worth) as u64).max(1).ilog2();
+        if self.spent >= work.earnings() / RARITIES * RARITIES.saturating_sub(rarity.into()).max(1) {
             return None;
         }
         instruction.watch();
@@ -80,14 +95,25 @@ impl Budget {
     }
 
     /// An object that was admitted should be followed to its end, or those that live long would be miscounted. So surveys
-    /// may use up what `admit` leaves.
+    /// may use up what `admit` leaves, and a little more.
     pub fn allows_survey(&self, work: Work) -> bool {
-        self.spent < work.earnings()
+        self.spent < work.earnings() + OVERDRAFT * self.latest_survey
     }
 
     pub fn pay_for_survey(&mut self, survey: &Survey, watched: usize) {
-        let slight = survey.root_bytes / 32 + survey.limit / 32 + watched;
-        self.spent += LEAST_SURVEY + survey.live.objects + survey.live.bytes / 64 + slight as u64;
+        let marking = survey.live.objects + CACHE_MISS * survey.live.objects.saturating_sub(CACHED_OBJECTS);
+        let reading = (survey.root_bytes + survey.large_bytes_with_pointers() + survey.limit) / 32;
+        self.latest_survey = LEAST_SURVEY + marking + (reading + watched) as u64;
+        self.spent += self.latest_survey;
+    }
+
+    /// How long a short search may be, if there may be one.
+    pub fn steps_of_search(&self, work: Work) -> Option<usize> {
+        self.allows_survey(work).then_some((self.latest_survey / SEARCHES_PER_SURVEY / STEP) as usize)
+    }
+
+    pub fn pay_for_search(&mut self, steps: usize) {
+        self.spent += MOVE + STEP * steps as u64;
     }
 
     pub fn pay_for_move(&mut self) {

@@ -24,6 +24,8 @@ pub struct Cohort {
     /// Those that it made itself, or through calls that reports don't show, and those that came from its callees.
     pub own: Vec<Watched>,
     inherited: Vec<Watched>,
+    /// The most calls that any of them has outlived.
+    pub outlived: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +63,10 @@ impl Cohort {
         self.own.len() + self.inherited.len()
     }
 
+    pub fn objects(&self) -> impl Iterator<Item = Address> {
+        self.own.iter().chain(&self.inherited).map(|watched| watched.object)
+    }
+
     /// Records that the objects which aren't alive died in this call.
     pub fn bury(&mut self, fates: &mut Fates, mut is_alive: impl FnMut(Address) -> bool) {
         for (objects, is_own) in [(&mut self.own, true), (&mut self.inherited, false)] {
@@ -73,6 +79,18 @@ impl Cohort {
     pub fn inherit(&mut self, callee: Cohort, is_shown: bool) {
         join(if is_shown { &mut self.inherited } else { &mut self.own }, callee.own);
         join(&mut self.inherited, callee.inherited);
+        self.outlived = self.outlived.max(callee.outlived + 1);
+    }
+
+    /// Lets the inherited objects outlive this call unchecked. Finding the caller's node takes long, so unless it has a
+    /// cohort among the goroutine's `cohorts` already, this one's stands in.
+    pub fn pass_on_inherited(&mut self, cohorts: &mut Vec<Cohort>, caller: OpenCall) {
+        if !self.inherited.is_empty() {
+            let node = cohorts.last().filter(|last| last.call == caller).map_or(self.node, |last| last.node);
+            let heir = cohort_of(cohorts, caller, node);
+            join(&mut heir.inherited, std::mem::take(&mut self.inherited));
+            heir.outlived = heir.outlived.max(self.outlived + 1);
+        }
     }
 
     pub fn live_on(self, fates: &mut Fates) {
@@ -80,12 +98,14 @@ impl Cohort {
     }
 }
 
-/// The cohort of the innermost call among a goroutine's `cohorts`.
+/// The cohort of the innermost call among a goroutine's `cohorts`. That call is now at `node`.
 pub fn cohort_of(cohorts: &mut Vec<Cohort>, call: OpenCall, node: CallId) -> &mut Cohort {
     if cohorts.last().is_none_or(|last| last.call != call) {
-        cohorts.push(Cohort { call, node, own: Vec::new(), inherited: Vec::new() });
+        cohorts.push(Cohort { call, node, own: Vec::new(), inherited: Vec::new(), outlived: 0 });
     }
-    cohorts.last_mut().expect("there is one now")
+    let cohort = cohorts.last_mut().expect("there is one now");
+    cohort.node = node;
+    cohort
 }
 
 /// Copies the shorter list, since a deep recursion hands a long one on at every level.

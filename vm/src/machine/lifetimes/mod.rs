@@ -4,7 +4,8 @@
 //! Method: the heap picks some objects as they are made. Each joins the `Cohort` of the innermost running call. When a call
 //! with a cohort ends, a survey marks what is reachable, its results included. The unreachable objects died in that call, and
 //! the others join the cohort of its caller. Those that outlive a goroutine's first call have lived on.
-//! A survey frees nothing and runs no Go code, so the program behaves as it would unwatched.
+//! A short search comes first, and makes the survey needless if it finds them all. Neither frees anything or runs Go code,
+//! so the program behaves as it would unwatched.
 //! Gives up: a survey goes through the whole live heap, so the `budget` decides how many objects are watched. If it runs out
 //! all the same, calls end unsurveyed, and an object is said to die in a later call than it did.
 
@@ -15,16 +16,24 @@ use budget::{Budget, Work};
 pub(super) use cohort::Fates;
 use cohort::{Cohort, OpenCall, Watched, cohort_of};
 use goesc_ir::FuncId;
-use goesc_runtime::Heap;
 use goesc_runtime::heap::{Sample, Sampler};
+use goesc_runtime::{Address, Heap};
 use goesc_syntax::IdVec;
 use hashbrown::HashMap;
+use smallvec::SmallVec;
 
 use super::frame::Frames;
 use super::ledger::CallId;
+use super::roots::{MachineRoots, NearRoots};
 use super::{Frame, GoroutineId, Machine};
 use crate::Ending;
 use crate::image::{Image, Ip};
+
+/// Objects that have outlived so many calls are taken to be in a deep recursion, whose cycle has at most so many calls.
+const DEEP: u32 = 64;
+const LONGEST_CYCLE: usize = 16;
+/// How many frames a short search starts from.
+const NEAR_FRAMES: usize = 6;
 
 /// The latest instruction that may have allocated.
 #[derive(Clone, Copy)]
@@ -40,23 +49,26 @@ pub(super) struct Watcher {
     /// For each goroutine, from the outermost call inward.
     cohorts: IdVec<GoroutineId, Vec<Cohort>>,
     birthplace: Option<Birthplace>,
-    innermost: InnermostCalls,
+    places: Places,
+    ended_calls: u64,
     budget: Budget,
     fates: Fates,
 }
 
-/// The depth and the function of the innermost call in a frame that waits at each place. A launcher has no function.
+/// The functions of the calls in a frame that waits at each place, innermost first. A launcher has none.
 #[derive(Default)]
-struct InnermostCalls(HashMap<Ip, (usize, Option<FuncId>)>);
+struct Places(HashMap<Ip, SmallVec<[FuncId; 4]>>);
 
-impl InnermostCalls {
+impl Places {
     #[inline]
-    fn at(&mut self, image: &Image, ip: Ip) -> (usize, Option<FuncId>) {
-        *self.0.entry(ip).or_insert_with(|| {
-            let mut calls = image.function_at(ip).calls_at(ip);
-            let func = calls.next().map(|(func, _)| func);
-            (calls.count(), func)
-        })
+    fn funcs_at(&mut self, image: &Image, ip: Ip) -> &SmallVec<[FuncId; 4]> {
+        self.0.entry(ip).or_insert_with(|| image.function_at(ip).calls_at(ip).map(|(func, _)| func).collect())
+    }
+
+    /// That of the innermost call.
+    #[inline]
+    fn depth_at(&mut self, image: &Image, ip: Ip) -> usize {
+        self.funcs_at(image, ip).len().saturating_sub(1)
     }
 }
 
@@ -69,7 +81,7 @@ impl Watcher {
 
 impl Machine<'_> {
     /// To be told of each instruction that may allocate, before it does.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_birthplace(&mut self, birthplace: Birthplace) {
         self.adopt_samples();
         if let Some(watcher) = &mut self.watcher {
@@ -78,7 +90,7 @@ impl Machine<'_> {
     }
 
     /// Takes what the heap has picked at the latest birthplace. That must happen before a call ends or an object is freed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn adopt_samples(&mut self) {
         if self.env.heap.sampler.as_ref().is_some_and(|sampler| !sampler.picked.is_empty()) {
             self.adopt_picked();
@@ -97,7 +109,7 @@ impl Machine<'_> {
                 continue;
             };
             if let Some(weight) = watcher.budget.admit(work, sample, ip) {
-                let call = OpenCall { frame, depth: watcher.innermost.at(image, ip).0 };
+                let call = OpenCall { frame, depth: watcher.places.depth_at(image, ip) };
                 let node = ledger.tree().extend(front, image, callers, ip);
                 let cohorts = watcher.cohorts.entry(goroutine);
                 cohort_of(cohorts, call, node).own.push(Watched { object, row, weight });
@@ -107,48 +119,78 @@ impl Machine<'_> {
 
     fn work(&self) -> Work {
         let fuel = self.scheduler.turn.burnt_in_all(self.registers.fuel);
-        Work { fuel, objects: self.env.heap.counters().allocated().objects }
+        let calls = self.watcher.as_ref().map_or(0, |watcher| watcher.ended_calls);
+        Work { fuel, calls, objects: self.env.heap.counters().allocated().objects }
     }
 
-    /// The innermost call is about to return. The machine's place is just before its `EndCall`, where its results are live.
-    #[inline]
-    pub fn end_call(&mut self) {
+    /// The innermost call is about to return. The machine's place is just before its `EndCall`, where the registers with
+    /// its `results` are live.
+    #[inline(always)]
+    pub fn end_call(&mut self, results: impl Iterator<Item = Address>) {
         self.adopt_samples();
         let (Some(watcher), (start, frame)) = (&mut self.watcher, self.registers.place()) else { return };
+        watcher.ended_calls += 1;
+        let innermost = watcher.cohorts.get(self.scheduler.current).and_then(|cohorts| cohorts.last());
         // A place belongs to the instruction before it.
         let ip = start.offset(1);
-        let innermost = watcher
-            .cohorts
-            .entry(self.scheduler.current)
-            .pop_if(|Cohort { call, .. }| call.frame == frame && call.depth == watcher.innermost.at(&self.image, ip).0);
-        if let Some(cohort) = innermost {
-            self.leave_call(cohort, ip);
+        if innermost.is_some_and(|Cohort { call, .. }| {
+            call.frame == frame && call.depth == watcher.places.depth_at(&self.image, ip)
+        }) {
+            self.leave_call(ip, results.collect());
         }
     }
 
     #[cold]
-    fn leave_call(&mut self, cohort: Cohort, ip: Ip) {
-        let Machine { watcher: Some(watcher), registers, image, .. } = self else { return };
-        let OpenCall { frame, depth } = cohort.call;
-        let (caller, outer_func) = if let Some(depth) = depth.checked_sub(1) {
-            (OpenCall { frame, depth }, image.function_at(ip).calls_at(ip).nth(1).map(|(func, _)| func))
-        } else {
-            let (resume, frame) = registers.frames().nth(1).expect("a launcher is below every call");
-            let (depth, func) = watcher.innermost.at(image, resume);
-            (OpenCall { frame, depth }, func)
+    fn leave_call(&mut self, ip: Ip, results: SmallVec<[Address; 4]>) {
+        let Machine { watcher: Some(watcher), registers, image, scheduler, .. } = self else { return };
+        let cohorts = &mut watcher.cohorts[scheduler.current];
+        let mut cohort = cohorts.pop().expect("the call has a cohort");
+        let (OpenCall { frame, depth }, callers) = (cohort.call, registers.frames().skip(1));
+        let caller = match (depth.checked_sub(1), callers.clone().next()) {
+            (Some(depth), _) => OpenCall { frame, depth },
+            (None, Some((resume, frame))) => OpenCall { frame, depth: watcher.places.depth_at(image, resume) },
+            (None, None) => unreachable!("a launcher is below every call"),
         };
-        // Between two calls of one function, a survey could change no name.
-        if cohort.own.is_empty() && outer_func == watcher.innermost.at(image, ip).1 {
-            let node = cohort.node;
-            return self.hand_over(cohort, caller, node);
+        // Between two calls of one function, a survey could change no name. In a deep recursion through several, it could
+        // only tell those apart, and there are too many calls to afford that.
+        let is_deep = cohort.outlived > DEEP;
+        let nearest = if is_deep { LONGEST_CYCLE } else { 1 };
+        let places = std::iter::once(ip).chain(callers.map(|(ip, _)| ip));
+        let mut funcs = places.flat_map(|ip| watcher.places.funcs_at(image, ip).clone());
+        if funcs.next().is_some_and(|func| funcs.take(nearest).any(|outer| outer == func)) {
+            cohort.pass_on_inherited(cohorts, caller);
+        } else if is_deep {
+            let (callers, _) = self.callers_in_tree();
+            cohort.node = self.ledger.tree().extend(&self.front, &self.image, callers, ip);
         }
-        self.leave_calls(vec![cohort], caller, ip);
+        if cohort.len() > 0 {
+            let leave = |machine: &mut Self| machine.leave_calls(vec![cohort], caller, ip);
+            if depth == 0 { self.with_only_registers(&results, leave) } else { leave(self) }
+        }
+    }
+
+    /// Hides the innermost frame's other pointers from `look`. One that can recover holds on to its result variables to its
+    /// very end, where only their values matter.
+    fn with_only_registers(&mut self, kept: &[Address], look: impl FnOnce(&mut Self)) {
+        let (ip, frame) = self.registers.place();
+        let live = self.collector.frame_maps.at(&self.image, ip).pointers.iter().copied();
+        // SAFETY: the frame is live, these are registers that have been written, and no Go code runs until they are restored.
+        unsafe {
+            let hidden = Vec::from_iter(
+                live.filter(|&slot| !kept.contains(&frame.address(slot))).map(|slot| (slot, frame.get(slot))),
+            );
+            hidden.iter().for_each(|&(slot, _)| frame.set(slot, 0));
+            look(self);
+            hidden.iter().for_each(|&(slot, pointer)| frame.set(slot, pointer));
+        }
     }
 
     /// Ends the calls of the cohorts, which leaves `call` as the innermost. The innermost frame is, or was, at `ip`.
     fn leave_calls(&mut self, mut cohorts: Vec<Cohort>, call: OpenCall, ip: Ip) {
         if !cohorts.is_empty() {
-            self.bury_unreachable(&mut cohorts);
+            if !self.are_all_near(&cohorts) {
+                self.bury_unreachable(&mut cohorts);
+            }
             let (callers, _) = self.callers_in_tree();
             let kept = if call.frame == self.registers.place().1 { call.depth + 1 } else { 0 };
             let node = self.ledger.tree().extend_partly(&self.front, &self.image, callers, ip, kept);
@@ -167,6 +209,20 @@ impl Machine<'_> {
         let heir = cohort_of(watcher.cohorts.entry(self.scheduler.current), call, node);
         let is_shown = tree.is_shown(&self.front, cohort.node);
         heir.inherit(cohort, is_shown);
+    }
+
+    /// Whether a short search from the innermost frames finds all the objects. Most that outlive a call are in its results
+    /// or its receiver, so this saves most surveys.
+    fn are_all_near(&mut self, cohorts: &[Cohort]) -> bool {
+        let work = self.work();
+        self.save_place();
+        let Machine { watcher: Some(watcher), scheduler, image, collector, env, .. } = self else { return false };
+        let count = cohorts.iter().map(Cohort::len).sum();
+        let Some(steps) = watcher.budget.steps_of_search(work).filter(|&steps| steps >= count) else { return false };
+        let mut roots = NearRoots(MachineRoots::new(scheduler, image, &mut collector.frame_maps, false), NEAR_FRAMES);
+        let search = env.heap.search(&mut roots, cohorts.iter().flat_map(Cohort::objects).collect(), steps);
+        watcher.budget.pay_for_search(search.steps + count);
+        search.has_found_all
     }
 
     /// Surveys the heap, if the budget allows, and takes the unreachable objects out of the cohorts.
@@ -195,7 +251,7 @@ impl Machine<'_> {
         let (cohorts, mut ended) = (watcher.cohorts.entry(self.scheduler.current), Vec::new());
         for (ip, unwound) in before {
             // A frame that recovers leaves the calls that were inlined in it. One that runs `Goexit` goes on where it was.
-            let depth = if ip == resume { watcher.innermost.at(&self.image, ip).0 } else { 0 };
+            let depth = if ip == resume { watcher.places.depth_at(&self.image, ip) } else { 0 };
             let has_ended =
                 |Cohort { call, .. }: &mut Cohort| call.frame == unwound && (unwound != frame || call.depth > depth);
             ended.extend(std::iter::from_fn(|| cohorts.pop_if(has_ended)));
