@@ -10,13 +10,15 @@ pub struct Budget {
     reading: usize,
     copying: usize,
     copied: usize,
+    /// The work that a small graph may do before it lowers its limit on targets.
+    pub spare_steps: usize,
 }
 
 impl Budget {
     /// For a whole program, or a function that the user wrote.
-    pub const FULL: Budget = Budget { reading: 40_000, copying: 40_000, copied: 0 };
+    pub const FULL: Budget = Budget { reading: 40_000, copying: 8_000, copied: 0, spare_steps: 3_000_000 };
     /// For a function of a dependency. A run may enter thousands.
-    pub const SMALL: Budget = Budget { reading: 4_000, copying: 4_000, copied: 0 };
+    pub const SMALL: Budget = Budget { reading: 4_000, copying: 4_000, copied: 0, spare_steps: 100_000 };
 
     pub fn allows_reading(&self) -> bool {
         self.reading > 0

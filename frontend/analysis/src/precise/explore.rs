@@ -127,7 +127,7 @@ impl<'e, 'a> Explorer<'e, 'a> {
         Explorer {
             program,
             shelf,
-            graph: Graph::new(),
+            graph: Graph::new(budget.spare_steps),
             contexts,
             calls,
             knowledge,

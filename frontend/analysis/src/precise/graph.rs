@@ -5,7 +5,6 @@
 //! target once. What needs knowledge of the program is handed out as an [`Event`].
 
 use std::collections::VecDeque;
-use std::ops::RangeInclusive;
 
 use goesc_check::TypeId;
 use goesc_ir::FuncId;
@@ -22,7 +21,7 @@ index_type!(
 /// A node with too many targets lets them all escape. The limit falls as the work grows, which keeps the time linear:
 /// it is the first of these while there are steps to spare, and the last after `STEPS_PER_NODE` more for each node.
 const MOST_TARGETS: [usize; 3] = [1000, 48, 4];
-const SPARE_STEPS: RangeInclusive<usize> = 100_000..=4_000_000;
+const MOST_SPARE_STEPS: usize = 4_000_000;
 const STEPS_PER_NODE: usize = 24;
 /// How many targets can be searched in the time of one step.
 const TARGETS_PER_STEP: usize = 32;
@@ -171,12 +170,14 @@ pub struct Graph {
     escaping: Vec<ObjectId>,
     events: VecDeque<Event>,
     steps: usize,
+    least_spare_steps: usize,
 }
 
 impl Graph {
-    pub fn new() -> Graph {
+    pub fn new(least_spare_steps: usize) -> Graph {
         let (slots, objects, escaped, shared, changed, escaping, events) = Default::default();
-        let mut graph = Graph { slots, objects, escaped, shared, changed, escaping, events, steps: 0 };
+        let mut graph =
+            Graph { slots, objects, escaped, shared, changed, escaping, events, steps: 0, least_spare_steps };
         graph.add_nodes(Node::FIRST_FREE);
         graph
     }
@@ -244,7 +245,7 @@ impl Graph {
 
     fn most_targets(&self) -> usize {
         let allowed = STEPS_PER_NODE * self.slots.len();
-        let spare = allowed.clamp(*SPARE_STEPS.start(), *SPARE_STEPS.end());
+        let spare = allowed.clamp(self.least_spare_steps, MOST_SPARE_STEPS);
         MOST_TARGETS[usize::from(self.steps > spare) + usize::from(self.steps > spare + allowed)]
     }
 
