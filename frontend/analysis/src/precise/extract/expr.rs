@@ -349,7 +349,7 @@ impl Extractor<'_, '_> {
             let width = inlined.results.iter().map(|&var| self.width(self.ir.vars[var].ty)).sum();
             return self.add_call(None, Target::Static(inlined.callee), args, width);
         }
-        let is_trusted = self.ir.funcs[inlined.callee].traits.is_stand_in;
+        let is_trusted = self.ir.funcs[inlined.callee].traits.is_standard;
         let was_trusted = std::mem::replace(&mut self.is_trusted, is_trusted);
         self.block(&inlined.body);
         self.is_trusted = was_trusted;

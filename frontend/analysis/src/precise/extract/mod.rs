@@ -45,7 +45,7 @@ pub fn extract(program: &Program, layouts: &mut Layouts, id: FuncId) -> Body {
         jumps_back: false,
     };
     let (vars, by_site, labels) = Default::default();
-    let (is_trusted, order) = (func.traits.is_stand_in, Order::of(ir, types, func));
+    let (is_trusted, order) = (func.traits.is_standard, Order::of(ir, types, func));
     let mut extractor =
         Extractor { program, ir, types, layouts, body, scope: Scope::BODY, is_trusted, vars, by_site, labels, order };
     extractor.signature();
@@ -60,7 +60,7 @@ struct Extractor<'e, 'a> {
     layouts: &'e mut Layouts,
     body: Body,
     scope: Scope,
-    /// The code is goesc's own, which never turns an address that it has stored as a number back into a pointer.
+    /// The code is the standard library's, which never turns an address that it has stored as a number back into a pointer.
     is_trusted: bool,
     vars: HashMap<VarId, Place>,
     /// Indexes into the body's allocations.
