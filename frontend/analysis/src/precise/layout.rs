@@ -113,16 +113,18 @@ pub fn is_flat(types: &Types, leaf: TypeId) -> bool {
     }
 }
 
-/// Whether a func value may be reached from a leaf of this type. Go's summaries don't show every call of one.
-pub fn may_lead_to_func(types: &Types, leaf: TypeId) -> bool {
+/// Whether Go's summaries may say less than all that is done with a leaf of this type. They don't show every call of a func
+/// value, nor where a pointer goes that is taken out of a map or a channel, since in Go that one is in the heap already.
+pub fn outruns_summaries(types: &Types, leaf: TypeId) -> bool {
     let (mut pending, mut seen) = (vec![leaf], HashSet::new());
     while let Some(ty) = pending.pop() {
         match types.underlying_kind(ty) {
             _ if !types.has_pointers(ty) || !seen.insert(ty) => {}
-            TypeKind::Func(_) | TypeKind::Interface(_) => return true,
             TypeKind::Struct(fields) => pending.extend(fields.iter().map(|field| field.ty)),
-            &TypeKind::Map { key, value } => pending.extend([key, value]),
-            _ => pending.extend(types.elem(ty)),
+            TypeKind::Pointer(elem) | TypeKind::Slice(elem) | TypeKind::Array { elem, .. } => pending.push(*elem),
+            TypeKind::Basic(_) => {}
+            _ if is_flat(types, ty) => {}
+            _ => return true,
         }
     }
     false

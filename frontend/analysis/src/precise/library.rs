@@ -9,7 +9,7 @@ use super::body::Target;
 use super::explore::{Explorer, Knowledge};
 use super::extract::extract;
 use super::graph::{CallCopyId, Constraint, Hook, Kind, Node, ObjectId};
-use super::layout::{is_flat, may_lead_to_func};
+use super::layout::{is_flat, outruns_summaries};
 use super::readers::drop_read_only_params;
 use crate::{Leaks, Sink};
 
@@ -64,7 +64,7 @@ impl Explorer<'_, '_> {
             let types = self.program.types();
             for (arg, (leaf, leaks)) in args.iter_mut().zip(leaves) {
                 let may_rewire = !is_flat(types, leaf) && leaks.get(Sink::Mutator).is_some();
-                if leaks.get(Sink::Heap).is_none() && !may_rewire && !may_lead_to_func(types, leaf) {
+                if leaks.get(Sink::Heap).is_none() && !may_rewire && !outruns_summaries(types, leaf) {
                     *arg = Node::NOTHING;
                 }
             }

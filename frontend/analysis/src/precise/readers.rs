@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::body::{Body, Target};
 use super::graph::{Constraint, Node};
-use super::layout::{Layouts, may_lead_to_func};
+use super::layout::{Layouts, outruns_summaries};
 use super::sharing::is_string;
 use crate::{Leaks, Program};
 
@@ -38,7 +38,7 @@ pub fn drop_read_only_params(program: &mut Program, layouts: &mut Layouts, body:
                 let is_only_read = |index| {
                     leaves.get(index).is_some_and(|&(leaf, leaks)| {
                         let may_be_shared = is_string(program, leaf) && program.has_own_entry(func);
-                        leaks == Leaks::default() && !may_be_shared && !may_lead_to_func(program.types(), leaf)
+                        leaks == Leaks::default() && !may_be_shared && !outruns_summaries(program.types(), leaf)
                     })
                 };
                 pending.extend(
