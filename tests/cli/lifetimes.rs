@@ -219,6 +219,31 @@ func scratch(n int) {
 	if fresh := new(node); n < 0 { sink = fresh }
 }
 
+func main() {
+	for range 300_000 { head = &node{head} }
+	for n := range 300_000 { scratch(n); request() }
+}
+
+//go:noinline
+func begin() { sink = new(node) }
+
+//go:noinline
+func request() { begin(); sink = nil }
+";
+    let stats = watch(source, &[]);
+    let scratch = &site_at(&stats, 9)["lifetime"];
+    assert_eq!(scratch["dies_in"], "main.scratch");
+    assert!((1..30).contains(&number(scratch, "watched")), "{scratch}");
+    assert_eq!(site_at(&stats, 18)["lifetime"]["dies_in"], "main.request");
+    assert_eq!(parts(&site_at(&stats, 13)["lifetime"]), [0, 0, 300_000, 0]);
+}
+
+#[test]
+fn objects_are_followed_out_of_a_deep_mutual_recursion() {
+    let source = "package main
+
+type node struct{ next *node }
+
 func descend(depth int) *node {
 	if depth == 0 { return nil }
 	return &node{back(depth - 1)}
@@ -227,28 +252,37 @@ func descend(depth int) *node {
 //go:noinline
 func back(depth int) *node { return descend(depth) }
 
-func main() {
-	for range 300_000 { head = &node{head} }
-	for n := range 300_000 { scratch(n); request() }
-	for range 5 { deep() }
-}
-
-//go:noinline
-func begin() { sink = new(node) }
-
-//go:noinline
-func request() { begin(); sink = nil }
-
 //go:noinline
 func deep() bool { return descend(50_000) == nil }
+
+func main() {
+	for range 3 { deep() }
+}
 ";
     let stats = watch(source, &[]);
-    let scratch = &site_at(&stats, 9)["lifetime"];
-    assert_eq!(scratch["dies_in"], "main.scratch");
-    assert!((1..30).contains(&number(scratch, "watched")), "{scratch}");
-    assert_eq!(site_at(&stats, 27)["lifetime"]["dies_in"], "main.request");
-    assert_eq!(parts(&site_at(&stats, 21)["lifetime"]), [0, 0, 300_000, 0]);
-    assert_eq!(site_at(&stats, 14)["lifetime"]["dies_in"], "main.deep");
+    assert_eq!(stats["lifetime"]["callers"], json!([{"function": "main.deep", "objects": stats["heap"]["objects"]}]));
+}
+
+#[test]
+fn a_site_that_changes_its_ways_in_a_large_heap_is_watched_again() {
+    let source = "package main
+
+type node struct{ next *node }
+
+var head *node
+
+//go:noinline
+func fresh(next *node) *node { return &node{next} }
+
+//go:noinline
+func passing() bool { return fresh(nil) == nil }
+
+func main() {
+	for range 300_000 { head = fresh(head) }
+	for range 600_000 { passing() }
+}
+";
+    assert_eq!(parts(&site_at(&watch(source, &[]), 8)["lifetime"]), [0, 600_000, 300_000, 0]);
 }
 
 #[test]

@@ -15,8 +15,9 @@ pub struct Estimator<'s> {
     stats: &'s Stats,
     /// By site and call. A benchmark's stacks have no fates of their own, and find them here.
     by_stack: HashMap<(usize, Option<usize>), &'s [Fate]>,
-    /// By site and innermost frame, under all stacks. They stand in for a stack of which no object was watched.
-    by_place: HashMap<Place, Vec<Fate>>,
+    /// By site and innermost frame, under all stacks, with those stacks' objects. They stand in for a stack of which no
+    /// object was watched, unless that has more objects than they do.
+    by_place: HashMap<Place, (Vec<Fate>, u64)>,
 }
 
 type Place = (usize, Option<usize>);
@@ -31,7 +32,9 @@ impl<'s> Estimator<'s> {
         let mut estimator = Self { stats, by_stack: HashMap::new(), by_place: HashMap::new() };
         for stack in stats.stacks.iter().filter(|stack| !stack.fates.is_empty()) {
             estimator.by_stack.insert((stack.site, stack.call), &stack.fates);
-            estimator.by_place.entry(estimator.place(stack)).or_default().extend(&stack.fates);
+            let (fates, objects) = estimator.by_place.entry(estimator.place(stack)).or_default();
+            fates.extend(&stack.fates);
+            *objects += stack.heap_objects;
         }
         Some(estimator)
     }
@@ -48,15 +51,13 @@ impl<'s> Estimator<'s> {
                     lifetime.watched += fates.iter().map(|fate| fate.watched).sum::<u64>();
                     spread(&mut shares, fates, stack.heap_objects);
                 }
-                None => *borrowed.entry(self.place(stack)).or_default() += stack.heap_objects,
+                None if self.by_place.get(&self.place(stack)).is_some_and(|like| like.1 >= stack.heap_objects) => {
+                    *borrowed.entry(self.place(stack)).or_default() += stack.heap_objects;
+                }
+                None => lifetime.unknown += stack.heap_objects,
             }
         }
-        for (place, objects) in borrowed {
-            match self.by_place.get(&place) {
-                Some(fates) => spread(&mut shares, fates, objects),
-                None => lifetime.unknown += objects,
-            }
-        }
+        borrowed.into_iter().for_each(|(place, objects)| spread(&mut shares, &self.by_place[&place].0, objects));
         self.tally(&shares, &mut lifetime);
         lifetime.dies_in = self.dies_in(&shares).map(str::to_owned);
         lifetime

@@ -35,7 +35,7 @@ pub struct Lifetime {
     pub own_call: u64,
     pub caller: u64,
     pub lived_on: u64,
-    /// Those of the places where no object was watched.
+    /// Those of which too little was watched to tell.
     pub unknown: u64,
     /// The parts of `caller`, the largest first.
     pub callers: Vec<Caller>,
@@ -59,16 +59,21 @@ impl Lifetime {
         self.parts().iter().sum()
     }
 
+    fn objects(&self) -> u64 {
+        self.known() + self.unknown
+    }
+
     /// The `parts` as percentages, of which zero is left blank.
     pub fn shares(&self) -> [String; 3] {
-        self.parts().map(|part| if part == 0 { String::new() } else { percent(part, self.known()) })
+        self.parts().map(|part| if part == 0 { String::new() } else { percent(part, self.objects()) })
     }
 
     /// `dies in main.handle`, `lives on` and so on.
     pub fn verdict(&self) -> String {
         match &self.dies_in {
+            _ if self.known() == 0 => "not watched".to_owned(),
+            _ if self.unknown > self.known() => "mostly not watched".to_owned(),
             Some(function) => format!("dies in {}", without_folders(function)),
-            None if self.known() == 0 => "not watched".to_owned(),
             None if self.lived_on == self.known() => "lives on".to_owned(),
             None if self.lived_on * 10 > self.known() => "some live on".to_owned(),
             None => "dies in various calls".to_owned(),
@@ -77,7 +82,7 @@ impl Lifetime {
 
     /// All its figures, in a sentence.
     pub fn sentence(&self) -> String {
-        let share = |objects| percent(objects, self.known());
+        let share = |objects| percent(objects, self.objects());
         let mut parts = Vec::from_iter(
             (self.own_call > 0).then(|| format!("{} died in the call that made them", share(self.own_call))),
         );

@@ -52,7 +52,7 @@ pub fn summary(stats: &Stats, measure: Measure) -> Option<String> {
 
 /// A line for each end that objects came to, and for the callers that most of them died in.
 fn totals(lifetime: &Lifetime, operations: Option<u64>) -> Vec<String> {
-    let all = lifetime.known() + lifetime.unknown;
+    let all = lifetime.objects();
     let row = |objects: u64, text: String| {
         vec![average(objects as f64 / operations.unwrap_or(1) as f64), percent(objects, all), text]
     };

@@ -13,12 +13,12 @@ use crate::image::Ip;
 const ALLOWANCE: u64 = 1_500_000;
 /// How many calls and turns of loops earn a unit, and what making an object earns.
 const TURNS_PER_UNIT: u64 = 2;
-const PER_OBJECT: u64 = 4;
+const PER_OBJECT: u64 = 2;
 /// What a survey costs however small the heap is, and what it costs to follow objects out of a call.
 const LEAST_SURVEY: u64 = 100;
-const MOVE: u64 = 20;
+const MOVE: u64 = 32;
 /// What more each object costs past so many, since a heap of that size has outgrown the processor's caches.
-const CACHE_MISS: u64 = 2;
+const CACHE_MISS: u64 = 3;
 const CACHED_OBJECTS: u64 = 1 << 17;
 /// How many surveys may be made on credit.
 const OVERDRAFT: u64 = 4;
@@ -27,7 +27,9 @@ const STEP: u64 = 4;
 const SEARCHES_PER_SURVEY: u64 = 8;
 
 /// An object that is worth one part in 2ⁿ of all is watched only while more than n in so many of the earnings are unspent.
-const RARITIES: u64 = 24;
+const RARITIES: u64 = 22;
+/// Below this n, it stands for so much of the run that it is watched on credit.
+const URGENT_RARITIES: u64 = 3;
 /// A stack of which nothing was watched can borrow the figures of its instruction, so it is in less need.
 const ROW_DISCOUNT: f64 = 8.0;
 /// A run is taken to make at least so many objects, or its first would all seem to matter much.
@@ -50,21 +52,19 @@ impl Work {
 /// How well the objects of a row, or of an instruction under all stacks, have been watched.
 #[derive(Default)]
 struct Coverage {
-    watched: u64,
-    /// How many have been made since the last of those.
+    made: u64,
+    /// How many of those came after the last that was watched.
     passed_over: u64,
 }
 
 impl Coverage {
-    /// The next object is worth more the more it stands for, and the fewer came before it.
-    fn worth(&self) -> f64 {
-        self.passed_over as f64 / (self.watched + 1) as f64
+    fn pass_over(&mut self, objects: u64) {
+        (self.made, self.passed_over) = (self.made + objects, self.passed_over + objects);
     }
 
-    /// Returns how many objects the one that is watched stands for.
-    fn watch(&mut self) -> u64 {
-        self.watched += 1;
-        std::mem::take(&mut self.passed_over)
+    /// The next object is worth more the more it stands for, and the larger a part that is of the whole.
+    fn worth(&self) -> f64 {
+        (self.passed_over as f64).powi(2) / self.made as f64
     }
 }
 
@@ -72,8 +72,7 @@ impl Coverage {
 pub struct Budget {
     spent: u64,
     latest_survey: u64,
-    /// With the ordinal of the row's latest sample.
-    rows: HashMap<Row, (Coverage, u64)>,
+    rows: HashMap<Row, Coverage>,
     instructions: HashMap<Ip, Coverage>,
 }
 
@@ -81,17 +80,18 @@ impl Budget {
     /// If the sample, which was made at `ip`, is to be watched: how many objects it stands for. The less it is worth, the
     /// more must be left unspent. So neither many rare sites nor a few busy ones crowd out the others.
     pub fn admit(&mut self, work: Work, sample: Sample, ip: Ip) -> Option<u64> {
-        let ((row, latest), instruction) =
-            (self.rows.entry(sample.row).or_default(), self.instructions.entry(ip).or_default());
-        let made = sample.ordinal - std::mem::replace(latest, sample.ordinal);
-        (row.passed_over, instruction.passed_over) = (row.passed_over + made, instruction.passed_over + made);
+        let (row, instruction) = (self.rows.entry(sample.row).or_default(), self.instructions.entry(ip).or_default());
+        instruction.pass_over(sample.ordinal - row.made);
+        row.pass_over(sample.ordinal - row.made);
         let worth = instruction.worth().max(row.worth() / ROW_DISCOUNT);
-        let rarity = ((work.objects.max(LEAST_OBJECTS) as f64 / worth) as u64).max(1).ilog2();
-        if self.spent >= work.earnings() / RARITIES * RARITIES.saturating_sub(rarity.into()).max(1) {
-            return None;
-        }
-        instruction.watch();
-        Some(row.watch())
+        let limit = match ((work.objects.max(LEAST_OBJECTS) as f64 / worth) as u64).max(1).ilog2().into() {
+            ..URGENT_RARITIES => work.earnings() + OVERDRAFT / 2 * self.latest_survey,
+            rarity => work.earnings() / RARITIES * RARITIES.saturating_sub(rarity).max(1),
+        };
+        (self.spent < limit).then(|| {
+            instruction.passed_over = 0;
+            std::mem::take(&mut row.passed_over)
+        })
     }
 
     /// An object that was admitted should be followed to its end, or those that live long would be miscounted. So surveys

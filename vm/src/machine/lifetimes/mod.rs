@@ -130,12 +130,12 @@ impl Machine<'_> {
         self.adopt_samples();
         let (Some(watcher), (start, frame)) = (&mut self.watcher, self.registers.place()) else { return };
         watcher.ended_calls += 1;
-        let innermost = watcher.cohorts.get(self.scheduler.current).and_then(|cohorts| cohorts.last());
         // A place belongs to the instruction before it.
         let ip = start.offset(1);
-        if innermost.is_some_and(|Cohort { call, .. }| {
-            call.frame == frame && call.depth == watcher.places.depth_at(&self.image, ip)
-        }) {
+        if let Some([.., Cohort { call, .. }]) = watcher.cohorts.get(self.scheduler.current).map(Vec::as_slice)
+            && call.frame == frame
+            && call.depth == watcher.places.depth_at(&self.image, ip)
+        {
             self.leave_call(ip, results.collect());
         }
     }
@@ -159,6 +159,10 @@ impl Machine<'_> {
         let mut funcs = places.flat_map(|ip| watcher.places.funcs_at(image, ip).clone());
         if funcs.next().is_some_and(|func| funcs.take(nearest).any(|outer| outer == func)) {
             cohort.pass_on_inherited(cohorts, caller);
+            // Paying for every level of a deep recursion would leave nothing for the survey at its end.
+            if !is_deep {
+                watcher.budget.pay_for_move();
+            }
         } else if is_deep {
             let (callers, _) = self.callers_in_tree();
             cohort.node = self.ledger.tree().extend(&self.front, &self.image, callers, ip);
