@@ -1,5 +1,6 @@
 //! The stack of a goroutine: chunks that never move, so a pointer into a frame is a plain address.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::memory::{Block, hints};
@@ -19,6 +20,8 @@ pub struct Stack {
     chunks: Vec<Chunk>,
     /// The chunk of the latest frame that was placed.
     current: usize,
+    /// Where the innermost frame was last found. Returns don't move `current`, so it may be far above.
+    innermost: Cell<usize>,
     bytes: usize,
     /// Chunks double until they have this size, if one is given.
     pub largest_chunk: Option<usize>,
@@ -73,6 +76,7 @@ impl Stack {
         }
         let chunk = &mut self.chunks[index];
         (chunk.below, chunk.end, self.current) = (below, chunk.range().start + chunk.size().min(room), index);
+        self.innermost.set(index);
         Ok(chunk.block.start())
     }
 
@@ -94,7 +98,13 @@ impl Stack {
 
     #[inline]
     fn index_of(&self, address: usize) -> Option<usize> {
-        let near = (self.current + 2).min(self.chunks.len());
+        self.index_near(self.current, address)
+    }
+
+    /// Looks first at the chunk after `guess`, and down from there.
+    #[inline]
+    fn index_near(&self, guess: usize, address: usize) -> Option<usize> {
+        let near = (guess + 2).min(self.chunks.len());
         let holds = |&index: &usize| self.chunks[index].range().contains(&address);
         (0..near).rev().find(holds).or_else(|| (near..self.chunks.len()).find(holds))
     }
@@ -103,11 +113,12 @@ impl Stack {
         self.index_of(address as usize).is_some()
     }
 
-    /// The index and the extent of the chunk that holds `frame`.
+    /// The index and the extent of the chunk that holds `frame`, which is the innermost.
     #[inline]
     pub fn chunk_of(&self, frame: Address) -> (usize, Range<usize>) {
-        let index =
-            if self.has_grown() { self.index_of(frame as usize).expect("the frame is on this stack") } else { 0 };
+        let find = || self.index_near(self.innermost.get(), frame as usize).expect("the frame is on this stack");
+        let index = if self.has_grown() { find() } else { 0 };
+        self.innermost.set(index);
         (index, self.chunk(index))
     }
 

@@ -14,7 +14,7 @@ use crate::machine::GoroutineId;
 use crate::machine::frame::Frames;
 
 /// While stacks are recorded, a goroutine's stack grows by this much at a time.
-pub const CHUNK_BYTES: usize = 16 << 10;
+pub const CHUNK_BYTES: usize = 2 << 10;
 
 #[derive(Default)]
 pub struct Trails {
