@@ -26,6 +26,9 @@ pub struct Check {
     /// Leave out the packages' test files
     #[arg(long)]
     pub no_tests: bool,
+    /// Also fail where only a run can tell, as for a pool or a library's branch on the data
+    #[arg(long)]
+    pub strict: bool,
     /// Go files, or packages such as `./...`; by default the working folder
     #[arg(value_name = "FILE.go | PACKAGE")]
     pub targets: Vec<String>,

@@ -21,13 +21,22 @@ use crate::session::Session;
 struct Audit<'s> {
     session: &'s Session,
     named_files: BTreeSet<PathBuf>,
-    /// For each directive that has been judged, whether it has failed so far.
-    judged: BTreeMap<Location, bool>,
+    /// Whether a directive that only a run can confirm fails.
+    is_strict: bool,
+    /// The worst outcome so far of each directive that has been judged.
+    judged: BTreeMap<Location, Outcome>,
     /// The error for each directive in generic code, to be printed if no package turns out to instantiate it.
     uncompiled: BTreeMap<Location, Diagnostic>,
-    /// The directive and the last step of each failure that has been printed.
-    printed: BTreeSet<(Location, Option<Location>)>,
+    /// The directive, the title and the last step of each report that has been printed.
+    printed: BTreeSet<(Location, String, Option<Location>)>,
     has_errors: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Holds,
+    NeedsRun,
+    Fails,
 }
 
 pub fn check(arguments: Check) -> Result<i32, Failure> {
@@ -35,7 +44,7 @@ pub fn check(arguments: Check) -> Result<i32, Failure> {
     let packages = test::packages(&session, &arguments.targets, &arguments.targets, !arguments.no_tests)?;
     let named_files = packages.iter().flat_map(|(_, folder)| subject::identities(folder)).collect();
     let (judged, uncompiled, printed, has_errors) = Default::default();
-    let mut audit = Audit { session: &session, named_files, judged, uncompiled, printed, has_errors };
+    let mut audit = Audit { session: &session, named_files, is_strict: arguments.strict, judged, uncompiled, printed, has_errors };
     for (meta, folder) in packages {
         if let Err(failure) = subject::check(&session, meta, folder).and_then(|program| audit.add(program)) {
             failure.report();
@@ -68,8 +77,10 @@ impl Audit<'_> {
     fn record(&mut self, promise: &Promise, judgement: Judgement) {
         let sources = &self.session.sources;
         let location = sources.location(promise.span.start);
-        let failures = match judgement {
-            Judgement::Judged(failures) => failures,
+        let (outcome, failures) = match judgement {
+            Judgement::Holds => (Outcome::Holds, Vec::new()),
+            Judgement::Doubted(doubts) => (if self.is_strict { Outcome::Fails } else { Outcome::NeedsRun }, doubts),
+            Judgement::Broken(failures) => (Outcome::Fails, failures),
             Judgement::Misplaced(error) => return self.error(error),
             Judgement::NotCompiled => {
                 let message = format!("cannot check this: nothing instantiates {}", promise.func.name.name);
@@ -78,9 +89,10 @@ impl Audit<'_> {
                 return drop(self.uncompiled.insert(location, error));
             }
         };
-        *self.judged.entry(location).or_default() |= !failures.is_empty();
+        self.judged.entry(location).and_modify(|worst| *worst = outcome.max(*worst)).or_insert(outcome);
         for failure in failures {
-            if self.printed.insert((location, failure.steps.last().map(|step| sources.location(step.span.start)))) {
+            let end = failure.steps.last().map(|step| sources.location(step.span.start));
+            if self.printed.insert((location, failure.title.clone(), end)) {
                 report::to_stderr(&match io::stderr().is_terminal() {
                     true => drawing::explanation(&failure, sources, drawing::has_colour(&io::stderr())),
                     false => drawing::as_lines(&failure, sources),
@@ -100,14 +112,19 @@ impl Audit<'_> {
                 self.error(error);
             }
         }
-        let (all, failed) = (self.judged.len() as u64, self.judged.values().filter(|&&failed| failed).count());
+        let count = |outcome| self.judged.values().filter(|&&worst| worst == outcome).count();
+        let (all, failed) = (self.judged.len() as u64, count(Outcome::Fails));
+        let doubted = match count(Outcome::NeedsRun) {
+            0 => String::new(),
+            count => format!("; only a run can confirm {count}"),
+        };
         match (failed, self.has_errors) {
             (0, false) if all == 0 => {
                 Stream::Stdout.write("ok: no //goesc:stack or //goesc:noalloc comment to check\n")?
             }
-            (0, false) => Stream::Stdout.write(format!("ok: {} checked\n", counted(all, "directive")))?,
+            (0, false) => Stream::Stdout.write(format!("ok: {} checked{doubted}\n", counted(all, "directive")))?,
             (0, true) => {}
-            _ => report::to_stderr(&format!("FAIL: {failed} of {}\n", counted(all, "directive"))),
+            _ => report::to_stderr(&format!("FAIL: {failed} of {}{doubted}\n", counted(all, "directive"))),
         }
         Ok(i32::from(failed > 0 || self.has_errors))
     }

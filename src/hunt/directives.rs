@@ -1,18 +1,24 @@
 //! `//goesc:stack` and `//goesc:noalloc`: finds them, and tells where they do not hold.
 
-use goesc_ir::{FuncId, FuncKind};
+use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
+use goesc_analysis::Ending;
+use goesc_ir::{FuncId, FuncKind, SiteKind};
 use goesc_syntax::ast::{Decl, File, FuncDecl};
-use goesc_syntax::{Diagnostic, Note, Pos, SourceFile, Span};
+use goesc_syntax::{Diagnostic, Pos, SourceFile, Span};
+use hashbrown::HashSet;
 
-use super::reach::Hazard;
-use super::{Danger, Demand, Explanation, Forbidden, Hunter};
+use super::{Demand, Explanation, Hunter};
 
 const STACK: &str = "goesc:stack";
 const NOALLOC: &str = "goesc:noalloc";
 const EXCEPT_GROWTH: &str = "except-growth";
 
-/// How many failures are reported for one directive.
+/// How many failures are reported for one directive, and how many doubts.
 const MOST_FAILURES: usize = 5;
+const MOST_DOUBTS: usize = 3;
+
+const MEASURE: &str = "To be sure, measure it: call it under testing.AllocsPerRun in a test, or in a benchmark that \
+    `goesc test -bench . --stats-json` records and `goesc diff --max-growth` guards.";
 
 /// A directive, and the code that it makes a promise about.
 pub struct Promise<'a> {
@@ -28,8 +34,11 @@ pub enum Judgement {
     /// The function is generic, and this program has no instance of it.
     NotCompiled,
     Misplaced(Diagnostic),
-    /// The ways in which the promise is broken. It holds if there are none.
-    Judged(Vec<Explanation>),
+    Holds,
+    /// The ways in which the promise is broken.
+    Broken(Vec<Explanation>),
+    /// The ways in which it may be, which only a run can tell.
+    Doubted(Vec<Explanation>),
 }
 
 impl<'a> Hunter<'_, 'a> {
@@ -55,85 +64,150 @@ impl<'a> Hunter<'_, 'a> {
         if copies.is_empty() {
             return Judgement::NotCompiled;
         }
-        let forbidden = Forbidden { results_only: promise.line.is_some(), allows_growth: promise.allows_growth };
-        let hazards = match promise.line {
-            Some(line) => self.hazards_on_line(&copies, line, forbidden),
-            None => Some(self.hazards_in_function(&copies, forbidden)),
+        let findings = match promise.line {
+            Some(line) => self.findings_on_line(&copies, line),
+            None => Some(self.findings_in_function(&copies)),
         };
-        let Some(hazards) = hazards else {
+        let Some(mut findings) = findings else {
             let message = format!("misplaced //{STACK}: the line declares, allocates and calls nothing");
             return Judgement::Misplaced(Diagnostic::new(promise.span, message));
         };
-        Judgement::Judged(hazards.into_iter().take(MOST_FAILURES).map(|hazard| self.failure(promise, hazard)).collect())
+        findings.retain(|finding| !(promise.allows_growth && matches!(finding.risk, Risk::Growth(_, Room::Unknown))));
+        let (failures, doubts): (Vec<_>, _) = findings.into_iter().partition(|finding| promise.is_broken_by(finding));
+        if !failures.is_empty() {
+            let failures = one_for_each_place(failures).into_iter().take(MOST_FAILURES);
+            return Judgement::Broken(failures.map(|finding| self.failure(promise, &finding)).collect());
+        }
+        if doubts.is_empty() { Judgement::Holds } else { Judgement::Doubted(self.doubts(promise, doubts)) }
     }
 
-    fn hazards_in_function(&mut self, copies: &[FuncId], forbidden: Forbidden) -> Vec<Hazard> {
-        let mut hazards = Vec::new();
+    fn findings_in_function(&mut self, copies: &[FuncId]) -> Vec<Finding> {
+        let mut findings = Vec::new();
         for &func in copies {
             if self.program.ir().funcs[func].kind == FuncKind::Declared {
-                hazards.extend(self.hazards_in(func, forbidden));
+                findings.extend_from_slice(&self.findings(func));
             }
         }
-        hazards
+        findings
     }
 
     /// What `line` can allocate, in all `copies` of its function. `None` if it has nothing to judge.
-    fn hazards_on_line(&mut self, copies: &[FuncId], line: Span, forbidden: Forbidden) -> Option<Vec<Hazard>> {
-        let (mut hazards, mut is_empty) = (Vec::new(), true);
+    fn findings_on_line(&mut self, copies: &[FuncId], line: Span) -> Option<Vec<Finding>> {
+        let (mut findings, mut is_empty) = (Vec::new(), true);
         for &func in copies {
             let inventory = self.inventory(func);
-            let is_on_line = |pos, inlined: Option<(FuncId, Pos)>| {
-                line.contains(pos) || inlined.is_some_and(|(_, call)| line.contains(call))
-            };
-            is_empty &= !inventory.declarations.iter().any(|&pos| line.contains(pos));
-            for &allocation in inventory.allocations.values() {
-                if is_on_line(self.program.ir().sites[allocation.site].pos, allocation.context.inlined) {
-                    is_empty = false;
-                    // An inlined callee may allocate the argument of its `panic`, which is no fault of this line.
-                    let counts = !(allocation.context.panics && allocation.context.inlined.is_some());
-                    let hazard = Hazard { calls: Vec::new(), danger: Danger::Site(allocation) };
-                    hazards.extend((counts && forbidden.includes(allocation)).then_some(hazard));
+            let calls = inventory.calls.iter().map(|call| &call.pos).chain(&inventory.inlined_calls);
+            is_empty &= !calls.chain(&inventory.declarations).any(|&pos| line.contains(pos));
+            let on_line = self.findings(func);
+            let on_line = on_line.iter().filter(|finding| line.contains(finding.start()) && self.is_made_for_line(finding));
+            findings.extend(on_line.cloned());
+            // What the line itself puts on the heap counts whether or not a path reaches it.
+            for allocation in inventory.allocations.values() {
+                let pos = self.program.ir().sites[allocation.site].pos;
+                is_empty &= !line.contains(pos);
+                if line.contains(pos) && allocation.demand == Demand::Always && !allocation.is_rescued {
+                    let (risk, certainty) = (Risk::Site(allocation.site), Certainty::Possibly);
+                    findings.push(Finding { risk, pos, path: Vec::new(), entry: None, certainty, panics: false });
                 }
             }
-            for &call in inventory.calls.iter().filter(|call| is_on_line(call.pos, call.context.inlined)) {
-                is_empty = false;
-                hazards.extend(self.hazards_of_call(func, call, forbidden));
-            }
-            is_empty &= !inventory.inlined_calls.iter().any(|&pos| line.contains(pos));
         }
-        (!is_empty).then_some(hazards)
+        (!is_empty).then_some(findings)
     }
 
-    fn failure(&self, promise: &Promise, Hazard { calls, danger }: Hazard) -> Explanation {
-        let at = |pos, title: String, step: &str| {
-            let mut explanation = Explanation { pos, title, ..Explanation::default() };
-            self.add_step(&mut explanation, pos, step.to_owned());
-            explanation
-        };
-        let unseen = "what this runs is not known until run time";
-        let mut failure = match danger {
-            Danger::Site(allocation) => self.explain(allocation),
-            Danger::Library(entry) => self.explain_library_call(entry),
-            Danger::Goroutine(pos) => at(pos, "a go statement allocates".to_owned(), "a goroutine is made"),
-            Danger::Unknown(pos, Some(method)) => {
-                at(pos, format!("the interface method {method} may allocate"), unseen)
+    /// Whether the object is the line's own, an inlined call's, or one that a call returns.
+    fn is_made_for_line(&self, finding: &Finding) -> bool {
+        let mut callees = finding.path.iter().filter_map(|turn| match turn.kind {
+            TurnKind::Call { callee, is_inlined: false } => Some(callee),
+            _ => None,
+        });
+        let is_returned = match finding.risk {
+            Risk::Site(site) | Risk::Growth(site, _) => {
+                callees.clone().next().is_none()
+                    || self.program.cause(site).is_some_and(|cause| matches!(cause.ending, Ending::Returned(_)))
+                    || self.program.ir().sites[site].kind == SiteKind::MakeChan
             }
-            Danger::Unknown(pos, None) => at(pos, "a func value may allocate".to_owned(), unseen),
-            Danger::UnknownInLibrary(entry) => {
-                at(entry.pos, format!("{} calls code that may allocate", self.name(entry.callee)), unseen)
-            }
+            Risk::Native(func) | Risk::Amortized(func) => self.returns_pointers(func),
+            Risk::Goroutine | Risk::Unknown(_) | Risk::UnknownArgument => false,
         };
-        let call = |&(func, pos): &(FuncId, Pos)| {
-            Some(Note { message: format!("{} is called", self.name(func)), span: self.head(pos)? })
-        };
-        failure.steps.splice(0..0, calls.iter().filter_map(call));
-        let directive = if promise.line.is_some() { STACK } else { NOALLOC };
-        if matches!(danger, Danger::Site(allocation) if allocation.demand == Demand::Growth) {
-            failure.remarks.push(format!("If there is always room, write //{directive} {EXCEPT_GROWTH}."));
-        }
-        let title = format!("//{directive} does not hold: {}", failure.title);
-        Explanation { pos: promise.span.start, title, ..failure }
+        is_returned && callees.all(|callee| self.returns_pointers(callee))
     }
+
+    fn returns_pointers(&self, func: FuncId) -> bool {
+        let (ir, types) = (self.program.ir(), self.program.types());
+        ir.funcs[func].results.iter().any(|&var| types.has_pointers(ir.vars[var].ty))
+    }
+
+    fn failure(&self, promise: &Promise, finding: &Finding) -> Explanation {
+        let mut failure = self.report(promise, "does not hold", finding);
+        if matches!(finding.risk, Risk::Unknown(_) | Risk::UnknownArgument) {
+            failure.advice.push(MEASURE.to_owned());
+        }
+        failure
+    }
+
+    fn doubts(&self, promise: &Promise, findings: Vec<Finding>) -> Vec<Explanation> {
+        let mut firsts = one_for_each_place(findings.clone());
+        firsts.sort_by_key(Finding::rank);
+        let explain = |first: &Finding| {
+            let mut doubt = self.report(promise, "needs a run", first);
+            doubt.advice.clear();
+            doubt.remarks.extend(self.about_others(first, &findings));
+            doubt
+        };
+        let mut doubts: Vec<_> = firsts.iter().take(MOST_DOUBTS).map(explain).collect();
+        let last = doubts.last_mut().expect("there is a doubt");
+        let mut seen = HashSet::new();
+        let mut others: Vec<_> = firsts.iter().skip(MOST_DOUBTS).map(|finding| self.subject(finding)).collect();
+        others.retain(|subject| seen.insert(subject.clone()));
+        last.remarks.extend((!others.is_empty()).then(|| format!("A run must also tell for {}.", others.join(", "))));
+        last.advice.push(MEASURE.to_owned());
+        doubts
+    }
+
+    fn report(&self, promise: &Promise, verdict: &str, finding: &Finding) -> Explanation {
+        let mut explanation = self.explain_finding(finding);
+        let directive = if promise.line.is_some() { STACK } else { NOALLOC };
+        match finding.risk {
+            Risk::Growth(_, Room::Lacking) if promise.allows_growth => {
+                explanation.remarks.push(format!("There is never room here, so {EXCEPT_GROWTH} does not excuse it."));
+            }
+            Risk::Growth(_, Room::Unknown | Room::Limited) if !promise.allows_growth => {
+                explanation.remarks.push(format!("If there is always room, write //{directive} {EXCEPT_GROWTH}."));
+            }
+            _ => {}
+        }
+        let title = format!("//{directive} {verdict}: {}", explanation.title);
+        Explanation { pos: promise.span.start, title, ..explanation }
+    }
+}
+
+impl Promise<'_> {
+    /// The user answers for every path in their own code. A library is blamed only for what it surely does.
+    fn is_broken_by(&self, finding: &Finding) -> bool {
+        let is_sure = finding.certainty != Certainty::Possibly;
+        match finding.risk {
+            _ if finding.panics => false,
+            Risk::UnknownArgument => true,
+            Risk::Amortized(_) => false,
+            Risk::Growth(..) if self.allows_growth => is_sure,
+            _ => is_sure || finding.entry.is_none(),
+        }
+    }
+}
+
+/// The most telling finding of each place in the user's code, in the order of the places.
+fn one_for_each_place(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut firsts = Vec::<Finding>::new();
+    let mut indexes = hashbrown::HashMap::new();
+    for finding in findings {
+        let index = *indexes.entry(finding.place()).or_insert(firsts.len());
+        match firsts.get_mut(index) {
+            Some(first) if finding.rank() < first.rank() => *first = finding,
+            Some(_) => {}
+            None => firsts.push(finding),
+        }
+    }
+    firsts
 }
 
 /// `text` is the comment after its `//`.

@@ -153,7 +153,7 @@ impl Hunter<'_, '_> {
 
 impl Explanation {
     /// Joins the steps that are at one place, and shortens a long path.
-    fn tidy(mut self) -> Self {
+    pub(super) fn tidy(mut self) -> Self {
         self.steps.dedup_by(|step, earlier| {
             let is_same_place = step.span == earlier.span;
             if is_same_place {

@@ -16,16 +16,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub use explanation::Explanation;
+use goesc_analysis::paths::Paths;
 use goesc_analysis::{EscapeMode, Program, Rule};
 use goesc_check::{Origin, TypeId, TypeStyle};
 use goesc_ir::{FuncId, Placement, SiteId, Var};
 use goesc_syntax::ast::File;
 use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
-use inventory::{Allocation, CallTarget, Demand, Inventory, LibraryCall};
+use inventory::{Allocation, Demand, Inventory, LibraryCall};
 pub use outline::Outline;
 pub use question::Question;
-use reach::{Danger, Forbidden};
 
 /// Reports quote this many bytes of a line. Generated code has longer ones.
 const LONGEST_LINE: usize = 1000;
@@ -37,14 +37,16 @@ pub struct Hunter<'p, 'a> {
     files: HashMap<FileId, &'a File<'a>>,
     outlines: RefCell<HashMap<FileId, Rc<Outline>>>,
     inventories: RefCell<HashMap<FuncId, Rc<Inventory>>>,
+    paths: Paths,
 }
 
 impl<'p, 'a> Hunter<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>) -> Self {
         let packages = program.user_packages().expect("the user's packages have been checked");
         let files = packages.into_iter().flat_map(|package| program.checker().files(package));
-        let files = files.map(|file| (file.id, file)).collect();
-        Self { program, files, outlines: RefCell::default(), inventories: RefCell::default() }
+        let files: HashMap<_, _> = files.map(|file| (file.id, file)).collect();
+        let paths = Paths::new(files.keys().copied(), goesc_vm::native_has_heap);
+        Self { program, files, paths, outlines: RefCell::default(), inventories: RefCell::default() }
     }
 
     /// Runs the precise analysis, so that explanations can name the limits of Go's. If it fails, they only lack that

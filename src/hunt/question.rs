@@ -6,7 +6,7 @@ use goesc_syntax::{Pos, Span};
 use hashbrown::HashSet;
 
 use super::inventory::{Call, CallTarget};
-use super::{Allocation, Danger, Demand, Explanation, Forbidden, Hunter, is_library};
+use super::{Allocation, Demand, Explanation, Hunter, LibraryCall, is_library};
 
 #[derive(Clone, Copy)]
 pub enum Question {
@@ -99,12 +99,8 @@ impl Hunter<'_, '_> {
     fn explain_call(&mut self, func: FuncId, call: Call) -> Option<Explanation> {
         match call.target {
             CallTarget::Known(callee) if is_library(self.program, callee) => {
-                let hazards = self.hazards_of_call(func, call, Forbidden { results_only: false, allows_growth: false });
-                let entry = hazards.iter().find_map(|hazard| match hazard.danger {
-                    Danger::Library(entry) => Some(entry),
-                    _ => None,
-                });
-                entry.map(|entry| self.explain_library_call(entry))
+                let entry = self.allocation_under(func, call.users_pos())?.entry?;
+                Some(self.explain_library_call(LibraryCall { callee: entry.callee, pos: entry.pos }))
             }
             CallTarget::Interface(method) if call.context.library.is_none() => {
                 let title =

@@ -1,206 +1,159 @@
-//! Finds everything that can allocate in a call, its callees included.
-//!
-//! Ensures: if nothing is found, a call allocates nothing unless it panics.
-//! Method: a breadth-first search of the static calls. A function that is taken as a value counts as called, so calling
-//! a func value adds nothing if the search saw where it was taken. Each func argument must pass that test too, so a
-//! callee may safely call its func parameters.
-//! Gives up: at a call through an interface, or of any other func value.
+//! What a call can allocate, its callees included, and the path of calls and conditions that leads there.
 
-use std::collections::VecDeque;
+use std::rc::Rc;
 
-use goesc_analysis::Ending;
-use goesc_check::TypeKind;
-use goesc_ir::{Body, FuncId, SiteKind};
-use goesc_syntax::{Pos, Symbol};
-use hashbrown::{HashMap, HashSet};
+use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
+use goesc_ir::{FuncId, SiteKind};
+use goesc_syntax::{Note, Pos, Span};
+use hashbrown::HashSet;
 
-use super::inventory::{Call, FuncValue};
-use super::{Allocation, CallTarget, Demand, Hunter, LibraryCall, is_library};
+use super::{Explanation, Hunter, LibraryCall, is_library};
+use crate::report::text::counted;
 
-/// Which allocations a search reports.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Forbidden {
-    /// Only the objects that calls return.
-    pub results_only: bool,
-    /// Slices and maps may grow.
-    pub allows_growth: bool,
-}
-
-/// Something that can allocate, and the way to it.
-pub struct Hazard {
-    /// The calls in the user's code that lead to it.
-    pub calls: Vec<(FuncId, Pos)>,
-    pub danger: Danger,
-}
-
-#[derive(Clone, Copy)]
-pub enum Danger {
-    Site(Allocation),
-    Library(LibraryCall),
-    Goroutine(Pos),
-    /// A call through an interface, by the method's name, or of a func value.
-    Unknown(Pos, Option<Symbol>),
-    /// A library function with such a call in it.
-    UnknownInLibrary(LibraryCall),
-}
-
-/// A function that the search has reached, and how it got there.
-#[derive(Clone)]
-struct Reached {
-    func: FuncId,
-    calls: Vec<(FuncId, Pos)>,
-    /// The call by which the search left the user's code.
-    library: Option<LibraryCall>,
-}
-
-struct Search<'s, 'p, 'a> {
-    hunter: &'s mut Hunter<'p, 'a>,
-    forbidden: Forbidden,
-    /// Where the search starts. Its callers are unknown, so its func parameters may be anything.
-    root: FuncId,
-    queue: VecDeque<Reached>,
-    seen: HashSet<(FuncId, Option<LibraryCall>)>,
-    hazards: Vec<Hazard>,
-    /// A call of the library is reported once. This is the index of its hazard.
-    of_library_call: HashMap<LibraryCall, usize>,
-}
-
-impl Forbidden {
-    pub fn includes(self, Allocation { demand, is_rescued, .. }: Allocation) -> bool {
-        !is_rescued && demand != Demand::Never && !(self.allows_growth && demand == Demand::Growth)
-    }
-}
+/// A condition is quoted up to this many characters.
+const LONGEST_QUOTE: usize = 80;
 
 impl Hunter<'_, '_> {
-    /// What can allocate in a call of `func`, nearest first.
-    pub fn hazards_in(&mut self, func: FuncId, forbidden: Forbidden) -> Vec<Hazard> {
-        self.search(func, forbidden, |search| {
-            search.queue.push_back(Reached { func, calls: Vec::new(), library: None })
-        })
+    /// What may allocate in a call of the user's `func`, nearest first.
+    pub fn findings(&mut self, func: FuncId) -> Rc<[Finding]> {
+        self.paths.findings(self.program, func)
     }
 
-    /// The same for one of the calls that `func` makes.
-    pub fn hazards_of_call(&mut self, func: FuncId, call: Call, forbidden: Forbidden) -> Vec<Hazard> {
-        self.search(func, forbidden, |search| search.call(&Reached { func, calls: Vec::new(), library: None }, call))
+    /// The likeliest allocation inside the library call that `func` makes at `pos`, given its arguments there.
+    /// [`Self::explain_finding`] shows the path to it.
+    pub fn allocation_under(&mut self, func: FuncId, pos: Pos) -> Option<Finding> {
+        let is_under = |finding: &&Finding| {
+            finding.entry.is_some_and(|entry| entry.pos == pos)
+                && !matches!(finding.risk, Risk::Unknown(_) | Risk::UnknownArgument)
+        };
+        self.findings(func).iter().filter(is_under).min_by_key(|finding| finding.rank()).cloned()
     }
 
-    fn search(&mut self, root: FuncId, forbidden: Forbidden, start: impl FnOnce(&mut Search)) -> Vec<Hazard> {
-        let (queue, hazards, of_library_call) = Default::default();
-        let mut search =
-            Search { hunter: self, forbidden, root, queue, seen: [(root, None)].into(), hazards, of_library_call };
-        start(&mut search);
-        while let Some(visit) = search.queue.pop_front() {
-            search.visit(&visit);
-        }
-        search.hazards
+    /// Its steps lead into libraries, as far as their source is Go's.
+    pub fn explain_finding(&self, finding: &Finding) -> Explanation {
+        let (mut steps, is_shown) = self.steps_to(finding);
+        let mut explanation = match (finding.entry, finding.risk) {
+            (None, Risk::Site(site) | Risk::Growth(site, _)) if let Some(allocation) = self.allocation(site) => {
+                let mut explanation = self.explain(allocation);
+                // The path has the inlined calls already.
+                explanation.steps.drain(..usize::from(explanation.is_copy && !finding.path.is_empty()));
+                explanation
+            }
+            (entry, _) => {
+                let call = entry.map(|entry| LibraryCall { callee: entry.callee, pos: entry.pos });
+                let advice = call.map(|call| self.explain_library_call(call).advice).unwrap_or_default();
+                let pos = steps.last().filter(|_| !is_shown).map_or(finding.pos, |step| step.span.start);
+                let steps = vec![self.note(pos, self.ending(finding))];
+                Explanation { pos: finding.place(), title: self.title(finding), steps, advice, ..Default::default() }
+            }
+        };
+        steps.append(&mut explanation.steps);
+        explanation.remarks.extend(finding.panics.then(|| "Every call of the function ends in a panic.".to_owned()));
+        Explanation { steps, ..explanation }.tidy()
     }
-}
 
-impl Search<'_, '_, '_> {
-    fn visit(&mut self, visit: &Reached) {
-        let known = visit.library.and_then(|entry| self.of_library_call.get(&entry));
-        if known.is_some_and(|&index| matches!(self.hazards[index].danger, Danger::Library(_))) {
-            return;
-        }
-        let pos = self.hunter.program.ir().funcs[visit.func].pos;
-        if self.hunter.program.prepare(visit.func).is_err() {
-            return self.found(visit, None, Danger::Unknown(pos, None));
-        }
-        if let Some(entry) = visit.library.filter(|_| self.is_allocating_native(visit.func)) {
-            return self.found(visit, None, Danger::Library(entry));
-        }
-        let inventory = self.hunter.inventory(visit.func);
-        for &allocation in inventory.allocations.values().filter(|allocation| !allocation.context.panics) {
-            let is_returned = || {
-                let cause = self.hunter.program.cause(allocation.site);
-                cause.is_some_and(|cause| matches!(cause.ending, Ending::Returned(_)))
-                    || self.hunter.program.ir().sites[allocation.site].kind == SiteKind::MakeChan
+    /// The library function that a finding is under, or else its line.
+    pub(super) fn subject(&self, finding: &Finding) -> String {
+        finding.entry.map_or_else(|| self.sources().location(finding.pos).to_string(), |entry| self.name(entry.callee))
+    }
+
+    /// Sums up the other findings under the same call of a library.
+    pub(super) fn about_others(&self, shown: &Finding, all: &[Finding]) -> Option<String> {
+        let others = all.iter().filter(|other| other.entry == shown.entry && other.pos != shown.pos);
+        let others: HashSet<_> = others.map(|other| (other.pos, kind(other.risk))).collect();
+        let count = |kind| others.iter().filter(|other| other.1 == kind).count() as u64;
+        let kinds = KINDS.into_iter().filter(|&kind| count(kind) > 0).map(|kind| counted(count(kind), kind));
+        let kinds = kinds.collect::<Vec<_>>().join(", ");
+        let name = self.name(shown.entry?.callee);
+        (!kinds.is_empty()).then(|| format!("Other paths in {name} lead to {kinds}."))
+    }
+
+    fn title(&self, finding: &Finding) -> String {
+        let Some(entry) = finding.entry else {
+            return match finding.risk {
+                Risk::Goroutine => "a go statement allocates".to_owned(),
+                Risk::Unknown(Some(method)) => format!("the interface method {method} may allocate"),
+                Risk::Unknown(None) | Risk::UnknownArgument => "a func value may allocate".to_owned(),
+                _ => self.ending(finding),
             };
-            if self.forbidden.includes(allocation) && (!self.forbidden.results_only || is_returned()) {
-                self.found(visit, allocation.context.library, Danger::Site(allocation));
-            }
-        }
-        inventory.calls.iter().for_each(|&call| self.call(visit, call));
-    }
-
-    fn call(&mut self, visit: &Reached, call: Call) {
-        let danger = match call.target {
-            _ if call.context.panics => return,
-            CallTarget::Known(func) if !self.forbidden.results_only || self.returns_pointers(func) => {
-                return self.enter(visit, call, func);
-            }
-            _ if self.forbidden.results_only => return,
-            CallTarget::Known(func) | CallTarget::Mentioned(func) => return self.enter(visit, call, func),
-            CallTarget::Value(value) | CallTarget::Passed(value) if self.is_vouched_for(value) => return,
-            CallTarget::Value(_) | CallTarget::Passed(_) => Danger::Unknown(call.pos, None),
-            CallTarget::Interface(method) => Danger::Unknown(call.pos, Some(method)),
-            CallTarget::Goroutine => Danger::Goroutine(call.pos),
         };
-        self.found(&through(visit, call), call.context.library, danger);
-    }
-
-    fn enter(&mut self, visit: &Reached, call: Call, func: FuncId) {
-        let entry = visit.library.or(call.context.library).unwrap_or(LibraryCall { callee: func, pos: call.pos });
-        let library = is_library(self.hunter.program, func).then_some(entry);
-        let traits = self.hunter.program.ir().funcs[func].traits;
-        let is_exempt = traits.allocates_nothing_in_go || (traits.only_appends && self.forbidden.allows_growth);
-        if !is_exempt && self.seen.insert((func, library)) {
-            let mut calls = through(visit, call).calls;
-            calls.extend(library.is_none().then_some((func, call.pos)));
-            self.queue.push_back(Reached { func, calls, library });
-        }
-    }
-
-    /// Records a hazard. One inside the library is reported as the user's call that entered it.
-    fn found(&mut self, visit: &Reached, inlined: Option<LibraryCall>, danger: Danger) {
-        let calls = visit.calls.clone();
-        let Some(entry) = visit.library.or(inlined) else { return self.hazards.push(Hazard { calls, danger }) };
-        let is_certain = !matches!(danger, Danger::Unknown(..));
-        let index = *self.of_library_call.entry(entry).or_insert_with(|| {
-            self.hazards.push(Hazard { calls, danger: Danger::UnknownInLibrary(entry) });
-            self.hazards.len() - 1
-        });
-        if is_certain {
-            self.hazards[index].danger = Danger::Library(entry);
-        }
-    }
-
-    fn is_vouched_for(&self, mut value: FuncValue) -> bool {
-        let ir = self.hunter.program.ir();
-        while let FuncValue::Var(var) = value {
-            let owner = ir.vars[var].owner;
-            if ir.funcs[owner].params.contains(&var) {
-                return owner != self.root;
-            }
-            value = self.hunter.inventory(owner).func_values.get(&var).copied().unwrap_or(FuncValue::Unknown);
-        }
-        matches!(value, FuncValue::Mentioned)
-    }
-
-    fn returns_pointers(&self, func: FuncId) -> bool {
-        let program = &self.hunter.program;
-        program.ir().funcs[func].results.iter().any(|&var| program.types().has_pointers(program.ir().vars[var].ty))
-    }
-
-    /// A native has no body to search. It can allocate only if it has the heap, and a result or a parameter through
-    /// which to hand the object back.
-    fn is_allocating_native(&self, id: FuncId) -> bool {
-        let (ir, types) = (self.hunter.program.ir(), self.hunter.program.types());
-        let can_be_stored_through = |&var| match types.underlying_kind(ir.vars[var].ty) {
-            &TypeKind::Pointer(elem) | &TypeKind::Slice(elem) => types.has_pointers(elem),
-            _ => false,
+        let deed = match (finding.certainty, finding.risk) {
+            (Certainty::Always, _) => "allocates in every call",
+            (Certainty::Ordinarily, _) => "can allocate, and does unless its input is empty or small",
+            (_, Risk::Unknown(_)) => "calls code that is chosen at run time",
+            (_, Risk::UnknownArgument) => "calls a func value that may allocate",
+            (_, Risk::Amortized(_)) => "allocates if it has nothing to reuse",
+            (_, Risk::Growth(_, Room::Unknown | Room::Limited)) => "allocates if a buffer has to grow",
+            _ => "allocates for some data",
         };
-        let func = &ir.funcs[id];
-        matches!(func.body, Body::External)
-            && (self.returns_pointers(id) || func.params.iter().any(can_be_stored_through))
-            && goesc_vm::native_has_heap(&func.name)
+        format!("{} {deed}", self.name(entry.callee))
+    }
+
+    /// The words of a path's last step.
+    fn ending(&self, finding: &Finding) -> String {
+        match finding.risk {
+            Risk::Site(site) => {
+                let site_func = self.program.ir().sites[site].written_in;
+                match self.program.ir().funcs[site_func].traits.is_embedded {
+                    true => "it makes an object".to_owned(),
+                    false => format!("{} is allocated: {}", self.site_text(site), self.program.site_reason(site)),
+                }
+            }
+            Risk::Growth(site, _) if self.program.ir().sites[site].kind == SiteKind::MapInsert => {
+                "a map grows if it is full".to_owned()
+            }
+            Risk::Growth(_, Room::Lacking) => "append has no room, and makes a new array".to_owned(),
+            Risk::Growth(..) => "append makes a new array if the slice is full".to_owned(),
+            Risk::Native(_) => "it makes its result".to_owned(),
+            Risk::Goroutine => "a goroutine is made".to_owned(),
+            Risk::Amortized(_) => "it allocates if it has nothing to reuse, as in its first call".to_owned(),
+            Risk::Unknown(Some(method)) => format!("which {method} this runs is not known until run time"),
+            Risk::Unknown(None) | Risk::UnknownArgument => "what this runs is not known until run time".to_owned(),
+        }
+    }
+
+    /// Also says whether the finding itself is in source that may be shown.
+    fn steps_to(&self, finding: &Finding) -> (Vec<Note>, bool) {
+        let (mut steps, mut is_shown) = (Vec::new(), true);
+        for turn in &finding.path {
+            let message = match turn.kind {
+                TurnKind::Call { callee, is_inlined: true } if !is_library(self.program, callee) => {
+                    format!("{} is inlined here", self.name(callee))
+                }
+                TurnKind::Call { callee, .. } => format!("{} is called", self.name(callee)),
+                TurnKind::Branch { is_taken: true } => format!("this is true: {}", self.quote(turn.pos)),
+                TurnKind::Branch { is_taken: false } => format!("this is false: {}", self.quote(turn.pos)),
+                TurnKind::Case => format!("this case is taken: {}", self.quote(turn.pos)),
+                TurnKind::Loop => format!("this loop is entered: {}", self.quote(turn.pos)),
+            };
+            steps.extend((is_shown && turn.pos.is_known()).then(|| self.note(turn.pos, message)));
+            if let TurnKind::Call { callee, .. } = turn.kind {
+                is_shown = !self.program.ir().funcs[callee].traits.is_embedded;
+            }
+        }
+        (steps, is_shown)
+    }
+
+    fn note(&self, pos: Pos, message: String) -> Note {
+        Note { message, span: self.head(pos).unwrap_or(Span::from(pos)) }
+    }
+
+    /// The line at `pos`, in any file, without the braces around it.
+    fn quote(&self, pos: Pos) -> String {
+        let Some(file) = self.sources().file_at(pos).map(|file| self.sources().file(file)) else { return String::new() };
+        let line = file.line_span(file.physical_location(pos).line).unwrap_or(pos.into());
+        let line = self.sources().text(Self::shown_part(line));
+        line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '{' | '}')).chars().take(LONGEST_QUOTE).collect()
     }
 }
 
-/// `visit`, with its chain of calls extended by the inlined call that `call` is inside, if any.
-fn through(visit: &Reached, call: Call) -> Reached {
-    let mut visit = visit.clone();
-    let is_users = |&(_, pos): &(FuncId, Pos)| call.context.library.is_none_or(|entry| entry.pos != pos);
-    visit.calls.extend(call.context.inlined.filter(|inlined| visit.library.is_none() && is_users(inlined)));
-    visit
+const KINDS: [&str; 4] = ["allocation", "run-time call", "growing buffer", "amortized allocation"];
+
+fn kind(risk: Risk) -> &'static str {
+    KINDS[match risk {
+        Risk::Site(_) | Risk::Native(_) | Risk::Goroutine | Risk::Growth(_, Room::Lacking) => 0,
+        Risk::Unknown(_) | Risk::UnknownArgument => 1,
+        Risk::Growth(..) => 2,
+        Risk::Amortized(_) => 3,
+    }]
 }

@@ -1,6 +1,7 @@
 //! The program under compilation: checked, lowered and analysed piece by piece as its functions are asked for.
 
 mod answers;
+mod demand;
 mod order;
 mod place;
 mod whole;
@@ -17,6 +18,7 @@ use crate::go_rules::Decisions;
 use crate::inline::Inliner;
 use crate::messages::Message;
 use crate::survey::{Facts, stands_alone};
+pub use demand::{Demand, ENTRIES_IN_FRAME};
 use order::Order;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -52,8 +52,8 @@ pub struct Traits {
     pub copies_strings: bool,
     /// It stands in for a part of Go's runtime that a program's counts don't show, so `check` needn't look inside.
     pub allocates_nothing_in_go: bool,
-    /// It allocates only to grow the slice that it is given, though it shares code with functions that make strings.
-    pub only_appends: bool,
+    /// It allocates, itself or in the function that it is given, only when it has nothing to reuse.
+    pub is_amortized: bool,
     /// For a stand-in, what Go's compiler found out about Go's own function.
     pub recorded: Option<Recorded>,
     /// It keeps more than the recorded summary admits, in Go or here, so its callers go by its body.
@@ -145,7 +145,7 @@ impl Traits {
             Fact::CheapInGo => self.is_cheap_in_go = true,
             Fact::CopiesStrings => self.copies_strings = true,
             Fact::AllocatesNothingInGo => self.allocates_nothing_in_go = true,
-            Fact::OnlyAppends => self.only_appends = true,
+            Fact::Amortized => self.is_amortized = true,
             Fact::OutdoesSummary => self.outdoes_summary = true,
             Fact::JoinsGoroutines => self.joins_goroutines = true,
             Fact::Modelled(model) => self.model = Some(model),

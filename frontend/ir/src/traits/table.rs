@@ -21,7 +21,7 @@ pub enum Fact {
     CheapInGo,
     CopiesStrings,
     AllocatesNothingInGo,
-    OnlyAppends,
+    Amortized,
     OutdoesSummary,
     JoinsGoroutines,
     Modelled(Model),
@@ -139,6 +139,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ]),
     ("sync", &[
         (AllocatesNothingInGo, &["enlist"]),
+        (Amortized, &["(*Pool).Get", "(*Pool).Put", "(*Once).Do"]),
         // The scheduler has the queue's address only while the caller waits.
         (model(&[Inert; 2], None), &["park"]),
         (JoinsGoroutines, &["(*WaitGroup).Wait"]),
@@ -172,9 +173,6 @@ pub static IN_GOS_SOURCE: &[(&str, &[Row])] = &[
         (EndsWith(Ending { method: "dropOperand", condition: "dropsOperands" }), &["(*pp).doPrint", "(*pp).doPrintf", "(*pp).doPrintln"]),
         (model(&[Kept, Inert, Printed], None), &["(*pp).doPrintf"]),
         (model(&[Kept, Printed], None), &["(*pp).doPrint", "(*pp).doPrintln"]),
-    ]),
-    ("internal/strconv", &[
-        (OnlyAppends, &["AppendInt", "AppendUint"]),
     ]),
     ("internal/sync", &[
         // A lock's address is handed to the scheduler, which has it only while a caller waits.
