@@ -44,7 +44,8 @@ pub fn check(arguments: Check) -> Result<i32, Failure> {
     let packages = test::packages(&session, &arguments.targets, &arguments.targets, !arguments.no_tests)?;
     let named_files = packages.iter().flat_map(|(_, folder)| subject::identities(folder)).collect();
     let (judged, uncompiled, printed, has_errors) = Default::default();
-    let mut audit = Audit { session: &session, named_files, is_strict: arguments.strict, judged, uncompiled, printed, has_errors };
+    let mut audit =
+        Audit { session: &session, named_files, is_strict: arguments.strict, judged, uncompiled, printed, has_errors };
     for (meta, folder) in packages {
         if let Err(failure) = subject::check(&session, meta, folder).and_then(|program| audit.add(program)) {
             failure.report();
@@ -79,7 +80,7 @@ impl Audit<'_> {
         let location = sources.location(promise.span.start);
         let (outcome, failures) = match judgement {
             Judgement::Holds => (Outcome::Holds, Vec::new()),
-            Judgement::Doubted(doubts) => (if self.is_strict { Outcome::Fails } else { Outcome::NeedsRun }, doubts),
+            Judgement::Doubted(doubt) => (if self.is_strict { Outcome::Fails } else { Outcome::NeedsRun }, vec![doubt]),
             Judgement::Broken(failures) => (Outcome::Fails, failures),
             Judgement::Misplaced(error) => return self.error(error),
             Judgement::NotCompiled => {

@@ -1,11 +1,11 @@
 //! `//goesc:stack` and `//goesc:noalloc`: finds them, and tells where they do not hold.
 
-use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
 use goesc_analysis::Ending;
+use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
 use goesc_ir::{FuncId, FuncKind, SiteKind};
 use goesc_syntax::ast::{Decl, File, FuncDecl};
 use goesc_syntax::{Diagnostic, Pos, SourceFile, Span};
-use hashbrown::HashSet;
+use hashbrown::HashMap;
 
 use super::{Demand, Explanation, Hunter};
 
@@ -14,8 +14,7 @@ const NOALLOC: &str = "goesc:noalloc";
 const EXCEPT_GROWTH: &str = "except-growth";
 
 /// How many failures are reported for one directive, and how many doubts.
-const MOST_FAILURES: usize = 5;
-const MOST_DOUBTS: usize = 3;
+const MOST_REPORTS: usize = 5;
 
 const MEASURE: &str = "To be sure, measure it: call it under testing.AllocsPerRun in a test, or in a benchmark that \
     `goesc test -bench . --stats-json` records and `goesc diff --max-growth` guards.";
@@ -37,8 +36,8 @@ pub enum Judgement {
     Holds,
     /// The ways in which the promise is broken.
     Broken(Vec<Explanation>),
-    /// The ways in which it may be, which only a run can tell.
-    Doubted(Vec<Explanation>),
+    /// Only a run can tell. This has the likeliest way to break it, and names the others.
+    Doubted(Explanation),
 }
 
 impl<'a> Hunter<'_, 'a> {
@@ -75,10 +74,10 @@ impl<'a> Hunter<'_, 'a> {
         findings.retain(|finding| !(promise.allows_growth && matches!(finding.risk, Risk::Growth(_, Room::Unknown))));
         let (failures, doubts): (Vec<_>, _) = findings.into_iter().partition(|finding| promise.is_broken_by(finding));
         if !failures.is_empty() {
-            let failures = one_for_each_place(failures).into_iter().take(MOST_FAILURES);
+            let failures = one_for_each_place(failures).into_iter().take(MOST_REPORTS);
             return Judgement::Broken(failures.map(|finding| self.failure(promise, &finding)).collect());
         }
-        if doubts.is_empty() { Judgement::Holds } else { Judgement::Doubted(self.doubts(promise, doubts)) }
+        if doubts.is_empty() { Judgement::Holds } else { Judgement::Doubted(self.doubt(promise, doubts)) }
     }
 
     fn findings_in_function(&mut self, copies: &[FuncId]) -> Vec<Finding> {
@@ -99,7 +98,8 @@ impl<'a> Hunter<'_, 'a> {
             let calls = inventory.calls.iter().map(|call| &call.pos).chain(&inventory.inlined_calls);
             is_empty &= !calls.chain(&inventory.declarations).any(|&pos| line.contains(pos));
             let on_line = self.findings(func);
-            let on_line = on_line.iter().filter(|finding| line.contains(finding.start()) && self.is_made_for_line(finding));
+            let on_line =
+                on_line.iter().filter(|finding| line.contains(finding.start()) && self.is_made_for_line(finding));
             findings.extend(on_line.cloned());
             // What the line itself puts on the heap counts whether or not a path reaches it.
             for allocation in inventory.allocations.values() {
@@ -145,23 +145,18 @@ impl<'a> Hunter<'_, 'a> {
         failure
     }
 
-    fn doubts(&self, promise: &Promise, findings: Vec<Finding>) -> Vec<Explanation> {
-        let mut firsts = one_for_each_place(findings.clone());
-        firsts.sort_by_key(Finding::rank);
-        let explain = |first: &Finding| {
-            let mut doubt = self.report(promise, "needs a run", first);
-            doubt.advice.clear();
-            doubt.remarks.extend(self.about_others(first, &findings));
-            doubt
-        };
-        let mut doubts: Vec<_> = firsts.iter().take(MOST_DOUBTS).map(explain).collect();
-        let last = doubts.last_mut().expect("there is a doubt");
-        let mut seen = HashSet::new();
-        let mut others: Vec<_> = firsts.iter().skip(MOST_DOUBTS).map(|finding| self.subject(finding)).collect();
-        others.retain(|subject| seen.insert(subject.clone()));
-        last.remarks.extend((!others.is_empty()).then(|| format!("A run must also tell for {}.", others.join(", "))));
-        last.advice.push(MEASURE.to_owned());
-        doubts
+    fn doubt(&self, promise: &Promise, findings: Vec<Finding>) -> Explanation {
+        let mut findings = one_for_each_place(findings);
+        findings.sort_by_key(Finding::rank);
+        let mut doubt = self.report(promise, "needs a run", &findings[0]);
+        for other in findings.iter().take(MOST_REPORTS).skip(1) {
+            let title = self.explain_finding(other).title;
+            doubt.remarks.push(format!("Also, at {}: {title}.", self.sources().location(other.place())));
+        }
+        if findings.len() > MOST_REPORTS {
+            doubt.remarks.push(format!("There are {} such places in all.", findings.len()));
+        }
+        Explanation { advice: vec![MEASURE.to_owned()], ..doubt }
     }
 
     fn report(&self, promise: &Promise, verdict: &str, finding: &Finding) -> Explanation {
@@ -198,7 +193,7 @@ impl Promise<'_> {
 /// The most telling finding of each place in the user's code, in the order of the places.
 fn one_for_each_place(findings: Vec<Finding>) -> Vec<Finding> {
     let mut firsts = Vec::<Finding>::new();
-    let mut indexes = hashbrown::HashMap::new();
+    let mut indexes = HashMap::new();
     for finding in findings {
         let index = *indexes.entry(finding.place()).or_insert(firsts.len());
         match firsts.get_mut(index) {

@@ -5,10 +5,8 @@ use std::rc::Rc;
 use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
 use goesc_ir::{FuncId, SiteKind};
 use goesc_syntax::{Note, Pos, Span};
-use hashbrown::HashSet;
 
 use super::{Explanation, Hunter, LibraryCall, is_library};
-use crate::report::text::counted;
 
 /// A condition is quoted up to this many characters.
 const LONGEST_QUOTE: usize = 80;
@@ -52,22 +50,6 @@ impl Hunter<'_, '_> {
         Explanation { steps, ..explanation }.tidy()
     }
 
-    /// The library function that a finding is under, or else its line.
-    pub(super) fn subject(&self, finding: &Finding) -> String {
-        finding.entry.map_or_else(|| self.sources().location(finding.pos).to_string(), |entry| self.name(entry.callee))
-    }
-
-    /// Sums up the other findings under the same call of a library.
-    pub(super) fn about_others(&self, shown: &Finding, all: &[Finding]) -> Option<String> {
-        let others = all.iter().filter(|other| other.entry == shown.entry && other.pos != shown.pos);
-        let others: HashSet<_> = others.map(|other| (other.pos, kind(other.risk))).collect();
-        let count = |kind| others.iter().filter(|other| other.1 == kind).count() as u64;
-        let kinds = KINDS.into_iter().filter(|&kind| count(kind) > 0).map(|kind| counted(count(kind), kind));
-        let kinds = kinds.collect::<Vec<_>>().join(", ");
-        let name = self.name(shown.entry?.callee);
-        (!kinds.is_empty()).then(|| format!("Other paths in {name} lead to {kinds}."))
-    }
-
     fn title(&self, finding: &Finding) -> String {
         let Some(entry) = finding.entry else {
             return match finding.risk {
@@ -84,7 +66,7 @@ impl Hunter<'_, '_> {
             (_, Risk::UnknownArgument) => "calls a func value that may allocate",
             (_, Risk::Amortized(_)) => "allocates if it has nothing to reuse",
             (_, Risk::Growth(_, Room::Unknown | Room::Limited)) => "allocates if a buffer has to grow",
-            _ => "allocates for some data",
+            _ => "may allocate, depending on the data",
         };
         format!("{} {deed}", self.name(entry.callee))
     }
@@ -140,20 +122,11 @@ impl Hunter<'_, '_> {
 
     /// The line at `pos`, in any file, without the braces around it.
     fn quote(&self, pos: Pos) -> String {
-        let Some(file) = self.sources().file_at(pos).map(|file| self.sources().file(file)) else { return String::new() };
+        let Some(file) = self.sources().file_at(pos).map(|file| self.sources().file(file)) else {
+            return String::new();
+        };
         let line = file.line_span(file.physical_location(pos).line).unwrap_or(pos.into());
         let line = self.sources().text(Self::shown_part(line));
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '{' | '}')).chars().take(LONGEST_QUOTE).collect()
     }
-}
-
-const KINDS: [&str; 4] = ["allocation", "run-time call", "growing buffer", "amortized allocation"];
-
-fn kind(risk: Risk) -> &'static str {
-    KINDS[match risk {
-        Risk::Site(_) | Risk::Native(_) | Risk::Goroutine | Risk::Growth(_, Room::Lacking) => 0,
-        Risk::Unknown(_) | Risk::UnknownArgument => 1,
-        Risk::Growth(..) => 2,
-        Risk::Amortized(_) => 3,
-    }]
 }

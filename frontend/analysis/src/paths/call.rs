@@ -4,54 +4,53 @@ use std::mem::{replace, take};
 use std::rc::Rc;
 
 use goesc_check::{TypeId, TypeKind};
-use goesc_ir::{Body, Builtin, Callee, Expr, ExprKind, Func, FuncId, FuncKind, Inlined, Intrinsic, StmtKind, VarId};
+use goesc_ir::{Body, Builtin, Callee, Expr, ExprKind, Func, FuncId, FuncKind, Inlined, StmtKind, VarId};
 use goesc_syntax::Pos;
 
 use super::range::Range;
-use super::record::{Found, Tally, Trail};
-use super::state::State;
+use super::record::{Found, Tally};
+use super::state::{Objects, State};
 use super::value::{Slice, Value};
 use super::{Certainty, Frame, LIBRARY_BUDGET, Risk, TurnKind, Walker};
 
 /// Deeper calls are walked by their outlines, which takes no stack.
 const DEEPEST: usize = 48;
+/// An integer argument that is no greater, and a string or slice that is no longer, is a special case.
+const LARGEST_SPECIAL_INT: u8 = 255;
+const LONGEST_SPECIAL: u8 = 1;
+
+/// Walks the body of a callee, and gives its results.
+type Walk<'b> = &'b dyn Fn(&mut Walker) -> Value;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Call {
     func: FuncId,
     /// The arguments, and then the captures.
     inputs: Vec<Value>,
+    /// All that the inputs lead to.
+    objects: Objects,
     is_own: bool,
+    is_probe: bool,
 }
 
 #[derive(Clone, Default)]
 pub struct Summary {
     /// `None` if it never returns.
     pub results: Option<Value>,
+    /// The objects of the call as it leaves them, and the new ones that they or the results lead to.
+    objects: Objects,
     pub found: Found,
     pub panicked: Found,
     pub tally: Tally,
 }
 
-/// What a caller sets aside for the length of a call.
-struct Caller {
-    trail: Trail,
-    /// The same, with the call.
-    call: Trail,
-    tally: Tally,
-    is_own: bool,
-    is_callee_own: Option<bool>,
-    /// Its budget, if the callee has one of its own.
-    budget: Option<i64>,
-}
-
 impl Walker<'_, '_> {
     /// Walks a call of `func` with unknown arguments, and all that is left to be walked by its outline.
     pub(super) fn root(&mut self, func: FuncId) -> Summary {
-        self.state.is_live = true;
-        let summary = self.walk(Call { func, inputs: Vec::new(), is_own: true });
+        let call = Call { func, inputs: Vec::new(), objects: Objects::new(), is_own: true, is_probe: false };
+        let summary = self.walk(call);
         while let Some(call) = self.paths.queue.pop_front() {
-            (self.state, self.is_own, self.budget) = (State { is_live: true, ..State::default() }, call.is_own, 0);
+            (self.is_own, self.budget) = (call.is_own, 0);
             let (open, walked) = (self.paths.outlined[&call].clone(), self.walk(call));
             self.paths.record.extend(open.found, walked.found);
             self.paths.record.extend(open.panicked, walked.panicked);
@@ -93,25 +92,17 @@ impl Walker<'_, '_> {
         if !self.state.is_live {
             return Value::Unknown;
         }
-        if self.ir().funcs[func].traits.intrinsic == Some(Intrinsic::NoEscape) {
-            return inputs.swap_remove(0);
-        }
         for (input, &param) in inputs.iter_mut().zip(&self.ir().funcs[func].params) {
             *input = self.as_argument(take(input), self.ir().vars[param].ty);
         }
-        let caller = self.enter(func, pos, false);
-        let results = match self.is_opaque(func, pos) || self.is_bodiless(func, pos) {
-            true => {
-                inputs.iter().for_each(|input| self.state.lose(input));
-                Value::Unknown
+        self.enter(func, pos, false, &inputs, &|walker| {
+            if walker.is_bodiless(func, pos) {
+                inputs.iter().for_each(|input| walker.state.lose(input));
+                return Value::Unknown;
             }
-            false => {
-                let summary = self.summary(Call { func, inputs, is_own: self.is_own });
-                self.take_in(summary)
-            }
-        };
-        self.come_back(caller);
-        results
+            let summary = walker.summary(func, inputs.clone());
+            walker.take_in(summary)
+        })
     }
 
     pub(super) fn inlined(&mut self, inlined: &Inlined, pos: Pos) -> Value {
@@ -127,23 +118,18 @@ impl Walker<'_, '_> {
         if !self.state.is_live {
             return Value::Unknown;
         }
+        let mut inputs = Vec::new();
         for param in inlined.params() {
             let (place, value) = (self.var(param), self.load(&self.var(param)));
-            self.store(&place, self.as_argument(value, self.ir().vars[param].ty));
+            inputs.push(self.as_argument(value, self.ir().vars[param].ty));
+            self.store(&place, inputs[inputs.len() - 1].clone());
         }
-        let caller = self.enter(inlined.callee, pos, true);
-        let results = if self.is_opaque(inlined.callee, pos) {
-            let params = self.values_of(&Vec::from_iter(inlined.params()));
-            self.state.lose(&params);
-            Value::Unknown
-        } else {
-            inlined.params().for_each(|param| self.charge_var(param));
-            self.block(&inlined.body);
-            self.land(Some(inlined.end));
-            self.values_of(&inlined.results)
-        };
-        self.come_back(caller);
-        results
+        self.enter(inlined.callee, pos, true, &inputs, &|walker| {
+            inlined.params().for_each(|param| walker.charge_var(param));
+            walker.block(&inlined.body);
+            walker.land(Some(inlined.end));
+            walker.values_of(&inlined.results)
+        })
     }
 
     /// The call is walked here, and not at the end of the function, so first the objects that it can see are forgotten.
@@ -184,53 +170,69 @@ impl Walker<'_, '_> {
 
     /// Marks what the user's code passes. A defined integer type is left alone, since all its values may be small.
     fn as_argument(&self, value: Value, ty: TypeId) -> Value {
-        let marked = |range| Range { is_argument: true, ..range };
+        let len = Range { special: Some(LONGEST_SPECIAL), ..value.len() };
         match self.types().underlying_kind(ty) {
             _ if !self.is_own => value,
             TypeKind::Func(_) if matches!(value, Value::Unknown | Value::NotNil) => Value::FuncArgument,
-            TypeKind::Slice(_) => Slice { len: marked(value.len()), ..value.as_slice() }.into(),
-            TypeKind::Basic(basic) if basic.is_string() && !matches!(value, Value::Text(_)) => {
-                Value::String(marked(value.len()))
+            TypeKind::Slice(_) => Slice { len, is_from_nil: value.is_nil() == Some(true), ..value.as_slice() }.into(),
+            TypeKind::Basic(basic) if basic.is_string() && !matches!(value, Value::Text(_)) => Value::String(len),
+            TypeKind::Basic(basic) if basic.is_integer() && basic.id() == ty => {
+                let range = self.range(&value, ty);
+                Value::Int(Range { special: range.special.or(Some(LARGEST_SPECIAL_INT)), ..range })
             }
-            TypeKind::Basic(basic) if basic.is_integer() && basic.id() == ty => Value::Int(marked(self.range(&value, ty))),
             _ => value,
         }
     }
 
-    fn enter(&mut self, callee: FuncId, pos: Pos, is_inlined: bool) -> Caller {
-        let file = self.program.sources().file_at(self.ir().funcs[callee].pos);
-        let (trail, is_callee_own) = (self.state.trail, file.map(|file| self.paths.own_files.contains(&file)));
+    /// Puts a call on the trail, and has `body` walk it unless the callee's traits say all that need be known.
+    fn enter(&mut self, callee: FuncId, pos: Pos, is_inlined: bool, inputs: &[Value], body: Walk) -> Value {
+        let (Func { traits, pos: declared, .. }, trail) = (&self.program.ir().funcs[callee], self.state.trail);
+        let (traits, file) = (*traits, self.program.sources().file_at(*declared));
+        let is_callee_own = file.map(|file| self.paths.own_files.contains(&file));
         self.turn(pos, TurnKind::Call { callee, is_inlined });
-        let is_own = self.is_own;
+        let (call, tally, is_own) = (self.state.trail, take(&mut self.state.tally), self.is_own);
         self.is_own = is_callee_own.unwrap_or(is_own);
-        // A callback's calls share the budget of the library call that they are under.
-        let starts_afresh = is_own && !self.is_own && self.stack.iter().all(|call| call.is_own);
-        let budget = starts_afresh.then(|| replace(&mut self.budget, LIBRARY_BUDGET));
-        Caller { trail, call: self.state.trail, tally: take(&mut self.state.tally), is_own, is_callee_own, budget }
+        let results = if traits.returns_argument {
+            inputs[0].clone()
+        } else if traits.is_amortized || traits.never_returns || traits.allocates_nothing_in_go {
+            inputs.iter().for_each(|input| self.state.lose(input));
+            if traits.is_amortized {
+                self.charge(Risk::Amortized(callee), pos, Certainty::Possibly);
+            } else if traits.never_returns {
+                self.panic();
+            }
+            Value::Unknown
+        } else if is_own && !self.is_own && !self.is_under_library {
+            self.library_call(body)
+        } else {
+            body(self)
+        };
+        self.paths.record.end_call(call, is_callee_own, self.state.tally);
+        (self.state.trail, self.state.tally, self.is_own) = (trail, tally.then(self.state.tally), is_own);
+        results
     }
 
-    fn come_back(&mut self, caller: Caller) {
-        self.paths.record.end_call(caller.call, caller.is_callee_own, self.state.tally);
-        (self.state.trail, self.state.tally) = (caller.trail, caller.tally.then(self.state.tally));
-        self.is_own = caller.is_own;
-        if let Some(budget) = caller.budget {
-            self.budget += budget - LIBRARY_BUDGET;
+    /// Walks a call that leaves the user's code, with a budget of its own. If it may allocate, a probe asks if it must.
+    fn library_call(&mut self, body: Walk) -> Value {
+        let (budget, before) = (replace(&mut self.budget, LIBRARY_BUDGET), self.state.clone());
+        self.is_under_library = true;
+        let results = body(self);
+        let mut spent = LIBRARY_BUDGET - self.budget;
+        if self.state.is_live && self.state.found != before.found && self.state.tally.witness().is_none() {
+            let mut after = replace(&mut self.state, State { is_probe: true, ..before });
+            let frame = take(&mut self.frame);
+            self.budget = LIBRARY_BUDGET;
+            body(self);
+            spent += LIBRARY_BUDGET - self.budget;
+            after.tally = after.tally.probed(self.state.tally);
+            (self.state, self.frame) = (after, frame);
         }
+        (self.budget, self.is_under_library) = (budget - spent, false);
+        results
     }
 
-    /// Whether its traits say all that need be known of a function. If so, this has charged for the call.
-    fn is_opaque(&mut self, func: FuncId, pos: Pos) -> bool {
-        let traits = self.ir().funcs[func].traits;
-        if traits.is_amortized {
-            self.charge(Risk::Amortized(func), pos, Certainty::Possibly);
-        } else if traits.never_returns {
-            self.panic();
-        }
-        traits.is_amortized || traits.never_returns || traits.allocates_nothing_in_go
-    }
-
-    /// The same for a function with no body to walk. A native can allocate only if it has the heap, and a result or a
-    /// parameter through which to hand the object back.
+    /// Whether a function has no body to walk. If so, this has charged for the call: a native can allocate only if it has
+    /// the heap, and a result or a parameter through which to hand the object back.
     fn is_bodiless(&mut self, id: FuncId, pos: Pos) -> bool {
         let Some(func) = self.prepared(id) else {
             self.charge(Risk::Unknown(None), pos, Certainty::Possibly);
@@ -261,7 +263,11 @@ impl Walker<'_, '_> {
         self.paths.funcs.entry(func).or_insert_with(prepare).clone()
     }
 
-    fn summary(&mut self, call: Call) -> Summary {
+    fn summary(&mut self, func: FuncId, inputs: Vec<Value>) -> Summary {
+        let mut objects = Vec::new();
+        inputs.iter().for_each(|input| input.objects(&mut objects));
+        let objects = self.state.reachable(objects);
+        let call = Call { func, inputs, objects, is_own: self.is_own, is_probe: self.state.is_probe };
         if let Some(summary) = self.paths.summaries.get(&call) {
             return summary.clone();
         }
@@ -269,9 +275,8 @@ impl Walker<'_, '_> {
             return self.outlined(call);
         }
         let summary = self.walk(call.clone());
-        let mut objects = Vec::new();
-        call.inputs.iter().chain(&summary.results).for_each(|value| value.objects(&mut objects));
-        if objects.is_empty() && self.has_budget() {
+        // Another call would make other objects.
+        if summary.objects.len() == call.objects.len() && self.has_budget() {
             self.paths.summaries.insert(call, summary.clone());
         }
         summary
@@ -287,21 +292,23 @@ impl Walker<'_, '_> {
     /// The summary of a call that will be walked later.
     fn outlined(&mut self, call: Call) -> Summary {
         call.inputs.iter().for_each(|input| self.state.lose(input));
-        let call = Call { inputs: call.inputs.iter().map(Value::outline).collect(), ..call };
+        let inputs = call.inputs.iter().map(Value::outline).collect();
+        let call = Call { inputs, objects: Objects::new(), is_probe: false, ..call };
         let super::Paths { outlined, queue, record, .. } = &mut *self.paths;
         let open = |call: &Call| {
             queue.push_back(call.clone());
             let (found, panicked) = (record.open(Found::default()), record.open(Found::default()));
-            Summary { results: Some(Value::Unknown), found, panicked, tally: Tally::default() }
+            Summary { results: Some(Value::Unknown), found, panicked, ..Summary::default() }
         };
         outlined.entry(call).or_insert_with_key(open).clone()
     }
 
-    /// Runs the callee on the caller's objects, and leaves them as they are when it returns.
     fn walk(&mut self, call: Call) -> Summary {
         let func = self.prepared(call.func).expect("only a prepared function is walked");
-        let callee = State { is_live: true, objects: self.state.objects.clone(), ..State::default() };
-        let mut caller = replace(&mut self.state, callee);
+        let callee =
+            State { is_live: true, objects: call.objects.clone().into(), is_probe: call.is_probe, ..State::default() };
+        let mut kept: Vec<_> = call.objects.keys().copied().collect();
+        let caller = replace(&mut self.state, callee);
         let outer = replace(&mut self.frame, Frame { func: Some(func.clone()), ..Frame::default() });
         let mut inputs = call.inputs.iter().cloned().chain(std::iter::repeat(Value::Unknown));
         func.params.iter().zip(&mut inputs).for_each(|(&param, value)| self.declare(param, value));
@@ -327,11 +334,17 @@ impl Walker<'_, '_> {
             self.state.lose(&take(&mut results));
             self.state.found = self.paths.record.either(self.state.found, take(&mut panicked));
         }
-        let State { is_live, objects, found, tally, .. } = self.leave();
-        caller.objects = objects;
-        self.state = caller;
+        results.objects(&mut kept);
+        let objects = self.state.reachable(kept);
+        let State { is_live, found, tally, .. } = replace(&mut self.state, caller);
         let goes_on = is_live || endless != Found::default();
-        Summary { results: goes_on.then_some(results), found: self.paths.record.either(found, endless), panicked, tally }
+        Summary {
+            results: goes_on.then_some(results),
+            objects,
+            found: self.paths.record.either(found, endless),
+            panicked,
+            tally,
+        }
     }
 
     fn take_in(&mut self, summary: Summary) -> Value {
@@ -339,6 +352,9 @@ impl Walker<'_, '_> {
         let panicked = record.call(Found::default(), summary.panicked, *trail);
         self.frame.panicked = record.either(self.frame.panicked, panicked);
         (self.state.found, self.state.tally) = (record.call(*found, summary.found, *trail), summary.tally);
+        if !summary.objects.is_empty() {
+            Rc::make_mut(&mut self.state.objects).extend(summary.objects);
+        }
         summary.results.unwrap_or_else(|| {
             self.panic();
             Value::Unknown

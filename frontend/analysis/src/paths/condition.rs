@@ -11,10 +11,6 @@ use super::range::Range;
 use super::state::State;
 use super::value::{Slice, Value};
 
-/// An integer argument that is no greater, and a string or slice that is no longer, is a special case.
-const LARGEST_SPECIAL_INT: i128 = 255;
-const LONGEST_SPECIAL: i128 = 1;
-
 /// An expression that has been evaluated.
 pub type Operand<'e> = (&'e Expr, &'e Value);
 
@@ -114,7 +110,7 @@ impl Walker<'_, '_> {
             }
             (CompareOp::Eq, _) if is_slice => {
                 self.confine_length(expr, Range::exactly(0));
-                self.store(&place, Slice::NIL.into());
+                self.store(&place, Slice::nil().into());
             }
             (CompareOp::Ne, _) if is_slice && value.is_nil().is_none() => {
                 self.store(&place, Slice { is_nil: Some(false), ..value.as_slice() }.into());
@@ -138,7 +134,7 @@ impl Walker<'_, '_> {
             _ => {
                 let Some(place) = self.plain_place(expr) else { return };
                 let value = self.load(&place);
-                let range = self.narrow(self.range(&value, expr.ty), range, LARGEST_SPECIAL_INT);
+                let range = self.narrow(self.range(&value, expr.ty), range);
                 self.store(&place, Value::Int(range));
             }
         }
@@ -147,7 +143,7 @@ impl Walker<'_, '_> {
     fn confine_length(&mut self, expr: &Expr, range: Range) {
         let Some(place) = self.plain_place(expr) else { return };
         let value = self.load(&place);
-        let len = self.narrow(value.len(), range, LONGEST_SPECIAL);
+        let len = self.narrow(value.len(), range);
         match self.types().underlying_kind(expr.ty) {
             TypeKind::Slice(_) => self.store(&place, Slice { len, ..value.as_slice() }.into()),
             TypeKind::Basic(_) if !matches!(value, Value::Text(_)) => self.store(&place, Value::string(len)),
@@ -155,11 +151,11 @@ impl Walker<'_, '_> {
         }
     }
 
-    fn narrow(&mut self, known: Range, range: Range, largest_special: i128) -> Range {
+    fn narrow(&mut self, known: Range, range: Range) -> Range {
         let narrowed = known.within(range);
         if narrowed.is_empty() {
             self.leave();
-        } else if known.is_argument && narrowed.high <= largest_special && known.high > largest_special {
+        } else if known.special.is_some_and(|special| (narrowed.high..known.high).contains(&special.into())) {
             self.state.tally.mark_special();
         }
         narrowed

@@ -4,7 +4,7 @@ use goesc_check::{TypeId, TypeKind};
 use goesc_ir::{Expr, ExprKind, Placement, SiteId, StringConversion, VarId};
 use goesc_syntax::Pos;
 
-use super::place::Place;
+use super::place::{MOST_ELEMENTS, Place};
 use super::range::{LONGEST, Range};
 use super::record::Tally;
 use super::value::{Slice, Value};
@@ -37,13 +37,13 @@ impl Walker<'_, '_> {
                 let array = self.fill_array(zero, elements);
                 self.charge_site(*site, expr);
                 let len = Range::exactly((*len).into());
-                Slice { len, cap: len, is_nil: Some(false), array: Some((self.make_object(array), 0)) }.into()
+                Slice::new(len, len, Some(self.make_object(array))).into()
             }
             ExprKind::MakeSlice { len, cap, site } => {
                 let len = self.int(len);
                 let cap = cap.as_ref().map_or(len, |cap| self.int(cap));
                 self.charge_sized(*site, Some(expr), cap, self.in_frame(elem), 1);
-                Slice { len, cap, is_nil: Some(false), array: None }.into()
+                Slice::new(len, cap, None).into()
             }
             ExprKind::MapLiteral { entries, site } => {
                 self.unknown(entries.iter().flat_map(|(key, value)| [key, value]));
@@ -141,7 +141,7 @@ impl Walker<'_, '_> {
         match range {
             _ if ready.contains(range) && !matches!(value, Value::Slice(_)) => None,
             _ if range.within(ready).is_empty() => Some(Certainty::Always),
-            _ if range.is_argument => Some(Certainty::Ordinarily),
+            _ if range.special.is_some() => Some(Certainty::Ordinarily),
             _ => Some(Certainty::Possibly),
         }
     }
@@ -152,7 +152,7 @@ impl Walker<'_, '_> {
         let has_two = |is_filled: fn(Range) -> bool| parts.iter().filter(|part| is_filled(part.len())).count() > 1;
         if has_two(|len| len.low > 0) {
             self.charge_sized(site, expr, len, FRAME_BUFFER, 0);
-        } else if has_two(|len| len.low > 0 || len.is_argument) {
+        } else if has_two(|len| len.low > 0 || len.special.is_some()) {
             self.charge_sized(site, expr, Range { low: 0, ..len }, FRAME_BUFFER, 1);
         } else if has_two(|len| len.high > 0) && self.may_outgrow(site, expr, len) {
             self.charge_if_on_heap(site, TypeId::STRING, expr, Certainty::Possibly);
@@ -166,7 +166,8 @@ impl Walker<'_, '_> {
 
     fn convert_string(&mut self, kind: StringConversion, operand: &Expr, site: SiteId, expr: &Expr) -> Value {
         use StringConversion::*;
-        let len = self.expr(operand).len();
+        let value = self.expr(operand);
+        let len = value.len();
         let (len, least) = match kind {
             // Go has a string ready for each single byte.
             BytesToString => (len, 2),
@@ -176,10 +177,12 @@ impl Walker<'_, '_> {
             RuneToString => (Range::new(1, 4), 1),
         };
         self.charge_sized(site, Some(expr), len, FRAME_BUFFER, least);
-        match kind {
-            StringToBytes | StringToRunes => {
-                Slice { len, cap: grown(len), is_nil: Some(false), array: None }.into()
+        match (kind, value) {
+            (StringToBytes, Value::Text(text)) => {
+                let bytes = text.iter().take(MOST_ELEMENTS as usize).map(|&byte| Value::int(byte.into()));
+                Slice::new(len, grown(len), Some(self.make_object(Value::Parts(bytes.collect())))).into()
             }
+            (StringToBytes | StringToRunes, _) => Slice::new(len, grown(len), None).into(),
             _ => Value::string(len),
         }
     }
@@ -189,8 +192,12 @@ impl Walker<'_, '_> {
         let slice = Slice { array: None, ..whole.as_slice() };
         let len = slice.len.plus(added);
         if self.demand(site, expr.ty, Some(expr)) == Demand::Always {
-            // This is the move to the heap of a slice that was built in the frame.
-            self.charge_sized(site, Some(expr), Range { low: 0, ..len }, 0, 1);
+            // This moves a slice to the heap if it is in the frame. One that came from outside is there only if it has
+            // grown, which is charged to the `append` that made it grow.
+            if slice.is_from_nil && len.high > 0 {
+                let certainty = if len.low > 0 { Certainty::Always } else { Certainty::Possibly };
+                self.charge(Risk::Site(site), self.ir().sites[site].pos, certainty);
+            }
             return Slice { cap: Range::new(0, grown(slice.cap).high), ..slice }.into();
         }
         if added.high == 0 || len.high <= slice.cap.low {
@@ -208,7 +215,7 @@ impl Walker<'_, '_> {
             self.charge(Risk::Growth(site, room), self.ir().sites[site].pos, certainty);
         }
         let most = if len.high <= buffer { buffer } else { grown(len).high };
-        Slice { len, cap: Range::new(slice.cap.low, slice.cap.high.max(most)), is_nil: None, array: None }.into()
+        Slice { len, cap: Range::new(slice.cap.low, slice.cap.high.max(most)), is_nil: None, ..slice }.into()
     }
 
     /// A store in a map, whose key may or may not be new.

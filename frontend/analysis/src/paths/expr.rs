@@ -190,8 +190,8 @@ impl Walker<'_, '_> {
         let len = self.length(&whole, operand.ty);
         let (is_string, slice) = match (self.types().underlying_kind(operand.ty), &whole) {
             (TypeKind::Pointer(_), _) => {
-                let array = if let Value::Pointer(array) = &whole { Some((array.clone(), 0)) } else { None };
-                (false, Slice { len, cap: len, is_nil: Some(false), array })
+                let array = if let Value::Pointer(array) = &whole { Some(array.clone()) } else { None };
+                (false, Slice::new(len, len, array))
             }
             (TypeKind::Slice(_), _) => (false, whole.as_slice()),
             _ => (true, Slice { len, cap: len, ..Slice::UNKNOWN }),
@@ -206,13 +206,13 @@ impl Walker<'_, '_> {
             _ if is_string => return Value::string(rest(high)),
             _ => {}
         }
-        let array = slice.array.and_then(|(array, start)| {
-            Some((array, u32::try_from(low.constant()?).ok()?.checked_add(start)?))
-        });
+        let array = slice
+            .array
+            .and_then(|(array, start)| Some((array, u32::try_from(low.constant()?).ok()?.checked_add(start)?)));
         if array.is_none() {
             self.state.lose(&whole);
         }
-        Slice { len: rest(high), cap: rest(max.unwrap_or(slice.cap).within(room)), is_nil: slice.is_nil, array }.into()
+        Slice { len: rest(high), cap: rest(max.unwrap_or(slice.cap).within(room)), array, ..slice }.into()
     }
 
     pub(super) fn fill_array(&mut self, zero: Value, elements: &[(u64, Expr)]) -> Value {
@@ -237,7 +237,8 @@ impl Walker<'_, '_> {
             Builtin::Min | Builtin::Max if self.bounds(ty).is_some() => {
                 let pick = if builtin == Builtin::Min { i128::min } else { i128::max };
                 let ranges = args.iter().map(|arg| self.int(arg));
-                let picked = ranges.reduce(|this, that| Range::new(pick(this.low, that.low), pick(this.high, that.high)));
+                let picked =
+                    ranges.reduce(|this, that| Range::new(pick(this.low, that.low), pick(this.high, that.high)));
                 picked.map_or(Value::Unknown, Value::Int)
             }
             Builtin::Copy => {

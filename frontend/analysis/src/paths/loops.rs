@@ -80,7 +80,7 @@ impl Walker<'_, '_> {
             let mut done = walker.split_by(goes_on);
             if goes_on.is_none() {
                 walker.turn(stmt.pos, TurnKind::Loop);
-                if round == Some(0) && count.is_argument {
+                if round == Some(0) && count.special.is_some() {
                     done.tally.mark_special();
                 }
             }

@@ -124,7 +124,7 @@ pub struct Paths {
     /// Copies of the prepared functions, since preparing a callee changes the IR in the midst of a walk.
     funcs: HashMap<FuncId, Option<Rc<Func>>>,
     zeros: HashMap<TypeId, Value>,
-    /// The calls that were walked exactly, and whose inputs and results point to no object.
+    /// The calls that were walked with their arguments.
     summaries: HashMap<call::Call, Summary>,
     /// The calls that are walked with only the outlines of their inputs, and those of them that are still to do.
     outlined: HashMap<call::Call, Summary>,
@@ -142,6 +142,8 @@ struct Walker<'w, 'a> {
     stack: Vec<call::Call>,
     /// Whether the code being walked is the user's.
     is_own: bool,
+    /// It is a library's, or a library has called it back.
+    is_under_library: bool,
     budget: i64,
 }
 
@@ -171,10 +173,12 @@ impl Finding {
 
     /// Sorts first what is the likeliest to allocate in every call: what is sure, and then what needs the fewest choices
     /// to go its way. Reused memory comes last.
-    pub fn rank(&self) -> (Certainty, bool, usize) {
-        let is_choice = |turn: &&Turn| matches!(turn.kind, TurnKind::Branch { is_taken: true } | TurnKind::Case);
+    pub fn rank(&self) -> impl Ord + use<> {
+        let is_choice =
+            |turn: &&Turn| !matches!(turn.kind, TurnKind::Call { .. } | TurnKind::Branch { is_taken: false });
         let is_reused = matches!(self.risk, Risk::Amortized(_) | Risk::Growth(_, Room::Unknown));
-        (self.certainty, is_reused, self.path.iter().filter(is_choice).count())
+        let is_unseen = matches!(self.risk, Risk::Unknown(_));
+        (self.certainty, is_reused, self.path.iter().filter(is_choice).count(), is_unseen, self.path.len())
     }
 }
 
@@ -191,7 +195,16 @@ impl Paths {
             return findings.clone();
         }
         let (state, frame, stack) = Default::default();
-        let mut walker = Walker { program, paths: self, state, frame, stack, is_own: true, budget: OWN_BUDGET };
+        let mut walker = Walker {
+            program,
+            paths: self,
+            state,
+            frame,
+            stack,
+            is_own: true,
+            is_under_library: false,
+            budget: OWN_BUDGET,
+        };
         let summary = walker.root(func);
         let panics = summary.results.is_none();
         let found = if panics { summary.panicked } else { summary.found };

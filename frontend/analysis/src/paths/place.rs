@@ -215,7 +215,7 @@ impl Walker<'_, '_> {
             TypeKind::Basic(basic) if basic.is_string() => Value::string(Range::exactly(0)),
             TypeKind::Basic(basic) if Range::of(basic).is_some() => Value::int(0),
             TypeKind::Basic(basic) if basic.is_numeric() => Value::Unknown,
-            TypeKind::Slice(_) => Slice::NIL.into(),
+            TypeKind::Slice(_) => Slice::nil().into(),
             TypeKind::Array { .. } | TypeKind::Struct(_) if !(1..=LARGEST_ZERO).contains(&self.types().size_of(ty)) => {
                 Value::Unknown
             }

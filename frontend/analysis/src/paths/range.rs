@@ -10,8 +10,8 @@ pub const LONGEST: i128 = 1 << 48;
 pub struct Range {
     pub low: i128,
     pub high: i128,
-    /// The user's code passed it, so its small values are special cases: see [`Certainty`](super::Certainty).
-    pub is_argument: bool,
+    /// If the user's code passed it, the greatest of the values that are special cases: see [`super::Certainty`].
+    pub special: Option<u8>,
 }
 
 impl Range {
@@ -19,7 +19,7 @@ impl Range {
     pub const LENGTH: Range = Range::new(0, LONGEST);
 
     pub const fn new(low: i128, high: i128) -> Self {
-        Self { low, high, is_argument: false }
+        Self { low, high, special: None }
     }
 
     pub const fn exactly(value: i128) -> Self {
@@ -59,7 +59,7 @@ impl Range {
         let farthest = if other.low < 0 { Self::ANY.low } else { 0 };
         let low = if widens && other.low < self.low { farthest } else { self.low.min(other.low) };
         let high = if widens && other.high > self.high { Self::ANY.high } else { self.high.max(other.high) };
-        Self { low, high, is_argument: self.is_argument && other.is_argument }
+        Self { low, high, special: self.special.min(other.special) }
     }
 
     /// What these numbers become in a type with these `bounds`.
@@ -67,7 +67,7 @@ impl Range {
         match self.constant() {
             _ if bounds.contains(self) => self,
             Some(value) => Self::exactly((value - bounds.low).rem_euclid(bounds.high - bounds.low + 1) + bounds.low),
-            None => Self { is_argument: self.is_argument, ..bounds },
+            None => Self { special: self.special, ..bounds },
         }
     }
 

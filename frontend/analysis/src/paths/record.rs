@@ -19,14 +19,14 @@ pub struct Found(usize);
 pub struct Trail(usize);
 
 /// Whether all the paths since the start of a call have allocated.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tally {
     all: Paid,
     /// The same for the paths that are no special case of an argument.
     ordinary: Paid,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Paid {
     #[default]
     NotAll,
@@ -37,9 +37,16 @@ enum Paid {
 
 #[derive(Clone, Copy)]
 enum Node {
-    Risk { risk: Risk, pos: Pos, trail: Trail },
+    Risk {
+        risk: Risk,
+        pos: Pos,
+        trail: Trail,
+    },
     /// What was found in the call that `trail` ends with.
-    Call { inside: Found, trail: Trail },
+    Call {
+        inside: Found,
+        trail: Trail,
+    },
     Either(Found, Found),
 }
 
@@ -93,8 +100,22 @@ impl Tally {
         self.ordinary = Paid::NoPath;
     }
 
+    /// Highest if an ordinary path has allocated nothing, and lowest if there is no ordinary path.
+    pub fn rank(self) -> u8 {
+        match self.ordinary {
+            Paid::NotAll => 2,
+            Paid::All(..) => 1,
+            Paid::NoPath => 0,
+        }
+    }
+
+    /// Takes in what a probe of the same call has shown.
+    pub fn probed(self, probe: Tally) -> Tally {
+        Tally { ordinary: probe.ordinary, ..self }
+    }
+
     /// What is surely allocated, if anything is.
-    fn witness(self) -> Option<(Risk, Pos, Certainty)> {
+    pub fn witness(self) -> Option<(Risk, Pos, Certainty)> {
         match (self.all, self.ordinary) {
             (Paid::All(risk, pos), _) => Some((risk, pos, Certainty::Always)),
             (_, Paid::All(risk, pos)) => Some((risk, pos, Certainty::Ordinarily)),
@@ -215,9 +236,10 @@ impl Reader {
     }
 
     fn finding(self, risk: Risk, pos: Pos, of_root: Tally, panics: bool) -> Finding {
-        let certainty = match self.entry.map_or(of_root, |(_, tally)| tally).witness() {
-            Some((witness, at, certainty)) if (witness, at) == (risk, pos) => certainty,
-            _ => Certainty::Possibly,
+        // A probe knows more of the same site: that there is no room, say, where the walk found that there may be none.
+        let (risk, certainty) = match self.entry.map_or(of_root, |(_, tally)| tally).witness() {
+            Some((witness, at, certainty)) if at == pos => (witness, certainty),
+            _ => (risk, Certainty::Possibly),
         };
         let (pos, entry) = (self.known(pos), self.entry.map(|(entry, _)| entry));
         Finding { risk, pos, path: self.path, entry, certainty, panics }

@@ -1,5 +1,6 @@
 //! What is known at one point, of all the paths that reach it.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::rc::Rc;
 
 use goesc_ir::VarId;
@@ -9,18 +10,23 @@ use super::Turn;
 use super::record::{Found, Record, Tally, Trail};
 use super::value::{Address, ObjectId, Route, Value};
 
+/// An object that has been forgotten has no value, for good: code that the walk doesn't see may change it.
+pub type Objects = BTreeMap<ObjectId, Option<Value>>;
+
 /// The default is the state that no path reaches.
 #[derive(Clone, Default)]
 pub struct State {
     pub is_live: bool,
     /// Those of the current call. One whose address is taken holds a pointer to its object.
     pub vars: HashMap<VarId, Value>,
-    /// An object that has been forgotten has no value, for good: code that the walk doesn't see may change it.
-    pub objects: Rc<HashMap<ObjectId, Option<Value>>>,
+    pub objects: Rc<Objects>,
     pub found: Found,
     /// The turns since the call began that all the paths have made.
     pub trail: Trail,
     pub tally: Tally,
+    /// The walk only asks whether some ordinary path allocates nothing. So where paths meet, those that no longer can are
+    /// dropped, and don't blur what is known of the others.
+    pub is_probe: bool,
 }
 
 impl State {
@@ -65,10 +71,23 @@ impl State {
         }
     }
 
+    /// These objects, and all that they lead to.
+    pub fn reachable(&self, mut next: Vec<ObjectId>) -> Objects {
+        let mut found = Objects::new();
+        while let Some(object) = next.pop() {
+            if let Entry::Vacant(entry) = found.entry(object) {
+                entry.insert(self.object(object).cloned()).iter().for_each(|value| value.objects(&mut next));
+            }
+        }
+        found
+    }
+
     pub fn join(&mut self, other: State, record: &mut Record) {
         match (self.is_live, other.is_live) {
             (_, false) => {}
             (false, true) => *self = other,
+            (true, true) if self.outranks(&other) => {}
+            (true, true) if other.outranks(self) => *self = other,
             (true, true) => {
                 self.found = record.either(self.found, other.found);
                 self.trail = record.common_start(self.trail, other.trail);
@@ -78,11 +97,23 @@ impl State {
         }
     }
 
+    fn outranks(&self, other: &State) -> bool {
+        self.is_probe && self.tally.rank() > other.tally.rank()
+    }
+
     /// Takes in the state that has gone round a loop, and says whether that changed anything.
     pub fn widen(&mut self, other: &State) -> bool {
+        if self.outranks(other) {
+            return false;
+        } else if other.outranks(self) {
+            *self = other.clone();
+            return true;
+        }
         let (vars, objects) = (self.vars.clone(), self.objects.clone());
+        let tally = self.tally;
+        self.tally = tally.join(other.tally);
         self.join_values(other, true);
-        self.vars != vars || self.objects != objects
+        self.tally != tally || self.vars != vars || self.objects != objects
     }
 
     /// A variable that only one side has is out of scope. Such an object is garbage, unless it is lost here.
@@ -98,7 +129,7 @@ impl State {
         if Rc::ptr_eq(&self.objects, &other.objects) {
             return self.forget(lost);
         }
-        let (mut joined, mut one_sided) = (HashMap::clone(&other.objects), Vec::new());
+        let (mut joined, mut one_sided) = (Objects::clone(&other.objects), Vec::new());
         one_sided.extend(other.objects.keys().filter(|&object| !self.objects.contains_key(object)));
         for (&object, this) in self.objects.iter() {
             let value = match (this, other.objects.get(&object)) {

@@ -2,9 +2,7 @@
 
 use std::mem::replace;
 
-use goesc_ir::{
-    Communication, CompareOp, Expr, ExprKind, LabelId, Select, Stmt, StmtKind, Switch, TypeSwitch,
-};
+use goesc_ir::{Communication, CompareOp, Expr, ExprKind, LabelId, Select, Stmt, StmtKind, Switch, TypeSwitch};
 use goesc_syntax::Pos;
 
 use super::place::Place;

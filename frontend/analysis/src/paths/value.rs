@@ -49,6 +49,8 @@ pub struct Slice {
     pub len: Range,
     pub cap: Range,
     pub is_nil: Option<bool>,
+    /// It started out nil, so whatever array it has was made by `append`.
+    pub is_from_nil: bool,
     /// Its array, and where in that it starts.
     pub array: Option<(Address, u32)>,
 }
@@ -63,8 +65,16 @@ pub struct Address {
 }
 
 impl Slice {
-    pub const NIL: Slice = Slice { len: Range::exactly(0), cap: Range::exactly(0), is_nil: Some(true), array: None };
-    pub const UNKNOWN: Slice = Slice { len: Range::LENGTH, cap: Range::LENGTH, is_nil: None, array: None };
+    pub const UNKNOWN: Slice =
+        Slice { len: Range::LENGTH, cap: Range::LENGTH, is_nil: None, is_from_nil: false, array: None };
+
+    pub fn nil() -> Self {
+        Self { is_nil: Some(true), is_from_nil: true, ..Self::new(Range::exactly(0), Range::exactly(0), None) }
+    }
+
+    pub fn new(len: Range, cap: Range, array: Option<Address>) -> Self {
+        Self { len, cap, is_nil: Some(false), is_from_nil: false, array: array.map(|array| (array, 0)) }
+    }
 }
 
 impl From<Slice> for Value {
@@ -174,7 +184,7 @@ impl Value {
                 }
                 let is_nil = if this.is_nil == that.is_nil { this.is_nil } else { None };
                 let (len, cap) = (this.len.join(that.len, widens), this.cap.join(that.cap, widens));
-                self::Slice { len, cap, is_nil, array }.into()
+                self::Slice { len, cap, is_nil, is_from_nil: this.is_from_nil && that.is_from_nil, array }.into()
             }
             _ => {
                 self.objects(lost);

@@ -54,6 +54,8 @@ pub struct Traits {
     pub allocates_nothing_in_go: bool,
     /// It allocates, itself or in the function that it is given, only when it has nothing to reuse.
     pub is_amortized: bool,
+    /// Its result is its argument, though its body hides that.
+    pub returns_argument: bool,
     /// For a stand-in, what Go's compiler found out about Go's own function.
     pub recorded: Option<Recorded>,
     /// It keeps more than the recorded summary admits, in Go or here, so its callers go by its body.
@@ -145,6 +147,7 @@ impl Traits {
             Fact::CheapInGo => self.is_cheap_in_go = true,
             Fact::CopiesStrings => self.copies_strings = true,
             Fact::AllocatesNothingInGo => self.allocates_nothing_in_go = true,
+            Fact::ReturnsArgument => self.returns_argument = true,
             Fact::Amortized => self.is_amortized = true,
             Fact::OutdoesSummary => self.outdoes_summary = true,
             Fact::JoinsGoroutines => self.joins_goroutines = true,

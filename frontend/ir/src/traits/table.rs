@@ -22,6 +22,7 @@ pub enum Fact {
     CopiesStrings,
     AllocatesNothingInGo,
     Amortized,
+    ReturnsArgument,
     OutdoesSummary,
     JoinsGoroutines,
     Modelled(Model),
@@ -63,6 +64,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
     ("internal/abi", &[
         (CopiesStrings, &["EscapeNonString[...]"]),
         (CheapInGo, &["EscapeNonString[...]", "NoEscape"]),
+        (ReturnsArgument, &["NoEscape"]),
     ]),
     ("internal/byteorder", &[
         (CheapInGo, &["BEUint16", "BEUint32", "BEUint64", "LEUint16", "LEUint32", "LEUint64"]),
@@ -80,6 +82,7 @@ pub static FUNCTIONS: &[(&str, &[Row])] = &[
         (Instruction(NoEscape), &["NoEscape"]),
         (AllocatesNothingInGo, &["CurrentBubble"]),
         (Pure, &["IsPrecise"]),
+        (ReturnsArgument, &["NoEscape"]),
     ]),
     ("internal/synctest", &[
         (AllocatesNothingInGo, &["associate"]),
