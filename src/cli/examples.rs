@@ -48,6 +48,7 @@ Comments:
   //goesc:stack      At the end of a line, or above it: what the line makes is not on the heap
   //goesc:noalloc    Above a function: a call allocates nothing, in its callees either
 Follow either with except-growth to let slices and maps grow.
+A library's call fails if it is sure to allocate. If only a run can tell, check says so and passes.
 
 Examples:
   goesc check ./...

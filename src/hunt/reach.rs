@@ -61,7 +61,7 @@ impl Hunter<'_, '_> {
         };
         let deed = match (finding.certainty, finding.risk) {
             (Certainty::Always, _) => "allocates in every call",
-            (Certainty::Ordinarily, _) => "can allocate, and does unless its input is empty or small",
+            (Certainty::Ordinarily, _) => "can allocate, and does in all but special cases",
             (_, Risk::Unknown(_)) => "calls code that is chosen at run time",
             (_, Risk::UnknownArgument) => "calls a func value that may allocate",
             (_, Risk::Amortized(_)) => "allocates if it has nothing to reuse",

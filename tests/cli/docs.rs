@@ -41,6 +41,13 @@ fn so_does_the_page_on_lifetimes() {
 }
 
 #[test]
+#[ignore = "needs Go"]
+fn so_does_the_page_on_check() {
+    crate::libraries::show_go();
+    follow_page("docs/check.md", "log.go", |_| true);
+}
+
+#[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)]+))?\)").unwrap();
     let files = walkdir::WalkDir::new(Path::new(ROOT).join("docs")).into_iter().map(|entry| entry.unwrap().into_path());
@@ -86,8 +93,9 @@ fn follow_page(page: &str, program: &str, wanted: fn(&str) -> bool) {
     }
     // What Go's `testing` allocates for itself depends on the processor's name and on the times that it prints.
     let testings_own = r"cpu: .*|--std=go,(?s:.*?)\n\n";
+    let in_goroot = r"\S*/src/\S+\.go:\d+:\d+";
     let unsteady = Regex::new(&format!(
-        r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|[\d,]+ (were )?watched|0x[0-9a-f]{{8,}}|{testings_own}"
+        r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|[\d,]+ (were )?watched|0x[0-9a-f]{{8,}}|{in_goroot}|{testings_own}"
     ))
     .unwrap();
     let steady = |text| words(&unsteady.replace_all(text, ""));

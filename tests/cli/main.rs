@@ -7,6 +7,7 @@ mod libraries;
 mod arguments;
 mod benchmarks;
 mod check;
+mod check_paths;
 mod compare;
 mod dependencies;
 mod diff;

@@ -149,7 +149,8 @@ impl Walker<'_, '_> {
             let vars = Value::Parts(self.state.vars.values().cloned().collect());
             self.state.lose(&vars);
             self.frame.recovers = true;
-            let state = self.fork();
+            let mut state = self.fork();
+            state.tally.mark_special();
             self.jump_from(state, None);
         }
     }

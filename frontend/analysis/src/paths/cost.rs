@@ -71,7 +71,13 @@ impl Walker<'_, '_> {
                 self.append(*site, expr, &slice, Range::exactly(values.len() as i128))
             }
             ExprKind::AppendSlice { slice, tail, site } => {
-                let (slice, tail) = (self.expr(slice), self.expr(tail));
+                let slice = self.expr(slice);
+                // Go extends the slice in place for `append(slice, make([]T, n)...)`, and makes no other.
+                if let ExprKind::MakeSlice { len, cap: None, .. } = &tail.kind {
+                    let added = self.int(len).within(Range::LENGTH);
+                    return self.append(*site, expr, &slice, added);
+                }
+                let tail = self.expr(tail);
                 let elements = self.element_of(&tail, Range::LENGTH);
                 self.load(&elements);
                 self.append(*site, expr, &slice, tail.len())

@@ -11,10 +11,12 @@ use super::range::Range;
 use super::record::Found;
 use super::state::State;
 use super::value::Value;
-use super::{TurnKind, Walker};
+use super::{LIBRARY_BUDGET, TurnKind, Walker};
 
 /// A loop whose condition is known is followed round by round this many times.
 const MOST_ROUNDS: u32 = 128;
+/// Nor may that use up the last of the budget.
+const KEPT_FOR_CALLS: i64 = LIBRARY_BUDGET / 2;
 
 impl Walker<'_, '_> {
     /// Passes over the statements until no `goto` leads back to a label with anything new.
@@ -128,7 +130,7 @@ impl Walker<'_, '_> {
         let (trail, scope) = (self.state.trail, self.state.vars.keys().copied().collect::<HashSet<_>>());
         let mut left = State::default();
         for number in 0..most_rounds {
-            if !self.state.is_live || !self.has_budget() || left.is_live {
+            if !self.state.is_live || self.budget < KEPT_FOR_CALLS || left.is_live {
                 break;
             }
             left = round(self, Some(number));

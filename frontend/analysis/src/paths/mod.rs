@@ -88,7 +88,8 @@ pub enum Room {
 pub enum Certainty {
     /// Every path allocates, here or elsewhere.
     Always,
-    /// So does every path but those for an argument that is empty or small, as `n < 100` is for `strconv.Itoa`.
+    /// So does every path but the special cases: an error, a recovered panic, or an argument that is empty or small, as
+    /// `n < 100` is for `strconv.Itoa`.
     Ordinarily,
     Possibly,
 }

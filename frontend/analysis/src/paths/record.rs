@@ -22,7 +22,7 @@ pub struct Trail(usize);
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Tally {
     all: Paid,
-    /// The same for the paths that are no special case of an argument.
+    /// The same for the paths that are no special case: see [`Certainty::Ordinarily`].
     ordinary: Paid,
 }
 

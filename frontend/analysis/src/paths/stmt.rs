@@ -2,6 +2,7 @@
 
 use std::mem::replace;
 
+use goesc_check::TypeId;
 use goesc_ir::{Communication, CompareOp, Expr, ExprKind, LabelId, Select, Stmt, StmtKind, Switch, TypeSwitch};
 use goesc_syntax::Pos;
 
@@ -52,6 +53,9 @@ impl Walker<'_, '_> {
                     let results = self.frame.func.iter().flat_map(|func| &func.results);
                     self.assign(results.map(|&result| self.var(result)).collect(), values);
                 }
+                if self.returns_an_error() {
+                    self.state.tally.mark_special();
+                }
                 self.jump(None);
             }
             StmtKind::Go(func) => {
@@ -84,6 +88,11 @@ impl Walker<'_, '_> {
     pub(super) fn panic(&mut self) {
         let found = self.leave().found;
         self.frame.panicked = self.paths.record.either(self.frame.panicked, found);
+    }
+
+    fn returns_an_error(&mut self) -> bool {
+        let Some(&last) = self.frame.func.as_ref().and_then(|func| func.results.last()) else { return false };
+        self.ir().vars[last].ty == TypeId::ERROR && self.load(&self.var(last)).is_nil() == Some(false)
     }
 
     fn assign(&mut self, places: Vec<Place>, values: &[Expr]) {
