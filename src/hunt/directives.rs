@@ -97,10 +97,14 @@ impl<'a> Hunter<'_, 'a> {
             let inventory = self.inventory(func);
             let calls = inventory.calls.iter().map(|call| &call.pos).chain(&inventory.inlined_calls);
             is_empty &= !calls.chain(&inventory.declarations).any(|&pos| line.contains(pos));
-            let on_line = self.findings(func);
-            let on_line =
-                on_line.iter().filter(|finding| line.contains(finding.start()) && self.is_made_for_line(finding));
-            findings.extend(on_line.cloned());
+            let all = self.findings(func);
+            let on_line = || all.iter().filter(|finding| line.contains(finding.start()));
+            for finding in on_line().filter(|finding| self.is_made_for_line(finding)) {
+                // A call of a library is sure by its first allocation, which needn't be the one that it returns.
+                let of_call = on_line().filter(|other| other.entry.is_some() && other.entry == finding.entry);
+                let certainty = of_call.map(|other| other.certainty).fold(finding.certainty, Ord::min);
+                findings.push(Finding { certainty, ..finding.clone() });
+            }
             // What the line itself puts on the heap counts whether or not a path reaches it.
             for allocation in inventory.allocations.values() {
                 let pos = self.program.ir().sites[allocation.site].pos;

@@ -171,9 +171,9 @@ fn a_sure_allocation_in_a_library_fails_with_its_path() {
         1,
         &[
             "./main.go:6:1: //goesc:noalloc does not hold: lib.Digits can allocate, and does in all but special cases",
-            "./main.go:7:34: lib.Digits is called",
-            "lib.go:83:2: this is false: if n >= 0 && n < 10",
-            "lib.go:86:22: string([]byte{...}) is allocated",
+            "./main.go:7:24: lib.Digits is called",
+            "lib.go:84:2: this is false: if n >= 0 && n < 10",
+            "lib.go:87:22: string([]byte{...}) is allocated",
             "FAIL: 1 of 1 directive",
         ],
     );
