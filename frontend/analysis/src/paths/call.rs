@@ -285,7 +285,8 @@ impl Walker<'_, '_> {
 
     /// A function that calls itself is followed as long as it works its way through a constant string, such as a path.
     fn may_recur_for_ever(&self, call: &Call) -> bool {
-        let is_shorter = |pair| matches!(pair, (&Value::Text(ref new), &Value::Text(ref old)) if new.len() < old.len());
+        let is_shorter =
+            |pair: (&Value, &Value)| matches!(pair, (Value::Text(new), Value::Text(old)) if new.len() < old.len());
         let outer = self.stack.iter().rfind(|outer| outer.func == call.func);
         outer.is_some_and(|outer| !call.inputs.iter().zip(&outer.inputs).any(is_shorter))
     }

@@ -7,6 +7,7 @@
 //! branch that they rule out isn't taken. The others are both taken, and their states joined. A callee is walked afresh
 //! for each call, so after `func grow(n int) { if n > 5 { spill = make([]int, n) } }`, `grow(3)` allocates nothing.
 //! What was found on a path is dropped if the path ends in a panic that nothing recovers.
+//! To learn whether a library's call must allocate, it is walked again by a probe, which keeps only the paths that haven't.
 //! Gives up: package variables, what maps and channels hold, and relations between two unknowns. An object is
 //! forgotten once a pointer to it goes where the walk can't follow. A sum of an `int` and a length is taken not to
 //! overflow.
