@@ -6,12 +6,12 @@ use bumpalo::Bump;
 use goesc_analysis::{EscapeMode, Options, Program};
 use goesc_check::PackageSource;
 use goesc_compiler::Listing;
-use goesc_syntax::{Diagnostic, Parser, SourceMap, Symbol};
-use hashbrown::HashSet;
+use goesc_syntax::{Diagnostic, FileId, Parser, SourceMap, Symbol};
+use hashbrown::{HashMap, HashSet};
 
 use crate::cli::{BuildFlags, Escape};
 use crate::failure::Failure;
-use crate::load::{Imports, Package, PackageFinder};
+use crate::load::{BuildStart, EditedFiles, Imports, Package, PackageFinder};
 use crate::report::{Stream, diagnostics};
 
 /// Owns what a [`Program`] borrows.
@@ -25,11 +25,13 @@ pub struct Session {
     /// The errors that have been printed. Packages that share a broken dependency would otherwise each repeat them.
     reported: RefCell<HashSet<String>>,
     is_quiet: Cell<bool>,
+    /// What each program was made from, by the first file of its root package.
+    starts: RefCell<HashMap<FileId, BuildStart>>,
 }
 
 impl Session {
     pub fn new(targets: &[String], flags: BuildFlags) -> Result<Self, Failure> {
-        let (sources, arena, reported, is_quiet) = Default::default();
+        let (sources, arena, reported, is_quiet, starts) = Default::default();
         Ok(Self {
             finder: PackageFinder::new(targets, &flags.source)?,
             flags,
@@ -38,6 +40,7 @@ impl Session {
             arena,
             reported,
             is_quiet,
+            starts,
         })
     }
 
@@ -74,6 +77,7 @@ impl Session {
             verbosity: self.flags.gcflags.verbosity(),
             compile_only: self.compile_only,
         };
+        self.starts.borrow_mut().insert(root.files[0], imports.start(&root));
         let all = self.flags.gcflags.all_packages;
         let checked = Program::new(self.parser(), Box::new(imports), root, options).and_then(|mut program| {
             if all || subjects.is_some() {
@@ -82,6 +86,24 @@ impl Session {
             Ok(program)
         });
         checked.map_err(|errors| self.refuse(errors))
+    }
+
+    /// Lends a copy of `program` in which some files are `edited`, set up to analyse all the user's code as Go does.
+    /// `None` if the copy doesn't type-check. Nothing is printed.
+    pub fn with_copy<T>(
+        &self,
+        program: &Program,
+        edited: EditedFiles,
+        look: impl FnOnce(&mut Program) -> Option<T>,
+    ) -> Option<T> {
+        let (arena, sources) = (Bump::new(), SourceMap::default());
+        let mut imports = Imports::new(&self.finder, &sources);
+        let first = program.checker().files(program.root()).first()?.id;
+        let root = imports.start_again(self.starts.borrow().get(&first)?, &self.sources, edited);
+        let options = Options { escape: EscapeMode::Go, verbosity: 0, ..program.options() };
+        let mut copy = Program::new(Parser::new(&arena, &sources), Box::new(imports), root, options).ok()?;
+        copy.apply_flags_to(|_| true).ok()?;
+        look(&mut copy)
     }
 
     /// Analyses all the code that the compiler flags apply to, and writes what `-m` and `-S` ask for.

@@ -14,6 +14,12 @@ pub struct Explain {
     /// Look at the file as part of this program or tested package, which decides the instances of generic code
     #[arg(long = "in", value_name = "PACKAGE")]
     pub within: Option<String>,
+    /// Go by the sizes, call stacks and lifetimes that --stats-json wrote for a run
+    #[arg(long, value_name = "STATS.json")]
+    pub measured: Option<PathBuf>,
+    /// Print the explanations as JSON
+    #[arg(long)]
+    pub json: bool,
     /// A line as --stats shows it, a file, or packages such as `./...`
     #[arg(value_name = "FILE.go[:LINE] | PACKAGE", default_value = ".")]
     pub target: String,

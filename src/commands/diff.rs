@@ -41,7 +41,7 @@ pub fn diff(arguments: &Diff) -> Result<i32, Failure> {
     Ok(0)
 }
 
-fn read(path: &Path) -> Result<Stats, String> {
+pub fn read(path: &Path) -> Result<Stats, String> {
     let text = fs::read_to_string(path).map_err(|error| describe(path, &error))?;
     let not_statistics = |why: &dyn std::fmt::Display| format!("{} is not a --stats-json file: {why}", path.display());
     let json: Value =
@@ -55,6 +55,9 @@ fn read(path: &Path) -> Result<Stats, String> {
             match stats.benchmarks.iter().find(|benchmark| !is_sound(benchmark)) {
                 Some(Benchmark { name, .. }) => {
                     Err(not_statistics(&format!("{name} has no operations, or a site that isn't there")))
+                }
+                None if !stats.has_sound_stacks() => {
+                    Err(not_statistics(&"a stack names a site, call or frame that isn't there"))
                 }
                 None => Ok(stats),
             }

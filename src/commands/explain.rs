@@ -2,18 +2,19 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use goesc_analysis::Program;
 use goesc_ir::FuncId;
 use goesc_syntax::ast::Decl;
 use goesc_syntax::{FileId, Span};
 
-use super::{subject, test};
+use super::{diff, subject, test};
 use crate::cli::Explain;
 use crate::failure::Failure;
-use crate::hunt::{Explanation, Hunter, Question};
+use crate::hunt::{Editor, Explanation, Hunter, Question};
 use crate::load::{FileHeader, Folder, GoFile, PackageMeta, is_source_file};
-use crate::report::{self, Stream, drawing};
+use crate::report::{self, Stream, drawing, explanations};
 use crate::session::Session;
 
 pub fn explain(arguments: Explain) -> Result<i32, Failure> {
@@ -25,6 +26,8 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
     let targets = [target.to_owned()];
     let session = subject::session(arguments.within.as_ref().map_or(&targets, std::slice::from_ref), arguments.build)?;
     let named = test::packages(&session, &targets, &targets, false)?;
+    let stats = arguments.measured.as_deref().map(diff::read).transpose()?;
+    let measurements = Rc::new(stats.as_ref().map(explanations::measurements).unwrap_or_default());
     let mut answers = Vec::new();
     for (meta, folder) in named {
         let files: Vec<_> = subject::identities(&folder).collect();
@@ -34,7 +37,14 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
             None => subject::check(&session, meta, folder)?,
         };
         let funcs = subject::analyse(&session, &mut program)?;
-        answers.extend(answer(&mut Hunter::new(&mut program), &funcs, &files, &numbers, target)?);
+        let (mut hunter, mut editor) = (Hunter::new(&mut program), Editor::new(&session));
+        hunter.measurements = measurements.clone();
+        let mut found = answer(&mut hunter, &funcs, &files, &numbers, target)?;
+        found.iter_mut().for_each(|answer| editor.add_edits(&mut hunter, answer));
+        answers.extend(if arguments.json { found } else { hunter.condense(found) });
+    }
+    if arguments.json {
+        return Stream::Stdout.write(explanations::json(&answers, &session.sources)).map(|()| 0);
     }
     let colour = drawing::has_colour(&io::stdout());
     let draw = |explanation| drawing::explanation(explanation, &session.sources, colour);

@@ -141,7 +141,7 @@ impl<'a> Hunter<'_, 'a> {
         ir.funcs[func].results.iter().any(|&var| types.has_pointers(ir.vars[var].ty))
     }
 
-    fn failure(&self, promise: &Promise, finding: &Finding) -> Explanation {
+    fn failure(&mut self, promise: &Promise, finding: &Finding) -> Explanation {
         let mut failure = self.report(promise, "does not hold", finding);
         if matches!(finding.risk, Risk::Unknown(_) | Risk::UnknownArgument) {
             failure.advice.push(MEASURE.to_owned());
@@ -149,7 +149,7 @@ impl<'a> Hunter<'_, 'a> {
         failure
     }
 
-    fn doubt(&self, promise: &Promise, findings: Vec<Finding>) -> Explanation {
+    fn doubt(&mut self, promise: &Promise, findings: Vec<Finding>) -> Explanation {
         let mut findings = one_for_each_place(findings);
         findings.sort_by_key(Finding::rank);
         let mut doubt = self.report(promise, "needs a run", &findings[0]);
@@ -163,7 +163,7 @@ impl<'a> Hunter<'_, 'a> {
         Explanation { advice: vec![MEASURE.to_owned()], ..doubt }
     }
 
-    fn report(&self, promise: &Promise, verdict: &str, finding: &Finding) -> Explanation {
+    fn report(&mut self, promise: &Promise, verdict: &str, finding: &Finding) -> Explanation {
         let mut explanation = self.explain_finding(finding);
         let directive = if promise.line.is_some() { STACK } else { NOALLOC };
         match finding.risk {

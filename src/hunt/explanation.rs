@@ -4,7 +4,8 @@ use goesc_analysis::Ending;
 use goesc_ir::{Placement, SiteId, SiteKind};
 use goesc_syntax::{Note, Pos};
 
-use super::{Allocation, Demand, Hunter, LibraryCall, advice, short_name};
+use super::path::EscapePath;
+use super::{Allocation, Demand, Edit, Hunter};
 
 /// A longer path is shown without its middle.
 const MOST_STEPS: usize = 12;
@@ -18,10 +19,23 @@ pub struct Explanation {
     /// The site is an inlined copy, so the first step is the call that was inlined.
     pub is_copy: bool,
     pub title: String,
-    /// The path by which the object escapes. All its steps are in the user's files.
+    /// The path by which the object escapes, or by which a library call gets to what it allocates.
     pub steps: Vec<Note>,
+    /// The other such paths, each from the step at which it parts from the first.
+    pub other_routes: Vec<Vec<Note>>,
     pub remarks: Vec<String>,
     pub advice: Vec<String>,
+    /// An [`Editor`](super::Editor) finds these, and they then take the place of `advice`.
+    pub edits: Vec<Edit>,
+    /// What an edit would have to get rid of.
+    pub culprit: Option<Culprit>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Culprit {
+    Site(SiteId),
+    /// The call of a library function at this position.
+    Call(Pos),
 }
 
 impl Hunter<'_, '_> {
@@ -39,9 +53,9 @@ impl Hunter<'_, '_> {
         if fits { "does not escape".to_owned() } else { self.program.site_reason(site) }
     }
 
-    pub fn explain(&self, allocation: Allocation) -> Explanation {
+    pub fn explain(&mut self, allocation: Allocation) -> Explanation {
         let Allocation { site: id, demand, context, .. } = allocation;
-        let (site, reason) = (&self.program.ir().sites[id], self.reason(id));
+        let (site, reason) = (self.program.ir().sites[id].clone(), self.reason(id));
         let text = match context.library {
             Some(entry) => format!("the object that {} makes", self.name(entry.callee)),
             None => self.site_text(id),
@@ -55,8 +69,8 @@ impl Hunter<'_, '_> {
             return Explanation { title, ..explanation };
         }
         let in_go = self.program.go_placement(id);
-        let path = self.path(id).filter(|_| in_go == Placement::Heap);
-        explanation.title = match path {
+        let paths = if in_go == Placement::Heap { self.paths(id) } else { Vec::new() };
+        explanation.title = match paths.first() {
             Some(_) if site.placement == Placement::Heap => format!("{text} escapes to the heap: {reason}"),
             _ => format!("{text}: {reason}"),
         };
@@ -65,30 +79,19 @@ impl Hunter<'_, '_> {
             self.add_step(&mut explanation, at, format!("{} is inlined here", self.name(site.written_in)));
         }
         self.add_step(&mut explanation, context.library.map_or(site.pos, |entry| entry.pos), self.origin(allocation));
-        if let Some(path) = &path {
+        if let [path, others @ ..] = &paths[..] {
             explanation.steps.extend(path.steps.iter().cloned());
-            explanation.remarks.extend(self.about_inlining(allocation, path.ending));
+            explanation.other_routes = others.iter().map(|other| parting(other, path)).collect();
+            explanation.remarks.extend(self.about_inlining(allocation, &paths));
         }
         explanation.remarks.extend(self.about_merging(id));
         explanation.remarks.extend(self.about_limit(id));
         let is_only_because_off = site.placement == Placement::Heap && in_go != Placement::Heap;
         if !is_only_because_off {
-            explanation.advice = self.advice(allocation, path.as_ref());
+            explanation.advice.extend(self.advice(allocation, &paths));
+            explanation.culprit = Some(Culprit::Site(id));
         }
         explanation.tidy()
-    }
-
-    /// Explains what a library function allocates for the call at `pos`. `name` is as a stack trace shows it.
-    pub fn explain_library(&self, name: &str, pos: Pos) -> Explanation {
-        let title = format!("{} can allocate, inside the library", short_name(name));
-        let mut explanation =
-            Explanation { pos, title, advice: Vec::from_iter(advice::for_library(name)), ..Default::default() };
-        self.add_step(&mut explanation, pos, format!("what {} allocates is counted at this call", short_name(name)));
-        explanation
-    }
-
-    pub fn explain_library_call(&self, entry: LibraryCall) -> Explanation {
-        self.explain_library(&self.program.ir().funcs[entry.callee].name, entry.pos)
     }
 
     pub(super) fn add_step(&self, explanation: &mut Explanation, pos: Pos, message: String) {
@@ -96,11 +99,14 @@ impl Hunter<'_, '_> {
     }
 
     /// The words of a path's first step, which say what is made.
-    fn origin(&self, Allocation { site, demand, ty, context, .. }: Allocation) -> String {
+    pub(super) fn origin(&self, Allocation { site, demand, ty, context, .. }: Allocation) -> String {
         let (site, types) = (&self.program.ir().sites[site], self.program.types());
         let sized = |ty| format!("`{}` ({} bytes)", self.type_name(ty, site.written_in), types.size_of(ty));
         match (site.kind, demand) {
             _ if context.library.is_some() => "the object is made here".to_owned(),
+            (SiteKind::Variable(var), _) if self.program.ir().vars[var].name.as_str().starts_with('#') => {
+                "the loop's body is a closure, which shares this state with its function".to_owned()
+            }
             (SiteKind::Variable(_), _) => format!("this {} is declared", sized(ty)),
             (SiteKind::New, _) => format!("this {} is made", sized(types.elem(ty).unwrap_or(ty))),
             (SiteKind::Box, _) => format!("this {} is copied, to be put in an interface", sized(ty)),
@@ -137,8 +143,9 @@ impl Hunter<'_, '_> {
         ))
     }
 
-    fn about_inlining(&self, allocation: Allocation, ending: Ending) -> Option<String> {
-        let Ending::Returned(func) = ending else { return None };
+    /// Inlining helps only if the object has no other way out than being returned.
+    fn about_inlining(&self, allocation: Allocation, paths: &[EscapePath]) -> Option<String> {
+        let [EscapePath { ending: Ending::Returned(func), .. }] = *paths else { return None };
         let name = self.name(func);
         match self.program.inlining_of(func).filter(|_| allocation.demand == Demand::Always)? {
             Ok(()) => Some(format!(
@@ -151,21 +158,49 @@ impl Hunter<'_, '_> {
     }
 }
 
+/// The steps of `other` that `first` doesn't have too. The last is always kept.
+fn parting(other: &EscapePath, first: &EscapePath) -> Vec<Note> {
+    let shared = other.steps.iter().zip(&first.steps).take_while(|(a, b)| a == b).count();
+    other.steps[shared.min(other.steps.len().saturating_sub(1))..].to_vec()
+}
+
 impl Explanation {
-    /// Joins the steps that are at one place, and shortens a long path.
-    pub(super) fn tidy(mut self) -> Self {
-        self.steps.dedup_by(|step, earlier| {
-            let is_same_place = step.span == earlier.span;
-            if is_same_place {
-                earlier.message += &format!("; {}", step.message);
-            }
-            is_same_place
-        });
-        if self.steps.len() > MOST_STEPS {
-            let left_out = self.steps.drain(MOST_STEPS / 2..self.steps.len() - MOST_STEPS / 2).count();
-            let next = &mut self.steps[MOST_STEPS / 2].message;
-            *next = format!("after {left_out} more steps: {next}");
+    pub fn routes(&self) -> impl Iterator<Item = &Vec<Note>> {
+        [&self.steps].into_iter().chain(&self.other_routes)
+    }
+
+    /// What goes before the route with this index, other than the first.
+    pub fn route_heading(&self, index: usize) -> String {
+        match self.culprit {
+            Some(Culprit::Call(_)) => "It can also allocate here:".to_owned(),
+            _ => format!("It also escapes this way (route {} of {}):", index + 1, self.routes().count()),
         }
+    }
+
+    pub(super) fn tidy(mut self) -> Self {
+        [&mut self.steps].into_iter().chain(&mut self.other_routes).for_each(tidy_steps);
+        let mut seen = Vec::new();
+        self.other_routes.retain(|route| {
+            let is_new = !self.steps.ends_with(route) && !seen.contains(route);
+            seen.push(route.clone());
+            is_new
+        });
         self
+    }
+}
+
+/// Joins the steps that are at one place, and shortens a long path.
+fn tidy_steps(steps: &mut Vec<Note>) {
+    steps.dedup_by(|step, earlier| {
+        let is_same_place = step.span == earlier.span;
+        if is_same_place {
+            earlier.message += &format!("; {}", step.message);
+        }
+        is_same_place
+    });
+    if steps.len() > MOST_STEPS {
+        let left_out = steps.drain(MOST_STEPS / 2..steps.len() - MOST_STEPS / 2).count();
+        let next = &mut steps[MOST_STEPS / 2].message;
+        *next = format!("after {left_out} more steps: {next}");
     }
 }

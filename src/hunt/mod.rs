@@ -1,31 +1,38 @@
 //! Finds what allocates in an analysed program, and says why and what to change.
 //!
-//! Nothing is decided here: the analysis recorded each cause, and these modules put it in the user's terms. Only the
-//! user's own source is ever shown, since goesc's body of a built-in function is not the one that Go compiles.
+//! Nothing is decided here: the analysis recorded each cause, and these modules put it in the user's terms. The source of a
+//! built-in function is never shown, since goesc's body of it is not the one that Go compiles.
 
 mod advice;
 pub mod directives;
+mod edits;
 mod explanation;
+mod inside;
 mod inventory;
+pub mod measured;
 mod outline;
 mod path;
 mod question;
 mod reach;
+mod routes;
+mod syntax;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+pub use edits::{Edit, Editor};
 pub use explanation::Explanation;
 use goesc_analysis::paths::Paths;
 use goesc_analysis::{EscapeMode, Program, Rule};
-use goesc_check::{Origin, TypeId, TypeStyle};
-use goesc_ir::{FuncId, Placement, SiteId, Var};
+use goesc_check::{Origin, PackageId, TypeId, TypeStyle};
+use goesc_ir::{FuncId, Placement, SiteId, SiteKind, Var};
 use goesc_syntax::ast::File;
 use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
 use inventory::{Allocation, Demand, Inventory, LibraryCall};
 pub use outline::Outline;
 pub use question::Question;
+use syntax::Syntax;
 
 /// Reports quote this many bytes of a line. Generated code has longer ones.
 const LONGEST_LINE: usize = 1000;
@@ -33,20 +40,34 @@ const LONGEST_LINE: usize = 1000;
 /// Answers questions about the allocations of one analysed program. Its methods are spread over these modules.
 pub struct Hunter<'p, 'a> {
     pub program: &'p mut Program<'a>,
+    /// Empty, unless the statistics of a run are at hand.
+    pub measurements: Rc<measured::Measurements>,
     /// The user's files, in every package.
     files: HashMap<FileId, &'a File<'a>>,
+    packages: HashMap<FileId, PackageId>,
     outlines: RefCell<HashMap<FileId, Rc<Outline>>>,
     inventories: RefCell<HashMap<FuncId, Rc<Inventory>>>,
     paths: Paths,
+    syntax: OnceCell<Syntax<'a>>,
 }
 
 impl<'p, 'a> Hunter<'p, 'a> {
     pub fn new(program: &'p mut Program<'a>) -> Self {
         let packages = program.user_packages().expect("the user's packages have been checked");
-        let files = packages.into_iter().flat_map(|package| program.checker().files(package));
-        let files: HashMap<_, _> = files.map(|file| (file.id, file)).collect();
-        let paths = Paths::new(files.keys().copied(), goesc_vm::native_has_heap);
-        Self { program, files, paths, outlines: RefCell::default(), inventories: RefCell::default() }
+        let files_of = |package| {
+            program.checker().files(package).into_iter().map(move |file| ((file.id, file), (file.id, package)))
+        };
+        let (files, packages): (HashMap<_, _>, _) = packages.into_iter().flat_map(files_of).unzip();
+        Self {
+            paths: Paths::new(files.keys().copied(), goesc_vm::native_has_heap),
+            program,
+            measurements: Rc::default(),
+            files,
+            packages,
+            outlines: RefCell::default(),
+            inventories: RefCell::default(),
+            syntax: OnceCell::new(),
+        }
     }
 
     /// Runs the precise analysis, so that explanations can name the limits of Go's. If it fails, they only lack that
@@ -69,6 +90,16 @@ impl<'p, 'a> Hunter<'p, 'a> {
     /// The sites and calls of a prepared function.
     pub fn inventory(&self, func: FuncId) -> Rc<Inventory> {
         self.inventories.borrow_mut().entry(func).or_insert_with(|| Rc::new(Inventory::of(self.program, func))).clone()
+    }
+
+    /// The user's declaration that `pos` is in, as prepared functions: its instances, and their closures.
+    fn funcs_around(&mut self, pos: Pos) -> Vec<FuncId> {
+        let declaration = self.syntax().at(pos).and_then(|node| self.syntax().outwards(node).last());
+        let Some(span) = declaration.map(|node| node.span()) else { return Vec::new() };
+        let funcs = &self.program.ir().funcs;
+        let mut around = Vec::from_iter(funcs.ids().filter(|&func| span.contains(funcs[func].pos)));
+        around.retain(|&func| self.program.prepare(func).is_ok());
+        around
     }
 
     /// `None` if the site's code was removed, as an unused closure is after inlining.
@@ -98,15 +129,15 @@ impl<'p, 'a> Hunter<'p, 'a> {
     pub fn site_text(&self, site: SiteId) -> String {
         let text = self.program.site_text(site);
         let written = || self.extent(self.program.ir().sites[site].pos).map(|span| self.sources().text(span));
-        if text.is_empty() || text.starts_with(".autotmp") || text.starts_with('~') {
-            written().unwrap_or(text)
-        } else {
-            text
+        match self.program.ir().sites[site].kind {
+            SiteKind::Variable(_) if text.starts_with('#') => "the state of the range loop".to_owned(),
+            _ if text.is_empty() || text.starts_with(".autotmp") || text.starts_with('~') => written().unwrap_or(text),
+            _ => text,
         }
     }
 
     /// The expression, statement or name that the compiler reports at `pos`, as far as it is on that line.
-    /// `None` outside the user's files.
+    /// `None` in a built-in package.
     pub fn extent(&self, pos: Pos) -> Option<Span> {
         Some(self.outline(pos)?.extent(&self.sources().file(self.sources().file_at(pos)?), pos, true))
     }
@@ -124,7 +155,12 @@ impl<'p, 'a> Hunter<'p, 'a> {
 
     /// The line that `pos` is on. `None` outside the user's files.
     pub fn line_text(&self, pos: Pos) -> Option<String> {
-        let line = self.sources().file(self.sources().file_at(pos)?).line_span(self.location(pos)?.line)?;
+        self.location(pos).and_then(|_| self.any_line_text(pos))
+    }
+
+    pub fn any_line_text(&self, pos: Pos) -> Option<String> {
+        let file = self.sources().file(self.sources().file_at(pos)?);
+        let line = file.line_span(file.physical_location(pos).line)?;
         Some(self.sources().text(Self::shown_part(line)).trim_end().to_owned())
     }
 
@@ -138,8 +174,16 @@ impl<'p, 'a> Hunter<'p, 'a> {
     }
 
     fn outline(&self, pos: Pos) -> Option<Rc<Outline>> {
-        let file = self.files.get(&self.sources().file_at(pos)?)?;
-        Some(self.outlines.borrow_mut().entry(file.id).or_insert_with(|| Rc::new(Outline::of(file))).clone())
+        let checker = self.program.checker();
+        let id = self.sources().file_at(pos).filter(|_| checker.origin_at(pos).is_some_and(|it| !it.is_stand_in()))?;
+        // A library's files have only been skimmed.
+        let file = || self.files.get(&id).copied().or_else(|| checker.parser().parse_file(id).ok());
+        let outline = || Rc::new(file().map(Outline::of).unwrap_or_default());
+        Some(self.outlines.borrow_mut().entry(id).or_insert_with(outline).clone())
+    }
+
+    fn syntax(&self) -> &Syntax<'a> {
+        self.syntax.get_or_init(|| Syntax::of(&self.files(), &self.program.checker().info))
     }
 
     /// A type's name, as the code of `func` would spell it.

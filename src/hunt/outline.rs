@@ -1,8 +1,10 @@
 //! What the syntax tree knows and the IR has dropped: how far each expression reaches, and where the branches are.
 
-use goesc_syntax::ast::{CaseClause, Decl, Expr, ExprKind, File, Stmt, StmtKind};
+use goesc_syntax::ast::{Expr, ExprKind, File, Stmt, StmtKind};
 use goesc_syntax::{NodeId, Pos, SourceFile, Span};
 use hashbrown::HashMap;
+
+use super::syntax::Node;
 
 #[derive(Default)]
 pub struct Outline {
@@ -17,9 +19,9 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn of(file: &File) -> Self {
+    pub fn of<'a>(file: &'a File<'a>) -> Self {
         let mut outline = Self::default();
-        file.decls.iter().for_each(|decl| outline.decl(decl));
+        Node::roots(file).for_each(|root| outline.add(root));
         outline
     }
 
@@ -37,112 +39,43 @@ impl Outline {
         Span::new(start, start.plus(text.trim_ascii().len()))
     }
 
-    /// Whether `pos` is in a branch that `origin` is not in.
-    pub fn branches_off(&self, origin: Pos, pos: Pos) -> bool {
-        self.branches.iter().any(|branch| branch.contains(pos) && !branch.contains(origin))
+    pub fn branches_around(&self, pos: Pos) -> u32 {
+        self.branches.iter().filter(|branch| branch.contains(pos)).count() as u32
     }
 
-    fn decl(&mut self, decl: &Decl) {
-        match decl {
-            Decl::Var(specs) => specs.iter().for_each(|spec| self.exprs(spec.values)),
-            Decl::Func(func) => func.body.iter().for_each(|body| self.stmts(body.stmts)),
-            Decl::Const(_) | Decl::Type(_) => {}
-        }
-    }
-
-    fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr<'e>>) {
-        exprs.into_iter().for_each(|expr| self.expr(expr));
-    }
-
-    fn stmts<'s>(&mut self, stmts: impl IntoIterator<Item = &'s Stmt<'s>>) {
-        stmts.into_iter().for_each(|stmt| self.stmt(stmt));
-    }
-
-    fn expr<'e>(&mut self, expr: &'e Expr<'e>) {
-        match expr.kind {
-            ExprKind::Composite { elements, .. } => self.exprs(elements),
-            ExprKind::FuncLit { body, .. } => self.stmts(body.stmts),
-            ExprKind::KeyValue { key: left, value: right } | ExprKind::Binary { left, right, .. } => {
-                self.exprs([left, right]);
+    fn add(&mut self, node: Node) {
+        node.parts().into_iter().for_each(|part| self.add(part));
+        self.branches.extend(node.branches());
+        let (pos, end_of_head) = match node {
+            Node::Func(_) => return,
+            Node::Stmt(stmt) => (stmt.pos, end_of_stmt_head(stmt)),
+            Node::Expr(expr) => {
+                self.expressions.push((expr.id, expr.span));
+                (expr.pos, end_of_expr_head(expr))
             }
-            ExprKind::Paren(base)
-            | ExprKind::Selector { base, .. }
-            | ExprKind::Assert { base, .. }
-            | ExprKind::Unary { operand: base, .. } => self.expr(base),
-            ExprKind::Index { base, indices: rest } | ExprKind::Call { callee: base, args: rest, .. } => {
-                self.exprs([base].into_iter().chain(rest));
-            }
-            ExprKind::Slice { base, low, high, max } => self.exprs([Some(base), low, high, max].into_iter().flatten()),
-            _ => {}
-        }
-        self.expressions.push((expr.id, expr.span));
-        self.extents.entry(expr.pos).or_insert(expr.span);
-        let end_of_head = match expr.kind {
-            ExprKind::Call { callee: head, .. } | ExprKind::Composite { ty: Some(head), .. } => head.span.end,
-            ExprKind::Unary { operand: Expr { kind: ExprKind::Composite { ty: Some(ty), .. }, .. }, .. } => ty.span.end,
-            ExprKind::Composite { .. } => expr.pos.plus(1),
-            ExprKind::FuncLit { .. } => expr.span.start.plus("func".len()),
-            _ => return,
         };
-        self.heads.insert(expr.pos, Span::new(expr.span.start, end_of_head));
+        self.extents.entry(pos).or_insert(node.span());
+        self.heads.extend(end_of_head.map(|end| (pos, Span::new(node.span().start, end))));
     }
+}
 
-    fn stmt<'s>(&mut self, stmt: &'s Stmt<'s>) {
-        match stmt.kind {
-            StmtKind::Decl(decl) => self.decl(&decl),
-            StmtKind::Labeled { stmt, .. } => self.stmt(stmt),
-            StmtKind::Expr(expr)
-            | StmtKind::IncDec { target: expr, .. }
-            | StmtKind::Go(expr)
-            | StmtKind::Defer(expr) => {
-                self.expr(expr);
-            }
-            StmtKind::Send { channel: target, value } | StmtKind::OpAssign { target, value, .. } => {
-                self.exprs([target, value]);
-            }
-            StmtKind::Assign { targets, values } | StmtKind::Define { targets, values } => {
-                self.exprs(targets.iter().chain(values));
-            }
-            StmtKind::Return(values) => self.exprs(values),
-            StmtKind::Block(block) => self.stmts(block.stmts),
-            StmtKind::If(it) => {
-                self.branches.extend([it.then.span].into_iter().chain(it.otherwise.map(|otherwise| otherwise.span)));
-                self.expr(it.condition);
-                self.stmts(it.init.into_iter().chain(it.then.stmts).chain(it.otherwise));
-            }
-            StmtKind::Switch(it) => self.switch(it.init, it.tag, it.clauses),
-            StmtKind::TypeSwitch(it) => self.switch(it.init, Some(it.subject), it.clauses),
-            StmtKind::Select(clauses) => {
-                self.branches.extend(clauses.iter().map(|clause| Span::new(clause.colon, clause.span.end)));
-                self.stmts(clauses.iter().flat_map(|clause| clause.comm.into_iter().chain(clause.body)));
-            }
-            StmtKind::For(it) => {
-                self.exprs(it.condition);
-                self.stmts(it.init.into_iter().chain(it.post).chain(it.body.stmts));
-            }
-            StmtKind::Range(it) => {
-                self.exprs(it.targets.iter().chain([it.subject]));
-                self.stmts(it.body.stmts);
-            }
-            _ => {}
-        }
-        self.extents.entry(stmt.pos).or_insert(stmt.span);
-        let end_of_head = match stmt.kind {
-            StmtKind::Assign { targets: [.., last], .. } | StmtKind::Define { targets: [.., last], .. } => {
-                last.span.end
-            }
-            StmtKind::Send { .. } => stmt.pos.plus("<-".len()),
-            StmtKind::Return(_) => stmt.pos.plus("return".len()),
-            StmtKind::Go(_) => stmt.pos.plus("go".len()),
-            StmtKind::Defer(_) => stmt.pos.plus("defer".len()),
-            _ => return,
-        };
-        self.heads.insert(stmt.pos, Span::new(stmt.span.start, end_of_head));
-    }
+fn end_of_expr_head(expr: &Expr) -> Option<Pos> {
+    Some(match expr.kind {
+        ExprKind::Call { callee: head, .. } | ExprKind::Composite { ty: Some(head), .. } => head.span.end,
+        ExprKind::Unary { operand: Expr { kind: ExprKind::Composite { ty: Some(ty), .. }, .. }, .. } => ty.span.end,
+        ExprKind::Composite { .. } => expr.pos.plus(1),
+        ExprKind::FuncLit { .. } => expr.span.start.plus("func".len()),
+        _ => return None,
+    })
+}
 
-    fn switch<'s>(&mut self, init: Option<&'s Stmt<'s>>, tag: Option<&'s Expr<'s>>, clauses: &'s [CaseClause<'s>]) {
-        self.branches.extend(clauses.iter().map(|clause| Span::new(clause.colon, clause.span.end)));
-        self.exprs(tag.into_iter().chain(clauses.iter().flat_map(|clause| clause.values)));
-        self.stmts(init.into_iter().chain(clauses.iter().flat_map(|clause| clause.body)));
-    }
+fn end_of_stmt_head(stmt: &Stmt) -> Option<Pos> {
+    Some(match stmt.kind {
+        StmtKind::Assign { targets: [.., last], .. } | StmtKind::Define { targets: [.., last], .. } => last.span.end,
+        StmtKind::Send { .. } => stmt.pos.plus("<-".len()),
+        StmtKind::Return(_) => stmt.pos.plus("return".len()),
+        StmtKind::Go(_) => stmt.pos.plus("go".len()),
+        StmtKind::Defer(_) => stmt.pos.plus("defer".len()),
+        _ => return None,
+    })
 }

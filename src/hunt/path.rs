@@ -1,6 +1,6 @@
-//! Tells the recorded cause of an escape as steps through the user's source, and follows it into callees.
+//! Tells each route of an escape as steps through the source.
 
-use goesc_analysis::{Action, Cause, Ending, Exit, Holder, Hop, Sink, Step};
+use goesc_analysis::{Action, Cause, Ending, Exit, Holder, Hop, Route, Step};
 use goesc_check::{Basic, TypeId, TypeKind, Types};
 use goesc_ir::{FuncId, SiteId, SiteKind, VarId};
 use goesc_syntax::{Note, Pos, Symbol};
@@ -9,20 +9,22 @@ use hashbrown::HashSet;
 use super::{Hunter, is_library, is_named, short_name};
 
 pub struct EscapePath {
-    /// The steps that lie in the user's files.
+    /// The steps that lie in source which can be shown.
     pub steps: Vec<Note>,
     /// Why the object escapes in the end, inside the last callee that the path enters.
     pub ending: Ending,
     /// The last variable that held the object.
     pub holder: Option<VarId>,
-    /// The library function in which the path ends.
+    /// The library function that the user's code calls, if the path ends inside that call.
     pub library: Option<FuncId>,
     /// The object ends as the receiver of an interface call.
     pub is_receiver: bool,
     /// A field on the path whose type can't point to the object. It is there only because Go merges a struct's fields.
     pub other_field: Option<Symbol>,
-    /// The path's last position in the function that makes the object.
-    pub departure: Option<Pos>,
+    /// The variables that hold the object in turn, each with the place at which it is handed on.
+    pub handovers: Vec<(VarId, Pos)>,
+    /// What escapes is only a part that has been sliced out of the object.
+    pub is_sliced: bool,
 }
 
 struct Tracer<'h, 'p, 'a> {
@@ -33,32 +35,25 @@ struct Tracer<'h, 'p, 'a> {
 }
 
 impl Hunter<'_, '_> {
-    /// `None` if the site doesn't escape.
-    pub(super) fn path(&self, id: SiteId) -> Option<EscapePath> {
-        let (mut cause, site) = (self.program.cause(id)?, &self.program.ir().sites[id]);
+    /// A path for each route by which the site escapes. The first is the one that `-m=2` reports.
+    pub(super) fn paths(&mut self, site: SiteId) -> Vec<EscapePath> {
+        self.whole_routes(site).iter().map(|legs| self.path(site, legs)).collect()
+    }
+
+    fn path(&self, id: SiteId, legs: &[Route]) -> EscapePath {
+        let site = &self.program.ir().sites[id];
         let object = match site.kind {
             SiteKind::Variable(_) => Some(site.ty),
             SiteKind::New | SiteKind::MakeSlice | SiteKind::SliceLiteral => self.program.types().elem(site.ty),
             _ => None,
         };
-        let own_code = &self.program.ir().funcs[site.written_in];
-        let mut positions = cause.hops.iter().flat_map(|hop| &hop.steps).map(|step| step.pos);
-        let departure = positions.rfind(|pos| (own_code.pos..=own_code.end).contains(pos));
-        let (steps, holder, library, is_receiver, other_field) = Default::default();
-        let path = EscapePath { steps, ending: cause.ending, holder, library, is_receiver, other_field, departure };
+        let (steps, holder, library, is_receiver, other_field, handovers, is_sliced) = Default::default();
+        let ending = legs[0].ending();
+        let path = EscapePath { steps, ending, holder, library, is_receiver, other_field, handovers, is_sliced };
         let mut tracer = Tracer { hunter: self, path, object };
-        let mut entered = HashSet::new();
-        loop {
-            tracer.cause(&cause);
-            let Ending::Heap { exit: Exit::Callee { callee, index }, .. } = cause.ending else { break };
-            let can_enter = !is_library(self.program, callee) && entered.insert((callee, index));
-            match self.program.parameter_cause(callee, index as usize, Sink::Heap) {
-                Some(inner) if can_enter => cause = inner,
-                _ => break,
-            }
-        }
+        legs.iter().for_each(|leg| tracer.cause(&leg.cause));
         tracer.end();
-        Some(tracer.path)
+        tracer.path
     }
 }
 
@@ -67,7 +62,11 @@ impl Tracer<'_, '_, '_> {
         self.path.ending = cause.ending;
         for (index, hop) in cause.hops.iter().enumerate() {
             let mut later = cause.hops[index + 1..].iter().flat_map(|hop| &hop.steps);
-            let after_hop = later.next().map(|step| step.action);
+            let following = later.next();
+            if let (Holder::Var(var), Some(step)) = (hop.from, hop.steps.first().or(following)) {
+                self.path.handovers.push((var, step.pos));
+            }
+            let after_hop = following.map(|step| step.action);
             for (at, &step) in hop.steps.iter().enumerate() {
                 self.step(hop, step, hop.steps.get(at + 1).map(|step| step.action).or(after_hop));
             }
@@ -81,7 +80,11 @@ impl Tracer<'_, '_, '_> {
 
     fn step(&mut self, hop: &Hop, Step { action, pos }: Step, next: Option<Action>) {
         let hunter = self.hunter;
+        let is_users = hunter.location(pos).is_some();
         let words = match action {
+            Action::Slice => return self.path.is_sliced |= is_users,
+            // Inside a library, the calls and the store are enough to follow.
+            _ if !is_users && !matches!(action, Action::Argument { .. } | Action::Leave(_)) => return,
             Action::AddressOf => "its address is taken".to_owned(),
             Action::Field | Action::Load => self.read(hop, pos),
             Action::Indirect | Action::ArrayElement | Action::RangeArray | Action::RangeElement => {
@@ -141,7 +144,10 @@ impl Tracer<'_, '_, '_> {
             SiteKind::New => "held by this object",
             _ => return,
         };
-        self.say(self.hunter.program.ir().sites[site].pos, words.to_owned());
+        let pos = self.hunter.program.ir().sites[site].pos;
+        if self.hunter.location(pos).is_some() {
+            self.say(pos, words.to_owned());
+        }
     }
 
     fn read(&mut self, hop: &Hop, pos: Pos) -> String {
@@ -223,6 +229,11 @@ impl Tracer<'_, '_, '_> {
         })
     }
 
+    /// Whether the path has been followed inside the library, up to the step at `pos` that lets the object go.
+    fn is_blamed(&self, pos: Pos) -> bool {
+        self.hunter.head(pos).is_some() && !matches!(self.path.ending, Ending::Heap { exit: Exit::Callee { .. }, .. })
+    }
+
     fn end(&mut self) {
         let hunter = self.hunter;
         if !matches!(self.path.ending, Ending::Heap { .. }) {
@@ -231,7 +242,9 @@ impl Tracer<'_, '_, '_> {
         let closing = match self.path.ending {
             Ending::Returned(func) => format!("so it outlives the call of {}", hunter.name(func)),
             Ending::Outlived(Holder::Var(_)) => "which outlives the iteration or closure that makes it".to_owned(),
-            Ending::Heap { .. } if self.path.library.is_some() => "which lets it escape".to_owned(),
+            Ending::Heap { pos, .. } if self.path.library.is_some() && !self.is_blamed(pos) => {
+                "which lets it escape".to_owned()
+            }
             _ => return,
         };
         if let Some(last) = self.path.steps.last_mut() {

@@ -6,6 +6,7 @@ use goesc_syntax::{Pos, Span};
 use hashbrown::HashSet;
 
 use super::inventory::{Call, CallTarget};
+use super::path::EscapePath;
 use super::{Allocation, Demand, Explanation, Hunter, LibraryCall, is_library};
 
 #[derive(Clone, Copy)]
@@ -23,16 +24,15 @@ impl Hunter<'_, '_> {
         let mut answers = Vec::new();
         for &func in funcs {
             let inventory = self.inventory(func);
-            let asked = inventory.allocations.values().filter(|&&allocation| self.is_asked(allocation, question));
-            answers.extend(asked.map(|&allocation| self.explain(allocation)));
+            let (asked, others): (Vec<Allocation>, Vec<_>) =
+                inventory.allocations.values().partition(|&&allocation| self.is_asked(allocation, question));
+            answers.extend(asked.into_iter().map(|allocation| self.explain(allocation)));
             let Question::Line(line) = question else { continue };
             for &call in inventory.calls.iter().filter(|call| line.contains(call.users_pos())) {
                 answers.extend(self.explain_call(func, call));
             }
             // Inlined library code whose objects don't escape can still allocate.
-            let unseen = inventory.allocations.values().filter(|&&allocation| {
-                allocation.demand != Demand::Never && !allocation.context.panics && !self.is_asked(allocation, question)
-            });
+            let unseen = others.iter().filter(|it| it.demand != Demand::Never && !it.context.panics);
             let entries = unseen.filter_map(|allocation| allocation.context.library);
             answers
                 .extend(entries.filter(|entry| line.contains(entry.pos)).map(|entry| self.explain_library_call(entry)));
@@ -45,9 +45,19 @@ impl Hunter<'_, '_> {
         answers.sort_by_cached_key(|answer| {
             (answer.pos, Vec::from_iter(answer.steps.iter().map(|step| step.span)), answer.title.clone())
         });
-        answers.dedup();
+        answers.dedup_by(|a, b| (a.pos, &a.title, &a.steps) == (b.pos, &b.title, &b.steps));
         let (drawn, brief): (Vec<_>, _) = answers.into_iter().partition(|answer| !answer.steps.is_empty());
-        without_repeated_advice([self.join_twins(without_plain_copies(drawn)), brief].concat())
+        [without_plain_copies(drawn), brief].concat()
+    }
+
+    /// Says only once what several answers have in common.
+    pub fn condense(&self, mut answers: Vec<Explanation>) -> Vec<Explanation> {
+        let mut shown = Vec::new();
+        for edit in answers.iter_mut().flat_map(|answer| &mut answer.edits) {
+            edit.is_repeat = shown.contains(&edit.diff);
+            shown.push(edit.diff.clone());
+        }
+        without_repeated_advice(self.join_twins(answers))
     }
 
     /// Whether `pos` is in a generic function that nothing instantiates, and that therefore has no sites.
@@ -58,32 +68,36 @@ impl Hunter<'_, '_> {
     }
 
     /// Explains the objects whose escape path passes through `line`, which may itself allocate nothing.
-    fn escapes_through(&self, funcs: &[FuncId], line: Span) -> Vec<Explanation> {
-        let passes = |allocation: &Allocation| {
-            let path = (allocation.demand == Demand::Always).then(|| self.path(allocation.site)).flatten();
-            path.is_some_and(|path| path.steps.iter().any(|step| line.contains(step.span.start)))
-        };
+    fn escapes_through(&mut self, funcs: &[FuncId], line: Span) -> Vec<Explanation> {
         let allocations =
             funcs.iter().flat_map(|&func| Vec::from_iter(self.inventory(func).allocations.values().copied()));
-        allocations.filter(passes).map(|allocation| self.explain(allocation)).collect()
+        let mut passing: Vec<_> = allocations.filter(|allocation| allocation.demand == Demand::Always).collect();
+        passing.retain(|allocation| {
+            self.paths(allocation.site).iter().flat_map(|path| &path.steps).any(|step| line.contains(step.span.start))
+        });
+        passing.into_iter().map(|allocation| self.explain(allocation)).collect()
     }
 
-    fn is_asked(&self, allocation: Allocation, question: Question) -> bool {
+    fn is_asked(&mut self, allocation: Allocation, question: Question) -> bool {
         let (site, at) = (allocation.site, self.charged_at(allocation));
         let is_users = allocation.context.library.is_none();
         // An inlined library function's object is worth a path if it is the user's code that lets it escape.
-        let escapes = || {
-            allocation.demand == Demand::Always
-                && !allocation.context.panics
-                && self.path(site).is_some_and(|path| path.library.is_none() && !path.steps.is_empty())
+        let escapes = |hunter: &mut Self| {
+            let paths = hunter.paths(site);
+            let is_users_doing = |path: &EscapePath| {
+                path.library.is_none() && path.steps.iter().any(|step| hunter.location(step.span.start).is_some())
+            };
+            allocation.demand == Demand::Always && !allocation.context.panics && paths.iter().any(is_users_doing)
         };
         match question {
             Question::Line(line) if is_users => {
                 let is_here = line.contains(at) || line.contains(self.program.ir().sites[site].pos);
                 is_here && (allocation.demand != Demand::Never || self.is_worth_a_word(allocation))
             }
-            Question::Line(span) => span.contains(at) && escapes(),
-            Question::File(span) => span.contains(at) && allocation.demand != Demand::Never && (is_users || escapes()),
+            Question::Line(span) => span.contains(at) && escapes(self),
+            Question::File(span) => {
+                span.contains(at) && allocation.demand != Demand::Never && (is_users || escapes(self))
+            }
         }
     }
 
@@ -99,7 +113,7 @@ impl Hunter<'_, '_> {
     fn explain_call(&mut self, func: FuncId, call: Call) -> Option<Explanation> {
         match call.target {
             CallTarget::Known(callee) if is_library(self.program, callee) => {
-                let entry = self.allocation_under(func, call.users_pos())?.entry?;
+                let entry = self.allocations_under(func, call.users_pos()).first()?.entry?;
                 Some(self.explain_library_call(LibraryCall { callee: entry.callee, pos: entry.pos }))
             }
             CallTarget::Interface(method) if call.context.library.is_none() => {
@@ -119,7 +133,9 @@ impl Hunter<'_, '_> {
                 && a.subject != b.subject
                 && line(a) == line(b)
                 && a.steps.last() == b.steps.last()
+                && a.other_routes == b.other_routes
                 && a.advice == b.advice
+                && b.edits.iter().all(|edit| edit.is_repeat)
         };
         let join = |twins: &[Explanation]| {
             let mut first = twins[0].clone();
@@ -144,17 +160,14 @@ fn without_plain_copies(mut answers: Vec<Explanation>) -> Vec<Explanation> {
 
 /// A library call and its escaping arguments often get the same advice. This keeps it only for the arguments.
 fn without_repeated_advice(mut answers: Vec<Explanation>) -> Vec<Explanation> {
-    let last_place = |answer: &Explanation| answer.steps.last().map(|step| step.span);
-    let advised: HashSet<_> = answers
-        .iter()
-        .filter(|answer| !answer.subject.is_empty())
-        .map(|site| (last_place(site), site.advice.last().cloned()))
-        .collect();
-    for call in answers.iter_mut().filter(|answer| answer.subject.is_empty()) {
-        if advised.contains(&(last_place(call), call.advice.last().cloned())) {
-            (call.steps, call.advice) = Default::default();
+    let (calls, sites): (Vec<_>, Vec<_>) = answers.iter_mut().partition(|answer| answer.subject.is_empty());
+    for call in calls {
+        let is_argument = |site: &Explanation| {
+            site.steps.iter().any(|step| Some(step.span) == call.steps.first().map(|step| step.span))
+        };
+        if sites.iter().any(|site| is_argument(site) && site.advice == call.advice) {
+            call.advice.clear();
         }
     }
-    answers.sort_by_key(|answer| answer.steps.is_empty());
     answers
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use goesc_analysis::paths::{Certainty, Finding, Risk, Room, TurnKind};
+use goesc_analysis::paths::{Certainty, Entry, Finding, Risk, Room, TurnKind};
 use goesc_ir::{FuncId, SiteKind};
 use goesc_syntax::{Note, Pos, Span};
 
-use super::{Explanation, Hunter, LibraryCall, is_library};
+use super::{Explanation, Hunter, is_library};
 
 /// A condition is quoted up to this many characters.
 const LONGEST_QUOTE: usize = 80;
@@ -17,18 +17,17 @@ impl Hunter<'_, '_> {
         self.paths.findings(self.program, func)
     }
 
-    /// The likeliest allocation inside the library call that `func` makes at `pos`, given its arguments there.
-    /// [`Self::explain_finding`] shows the path to it.
-    pub fn allocation_under(&mut self, func: FuncId, pos: Pos) -> Option<Finding> {
+    /// What may allocate inside the library call that `func` makes at `pos`, given its arguments there.
+    pub(super) fn allocations_under(&mut self, func: FuncId, pos: Pos) -> Vec<Finding> {
         let is_under = |finding: &&Finding| {
             finding.entry.is_some_and(|entry| entry.pos == pos)
                 && !matches!(finding.risk, Risk::Unknown(_) | Risk::UnknownArgument)
         };
-        self.findings(func).iter().filter(is_under).min_by_key(|finding| finding.rank()).cloned()
+        self.findings(func).iter().filter(is_under).cloned().collect()
     }
 
     /// Its steps lead into libraries, as far as their source is Go's.
-    pub fn explain_finding(&self, finding: &Finding) -> Explanation {
+    pub fn explain_finding(&mut self, finding: &Finding) -> Explanation {
         let (mut steps, is_shown) = self.steps_to(finding);
         let mut explanation = match (finding.entry, finding.risk) {
             (None, Risk::Site(site) | Risk::Growth(site, _)) if let Some(allocation) = self.allocation(site) => {
@@ -38,8 +37,8 @@ impl Hunter<'_, '_> {
                 explanation
             }
             (entry, _) => {
-                let call = entry.map(|entry| LibraryCall { callee: entry.callee, pos: entry.pos });
-                let advice = call.map(|call| self.explain_library_call(call).advice).unwrap_or_default();
+                let advise = |call: Entry| self.for_library(&self.program.ir().funcs[call.callee].name, call.pos);
+                let advice = Vec::from_iter(entry.and_then(advise));
                 let pos = steps.last().filter(|_| !is_shown).map_or(finding.pos, |step| step.span.start);
                 let steps = vec![self.note(pos, self.ending(finding))];
                 Explanation { pos: finding.place(), title: self.title(finding), steps, advice, ..Default::default() }

@@ -63,6 +63,22 @@ pub struct Imports<'a> {
     pub tested_path: String,
     root: Option<Symbol>,
     total_bytes: usize,
+    /// The texts that take the place of files, by the names that messages show.
+    edited: EditedFiles,
+}
+
+pub type EditedFiles = HashMap<Symbol, Vec<u8>>;
+
+/// What a build starts from, before any import is followed. It is enough to make the same build again.
+pub struct BuildStart {
+    root: PackageSource,
+    root_path: Option<Symbol>,
+    on_disk: HashMap<Symbol, PackageMeta>,
+    supplied: HashMap<Symbol, PackageSource>,
+    own_files: Vec<FileId>,
+    overlays: HashSet<FileId>,
+    has_index: bool,
+    tested_path: String,
 }
 
 impl<'a> Imports<'a> {
@@ -85,7 +101,43 @@ impl<'a> Imports<'a> {
             tested_path,
             root: None,
             total_bytes: 0,
+            edited: EditedFiles::new(),
         }
+    }
+
+    pub fn start(&self, root: &PackageSource) -> BuildStart {
+        BuildStart {
+            root: root.clone(),
+            root_path: self.root,
+            on_disk: self.on_disk.clone(),
+            supplied: self.supplied.clone(),
+            own_files: self.own_files.clone(),
+            overlays: self.overlays.clone(),
+            has_index: self.index.is_some(),
+            tested_path: self.tested_path.clone(),
+        }
+    }
+
+    /// Takes up a build whose files are in `original`, with some of them edited. Returns its root.
+    pub fn start_again(&mut self, start: &BuildStart, original: &SourceMap, edited: EditedFiles) -> PackageSource {
+        let mut copies = HashMap::new();
+        let mut copy = |&id: &FileId| {
+            let file = original.file(id);
+            let bytes = || edited.get(&file.name).map_or(file.bytes(), Vec::as_slice).to_vec();
+            *copies.entry(id).or_insert_with(|| self.sources.add(file.name.as_str(), bytes()))
+        };
+        self.own_files = start.own_files.iter().map(&mut copy).collect();
+        self.overlays = start.overlays.iter().map(&mut copy).collect();
+        let mut package =
+            |old: &PackageSource| PackageSource { files: old.files.iter().map(&mut copy).collect(), ..old.clone() };
+        self.supplied = start.supplied.iter().map(|(&path, source)| (path, package(source))).collect();
+        let root = package(&start.root);
+        self.root = start.root_path;
+        self.on_disk = start.on_disk.clone();
+        self.index = self.index.filter(|_| start.has_index);
+        self.tested_path = start.tested_path.clone();
+        self.edited = edited;
+        root
     }
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
@@ -211,7 +263,11 @@ impl<'a> Imports<'a> {
         if self.total_bytes > MAX_TOTAL_BYTES {
             return Err(format!("program too large: the limit is {} GB of source", MAX_TOTAL_BYTES >> 30));
         }
-        Ok(files.into_iter().map(|file| self.sources.add(&name(&file.path), file.bytes)).collect())
+        let add = |file: GoFile| {
+            let name = name(&file.path);
+            self.sources.add(&name, self.edited.get(&Symbol::new(&name)).cloned().unwrap_or(file.bytes))
+        };
+        Ok(files.into_iter().map(add).collect())
     }
 
     /// In GOPATH, what a path means depends on who imports it.

@@ -28,7 +28,7 @@ pub use flags::SourceFlags;
 pub use folder::{Folder, GoFile};
 use goesc_check::{LATEST_VERSION, Origin};
 use goesc_library as library;
-pub use imports::Imports;
+pub use imports::{BuildStart, EditedFiles, Imports};
 pub use index::make as make_index;
 pub use installation::{module_cache, setting};
 pub use patterns::is_source_file;
@@ -93,6 +93,11 @@ impl PackageFinder {
 
     pub fn library(&self) -> Library {
         if self.standard.source().is_some() { Library::Go } else { Library::Builtin }
+    }
+
+    /// Where the file is that messages call `name`. The program may have changed the working folder since.
+    pub fn locate(&self, name: &str) -> PathBuf {
+        clean(&self.working_folder.join(name))
     }
 
     /// GOROOT, if Go's library serves.

@@ -6,11 +6,13 @@ use std::io::IsTerminal;
 use ariadne::{Color, Config, Fmt, Label, Report, ReportKind};
 use goesc_syntax::{Diagnostic, Note, SourceMap, Span, Symbol};
 
-use super::text::{WIDTH, printable, wrap};
-use crate::hunt::Explanation;
+use super::text::{WIDTH, counted, printable, wrap};
+use crate::hunt::{Edit, Explanation};
 
 /// A longer line, as generated code has, would fill the screen, so it isn't drawn.
 const LONGEST_DRAWN_LINE: u32 = 400;
+/// An explanation draws this many of its routes.
+const MOST_ROUTES: usize = 6;
 /// The columns that ariadne's border and its `Help 1:` prefix take.
 const MARGIN: usize = 16;
 
@@ -37,23 +39,74 @@ pub fn paint(text: &str, colour: Color, is_on: bool) -> String {
     text.fg(is_on.then_some(colour)).to_string()
 }
 
-/// The heading and the numbered steps; or, where they can't be drawn, a line for each.
+/// The heading, the numbered steps of each route, and the edits; or, where steps can't be drawn, a line for each.
 pub fn explanation(explanation: &Explanation, sources: &SourceMap, colour: bool) -> String {
-    let Explanation { pos, title, steps, remarks, advice, .. } = explanation;
-    let number = |(index, step): (usize, &Note)| Note { message: format!("{}. {}", index + 1, step.message), ..*step };
-    let steps: Vec<_> = if steps.len() > 1 { steps.iter().enumerate().map(number).collect() } else { steps.clone() };
-    let Some(drawn) = labels(&steps, advice, remarks, sources, colour) else { return as_lines(explanation, sources) };
+    let Explanation { pos, title, remarks, advice, .. } = explanation;
+    let (routes, remark) = shown_routes(explanation);
+    let remarks = Vec::from_iter(remark.into_iter().chain(remarks.iter().cloned()));
+    let draw = |(index, steps): (usize, &&Vec<Note>)| {
+        let number =
+            |(index, step): (usize, &Note)| Note { message: format!("{}. {}", index + 1, step.message), ..*step };
+        let steps: Vec<_> =
+            if steps.len() > 1 { steps.iter().enumerate().map(number).collect() } else { steps.to_vec() };
+        let (helps, notes) = if index + 1 == routes.len() { (&advice[..], &remarks[..]) } else { (&[][..], &[][..]) };
+        let heading = if index > 0 { format!("{}\n", explanation.route_heading(index)) } else { String::new() };
+        Some(heading + &labels(&steps, helps, notes, sources, colour)?)
+    };
+    let Some(drawn) = routes.iter().enumerate().map(draw).collect::<Option<String>>() else {
+        return as_lines(explanation, sources);
+    };
     let location = printable(&sources.location(*pos).to_string());
-    format!("{}: {}\n{drawn}", paint(&location, Color::Red, colour), printable(title))
+    format!(
+        "{}: {}\n{drawn}{}",
+        paint(&location, Color::Red, colour),
+        printable(title),
+        edits(&explanation.edits, colour)
+    )
 }
 
 /// In the form of a compile error, which editors and CI logs understand.
-pub fn as_lines(Explanation { pos, title, steps, remarks, advice, .. }: &Explanation, sources: &SourceMap) -> String {
-    let aside = |kind, text| Note { message: format!("{kind}: {text}"), span: Span::NONE };
-    let asides = advice.iter().map(|text| aside("help", text)).chain(remarks.iter().map(|text| aside("note", text)));
-    let diagnostic =
-        Diagnostic { notes: steps.iter().cloned().chain(asides).collect(), ..Diagnostic::new(*pos, title) };
-    printable(&diagnostic.to_text(sources)) + "\n"
+pub fn as_lines(explanation: &Explanation, sources: &SourceMap) -> String {
+    let Explanation { pos, title, remarks, advice, .. } = explanation;
+    let aside = |message| Note { message, span: Span::NONE };
+    let (routes, remark) = shown_routes(explanation);
+    let mut notes = Vec::new();
+    for (index, steps) in routes.into_iter().enumerate() {
+        notes.extend((index > 0).then(|| aside(explanation.route_heading(index))));
+        notes.extend(steps.iter().cloned());
+    }
+    notes.extend(advice.iter().map(|text| aside(format!("help: {text}"))));
+    notes.extend(remark.iter().chain(remarks).map(|text| aside(format!("note: {text}"))));
+    printable(&Diagnostic { notes, ..Diagnostic::new(*pos, title) }.to_text(sources))
+        + "\n"
+        + &edits(&explanation.edits, false)
+}
+
+/// The routes that there is room for, and a remark on the rest.
+fn shown_routes(explanation: &Explanation) -> (Vec<&Vec<Note>>, Option<String>) {
+    let left = explanation.routes().skip(MOST_ROUTES).count() as u64;
+    let remark =
+        (left > 0).then(|| format!("It has {}, which goesc explain --json lists.", counted(left, "more route")));
+    (explanation.routes().take(MOST_ROUTES).collect(), remark)
+}
+
+fn edits(edits: &[Edit], colour: bool) -> String {
+    let sentence =
+        |label: &str, text: &str| wrap(&printable(&format!("{label}: {text}")), WIDTH).replace('\n', "\n  ") + "\n";
+    let line = |line: &str| {
+        let line = printable(&line.replacen('\u{feff}', "", 1));
+        let is_changed = line.starts_with(['+', '-']);
+        paint(&line, if line.starts_with('+') { Color::Green } else { Color::Red }, colour && is_changed) + "\n"
+    };
+    let edit = |(index, edit): (usize, &Edit)| {
+        let label = if index == 0 { "Edit" } else { "Or" };
+        if edit.is_repeat {
+            return sentence(label, &format!("{} That is shown above.", edit.summary));
+        }
+        let conditions: String = edit.conditions.iter().map(|condition| sentence("Make sure", condition)).collect();
+        sentence(label, &edit.summary) + &conditions + &edit.diff.lines().map(line).collect::<String>()
+    };
+    edits.iter().enumerate().map(edit).collect()
 }
 
 /// Draws `labels` in order, with no heading. `None` if one has no text that can be shown.

@@ -6,6 +6,7 @@ mod destination;
 pub mod diagnostics;
 pub mod difference;
 pub mod drawing;
+pub mod explanations;
 pub mod html;
 pub mod leaks;
 pub mod lifetimes;
@@ -126,7 +127,7 @@ impl Reports {
         let summary = summary.and(stats.leaks.as_ref().map_or(Ok(()), |leaks| Stream::Stderr.write(leaks.text())));
         let page = self.have_page().then(|| {
             hunter.find_limits();
-            Page::new(&hunter, &stats, &outcome.ending)
+            Page::new(&mut hunter, session, &stats, &outcome.ending)
         });
         summary.and(self.write_files(&stats, page.as_ref()))
     }

@@ -18,6 +18,17 @@ impl Stats {
         self.frame_indices(stack).map(|index| &self.frames[index])
     }
 
+    /// Whether the indices of a file that has been read lead anywhere, and callers come before their callees.
+    pub fn has_sound_stacks(&self) -> bool {
+        let is_call = |call: Option<usize>, before| call.is_none_or(|call| call < before);
+        self.stacks.iter().all(|stack| stack.site < self.sites.len() && is_call(stack.call, self.calls.len()))
+            && self
+                .calls
+                .iter()
+                .enumerate()
+                .all(|(index, call)| call.frame < self.frames.len() && is_call(call.caller, index))
+    }
+
     pub fn frame_indices(&self, stack: &Stack) -> impl Iterator<Item = usize> + Clone {
         self.frames_from(stack.call)
     }

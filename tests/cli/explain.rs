@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use serde_json::Value;
+
 use crate::Scratch;
 
 const MAIN: &str = r#"package main
@@ -75,7 +77,7 @@ fn a_line_that_only_lets_something_escape_shows_what() {
 
 #[test]
 fn a_call_of_the_library_is_explained_too() {
-    shop("main.go").goesc(&["explain", "main.go:13:24"]).says(0, &["strings.Split can allocate", "Help:", "SplitSeq"]);
+    shop("main.go").goesc(&["explain", "main.go:13:24"]).says(0, &["strings.Split can allocate", "Edit:", "SplitSeq"]);
 }
 
 #[test]
@@ -153,7 +155,7 @@ fn a_wrong_target_is_named() {
     scratch.goesc(&["explain", "--in", "./store", "main.go"]).refuses(&["not part of that program"]);
 }
 
-/// Each file in `advice` has a `before` function, the advice that its top site must get, and an `after` that takes it.
+/// Each file in `advice` has a `before` function, the advice or edit that its top site must get, and an `after` that takes it.
 #[test]
 fn following_each_kind_of_advice_at_least_halves_the_count() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/advice");
@@ -171,8 +173,177 @@ fn following_each_kind_of_advice_at_least_halves_the_count() {
         assert!(old >= 900 && 2 * new <= old, "{}: from {old} to {new} objects", path.display());
         let top = &before["sites"][0];
         let line = format!("{}:{}", top["file"].as_str().unwrap(), top["line"]);
-        scratch.goesc(&["explain", &line]).says(0, &["Help", advice]);
+        scratch.goesc(&["explain", &line]).says(0, &[advice]);
     }
+}
+
+const ROUTES: &str = "package main
+
+type node struct{ next *node }
+
+var (
+	first *node
+	all   = map[int]*node{}
+)
+
+//go:noinline
+func file(n *node, done chan *node) {
+	all[len(all)] = n
+	done <- n
+}
+
+//go:noinline
+func build(done chan *node) *node {
+	n := node{}
+	inner := &node{next: &n}
+	first = inner.next.next
+	file(&n, done)
+	return &n
+}
+
+func main() { build(make(chan *node, 1)) }
+";
+
+#[test]
+fn every_route_is_shown_and_none_that_only_reads_the_object() {
+    let scratch = Scratch::new(&[("main.go", ROUTES)]);
+    let ran = scratch.goesc(&["explain", "main.go:18"]);
+    ran.says(0, &["stored in a map", "route 2 of 3", "sent on a channel", "route 3 of 3", "returned"]);
+    // A node that holds its own kind can't do so by value, and inlining would not help.
+    for wrong in ["package variable", "by value", "Store values", "inlined", "loop"] {
+        assert!(!ran.stdout.contains(wrong), "{}", ran.stdout);
+    }
+    let json: Value = serde_json::from_str(&scratch.goesc(&["explain", "--json", "main.go:18"]).stdout).unwrap();
+    let last_lines =
+        json[0]["routes"].as_array().unwrap().iter().map(|it| &it.as_array().unwrap().last().unwrap()["line"]);
+    assert_eq!(Vec::from_iter(last_lines), [12, 13, 22]);
+}
+
+fn with_dependency(main: &str) -> Scratch {
+    let kit = "package kit
+
+var held []any
+
+//go:noinline
+func Hold(value any) { note(value) }
+
+//go:noinline
+func note(value any) { held[0] = value }
+
+//go:noinline
+func Words(n int) []string {
+	if n > 9 {
+		return long(n)
+	}
+	return short()
+}
+
+//go:noinline
+func short() []string { return make([]string, 9) }
+
+//go:noinline
+func long(n int) []string { return make([]string, n) }
+";
+    Scratch::new(&[
+        ("go.mod", "module app\n\ngo 1.26\n\nrequire example.com/kit v1.0.0\n"),
+        ("vendor/modules.txt", "# example.com/kit v1.0.0\n## explicit; go 1.26\nexample.com/kit\n"),
+        ("vendor/example.com/kit/kit.go", kit),
+        ("main.go", &format!("package main\n\nimport \"example.com/kit\"\n\nfunc main() {{\n{main}\n}}\n")),
+    ])
+}
+
+#[test]
+fn a_route_is_followed_into_a_dependency() {
+    let steps = ["passed to kit.Hold", "kit.go:6", "passed to kit.note", "held[0] = value", "stored in a slice"];
+    with_dependency("kit.Hold(new(int))").goesc(&["explain", "main.go:6"]).says(0, &steps);
+}
+
+#[test]
+fn a_call_of_a_dependency_has_the_likeliest_path_or_the_measured_one() {
+    let scratch = with_dependency("for range 5 { kit.Words(20) }");
+    let guessed =
+        ["kit.Words can allocate: make([]string, 9), in kit.short", "kit.short is called", "can also", "kit.long"];
+    scratch.goesc(&["explain", "main.go:6"]).says(0, &guessed);
+    scratch.goesc(&["run", "--stats-json=s.json", "."]).prints("");
+    let ran = scratch.goesc(&["explain", "--measured=s.json", "main.go:6"]);
+    assert!(
+        !ran.says(0, &["kit.long is called", "make([]string, n)", "100% of the call's objects"])
+            .stdout
+            .contains("short")
+    );
+
+    let mut broken = scratch.json("s.json");
+    broken["calls"][0]["caller"] = 0.into();
+    scratch.write("s.json", &broken.to_string());
+    scratch.goesc(&["explain", "--measured=s.json", "main.go:6"]).refuses(&["s.json is not a --stats-json file"]);
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn a_route_ends_at_the_store_in_gos_library() {
+    crate::libraries::show_go();
+    let source = "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(new(int)) }\n";
+    let steps = ["passed to fmt.Println", "passed to fmt.(*pp).printArg", "p.arg = arg", "stored through a pointer"];
+    Scratch::new(&[("main.go", source)]).goesc(&["explain", "main.go:5"]).says(0, &steps);
+}
+
+#[test]
+fn advice_names_no_loop_that_is_not_there_and_no_variable_of_the_compilers() {
+    let source = "package main
+
+var (
+	use  func([]byte)
+	each func(func(int) bool)
+)
+
+func once(n int) { use(make([]byte, n)) }
+
+func often(n int) {
+	for k := range n {
+		use(make([]byte, k))
+	}
+}
+
+func find(wanted int) int {
+	for n := range each {
+		if n == wanted {
+			return n
+		}
+	}
+	return 0
+}
+
+func main() {}
+";
+    let scratch = Scratch::new(&[("main.go", source)]);
+    assert!(!scratch.goesc(&["explain", "main.go:8"]).says(0, &["Help:", "sync.Pool"]).stdout.contains("loop"));
+    scratch.goesc(&["explain", "main.go:12"]).says(0, &["Help:", "out of the loop"]);
+    let all = scratch.goesc(&["explain", "main.go"]);
+    assert!(!all.says(0, &["the state of the range loop"]).stdout.contains(['#', '~']), "{}", all.stdout);
+}
+
+#[test]
+fn advice_goes_by_a_measured_lifetime() {
+    let source = "package main
+
+type link struct{ next *link }
+
+//go:noinline
+func grow(to *link) { to.next = &link{} }
+
+//go:noinline
+func work() { grow(&link{}) }
+
+func main() {
+	for range 500 {
+		work()
+	}
+}
+";
+    let scratch = Scratch::new(&[("main.go", source)]);
+    scratch.goesc(&["run", "--lifetimes", "--stats-json=s.json", "main.go"]).says(0, &[]);
+    scratch.goesc(&["explain", "main.go:6"]).says(0, &["If these objects live on"]);
+    scratch.goesc(&["explain", "--measured=s.json", "main.go:6"]).says(0, &["did not outlive the call of"]);
 }
 
 also_with_go!(

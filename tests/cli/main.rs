@@ -12,6 +12,7 @@ mod compare;
 mod dependencies;
 mod diff;
 mod docs;
+mod edits;
 mod explain;
 mod go_list;
 mod html;

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import edits
 import packages
 import placement
 import speed
@@ -30,6 +31,7 @@ PARTS: dict[str, Callable[[Setup], str]] = {
     "analysis": speed.analysis,
     "overhead": speed.overhead,
     "messages": packages.messages,
+    "edits": edits.edits,
     "precise": placement.precise,
     "pressure": placement.pressure,
 }

@@ -17,7 +17,7 @@ mod program;
 mod survey;
 
 pub use digest::Digested;
-pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Sink, Step};
+pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Route, Sink, Step};
 pub use go_rules::Rule;
 pub use messages::Message;
 pub use precise::{Callee as PlannedCallee, Guard, Limit, Plan, Region, Rooms, Shape, Storage, VersionId};

@@ -118,6 +118,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// The same for the code at `pos`, which after inlining may be anywhere.
+    pub fn origin_at(&self, pos: Pos) -> Option<Origin> {
+        let file = self.files.get(&self.parser.sources().file_at(pos)?)?;
+        Some(if file.is_overlay { Origin::BuiltIn } else { self.origin(file.package) })
+    }
+
     /// If an overlay's function takes the place of one that has no body in Go, the directives of Go's declaration.
     pub fn replaced_external(&self, func: ObjectId) -> Option<&'a [Directive<'a>]> {
         let declaration = self.declaration(*self.replaced.get(&func)?);

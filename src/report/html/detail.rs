@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use goesc_syntax::{Pos, Span};
+use goesc_syntax::{Note, Pos, Span};
 use goesc_vm::Charge;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::HARNESS;
-use crate::hunt::{Explanation, Hunter};
+use crate::hunt::{Edit, Editor, Explanation, Hunter};
 use crate::report::stats::{Position, Row, file_name};
 
 /// The lines of each of the user's files that a run refers to.
@@ -25,8 +25,15 @@ pub struct Mark {
 
 #[derive(Serialize, Deserialize, Clone)]
 pub struct Step {
-    mark: Mark,
+    /// `None` in a library, whose files the page doesn't have.
+    mark: Option<Mark>,
     words: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Route {
+    heading: String,
+    steps: Vec<Step>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +43,9 @@ pub struct Detail {
     pub written: Option<Mark>,
     pub title: String,
     pub steps: Vec<Step>,
+    pub other_routes: Vec<Route>,
     pub advice: Vec<String>,
+    pub edits: Vec<Edit>,
     pub remarks: Vec<String>,
     /// Apart from the other remarks, since a run in `precise` mode can overrule it.
     pub limit: Option<LimitRemark>,
@@ -51,10 +60,15 @@ pub struct LimitRemark {
 }
 
 impl Detail {
-    pub fn new(hunter: &Hunter, Row { site, charge, .. }: &Row, files: &mut Files) -> Self {
+    pub fn new(
+        hunter: &mut Hunter,
+        editor: Option<&mut Editor>,
+        Row { site, charge, .. }: &Row,
+        files: &mut Files,
+    ) -> Self {
         let unexplained =
             |pos| Explanation { pos, title: format!("{}: {}", site.text, site.reason), ..Default::default() };
-        let Explanation { pos, title, steps, mut remarks, advice, .. } = match *charge {
+        let mut explanation = match *charge {
             Some(Charge::Site(id)) => match hunter.allocation(id) {
                 Some(allocation) => hunter.explain(allocation),
                 None => unexplained(hunter.program.ir().sites[id].pos),
@@ -62,6 +76,16 @@ impl Detail {
             Some(Charge::Call { pos, .. }) => hunter.explain_library(&site.text, pos),
             _ => unexplained(Pos::NONE),
         };
+        if let Some(editor) = editor {
+            editor.add_edits(hunter, &mut explanation);
+        }
+        let route = |(index, steps): (usize, &Vec<Note>)| Route {
+            heading: explanation.route_heading(index),
+            steps: steps.iter().map(|step| files.step(hunter, step)).collect(),
+        };
+        let mut other_routes: Vec<_> = explanation.routes().enumerate().map(route).collect();
+        let steps = other_routes.remove(0).steps;
+        let Explanation { pos, title, mut remarks, advice, edits, .. } = explanation;
         let limit = if let Some(Charge::Site(id)) = *charge {
             let (limit, forecast) = (hunter.program.limit(id), hunter.about_limit(id));
             remarks.retain(|remark| Some(remark) != forecast.as_ref());
@@ -76,11 +100,7 @@ impl Detail {
             _ => None,
         };
         let written = written.and_then(|span| files.mark(hunter, span));
-        let steps = steps
-            .into_iter()
-            .filter_map(|step| Some(Step { mark: files.mark(hunter, step.span)?, words: step.message }))
-            .collect();
-        Self { mark, written, title, steps, advice, remarks, limit }
+        Self { mark, written, title, steps, other_routes, advice, edits, remarks, limit }
     }
 }
 
@@ -111,6 +131,20 @@ impl Files {
                 self.add(hunter, file.base);
             }
         }
+    }
+
+    fn step(&mut self, hunter: &Hunter, Note { message, span }: &Note) -> Step {
+        let mark = self.mark(hunter, *span);
+        let in_library = || {
+            let at = hunter.sources().location(span.start);
+            let file = at.file.as_str().rsplit('/').next().unwrap_or_default();
+            format!(
+                "{message}, at {file}:{}: `{}`",
+                at.line,
+                hunter.any_line_text(span.start).unwrap_or_default().trim().replace('`', "'")
+            )
+        };
+        Step { words: if mark.is_some() { message.clone() } else { in_library() }, mark }
     }
 
     /// Turns `span` into a mark, and adds its file.

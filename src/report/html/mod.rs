@@ -16,9 +16,14 @@ use detail::{Detail, Files};
 use goesc_vm::Ending;
 use serde::{Deserialize, Serialize};
 
-use super::stats::{Stats, file_name};
+use super::explanations;
+use super::stats::{Row, Stats, file_name};
 use crate::commands::HARNESS;
-use crate::hunt::Hunter;
+use crate::hunt::{Editor, Hunter};
+use crate::session::Session;
+
+/// Trying an edit takes a whole analysis, so only the sites that allocate most get that.
+const SITES_WITH_EDITS: usize = 10;
 
 macro_rules! modules {
     ($($name:literal),*) => { [$((concat!("page/", $name), include_str!(concat!("script/", $name, ".js")))),*] };
@@ -69,9 +74,15 @@ struct Verdict {
 }
 
 impl Page {
-    pub fn new(hunter: &Hunter, stats: &Stats, ending: &Ending) -> Self {
+    pub fn new(hunter: &mut Hunter, session: &Session, stats: &Stats, ending: &Ending) -> Self {
         let mut files = Files::default();
-        let details = stats.sites.iter().map(|row| Detail::new(hunter, row, &mut files)).collect();
+        hunter.measurements = explanations::measurements(stats).into();
+        let mut editor = Editor::new(session);
+        let detail = |(rank, row): (usize, &Row)| {
+            let editor = (rank < SITES_WITH_EDITS && row.counts.heap_objects > 1).then_some(&mut editor);
+            Detail::new(hunter, editor, row, &mut files)
+        };
+        let details = stats.sites.iter().enumerate().map(detail).collect();
         // Whatever holds an object, a frame has the place that made it.
         let stuck = stats.leaks.iter().flat_map(|leaks| &leaks.stuck);
         let waits = stuck.flat_map(|stuck| stuck.calls.iter().chain(stuck.started.iter().map(|start| &start.at)));

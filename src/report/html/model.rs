@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::detail::{Detail, Files, Mark, Step};
+use super::detail::{Detail, Files, Mark, Route, Step};
 use super::scope::Scope;
 use super::{Page, Run, Verdict};
 use crate::cli::Escape;
+use crate::hunt::Edit;
 use crate::report::comparison::{self, SiteCounts};
 use crate::report::leaks::Leaks;
 use crate::report::lifetimes::Lifetime;
@@ -64,7 +65,10 @@ struct Subject<'p> {
     title: &'p str,
     facts: Vec<String>,
     steps: &'p [Step],
+    #[serde(rename = "otherRoutes")]
+    other_routes: &'p [Route],
     advice: &'p [String],
+    edits: &'p [Edit],
     remarks: Vec<String>,
 }
 
@@ -216,8 +220,8 @@ impl<'p> Subject<'p> {
         }
         facts.extend(lifetime.as_ref().map(Lifetime::sentence));
         let remarks = detail.remarks.iter().cloned().chain(about_limit(detail, across, runs)).collect();
-        let Detail { mark, title, steps, advice, .. } = detail;
-        Self { mark: mark.as_ref(), title, facts, steps, advice, remarks }
+        let Detail { mark, title, steps, other_routes, advice, edits, .. } = detail;
+        Self { mark: mark.as_ref(), title, facts, steps, other_routes, advice, edits, remarks }
     }
 }
 

@@ -110,7 +110,7 @@ pub enum Exit {
     Goroutine,
     /// The `defer` is in a loop, so any number of its calls may be waiting.
     RepeatedDefer,
-    /// The callee's summary says so. `Program::parameter_cause` goes on from there.
+    /// The callee's summary says so. `Program::routes_in_callee` goes on from there.
     Callee {
         callee: FuncId,
         index: u32,

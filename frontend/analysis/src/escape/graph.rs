@@ -42,6 +42,8 @@ pub struct Node {
     pub depth: u32,
     /// The first and the last of the edges into it.
     pub inflow: Option<(EdgeId, EdgeId)>,
+    /// The latest edge out of it.
+    pub outflow: Option<EdgeId>,
     pub escape: Option<Way>,
     /// Something may be written through its address.
     pub mutated: bool,
@@ -66,6 +68,8 @@ pub struct Edge {
     pub trail: Option<TrailId>,
     /// The next edge into `to`.
     pub sibling: Option<EdgeId>,
+    /// The edge out of `from` before this one.
+    pub earlier_out: Option<EdgeId>,
 }
 
 /// How a walk got to a node.
@@ -79,8 +83,18 @@ pub struct Way {
 
 impl Graph {
     pub fn add_node(&mut self, holder: Holder, scope: ScopeId, depth: u32) -> NodeId {
-        let (role, inflow, escape) = (Role::Local, None, None);
-        let node = self.nodes.push(Node { holder, role, scope, depth, inflow, escape, mutated: false, called: false });
+        let (role, inflow, outflow, escape) = (Role::Local, None, None, None);
+        let node = self.nodes.push(Node {
+            holder,
+            role,
+            scope,
+            depth,
+            inflow,
+            outflow,
+            escape,
+            mutated: false,
+            called: false,
+        });
         match holder {
             Holder::Var(var) => *self.of_var.entry(var) = Some(node),
             Holder::Storage(site) => *self.of_site.entry(site) = Some(node),
@@ -90,7 +104,8 @@ impl Graph {
     }
 
     pub fn add_edge(&mut self, from: NodeId, to: NodeId, derefs: i32, trail: Option<TrailId>) {
-        let edge = self.edges.push(Edge { from, to, derefs, trail, sibling: None });
+        let earlier_out = self.nodes[from].outflow.replace(self.edges.next_id());
+        let edge = self.edges.push(Edge { from, to, derefs, trail, sibling: None, earlier_out });
         let (_, last) = self.nodes[to].inflow.get_or_insert((edge, edge));
         if *last != edge {
             self.edges[std::mem::replace(last, edge)].sibling = Some(edge);
@@ -126,7 +141,11 @@ impl Graph {
     }
 
     pub fn ending(&self, way: Way) -> Ending {
-        let edge = &self.edges[way.last];
+        self.ending_at(way.last)
+    }
+
+    pub(super) fn ending_at(&self, last: EdgeId) -> Ending {
+        let edge = &self.edges[last];
         let holder = &self.nodes[edge.to];
         match (holder.role, self.trail(edge).last()) {
             (_, Some((_, Step { action: Action::Leave(exit), pos }))) => Ending::Heap { exit, pos },
@@ -150,7 +169,7 @@ impl Graph {
         Cause { hops, ending: self.ending(way) }
     }
 
-    fn hop(&self, edge: &Edge) -> Hop {
+    pub(super) fn hop(&self, edge: &Edge) -> Hop {
         let steps = self.trail(edge).map(|(_, step)| step).collect();
         Hop { from: self.nodes[edge.from].holder, to: self.nodes[edge.to].holder, derefs: edge.derefs, steps }
     }

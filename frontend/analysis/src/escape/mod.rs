@@ -14,6 +14,7 @@
 mod build;
 mod cause;
 mod graph;
+mod routes;
 mod solve;
 mod summary;
 
@@ -25,6 +26,7 @@ use goesc_syntax::{Id, IdVec, Pos};
 
 pub use cause::{Action, Cause, Ending, Exit, Holder, Hop, Step};
 pub(crate) use graph::{Edge, Graph, NodeId, ScopeId, TrailId, Way};
+pub use routes::Route;
 pub use summary::{Leaks, Sink};
 
 use crate::survey::Facts;

@@ -3,7 +3,7 @@
 use goesc_ir::{FuncId, Placement, SiteId, SiteKind};
 
 use super::Program;
-use crate::escape::{Cause, Leaks, Sink};
+use crate::escape::{Cause, Ending, Exit, Leaks, Route, Sink};
 use crate::go_rules::Rule;
 use crate::messages::{self, Printer};
 
@@ -62,8 +62,41 @@ impl Program<'_> {
         Some(self.escapes.graph.cause(self.escapes.site_way(site)?))
     }
 
+    /// All the ways by which the site escapes, with that of [`Self::cause`] first. There is one for each ending.
+    pub fn routes(&self, site: SiteId) -> Vec<Route> {
+        let graph = &self.escapes.graph;
+        let Some((cause, node)) = self.cause(site).zip(graph.site_node(site)) else { return Vec::new() };
+        let parent = |&func: &FuncId| self.ir().funcs[func].parent;
+        let around: Vec<_> = std::iter::successors(self.site_func(site), parent).skip(1).collect();
+        let mut routes = vec![Route::of(cause, -1)];
+        for route in graph.routes(node, -1, |var| around.contains(&self.ir().vars[var].owner)) {
+            if routes.iter().all(|known| known.ending() != route.ending()) {
+                routes.push(route);
+            }
+        }
+        routes
+    }
+
+    /// How a route that ends with [`Exit::Callee`] goes on. There are none unless the callee has been prepared.
+    pub fn routes_in_callee(&self, route: &Route) -> Vec<Route> {
+        let Ending::Heap { exit: Exit::Callee { callee, index }, .. } = route.ending() else { return Vec::new() };
+        let (graph, func, index) = (&self.escapes.graph, &self.ir().funcs[callee], index as usize);
+        let Some(node) = func.params.iter().chain(&func.captures).nth(index).and_then(|&var| graph.var_node(var))
+        else {
+            return Vec::new();
+        };
+        // The route has already been through the dereferences that the summary counts.
+        let counted = self.summary(callee).and_then(|leaks| leaks[index].get(Sink::Heap)).unwrap_or(0);
+        let wrappings = route.wrappings + i32::from(counted);
+        let routes = graph.routes(node, wrappings, |_| false);
+        if !routes.is_empty() {
+            return routes;
+        }
+        // It is held by an object that escapes otherwise, as by being returned.
+        Vec::from_iter(self.parameter_cause(callee, index, Sink::Heap).map(|cause| Route::of(cause, wrappings)))
+    }
+
     /// How a parameter of a prepared function gets to the heap or to a result. `index` counts the receiver.
-    /// With [`Exit::Callee`](crate::Exit::Callee), this follows a cause into a callee.
     pub fn parameter_cause(&self, func: FuncId, index: usize, sink: Sink) -> Option<Cause> {
         let func = &self.ir().funcs[func];
         let var = *func.params.iter().chain(&func.captures).nth(index)?;

@@ -10,11 +10,16 @@ const [BEFORE, MARKED, AFTER] = [80, 160, 80];
 const MOST_RELATED = 20;
 
 /** @type {(subject: Subject) => void} */
-export function drawDetail({ title, facts, steps, advice, remarks, related }) {
+export function drawDetail({ title, facts, steps, otherRoutes, advice, edits, remarks, related }) {
   fill(byId("detail"), [
     element("h2", "", title),
     ...facts.map((text) => element("p", "fact", text)),
     element("ol", "", ...steps.map(drawStep)),
+    ...(otherRoutes ?? []).flatMap((route) => [
+      element("p", "fact", route.heading),
+      element("ul", "route", ...route.steps.map(drawSideStep)),
+    ]),
+    ...(edits ?? []).map(drawEdit),
     ...advice.map((text) => element("p", "advice", ...prose(text))),
     ...remarks.map((text) => element("p", "remark", ...prose(text))),
     ...(related ?? []).filter(({ links }) => links.length > 0).flatMap(drawRelated),
@@ -37,6 +42,24 @@ function drawStep({ mark, words }, index) {
   if (!mark) return element("li", "", ...prose(words));
   const route = { step: String(index + 1), file: undefined };
   return element("li", "", link(`step ${index}`, route, "", ...prose(words), " ", place(mark), quote(mark)));
+}
+
+/** @type {(step: Step) => HTMLElement} */
+function drawSideStep({ mark, words }) {
+  return element("li", "", ...prose(words), ...(mark ? [" ", place(mark), quote(mark)] : []));
+}
+
+/** @type {(edit: Edit) => HTMLElement} */
+function drawEdit({ summary, conditions, diff }) {
+  /** @type {(line: string) => HTMLElement} */
+  const drawLine = (line) => element("div", line.startsWith("+") ? "added" : line.startsWith("-") ? "removed" : "", line);
+  return element(
+    "div",
+    "edit",
+    element("p", "", ...prose(summary)),
+    ...conditions.map((text) => element("p", "", "Make sure: ", ...prose(text))),
+    element("pre", "", ...diff.trimEnd().split(/\r?\n/).map(drawLine)),
+  );
 }
 
 /** @type {(mark: Mark) => HTMLElement} */

@@ -13,10 +13,14 @@ interface Subject {
   title: string;
   facts: string[];
   steps: Step[];
+  otherRoutes?: { heading: string; steps: Step[] }[];
   advice: string[];
+  edits?: Edit[];
   remarks: string[];
   related?: Related[];
 }
+
+interface Edit { summary: string; conditions: string[]; diff: string }
 
 interface Related { heading: string; links: { words: string; route: Route }[] }
 
