@@ -49,6 +49,11 @@ impl CompilerFlags {
         self.listing || self.verbosity() > 0
     }
 
+    /// As if `-m` had been given, unless it was.
+    pub fn ask_for_decisions(&mut self) {
+        self.levels.extend((self.verbosity() == 0).then_some(1));
+    }
+
     /// How much `-m` was asked for.
     pub fn verbosity(&self) -> u8 {
         self.levels.iter().fold(0, |sum, &level| sum.saturating_add(level))

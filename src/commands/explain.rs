@@ -12,23 +12,26 @@ use goesc_syntax::{FileId, Span};
 use super::{diff, subject, test};
 use crate::cli::Explain;
 use crate::failure::Failure;
-use crate::hunt::{Editor, Explanation, Hunter, Question};
+use crate::hunt::{Editor, Explanation, Gloss, Hunter, Question};
 use crate::load::{FileHeader, Folder, GoFile, PackageMeta, is_source_file};
 use crate::report::{self, Stream, drawing, explanations};
 use crate::session::Session;
 
-pub fn explain(arguments: Explain) -> Result<i32, Failure> {
+pub fn explain(mut arguments: Explain) -> Result<i32, Failure> {
     let (target, numbers) = split_position(&arguments.target);
     let is_file = is_source_file(target);
     if !is_file && !numbers.is_empty() {
         return Err(format!("{target} is not a Go file, so it has no line {}", numbers[0]).into());
+    }
+    if !numbers.is_empty() {
+        arguments.build.gcflags.ask_for_decisions();
     }
     let targets = [target.to_owned()];
     let session = subject::session(arguments.within.as_ref().map_or(&targets, std::slice::from_ref), arguments.build)?;
     let named = test::packages(&session, &targets, &targets, false)?;
     let stats = arguments.measured.as_deref().map(diff::read).transpose()?;
     let measurements = Rc::new(stats.as_ref().map(explanations::measurements).unwrap_or_default());
-    let mut answers = Vec::new();
+    let (mut answers, mut glosses) = (Vec::new(), Vec::new());
     for (meta, folder) in named {
         let files: Vec<_> = subject::identities(&folder).collect();
         let mut program = match &arguments.within {
@@ -39,7 +42,8 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
         let funcs = subject::analyse(&session, &mut program)?;
         let (mut hunter, mut editor) = (Hunter::new(&mut program), Editor::new(&session));
         hunter.measurements = measurements.clone();
-        let mut found = answer(&mut hunter, &funcs, &files, &numbers, target)?;
+        let (mut found, phrases) = answer(&mut hunter, &funcs, &files, &numbers, target)?;
+        glosses.extend(phrases);
         found.iter_mut().for_each(|answer| editor.add_edits(&mut hunter, answer));
         answers.extend(if arguments.json { found } else { hunter.condense(found) });
     }
@@ -49,7 +53,8 @@ pub fn explain(arguments: Explain) -> Result<i32, Failure> {
     let colour = drawing::has_colour(&io::stdout());
     let draw = |explanation| drawing::explanation(explanation, &session.sources, colour);
     let nothing = || report::printable(&format!("{}: nothing here uses the heap\n", arguments.target));
-    Stream::Stdout.write(if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() })?;
+    let drawn = if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() };
+    Stream::Stdout.write(drawn + &drawing::glosses(&glosses, &session.sources))?;
     Ok(0)
 }
 
@@ -122,23 +127,22 @@ fn answer(
     files: &[PathBuf],
     numbers: &[u32],
     name: &str,
-) -> Result<Vec<Explanation>, String> {
+) -> Result<(Vec<Explanation>, Vec<Gloss>), String> {
     let files: Vec<_> = files_among(hunter, files).into_iter().map(|file| hunter.sources().file(file)).collect();
     let first = files.first().ok_or(format!("{name} is not part of that program"))?;
     hunter.find_limits();
     let Some(&line) = numbers.first() else {
-        return Ok(files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect());
+        return Ok((files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect(), Vec::new()));
     };
     let line: Span = first.line_span(line).ok_or(format!("{name} has no line {line}"))?;
-    let mut answers = hunter.answer(funcs, Question::Line(line));
-    let is_at_column = |answer: &Explanation| {
-        line.contains(answer.pos) && numbers.get(1) == Some(&first.physical_location(answer.pos).column)
-    };
-    if answers.iter().any(is_at_column) {
-        answers.retain(is_at_column);
+    let (mut answers, mut glosses) = (hunter.answer(funcs, Question::Line(line)), hunter.glosses(line));
+    let is_at_column = |pos| line.contains(pos) && numbers.get(1) == Some(&first.physical_location(pos).column);
+    if answers.iter().map(|answer| answer.pos).chain(glosses.iter().map(|gloss| gloss.pos)).any(is_at_column) {
+        answers.retain(|answer| is_at_column(answer.pos));
+        glosses.retain(|gloss| is_at_column(gloss.pos));
     }
     if answers.is_empty() && hunter.is_uninstantiated(funcs, line.start) {
         return Err(format!("{name}:{} is in generic code with no instance; name a program with --in", numbers[0]));
     }
-    Ok(answers)
+    Ok((answers, glosses))
 }

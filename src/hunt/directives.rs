@@ -96,7 +96,8 @@ impl<'a> Hunter<'_, 'a> {
         for &func in copies {
             let inventory = self.inventory(func);
             let calls = inventory.calls.iter().map(|call| &call.pos).chain(&inventory.inlined_calls);
-            is_empty &= !calls.chain(&inventory.declarations).any(|&pos| line.contains(pos));
+            let declarations = inventory.declarations.iter().map(|&var| &self.program.ir().vars[var].pos);
+            is_empty &= !calls.chain(declarations).any(|&pos| line.contains(pos));
             let all = self.findings(func);
             let on_line = || all.iter().filter(|finding| line.contains(finding.start()));
             for finding in on_line().filter(|finding| self.is_made_for_line(finding)) {

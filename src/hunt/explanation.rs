@@ -19,6 +19,8 @@ pub struct Explanation {
     /// The site is an inlined copy, so the first step is the call that was inlined.
     pub is_copy: bool,
     pub title: String,
+    /// It is about a value that needs no heap, and its steps show where that goes.
+    pub stays: bool,
     /// The path by which the object escapes, or by which a library call gets to what it allocates.
     pub steps: Vec<Note>,
     /// The other such paths, each from the step at which it parts from the first.
@@ -63,10 +65,7 @@ impl Hunter<'_, '_> {
         let mut explanation =
             Explanation { pos: self.charged_at(allocation), subject: text.clone(), ..Explanation::default() };
         if demand == Demand::Never {
-            let copy = site.inlined_at.map(|_| format!(", inlined from {},", self.name(site.written_in)));
-            let fate = if site.placement == Placement::Heap { "allocates nothing" } else { "stays on the stack" };
-            let title = format!("{text}{} {fate}", copy.unwrap_or_default());
-            return Explanation { title, ..explanation };
+            return self.explain_stay(allocation, explanation);
         }
         let in_go = self.program.go_placement(id);
         let paths = if in_go == Placement::Heap { self.paths(id) } else { Vec::new() };
@@ -79,11 +78,8 @@ impl Hunter<'_, '_> {
             self.add_step(&mut explanation, at, format!("{} is inlined here", self.name(site.written_in)));
         }
         self.add_step(&mut explanation, context.library.map_or(site.pos, |entry| entry.pos), self.origin(allocation));
-        if let [path, others @ ..] = &paths[..] {
-            explanation.steps.extend(path.steps.iter().cloned());
-            explanation.other_routes = others.iter().map(|other| parting(other, path)).collect();
-            explanation.remarks.extend(self.about_inlining(allocation, &paths));
-        }
+        explanation.add_routes(&paths);
+        explanation.remarks.extend(self.about_inlining(allocation, &paths));
         explanation.remarks.extend(self.about_merging(id));
         explanation.remarks.extend(self.about_limit(id));
         let is_only_because_off = site.placement == Placement::Heap && in_go != Placement::Heap;
@@ -165,6 +161,13 @@ fn parting(other: &EscapePath, first: &EscapePath) -> Vec<Note> {
 }
 
 impl Explanation {
+    pub(super) fn add_routes(&mut self, paths: &[EscapePath]) {
+        if let [path, others @ ..] = paths {
+            self.steps.extend(path.steps.iter().cloned());
+            self.other_routes = others.iter().map(|other| parting(other, path)).collect();
+        }
+    }
+
     pub fn routes(&self) -> impl Iterator<Item = &Vec<Note>> {
         [&self.steps].into_iter().chain(&self.other_routes)
     }

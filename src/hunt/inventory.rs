@@ -17,8 +17,8 @@ pub struct Inventory {
     pub calls: Vec<Call>,
     /// The position of each call that has been inlined.
     pub inlined_calls: Vec<Pos>,
-    /// Where its variables are declared.
-    pub declarations: Vec<Pos>,
+    /// Its variables that have names.
+    pub declarations: Vec<VarId>,
     /// The variables that stand for the parameters of inlined functions, each with that function.
     pub parameters: HashMap<VarId, FuncId>,
     /// The same for their results.
@@ -121,9 +121,9 @@ impl<'t> Visit<'t> for Walk<'t, '_> {
         self.expr = outside;
     }
 
-    fn declaration(&mut self, &var: &'t VarId) {
-        let var = &self.program.ir().vars[var];
-        self.found.declarations.extend(is_named(var).then_some(var.pos));
+    fn declaration(&mut self, &id: &'t VarId) {
+        let var = &self.program.ir().vars[id];
+        self.found.declarations.extend(is_named(var).then_some(id));
         var.site.into_iter().for_each(|site| self.allocation(site, None));
     }
 

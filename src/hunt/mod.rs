@@ -12,9 +12,11 @@ mod inventory;
 pub mod measured;
 mod outline;
 mod path;
+mod phrases;
 mod question;
 mod reach;
 mod routes;
+mod staying;
 mod syntax;
 
 use std::cell::{OnceCell, RefCell};
@@ -31,6 +33,7 @@ use goesc_syntax::{FileId, Location, Pos, SourceMap, Span};
 use hashbrown::HashMap;
 use inventory::{Allocation, Demand, Inventory, LibraryCall};
 pub use outline::Outline;
+pub use phrases::Gloss;
 pub use question::Question;
 use syntax::Syntax;
 

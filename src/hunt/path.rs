@@ -37,27 +37,45 @@ struct Tracer<'h, 'p, 'a> {
 impl Hunter<'_, '_> {
     /// A path for each route by which the site escapes. The first is the one that `-m=2` reports.
     pub(super) fn paths(&mut self, site: SiteId) -> Vec<EscapePath> {
-        self.whole_routes(site).iter().map(|legs| self.path(site, legs)).collect()
+        self.paths_along(self.program.routes(site), self.object_type(site))
     }
 
-    fn path(&self, id: SiteId, legs: &[Route]) -> EscapePath {
-        let site = &self.program.ir().sites[id];
-        let object = match site.kind {
+    /// `object` is the type of what takes the routes, if that is known.
+    pub(super) fn paths_along(&mut self, starts: Vec<Route>, object: Option<TypeId>) -> Vec<EscapePath> {
+        let path = |hunter: &Self, legs: &[Route]| {
+            let mut tracer = Tracer::new(hunter, object, legs[0].ending());
+            legs.iter().for_each(|leg| tracer.cause(&leg.cause));
+            tracer.end();
+            tracer.path
+        };
+        self.whole_routes(starts).iter().map(|legs| path(self, legs)).collect()
+    }
+
+    /// The steps of hops that lead to no escape.
+    pub(super) fn harmless_steps(&self, site: SiteId, hops: Vec<Hop>) -> Vec<Note> {
+        let ending = Ending::Outlived(Holder::Junction);
+        let mut tracer = Tracer::new(self, self.object_type(site), ending);
+        hops.into_iter().for_each(|hop| tracer.cause(&Cause { hops: vec![hop], ending }));
+        tracer.path.steps
+    }
+
+    fn object_type(&self, site: SiteId) -> Option<TypeId> {
+        let site = &self.program.ir().sites[site];
+        match site.kind {
             SiteKind::Variable(_) => Some(site.ty),
             SiteKind::New | SiteKind::MakeSlice | SiteKind::SliceLiteral => self.program.types().elem(site.ty),
             _ => None,
-        };
-        let (steps, holder, library, is_receiver, other_field, handovers, is_sliced) = Default::default();
-        let ending = legs[0].ending();
-        let path = EscapePath { steps, ending, holder, library, is_receiver, other_field, handovers, is_sliced };
-        let mut tracer = Tracer { hunter: self, path, object };
-        legs.iter().for_each(|leg| tracer.cause(&leg.cause));
-        tracer.end();
-        tracer.path
+        }
     }
 }
 
-impl Tracer<'_, '_, '_> {
+impl<'h, 'p, 'a> Tracer<'h, 'p, 'a> {
+    fn new(hunter: &'h Hunter<'p, 'a>, object: Option<TypeId>, ending: Ending) -> Self {
+        let (steps, holder, library, is_receiver, other_field, handovers, is_sliced) = Default::default();
+        let path = EscapePath { steps, ending, holder, library, is_receiver, other_field, handovers, is_sliced };
+        Tracer { hunter, path, object }
+    }
+
     fn cause(&mut self, cause: &Cause) {
         self.path.ending = cause.ending;
         for (index, hop) in cause.hops.iter().enumerate() {

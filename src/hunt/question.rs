@@ -1,6 +1,6 @@
 //! Chooses the sites and calls that answer a question about a line or a file.
 
-use goesc_ir::{FuncId, Placement, SiteKind};
+use goesc_ir::{FuncId, Placement, SiteKind, Var};
 use goesc_syntax::ast::Decl;
 use goesc_syntax::{Pos, Span};
 use hashbrown::HashSet;
@@ -37,17 +37,27 @@ impl Hunter<'_, '_> {
             answers
                 .extend(entries.filter(|entry| line.contains(entry.pos)).map(|entry| self.explain_library_call(entry)));
         }
-        if let Question::Line(line) = question
-            && answers.iter().all(|answer| answer.subject.is_empty() || answer.steps.is_empty())
-        {
-            answers.extend(self.escapes_through(funcs, line));
+        if let Question::Line(line) = question {
+            answers.extend(self.explain_leaks(line));
+            if answers.iter().all(|answer| answer.subject.is_empty() || answer.stays) {
+                answers.extend(self.escapes_through(funcs, line));
+            }
+            if answers.iter().all(|answer| answer.stays) {
+                let plain = self.plain_variables(funcs, line).filter(|var| answers.iter().all(|it| it.pos != var.pos));
+                answers.extend(Vec::from_iter(plain));
+            }
         }
         answers.sort_by_cached_key(|answer| {
             (answer.pos, Vec::from_iter(answer.steps.iter().map(|step| step.span)), answer.title.clone())
         });
         answers.dedup_by(|a, b| (a.pos, &a.title, &a.steps) == (b.pos, &b.title, &b.steps));
-        let (drawn, brief): (Vec<_>, _) = answers.into_iter().partition(|answer| !answer.steps.is_empty());
-        [without_plain_copies(drawn), brief].concat()
+        let (mut staying, others): (Vec<_>, Vec<_>) = answers.into_iter().partition(|answer| answer.stays);
+        let (drawn, brief): (Vec<_>, _) = others.into_iter().partition(|answer| !answer.steps.is_empty());
+        // Beside what allocates, the rest gets a line each.
+        if !drawn.is_empty() {
+            staying.iter_mut().for_each(|answer| (answer.steps, answer.remarks) = Default::default());
+        }
+        [without_plain_copies(drawn), without_plain_copies(staying), brief].concat()
     }
 
     /// Says only once what several answers have in common.
@@ -65,6 +75,12 @@ impl Hunter<'_, '_> {
         let has_copy = |span: Span| funcs.iter().any(|&func| span.contains(self.program.ir().funcs[func].pos));
         let mut decls = self.files().into_iter().flat_map(|file| file.decls);
         decls.any(|decl| matches!(decl, Decl::Func(func) if func.span.contains(pos) && !has_copy(func.span)))
+    }
+
+    fn plain_variables(&self, funcs: &[FuncId], line: Span) -> impl Iterator<Item = Explanation> {
+        let declared = funcs.iter().flat_map(|&func| self.inventory(func).declarations.clone());
+        let is_plain = move |var: &Var| var.site.is_none() && var.inlined_at.is_none() && line.contains(var.pos);
+        declared.filter(move |&var| is_plain(&self.program.ir().vars[var])).map(|var| self.explain_plain_variable(var))
     }
 
     /// Explains the objects whose escape path passes through `line`, which may itself allocate nothing.
@@ -154,7 +170,7 @@ fn without_plain_copies(mut answers: Vec<Explanation>) -> Vec<Explanation> {
     let way =
         |answer: &Explanation| Vec::from_iter(answer.steps.iter().skip(answer.is_copy.into()).map(|step| step.span));
     let originals: HashSet<_> = answers.iter().filter(|answer| !answer.is_copy).map(way).collect();
-    answers.retain(|answer| !answer.is_copy || !originals.contains(&way(answer)));
+    answers.retain(|answer| !answer.is_copy || answer.steps.is_empty() || !originals.contains(&way(answer)));
     answers
 }
 

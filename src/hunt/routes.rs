@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use goesc_analysis::{Ending, Exit, Route};
-use goesc_ir::{FuncId, SiteId};
+use goesc_ir::FuncId;
 use hashbrown::HashSet;
 
 use super::{Hunter, is_library};
@@ -18,9 +18,9 @@ const MOST_LIBRARY_FUNCTIONS: usize = 50;
 type Legs = Vec<Route>;
 
 impl Hunter<'_, '_> {
-    pub(super) fn whole_routes(&mut self, site: SiteId) -> Vec<Legs> {
+    pub(super) fn whole_routes(&mut self, starts: Vec<Route>) -> Vec<Legs> {
         let mut whole = Vec::new();
-        for first in self.program.routes(site) {
+        for first in starts {
             let (before, mut entered) = (whole.len(), HashSet::new());
             let mut waiting = vec![vec![first.clone()]];
             while let Some(legs) = waiting.pop() {

@@ -7,7 +7,7 @@ use ariadne::{Color, Config, Fmt, Label, Report, ReportKind};
 use goesc_syntax::{Diagnostic, Note, SourceMap, Span, Symbol};
 
 use super::text::{WIDTH, counted, printable, wrap};
-use crate::hunt::{Edit, Explanation};
+use crate::hunt::{Edit, Explanation, Gloss};
 
 /// A longer line, as generated code has, would fill the screen, so it isn't drawn.
 const LONGEST_DRAWN_LINE: u32 = 400;
@@ -80,6 +80,20 @@ pub fn as_lines(explanation: &Explanation, sources: &SourceMap) -> String {
     printable(&Diagnostic { notes, ..Diagnostic::new(*pos, title) }.to_text(sources))
         + "\n"
         + &edits(&explanation.edits, false)
+}
+
+/// What `-m` prints for a line. Phrases that mean the same are listed together.
+pub fn glosses(glosses: &[Gloss], sources: &SourceMap) -> String {
+    let mut text = String::from(if glosses.is_empty() { "" } else { "What -m prints for this line:\n" });
+    for (index, Gloss { meaning, .. }) in glosses.iter().enumerate() {
+        if glosses[..index].iter().all(|earlier| earlier.meaning != *meaning) {
+            for gloss in glosses.iter().filter(|gloss| gloss.meaning == *meaning) {
+                text += &printable(&format!("  {}: {}\n", sources.location(gloss.pos), gloss.text));
+            }
+            text += &format!("      {}\n", wrap(&printable(meaning), WIDTH - 6).replace('\n', "\n      "));
+        }
+    }
+    text
 }
 
 /// The routes that there is room for, and a remark on the rest.

@@ -19,6 +19,7 @@ mod survey;
 pub use digest::Digested;
 pub use escape::{Action, Cause, Ending, Exit, Holder, Hop, Leaks, Route, Sink, Step};
 pub use go_rules::Rule;
-pub use messages::Message;
+pub use messages::{Message, Phrase};
+pub use patterns::site_of;
 pub use precise::{Callee as PlannedCallee, Guard, Limit, Plan, Region, Rooms, Shape, Storage, VersionId};
 pub use program::{Demand, EscapeMode, Options, Program};

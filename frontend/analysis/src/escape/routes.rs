@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use goesc_ir::VarId;
 use hashbrown::{HashMap, HashSet};
 
-use super::cause::{Cause, Ending, Holder};
+use super::cause::{Cause, Ending, Holder, Hop};
 use super::graph::{EdgeId, Graph, NodeId, Role};
 
 /// A path through a cycle could wrap the address in any number of objects. It counts as wrapped in this many.
@@ -68,6 +68,22 @@ impl Graph {
             }
         }
         routes
+    }
+
+    /// For an object that doesn't escape: the hop by which its address first gets to each holder, nearest first.
+    pub fn spread(&self, object: NodeId) -> Vec<Hop> {
+        let (mut queue, mut most, mut hops) = (VecDeque::from([(object, -1)]), HashMap::new(), Vec::new());
+        while let Some((node, wrappings)) = queue.pop_front() {
+            for edge in self.outflow(node).map(|id| &self.edges[id]) {
+                let wrappings = (wrappings - edge.derefs).min(MOST_WRAPPINGS);
+                let is_sink = matches!(self.nodes[edge.to].holder, Holder::Heap | Holder::Mutator | Holder::Callee);
+                if !is_sink && wrappings > most.get(&edge.to).copied().unwrap_or(-1) {
+                    hops.extend(most.insert(edge.to, wrappings).is_none().then(|| self.hop(edge)));
+                    queue.push_back((edge.to, wrappings));
+                }
+            }
+        }
+        hops
     }
 
     /// In the order of the source.

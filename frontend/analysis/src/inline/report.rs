@@ -6,8 +6,7 @@ use goesc_syntax::Pos;
 
 use super::Pass;
 use super::policy::{Refusal, Verdict};
-use crate::Message;
-use crate::messages::Printer;
+use crate::messages::{Message, Phrase, Printer};
 
 impl Pass<'_, '_> {
     pub(super) fn reports_on(&self, func: FuncId) -> bool {
@@ -30,8 +29,8 @@ impl Pass<'_, '_> {
         Printer { ir, types: &checker.types, sources: checker.parser().sources(), func, verbatim: true }
     }
 
-    fn say(&mut self, pos: Pos, text: String) {
-        self.inliner.messages.push(Message { pos, text });
+    fn say(&mut self, pos: Pos, phrase: Phrase, text: String) {
+        self.inliner.messages.push(Message { pos, text, phrase });
     }
 
     /// The name of `func` in a line about `place`. Go names shared generic code by the shapes of its type arguments.
@@ -57,7 +56,8 @@ impl Pass<'_, '_> {
             }
             _ => return,
         };
-        self.say(func.pos, text);
+        let phrase = if let Verdict::Inlinable { .. } = verdict { Phrase::CanInline } else { Phrase::CannotInline };
+self.say(func.pos, phrase, text);
     }
 
     /// Unless the source names a generic callee, Go reaches it through a function for just these type arguments.
@@ -69,9 +69,9 @@ impl Pass<'_, '_> {
             return;
         }
         if !by_name && func.type_args.is_some() {
-            self.say(pos, format!("inlining call to {}", self.name(caller, callee, false)));
+            self.say(pos, Phrase::Inlining, format!("inlining call to {}", self.name(caller, callee, false)));
         }
-        self.say(pos, format!("inlining call to {}", self.name(caller, callee, true)));
+        self.say(pos, Phrase::Inlining, format!("inlining call to {}", self.name(caller, callee, true)));
     }
 
     pub(super) fn report_devirtualizing(
@@ -90,6 +90,6 @@ impl Pass<'_, '_> {
         let receiver = if receiver.has_action() { ".autotmp_0".to_owned() } else { printer.expr(receiver) };
         let partially = if embedded { "partially " } else { "" };
         let text = format!("{partially}devirtualizing {receiver}.{} to {}", name.name, printer.ty(ty, pos));
-        self.say(pos, text);
+        self.say(pos, Phrase::Devirtualizing, text);
     }
 }

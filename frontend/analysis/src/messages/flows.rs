@@ -4,7 +4,7 @@ use goesc_ir::{Expr, ExprKind, FuncId, SiteId};
 use goesc_syntax::Pos;
 use hashbrown::HashMap;
 
-use super::{Printer, Reporter, judged_allocations, shows_parameters};
+use super::{Phrase, Printer, Reporter, judged_allocations, shows_parameters};
 use crate::escape::{Action, Edge, Exit, Holder, NodeId, Scope, Sink, Subject, Way};
 
 /// The text of each allocating expression.
@@ -47,13 +47,14 @@ impl Reporter<'_, '_> {
             let facts = format!("addr={} assign={} width={width}", var.address_taken, capture.reassigned);
             self.say(
                 self.var_pos(capture.var),
+Phrase::Flow,
                 format!("{owner} capturing by {how}: {} ({facts})", self.var_name(capture.var)),
             );
         }
     }
 
     fn escape(&mut self, pos: Pos, text: &str, func: FuncId, way: Way, texts: &Texts) {
-        self.say(pos, format!("{text} escapes to heap in {}:", self.func_name(func)));
+        self.say(pos, Phrase::Flow, format!("{text} escapes to heap in {}:", self.func_name(func)));
         self.way(pos, func, way, texts);
     }
 
@@ -65,7 +66,7 @@ impl Reporter<'_, '_> {
                 let Some(&way) = escapes.graph.leaks.get(&(var, sink)) else { continue };
                 let root = escapes.graph.edges_along(way).last().expect("a way has an edge").to;
                 let (name, root) = (self.ir.vars[var].name, self.holder(root, texts));
-                self.say(pos, format!("parameter {name} leaks to {root} for {func} with derefs={derefs}:"));
+                self.say(pos, Phrase::Flow, format!("parameter {name} leaks to {root} for {func} with derefs={derefs}:"));
                 self.way(pos, scope.func, way, texts);
             }
         }
@@ -76,7 +77,7 @@ impl Reporter<'_, '_> {
         for edge in graph.edges_along(way) {
             let operators = if edge.derefs < 0 { "&".to_owned() } else { "*".repeat(edge.derefs as usize) };
             let (to, from) = (self.holder(edge.to, texts), self.holder(edge.from, texts));
-            self.say(pos, format!("  flow: {to} ← {operators}{from}:"));
+            self.say(pos, Phrase::Flow, format!("  flow: {to} ← {operators}{from}:"));
             self.steps(pos, func, edge);
         }
     }
@@ -96,7 +97,7 @@ impl Reporter<'_, '_> {
                 (Subject::Var(var), Some(label)) => (printer.var(var), label),
             };
             let at = self.sources.location(at);
-            self.say(pos, format!("    from {subject} ({label}) at {at}"));
+            self.say(pos, Phrase::Flow, format!("    from {subject} ({label}) at {at}"));
         }
     }
 

@@ -24,6 +24,29 @@ pub use text::Printer;
 pub struct Message {
     pub pos: Pos,
     pub text: String,
+    pub phrase: Phrase,
+}
+
+/// What a line of `-m` says, as data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phrase {
+    MovedToHeap,
+    Escapes(SiteId),
+    DoesNotEscape(SiteId),
+    ParameterStays,
+    /// `index` counts the receiver.
+    Leaks { func: FuncId, index: usize, sink: Sink, derefs: u8 },
+    EscapingUintptr,
+    UnsafeUintptr,
+    ZeroCopy,
+    SelfAssignment,
+    ElidedCheck,
+    CanInline,
+    CannotInline,
+    Inlining,
+    Devirtualizing,
+    /// One of the lines with which `-m=2` gives its reasons.
+    Flow,
 }
 
 /// Writes the lines about one component.
@@ -42,7 +65,7 @@ impl<'t> Reporter<'_, 't> {
         let component = self.component;
         for &(func, pos, stmt) in &component.self_assignments {
             let text = self.printer(func).stmt(stmt);
-            self.say(pos, format!("{} ignoring self-assignment in {text}", self.func_name(func)));
+            self.say(pos, Phrase::SelfAssignment, format!("{} ignoring self-assignment in {text}", self.func_name(func)));
         }
         if flows {
             self.flows();
@@ -50,7 +73,7 @@ impl<'t> Reporter<'_, 't> {
         component.scopes.values().iter().for_each(|scope| self.parameters(scope));
         for object in &component.objects {
             if self.escapes.var_way(object.var).is_some() {
-                self.say(self.var_pos(object.var), format!("moved to heap: {}", self.var_name(object.var)));
+                self.say(self.var_pos(object.var), Phrase::MovedToHeap, format!("moved to heap: {}", self.var_name(object.var)));
             }
         }
         for scope in component.scopes.values() {
@@ -58,7 +81,7 @@ impl<'t> Reporter<'_, 't> {
                 self.allocation(scope.func, site, expr);
             }
             for pos in bounds::elided_checks(self.types, self.ir.funcs[scope.func].stmts()) {
-                self.say(pos, "index bounds check elided".to_owned());
+                self.say(pos, Phrase::ElidedCheck, "index bounds check elided".to_owned());
             }
         }
     }
@@ -75,8 +98,8 @@ impl<'t> Reporter<'_, 't> {
         self.printer(self.ir.vars[var].owner).var(var)
     }
 
-    fn say(&mut self, pos: Pos, text: String) {
-        self.out.push(Message { pos, text });
+    fn say(&mut self, pos: Pos, phrase: Phrase, text: String) {
+        self.out.push(Message { pos, text, phrase });
     }
 
     fn site_pos(&self, site: SiteId) -> Pos {
@@ -94,30 +117,30 @@ impl<'t> Reporter<'_, 't> {
         }
         for (index, &(var, leaks)) in scope.inputs.iter().enumerate() {
             let pos = self.var_pos(var);
-            for text in self.parameter(func, index, var, leaks) {
-                self.say(pos, text);
+            for (phrase, text) in self.parameter(scope.func, index, var, leaks) {
+                self.say(pos, phrase, text);
             }
         }
     }
 
-    fn parameter(&self, func: &Func, index: usize, var: VarId, leaks: Leaks) -> Vec<String> {
-        let (name, ty) = (self.ir.vars[var].name, self.ir.vars[var].ty);
+    fn parameter(&self, id: FuncId, index: usize, var: VarId, leaks: Leaks) -> Vec<(Phrase, String)> {
+        let (func, name, ty) = (&self.ir.funcs[id], self.ir.vars[var].name, self.ir.vars[var].ty);
         let unnamed = name.as_str().starts_with('~');
         let shown = if unnamed { format!("arg#{}", index + 1) } else { name.to_string() };
         let is_uintptr = |ty| self.types.basic(ty) == Some(Basic::Uintptr);
         if is_uintptr(ty) && matches!(func.body, Body::External) {
-            return vec![format!("assuming {shown} is unsafe uintptr")];
+            return vec![(Phrase::UnsafeUintptr, format!("assuming {shown} is unsafe uintptr"))];
         }
         if func.uintptr_escapes && is_uintptr(ty) {
-            return vec![format!("marking {shown} as escaping uintptr")];
+            return vec![(Phrase::EscapingUintptr, format!("marking {shown} as escaping uintptr"))];
         }
         if func.uintptr_escapes && self.types.elem(ty).is_some_and(is_uintptr) {
-            return vec![format!("marking {shown} as escaping ...uintptr")];
+            return vec![(Phrase::EscapingUintptr, format!("marking {shown} as escaping ...uintptr"))];
         }
         if unnamed || name.is_blank() || !self.types.has_pointers(ty) || self.escapes.var_way(var).is_some() {
             return Vec::new();
         }
-        let line = |(sink, derefs)| match sink {
+        let words = |sink, derefs| match sink {
             Sink::Heap if derefs == 0 => Some(format!("leaking param: {name}")),
             Sink::Heap => Some(format!("leaking param content: {name}")),
             Sink::Result(result) => {
@@ -125,8 +148,9 @@ impl<'t> Reporter<'_, 't> {
             }
             Sink::Mutator | Sink::Callee => None,
         };
-        let lines: Vec<String> = leaks.iter().filter_map(line).collect();
-        if lines.is_empty() { vec![format!("{name} does not escape")] } else { lines }
+        let line = |(sink, derefs)| Some((Phrase::Leaks { func: id, index, sink, derefs }, words(sink, derefs)?));
+        let lines: Vec<_> = leaks.iter().filter_map(line).collect();
+        if lines.is_empty() { vec![(Phrase::ParameterStays, format!("{name} does not escape"))] } else { lines }
     }
 
     fn result_name(&self, func: &Func, index: usize) -> String {
@@ -140,10 +164,13 @@ impl<'t> Reporter<'_, 't> {
             ExprKind::Append { .. } | ExprKind::AppendSlice { .. } => "append".to_owned(),
             _ => self.printer(func).expr(expr),
         };
-        let outcome = if verdict == Verdict::Escapes { "escapes to heap" } else { "does not escape" };
-        self.say(self.site_pos(site), format!("{text} {outcome}"));
+        let (phrase, outcome) = match verdict {
+            Verdict::Escapes => (Phrase::Escapes(site), "escapes to heap"),
+            _ => (Phrase::DoesNotEscape(site), "does not escape"),
+        };
+        self.say(self.site_pos(site), phrase, format!("{text} {outcome}"));
         if strings::is_zero_copy(expr, verdict) {
-            self.say(self.site_pos(site), "zero-copy string->[]byte conversion".to_owned());
+            self.say(self.site_pos(site), Phrase::ZeroCopy, "zero-copy string->[]byte conversion".to_owned());
         }
     }
 }

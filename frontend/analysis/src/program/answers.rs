@@ -3,7 +3,7 @@
 use goesc_ir::{FuncId, Placement, SiteId, SiteKind};
 
 use super::Program;
-use crate::escape::{Cause, Ending, Exit, Leaks, Route, Sink};
+use crate::escape::{Cause, Ending, Exit, Hop, Leaks, Route, Sink};
 use crate::go_rules::Rule;
 use crate::messages::{self, Printer};
 
@@ -80,14 +80,31 @@ impl Program<'_> {
     /// How a route that ends with [`Exit::Callee`] goes on. There are none unless the callee has been prepared.
     pub fn routes_in_callee(&self, route: &Route) -> Vec<Route> {
         let Ending::Heap { exit: Exit::Callee { callee, index }, .. } = route.ending() else { return Vec::new() };
-        let (graph, func, index) = (&self.escapes.graph, &self.ir().funcs[callee], index as usize);
+        self.routes_to_heap(callee, index as usize, route.wrappings)
+    }
+
+    /// The ways by which a parameter leaks to `sink`. `index` counts the receiver.
+    pub fn parameter_routes(&self, func: FuncId, index: usize, sink: Sink) -> Vec<Route> {
+        match sink {
+            Sink::Heap => self.routes_to_heap(func, index, 0),
+            _ => Vec::from_iter(self.parameter_cause(func, index, sink).map(|cause| Route::of(cause, 0))),
+        }
+    }
+
+    /// Where the address of a site that doesn't escape goes.
+    pub fn spread(&self, site: SiteId) -> Vec<Hop> {
+        self.escapes.graph.site_node(site).map_or(Vec::new(), |node| self.escapes.graph.spread(node))
+    }
+
+    fn routes_to_heap(&self, callee: FuncId, index: usize, wrappings: i32) -> Vec<Route> {
+        let (graph, func) = (&self.escapes.graph, &self.ir().funcs[callee]);
         let Some(node) = func.params.iter().chain(&func.captures).nth(index).and_then(|&var| graph.var_node(var))
         else {
             return Vec::new();
         };
         // The route has already been through the dereferences that the summary counts.
         let counted = self.summary(callee).and_then(|leaks| leaks[index].get(Sink::Heap)).unwrap_or(0);
-        let wrappings = route.wrappings + i32::from(counted);
+        let wrappings = wrappings + i32::from(counted);
         let routes = graph.routes(node, wrappings, |_| false);
         if !routes.is_empty() {
             return routes;

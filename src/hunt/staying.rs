@@ -1,0 +1,83 @@
+//! Says why a value needs no heap: where its address goes, and that none of those places outlives the call.
+
+use goesc_analysis::{Holder, Hop};
+use goesc_ir::{Callee, Expr, ExprKind, FuncId, Placement, SiteId, SiteKind, VarId};
+use goesc_syntax::Note;
+
+use super::{Allocation, Explanation, Hunter};
+
+impl Hunter<'_, '_> {
+    /// Completes `explanation`, which has its position and its subject.
+    pub(super) fn explain_stay(&self, allocation: Allocation, mut explanation: Explanation) -> Explanation {
+        let (id, site) = (allocation.site, &self.program.ir().sites[allocation.site]);
+        let copy = site.inlined_at.map(|_| format!(", inlined from {},", self.name(site.written_in)));
+        let subject = explanation.subject.clone() + &copy.unwrap_or_default();
+        explanation.stays = true;
+        let Some(func) = self.program.site_func(id).filter(|_| site.placement == Placement::Frame) else {
+            return Explanation { title: format!("{subject} allocates nothing: {}", self.reason(id)), ..explanation };
+        };
+        let (hops, name) = (self.program.spread(id), self.name(func));
+        explanation.title = format!("{subject} stays on the stack: no pointer to it outlives the call of {name}");
+        let loans = self.loans(func, id, &hops);
+        let mut steps = [self.harmless_steps(id, hops), loans].concat();
+        steps.retain(|step| self.location(step.span.start).is_some());
+        if let Some(call) = site.inlined_at {
+            explanation.is_copy = true;
+            let words = format!("{} is inlined here, and shares the frame of {name}", self.name(site.written_in));
+            self.add_step(&mut explanation, call, words);
+        }
+        self.add_step(&mut explanation, site.pos, self.origin(allocation));
+        explanation.steps.extend(steps);
+        explanation.tidy()
+    }
+
+    /// For a variable that is no site.
+    pub(super) fn explain_plain_variable(&self, var: VarId) -> Explanation {
+        let var = &self.program.ir().vars[var];
+        let holds_pointers = self.program.types().has_pointers(var.ty);
+        let title = format!(
+            "{} stays on the stack: its address is never taken, so only copies of it go anywhere{}",
+            var.name,
+            if holds_pointers { "; what it points to is judged apart" } else { "" }
+        );
+        Explanation { pos: var.pos, subject: var.name.to_string(), title, stays: true, ..Explanation::default() }
+    }
+
+    /// The calls in `func` that are given the object. A callee that keeps nothing leaves no hop.
+    fn loans(&self, func: FuncId, site: SiteId, hops: &[Hop]) -> Vec<Note> {
+        let mut loans = Vec::new();
+        goesc_ir::for_each_expr(self.program.ir().funcs[func].stmts(), |expr| {
+            if let ExprKind::Call { callee: Callee::Static(callee) | Callee::Dictionary(callee), args, .. } = &expr.kind
+                && args.iter().any(|arg| self.leads_to(arg, site, hops))
+                && !hops.iter().flat_map(|hop| &hop.steps).any(|step| step.pos == expr.pos)
+            {
+                let message = format!("lent to {}, which keeps no pointer to it", self.name(*callee));
+                loans.extend(self.head(expr.pos).map(|span| Note { message, span }));
+            }
+        });
+        loans
+    }
+
+    /// Whether the value of `expr` plainly has the address of the site's object, which has spread by `hops`.
+    fn leads_to(&self, expr: &Expr, site: SiteId, hops: &[Hop]) -> bool {
+        let is_reached = |holder| hops.iter().any(|hop| hop.to == holder);
+        let is_storage = |made| made == site || is_reached(Holder::Storage(made));
+        match &expr.kind {
+            _ if goesc_analysis::site_of(expr).is_some_and(is_storage) => true,
+            ExprKind::Var(var) => is_reached(Holder::Var(*var)),
+            ExprKind::AddressOf(place) => self.is_inside(place, site) || self.leads_to(place, site, hops),
+            ExprKind::Slice { base, .. } => self.is_inside(base, site) || self.leads_to(base, site, hops),
+            ExprKind::Convert(value) | ExprKind::ToInterface { value, .. } => self.leads_to(value, site, hops),
+            _ => false,
+        }
+    }
+
+    /// Whether `place` is the site's variable, or a field or an element of it.
+    fn is_inside(&self, place: &Expr, site: SiteId) -> bool {
+        match &place.kind {
+            ExprKind::Var(var) => self.program.ir().sites[site].kind == SiteKind::Variable(*var),
+            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) => self.is_inside(whole, site),
+            _ => false,
+        }
+    }
+}
