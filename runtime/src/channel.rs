@@ -147,6 +147,11 @@ impl Channel {
         self.elem
     }
 
+    /// The addresses of the values in the ring, oldest first.
+    pub fn buffered(&self) -> impl Iterator<Item = Address> {
+        (0..self.len).map(|index| self.ring.wrapping_add((self.head + index) % self.cap * self.elem.size))
+    }
+
     pub fn is_closed(&self) -> bool {
         self.closed
     }

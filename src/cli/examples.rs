@@ -26,6 +26,12 @@ Examples:
   goesc test -bench . -benchmem                 Count each benchmark's allocations
   goesc test -run '^$' -bench Parse --stats     Rank the sites of one benchmark";
 
+pub const TRACE: &str = "\
+Examples:
+  goesc trace main.go                                   Print each call, allocation and collection
+  goesc trace --html trace.html -gcflags=-l main.go     Step through it, with a frame for every call
+  goesc trace --from parse --steps 200 main.go          Trace a part of a long run";
+
 pub const EXPLAIN: &str = "\
 Examples:
   goesc explain main.go:12                     Everything on one line

@@ -6,6 +6,7 @@ mod go_flags;
 mod hunting;
 mod spelling;
 mod test_flags;
+mod trace;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ pub use compiler_flags::CompilerFlags;
 pub use hunting::{Check, Compare, Completions, Diff, Explain};
 use serde::{Deserialize, Serialize};
 pub use test_flags::Test;
+pub use trace::Trace;
 
 use crate::failure::Failure;
 use crate::load::{GoFile, Library, SourceFlags};
@@ -40,6 +42,9 @@ pub enum Command {
     /// Show why a line allocates, as a path through the source, and what to change
     #[command(after_help = examples::EXPLAIN)]
     Explain(Explain),
+    /// Show the stack and the heap, step by step
+    #[command(after_help = examples::TRACE)]
+    Trace(Trace),
     /// Run a program or tests in each --escape mode, and show the results side by side
     #[command(after_help = examples::COMPARE)]
     Compare(Compare),

@@ -12,6 +12,7 @@ mod identity;
 mod run;
 mod subject;
 mod test;
+mod trace;
 
 pub use test::harness::HARNESS;
 
@@ -25,6 +26,7 @@ pub fn execute(command: Command) -> Result<i32, Failure> {
         Command::Build(arguments) => build::build(arguments),
         Command::Test(arguments) => test::test(&arguments),
         Command::Explain(arguments) => explain::explain(arguments),
+        Command::Trace(arguments) => trace::trace(arguments),
         Command::Compare(arguments) => compare::compare(&arguments),
         Command::Check(arguments) => check::check(arguments),
         Command::Diff(arguments) => diff::diff(&arguments),

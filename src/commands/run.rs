@@ -5,7 +5,7 @@ use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
 use goesc_host::{again, signals};
-use goesc_vm::{Ending, Jit, Options};
+use goesc_vm::{Ending, Jit, Options, Outcome};
 
 use super::identity;
 use crate::cli::{JitFlag, Run, RunFlags};
@@ -64,13 +64,25 @@ pub fn options(flags: &RunFlags, args: impl IntoIterator<Item = OsString>) -> Re
 }
 
 /// Runs a program as the last job of this process, writes its reports, and returns its exit status.
-pub fn execute(session: &Session, program: Program, mut options: Options, reports: Reports) -> Result<i32, Failure> {
+pub fn execute(session: &Session, program: Program, options: Options, reports: Reports) -> Result<i32, Failure> {
+    execute_then(session, program, options, reports, |_, _| Ok(()))
+}
+
+/// The same, with one more report.
+pub fn execute_then<'a>(
+    session: &Session,
+    program: Program<'a>,
+    mut options: Options,
+    reports: Reports,
+    report: impl FnOnce(&mut Program<'a>, &Outcome) -> Result<(), Failure>,
+) -> Result<i32, Failure> {
     if session.finder.library() == Library::Go {
         identity::assume(&mut options.args)?;
     }
-    signals::act_as_go(reports.are_wanted());
+    let is_watched = reports.are_wanted() || options.trace.is_some();
+    signals::act_as_go(is_watched);
     let options = Options {
-        statistics: reports.are_wanted(),
+        statistics: is_watched,
         census: reports.have_files(),
         leaks: reports.leaks,
         lifetimes: reports.lifetimes,
@@ -81,7 +93,7 @@ pub fn execute(session: &Session, program: Program, mut options: Options, report
     if let Ending::Refused(errors) = outcome.ending {
         return Err(session.refuse(errors));
     }
-    let written = reports.write(&mut program, session, &outcome);
+    let written = report(&mut program, &outcome).and(reports.write(&mut program, session, &outcome));
     // The process is about to end, and freeing a large program takes time.
     std::mem::forget(program);
     written?;

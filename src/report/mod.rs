@@ -19,6 +19,7 @@ mod stacks;
 pub mod stats;
 mod summary;
 pub mod text;
+pub mod trace;
 
 use std::path::{Path, PathBuf};
 
@@ -97,6 +98,10 @@ impl Reports {
 
     pub fn have_files(&self) -> bool {
         !self.files.is_empty()
+    }
+
+    pub fn go_to(&self, destination: &Destination) -> bool {
+        self.files.iter().any(|(_, own)| own == destination)
     }
 
     pub fn are_wanted(&self) -> bool {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use goesc_analysis::{EscapeMode, Plan, Program, Rule};
 use goesc_check::{Checked, Method, Name, Origin, PackageId, TypeId, TypeStyle, Types};
+use goesc_code::probes::{Probe, ProbeId};
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_compiler::{CompileError, Compiler, StoredCode};
 use goesc_ir::{FuncId, Ir, MethodName, SiteId};
@@ -39,6 +40,7 @@ impl<'a> FrontEnd<'a> {
             collects_after_calls: options.is_strictest(),
             names_registers: options.leaks,
             marks_ends_of_calls: options.lifetimes,
+            has_probes: options.trace.is_some(),
         });
         let stored = StoredCode::for_run(&compiler, &mut program);
         FrontEnd { program, compiler, stored, relations: Default::default() }
@@ -107,6 +109,15 @@ impl<'a> FrontEnd<'a> {
     /// Each function that has closures, with their layout and the offset in it of each capture.
     pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
         self.compiler.closures()
+    }
+
+    pub fn probe(&self, id: ProbeId) -> &Probe {
+        self.compiler.probe(id)
+    }
+
+    /// The package that is being run.
+    pub fn root(&self) -> PackageId {
+        self.program.root()
     }
 
     pub fn origin(&self, package: PackageId) -> Origin {

@@ -46,6 +46,8 @@ pub struct Options {
     pub leaks: bool,
     /// With `statistics`, finds the calls that some of the heap objects die in.
     pub lifetimes: bool,
+    /// With `statistics` and `Jit::Off`, records the steps of the user's code.
+    pub trace: Option<crate::recording::Request>,
     /// The process ends soon after the run, so the heap need not be freed object by object.
     pub last_run: bool,
 }
@@ -68,6 +70,7 @@ impl Default for Options {
             census: false,
             leaks: false,
             lifetimes: false,
+            trace: None,
             last_run: false,
         }
     }

@@ -11,6 +11,8 @@ pub struct Outcome {
     pub statistics: Statistics,
     /// With `Options::leaks`.
     pub leaks: Option<crate::findings::Leaks>,
+    /// With `Options::trace`.
+    pub recording: Option<crate::recording::Recording>,
 }
 
 #[derive(Debug)]

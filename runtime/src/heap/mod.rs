@@ -10,6 +10,7 @@ mod classes;
 mod collect;
 mod counters;
 mod directory;
+mod journal;
 mod large;
 mod mark;
 mod objects;
@@ -27,12 +28,13 @@ pub use classes::MAX_ALLOCATION;
 pub(crate) use classes::{CELL_CLASSES, Fit};
 pub use collect::POISON;
 pub use counters::{Count, Counters, Cycle, LOGGED_CYCLES, Survivors};
+pub use journal::Birth;
 pub use mark::{Marker, Roots};
 use objects::{Objects, Tag};
 use pace::Pace;
 use page::Format;
 pub use region::{Note, RegionObject, Window};
-pub use regions::{RegionChain, RegionId, Regions};
+pub use regions::{Lease, RegionChain, RegionId, Regions};
 pub use sample::{Sample, Sampler};
 pub use search::Search;
 pub use survey::{Survey, Surveyed, map_types};
@@ -92,6 +94,8 @@ pub struct Heap {
     pub regions: Regions,
     /// It sees the objects of every row but zero.
     pub sampler: Option<Sampler>,
+    /// If there is one, it gets the objects of regions, and those of every row but zero.
+    pub journal: Option<Vec<Birth>>,
     /// The source of all that `--seed` fixes.
     pub random: fastrand::Rng,
 }
@@ -112,6 +116,7 @@ impl Heap {
             watches: Watches::default(),
             regions: Regions::default(),
             sampler: None,
+            journal: None,
             random: fastrand::Rng::with_seed(settings.seed),
         }
     }
@@ -176,6 +181,10 @@ impl Heap {
     ) -> Result<Address, OutOfMemory> {
         match self.regions.allocate(region, ty, fit.bytes, row) {
             Some(object) => {
+                if self.journal.is_some() {
+                    let lease = Some(self.regions.lease(region));
+                    self.note_birth(Birth { start: object, bytes: fit.bytes, ty, row, lease });
+                }
                 if self.settings.stress {
                     self.request_collection();
                 }
@@ -189,13 +198,16 @@ impl Heap {
     #[inline(always)]
     fn allocate_cell(&mut self, ty: Type, fit: Fit, row: Row) -> Result<Address, OutOfMemory> {
         let object = self.objects.pages.allocate(Format { ty, class: fit.class }, Tag::new(row, ty))?;
-        self.count(object, row, fit.bytes);
+        self.count(object, ty, row, fit.bytes);
         Ok(object)
     }
 
     #[inline(always)]
-    fn count(&mut self, object: Address, row: Row, bytes: usize) {
+    fn count(&mut self, object: Address, ty: Type, row: Row, bytes: usize) {
         self.counters.count(row, bytes);
+        if row != 0 && self.journal.is_some() {
+            self.note_birth(Birth { start: object, bytes, ty, row, lease: None });
+        }
         if row != 0
             && let Some(sampler) = &mut self.sampler
         {
@@ -217,7 +229,7 @@ impl Heap {
             self.release_unused();
             allocate(self)
         })?;
-        self.count(object, row, fit.bytes);
+        self.count(object, ty, row, fit.bytes);
         Ok(object)
     }
 }

@@ -38,6 +38,15 @@ impl RegionId {
     }
 }
 
+/// A region, from one emptying to the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Lease {
+    region: RegionId,
+    resets: u32,
+    /// The frame that opened it, or zero once that has ended.
+    pub owner: usize,
+}
+
 /// A goroutine's regions.
 #[derive(Clone, Copy, Default)]
 pub struct RegionChain {
@@ -62,6 +71,8 @@ struct Region {
     outer: Option<RegionId>,
     /// The goroutines that hold it.
     holders: u32,
+    /// How often it has been emptied, unless machine code did that.
+    resets: u32,
 }
 
 /// Invariant: a region is idle and empty, or on one goroutine's chain, which is ordered as its frames are, or else held.
@@ -170,7 +181,8 @@ impl Regions {
     /// The goroutine that opened it never uses its objects again.
     #[inline]
     pub unsafe fn reset(&mut self, id: RegionId) {
-        let Some(region) = self.all.get(id.index()).filter(|region| region.holders == 0) else { return };
+        let Some(region) = self.all.get_mut(id.index()).filter(|region| region.holders == 0) else { return };
+        region.resets = region.resets.wrapping_add(1);
         let window = &mut self.windows[id.index()];
         match &region.chunks[..] {
             [] => {}
@@ -249,6 +261,21 @@ impl Regions {
         let open = std::iter::successors(region(chain.top), |above| region(above.below));
         let held = std::iter::successors(region(chain.shared), |inner| region(inner.outer?));
         open.chain(held).flat_map(|region| &region.chunks).any(|chunk| chunk.range().contains(&(address as usize)))
+    }
+
+    pub(super) fn lease(&self, region: RegionId) -> Lease {
+        let Region { resets, owner, .. } = self.all[region.index()];
+        Lease { region, resets, owner }
+    }
+
+    /// Whether what was allocated under the lease is still there.
+    pub fn honours(&self, lease: Lease) -> bool {
+        self.all[lease.region.index()].resets == lease.resets
+    }
+
+    /// It changes whenever a region is emptied.
+    pub fn resets(&self) -> u64 {
+        self.all.iter().map(|region| u64::from(region.resets)).sum()
     }
 
     /// The objects with pointers in all the regions.

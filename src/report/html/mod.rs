@@ -12,12 +12,14 @@ mod scope;
 
 use std::collections::BTreeMap;
 
-use detail::{Detail, Files};
+use detail::Detail;
+pub use detail::Files;
 use goesc_vm::Ending;
 use serde::{Deserialize, Serialize};
 
 use super::explanations;
 use super::stats::{Row, Stats, file_name};
+use crate::cli::Escape;
 use crate::commands::HARNESS;
 use crate::hunt::{Editor, Hunter};
 use crate::session::Session;
@@ -48,6 +50,9 @@ const MODULES: &[(&str, &str)] = &modules![
     "subjects",
     "table"
 ];
+
+const TRACE_MODULES: &[(&str, &str)] =
+    &modules!["dom", "format", "trace/arrows", "trace/main", "trace/memory", "trace/narration", "trace/source", "trace/story"];
 
 #[derive(Serialize, Deserialize, Default)]
 pub struct Page {
@@ -139,21 +144,38 @@ impl Page {
     }
 
     pub fn html(&self) -> String {
-        // An import map lets one file hold several modules, each as a `data:` address.
-        let address = |code: &str| {
-            format!("data:text/javascript,{}", code.replace('%', "%25").replace('#', "%23").replace('\n', "%0A"))
-        };
-        let imports = BTreeMap::from_iter(MODULES.iter().map(|&(name, code)| (name, address(code))));
         format!(
             include_str!("page.html"),
-            style = include_str!("page.css"),
-            modules = embeddable(&BTreeMap::from([("imports", imports)])),
+            style = concat!(include_str!("base.css"), include_str!("page.css")),
+            modules = import_map(MODULES),
             data = embeddable(&model::Report::new(self)),
         )
     }
 }
 
+/// The page of `goesc trace`. Each mode has its story, which is `embeddable` already, and the first is shown first.
+pub fn trace_page(stories: &[(Escape, String)]) -> String {
+    let element = |(mode, story): &(Escape, String)| {
+        format!("<script id=\"story-{mode}\" class=\"story\" type=\"application/json\">{story}</script>\n")
+    };
+    format!(
+        include_str!("trace.html"),
+        style = concat!(include_str!("base.css"), include_str!("trace.css")),
+        modules = import_map(TRACE_MODULES),
+        stories = String::from_iter(stories.iter().map(element)),
+    )
+}
+
+/// It lets one file hold several modules, each as a `data:` address.
+fn import_map(modules: &[(&str, &str)]) -> String {
+    let address = |code: &str| {
+        format!("data:text/javascript,{}", code.replace('%', "%25").replace('#', "%23").replace('\n', "%0A"))
+    };
+    let imports = BTreeMap::from_iter(modules.iter().map(|&(name, code)| (name, address(code))));
+    embeddable(&BTreeMap::from([("imports", imports)]))
+}
+
 /// JSON with no `<`, so that nothing in it can end its element or start a comment.
-fn embeddable(value: &impl Serialize) -> String {
+pub fn embeddable(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a page is plain data").replace('<', "\\u003c")
 }

@@ -10,6 +10,7 @@ pub mod frame;
 pub mod graph;
 pub mod instructions;
 mod metadata;
+pub mod probes;
 pub mod profile;
 mod statics;
 pub mod variables;

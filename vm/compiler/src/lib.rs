@@ -20,10 +20,11 @@ mod verify;
 use goesc_analysis::Program;
 use goesc_check::{TypeId, Types};
 use goesc_code::graph::Graph;
+use goesc_code::probes::{Probe, ProbeId};
 use goesc_code::{Bytecode, Source, Statics};
 use goesc_ir::FuncId;
 use goesc_runtime::Type;
-use goesc_syntax::Diagnostic;
+use goesc_syntax::{Diagnostic, IdVec};
 
 use descriptors::Descriptors;
 pub use listing::Listing;
@@ -49,6 +50,8 @@ pub struct Options {
     pub names_registers: bool,
     /// Each call that may allocate ends with `EndCall`, whether or not it is inlined.
     pub marks_ends_of_calls: bool,
+    /// The user's code reports its calls, lines and assignments with `Probe`. Only what Go inlines is inlined.
+    pub has_probes: bool,
 }
 
 pub enum CompileError {
@@ -64,7 +67,7 @@ impl From<Vec<Diagnostic>> for CompileError {
     }
 }
 
-/// What is kept from one function of a program to the next. All of it is caches.
+/// What is kept from one function of a program to the next. All of it is caches, but for the probes.
 #[derive(Default)]
 pub struct Compiler {
     options: Options,
@@ -72,6 +75,7 @@ pub struct Compiler {
     descriptors: Descriptors,
     leaves: LeafCache,
     candidates: Candidates,
+    probes: IdVec<ProbeId, Probe>,
 }
 
 impl Compiler {
@@ -116,6 +120,10 @@ impl Compiler {
     /// Each function that has closures, with their layout and the offset in it of each capture.
     pub fn closures(&self) -> impl Iterator<Item = (FuncId, Type, &[usize])> {
         self.descriptors.closures()
+    }
+
+    pub fn probe(&self, id: ProbeId) -> &Probe {
+        &self.probes[id]
     }
 
     /// What the ids in this compiler's code stand for.

@@ -60,6 +60,11 @@ impl Image {
         self.resolved.iter().filter_map(|(id, &word)| Some((id, word?)))
     }
 
+    /// The function that a closure which starts with `word` would call.
+    pub fn source_at(&self, word: usize) -> Option<Source> {
+        self.functions.values().find(|&&function| std::ptr::from_ref(function) as usize == word).map(|found| found.source)
+    }
+
     pub fn function_at(&self, ip: Ip) -> &'static Function {
         self.by_entry.range(..=ip).next_back().expect("the address is in linked code").1
     }

@@ -26,6 +26,8 @@ fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Sto
         CompileError::FrameTooLarge => machine.fatal("stack overflow"),
     })?;
     let handlers: Vec<usize> = bytecode.lines.iter().map(|line| handler_of(line.inst.op, line.mode) as usize).collect();
+    let find_native: fn(&str, usize, usize) -> _ =
+        if machine.is_rehearsal() { find_native::<true> } else { find_native::<false> };
     machine.image.link(&machine.front, function, bytecode, &handlers, find_native).map_err(|error| match error {
         LinkError::OutOfMemory => machine.out_of_memory(),
         LinkError::MissingBody(func) => {
@@ -44,7 +46,8 @@ fn compile(machine: &mut Machine, function: &'static Function) -> Result<(), Sto
     }
 }
 
-fn find_native(name: &str, parameter_words: usize, result_words: usize) -> Option<u64> {
+fn find_native<const IS_REHEARSAL: bool>(name: &str, parameter_words: usize, result_words: usize) -> Option<u64> {
     let native = natives::find(name).filter(|native| native.words == (parameter_words, result_words))?;
+    let native = if IS_REHEARSAL { native.guarded() } else { native };
     (parameter_words.max(result_words) <= NATIVE_WORDS).then(|| Box::into_raw(Box::new(native)) as u64)
 }

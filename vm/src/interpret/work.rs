@@ -3,6 +3,7 @@
 use goesc_code::Check;
 use goesc_code::instructions::operands::OutputType;
 use goesc_code::instructions::row;
+use goesc_code::probes::ProbeId;
 use goesc_runtime::Address;
 use goesc_runtime::heap::RegionId;
 use goesc_runtime::map::Indirect;
@@ -135,6 +136,7 @@ work! {
     Return(values) = calls::return_all(cpu, values);
     ReturnAndPoison(frame, values) = calls::return_and_poison(cpu, frame, values);
     EndCall(results) = cpu.machine_before().end_call((0..results.len).map(|index| results.address(index).cast()));
+    Probe(number, words) = cpu.machine_before().probe(ProbeId(number), if words.len > 0 { words.get(0) } else { 0 })?;
     Finish() = Err(Stop::Finished)?;
     BeginInitializer() = cpu.machine.begin_initializer();
     EndInitializer() = cpu.machine.end_initializer();

@@ -106,6 +106,7 @@ impl Machine<'_> {
         let survived = unsafe { self.env.heap.collect(&mut roots) };
         let dangling = roots.dangling;
         self.bury_collected();
+        self.record_collection();
         let Some(pointer) = dangling else { return Ok(survived) };
         self.options.verify = false;
         Err(self

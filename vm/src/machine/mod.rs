@@ -14,6 +14,7 @@ mod ledger;
 mod lifetimes;
 mod preparation;
 mod program_counters;
+mod recorder;
 mod roots;
 mod scheduler;
 mod stack_limit;
@@ -43,6 +44,7 @@ use ledger::Ledger;
 use lifetimes::Watcher;
 use preparation::Preparation;
 use program_counters::ProgramCounters;
+use recorder::Recorder;
 use scheduler::Scheduler;
 pub use scheduler::{GoroutineId, Role, SelectCase, Status};
 use stack_limit::StackLimit;
@@ -151,6 +153,7 @@ pub struct Machine<'a> {
     pub options: Options,
     lookout: Option<Box<Lookout>>,
     watcher: Option<Box<Watcher>>,
+    recorder: Option<Box<Recorder>>,
     progress: Progress,
     initializers: Initializers,
 }
@@ -173,6 +176,7 @@ impl<'a> Machine<'a> {
         heap.regions.verifies = options.verify;
         let lookout = options.leaks.then(|| Box::new(Lookout::new(&mut heap)));
         let watcher = options.lifetimes.then(|| Box::new(Watcher::new(&mut heap)));
+        let recorder = options.trace.clone().map(|request| Box::new(Recorder::new(request, &mut heap)));
         Machine {
             registers: Registers {
                 ip: Ip::NONE,
@@ -196,6 +200,7 @@ impl<'a> Machine<'a> {
             options,
             lookout,
             watcher,
+            recorder,
             progress: Progress::default(),
             initializers: Initializers::default(),
         }
@@ -203,13 +208,13 @@ impl<'a> Machine<'a> {
 
     /// Takes the machine apart, after `Stop::Exited`.
     pub fn finish(mut self) -> (Program<'a>, Outcome) {
-        let leaks = self.find_leaks();
+        let (recording, leaks) = (self.finish_recording(), self.find_leaks());
         let statistics = statistics::gather(&mut self);
         let ending = self.progress.ending.expect("Stop::Exited comes with an ending");
         if self.options.last_run || self.scheduler.has_calls_under_way() {
             std::mem::forget((self.env, self.scheduler));
         }
-        (self.front.into_program(), Outcome { ending, statistics, leaks })
+        (self.front.into_program(), Outcome { ending, statistics, leaks, recording })
     }
 
     pub fn end(&mut self, ending: Ending) -> Stop {

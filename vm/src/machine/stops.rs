@@ -50,6 +50,7 @@ impl Machine<'_> {
                 let before = self.registers.frames();
                 self.unwind_to_recovery();
                 self.end_unwound_calls(before);
+                self.record_unwinding();
                 Ok(())
             }
             Stop::Finished if self.scheduler.running().role == Role::Main => {
@@ -64,6 +65,7 @@ impl Machine<'_> {
                 self.scheduler.finish();
                 self.registers.fp = Frame::NONE;
                 self.end_calls_of_goroutine();
+                self.record_unwinding();
                 self.resume_next()
             }
             Stop::Exited => Err(stop),

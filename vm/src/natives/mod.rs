@@ -31,7 +31,12 @@ enum Body {
     Allocating(Call<Env>),
     /// The lifetime is a stand-in: each `find` is generic over it, so no native can depend on which it is.
     Machine(Call<Machine<'static>>),
+    /// In a rehearsal: one of package `host`, with its name there.
+    Guarded(Call<Env>, &'static str),
 }
+
+/// The package through which programs reach the outside world.
+const HOST: &str = "internal/host";
 
 /// The native called `import/path.name`. This is the one table of the packages that have any.
 pub fn find(path_dot_name: &str) -> Option<Native> {
@@ -52,7 +57,7 @@ pub fn find(path_dot_name: &str) -> Option<Native> {
         "fmt" => with_machine(fmt::find(name)),
         "hash/crc32" => with_env(plain::crypto::hashes::find_crc32(name)),
         "internal/bytealg" => with_env(plain::text::find_bytealg(name)),
-        "internal/host" => with_env(plain::host::find(name)),
+        HOST => with_env(plain::host::find(name)),
         "internal/order" => with_env(plain::order::find(name)),
         "internal/poll" => with_machine(poll::find(name)),
         "internal/random" | "math/rand" | "math/rand/v2" => with_env(plain::rand::find(name)),
@@ -124,6 +129,16 @@ impl From<plain::Fault> for Interruption {
 }
 
 impl Native {
+    /// The same for a rehearsal, which ends rather than do what the outside world could notice.
+    pub fn guarded(self) -> Native {
+        match (&self.body, self.name.as_str().rsplit_once('.')) {
+            (&(Body::Pure(call) | Body::Allocating(call)), Some((HOST, name))) => {
+                Native { body: Body::Guarded(call, name), ..self }
+            }
+            _ => self,
+        }
+    }
+
     /// Reads the arguments at `words` and writes the results there. What it allocates goes first to `region`. A native
     /// that parks its goroutine has at most one result, which goes straight to the register at `late_result`.
     ///
@@ -144,7 +159,13 @@ impl Native {
                 Body::Pure(call) => {
                     call(&mut machine.env, words, words).map_err(|fault| stop_for(machine, fault, late_result))
                 }
-                Body::Allocating(call) => {
+                Body::Guarded(_, name)
+                    if !machine.ledger.is_initializing()
+                        && !plain::host::is_repeatable(name, std::slice::from_raw_parts(words, self.words.0)) =>
+                {
+                    Err(machine.end_rehearsal())
+                }
+                Body::Allocating(call) | Body::Guarded(call, _) => {
                     machine.env.booking = Booking { row: machine.row(None, Some(self.name)), region };
                     call(&mut machine.env, words, words).map_err(|fault| stop_for(machine, fault, late_result))
                 }

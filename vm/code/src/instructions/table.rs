@@ -369,6 +369,8 @@ macro_rules! instruction_table {
     Control ReturnAndPoison(frame: FrameSize, values: List) -> Leave;
     /// For `--lifetimes`: the innermost call, inlined or not, is about to return. It lists the pointers of the results.
     ReadOnlyCall EndCall(results: List);
+    /// For `goesc trace`: tells the machine what the compiler's probe with this number says.
+    ReadOnlyCall Probe(number: u32, words: List);
     /// Ends a launcher.
     RuntimeCall Finish();
     /// Starts the initialiser of a built-in package's variable, in which nothing is counted or preempted.

@@ -58,14 +58,15 @@ impl Translator<'_, '_> {
 
     /// Zeroed room for `count` values.
     pub(super) fn allocate(&mut self, element: Type, count: u64, site: SiteId) -> Arg {
-        match self.placement(site) {
+        let object = match self.placement(site) {
             Placement::Frame => {
                 self.count_on_stack(site, element.size as u64 * count);
                 self.frame_object(element, count)
             }
             Placement::Free => self.static_arg(Static::Room { site, element, count }),
             _ => self.heap_object(element, count, Some(site)),
-        }
+        };
+        self.probe_made(object, site, Some((element, count)))
     }
 
     /// Zeroed room for a variable. Of those that share an object, the first to be declared makes it.

@@ -211,7 +211,7 @@ impl Translator<'_, '_> {
 
     /// A call that Go's compiler inlines, and so the front end has. Traces and statistics must still know the callee.
     pub(super) fn inlined(&mut self, inlined: &Inlined) -> Values {
-        self.statements(&inlined.arguments);
+        self.unprobed_statements(&inlined.arguments);
         if self.ir.funcs[inlined.callee].traits.intrinsic.is_some() {
             let args: Args = inlined.params().map(|var| self.read_variable(var).words()[0]).collect();
             return self.call_native(inlined.callee, &args, Arg::ZERO);
@@ -220,6 +220,8 @@ impl Translator<'_, '_> {
         let atomicity = self.ir.funcs[callee].traits.atomicity;
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));
         inlined.params().for_each(|param| self.note_owner(param));
+        self.begin_scope(callee, inlined.params());
+        self.probe_call(callee);
         self.statements(&inlined.body);
         let inside = std::mem::replace(&mut self.builder.at, call);
         let end = self.label(inlined.end);
@@ -227,6 +229,9 @@ impl Translator<'_, '_> {
         let results: Values = inlined.results.iter().map(|&var| self.read_variable(var)).collect();
         self.builder.at = inside;
         self.end_call(results.iter().flat_map(Value::words_or_base));
+        self.builder.at.pos = self.ir.funcs[callee].end;
+        self.probe_return(&inlined.results, results.iter().flat_map(Value::words_or_base));
+        self.end_scope();
         self.builder.at = call;
         results
     }

@@ -17,7 +17,8 @@ impl Translator<'_, '_> {
         let size = size.map_or(Arg::ZERO, |size| self.word(size));
         let elem = self.type_arg(self.elem(ty));
         let args = self.with_site(&[size, elem], site);
-        self.builder.pointer(Op::MakeChan, &args)
+        let channel = self.builder.pointer(Op::MakeChan, &args);
+        self.probe_made(channel, site, None)
     }
 
     /// If a value of the type is one scalar and nothing more, a channel can copy it straight from or to its register.

@@ -37,7 +37,9 @@ impl Translator<'_, '_> {
             self.builder.run(Op::BeginInitializer, &[]);
         }
         self.open_shared_regions();
+        self.begin_scope(id, std::iter::empty());
         self.bind(id, func, entry);
+        self.probe_call(id);
         if func.has_defer {
             let (recover, body) = (self.builder.block(), self.builder.block());
             self.builder.terminate(Op::Recoverable, &[], &[recover, body]);
@@ -51,6 +53,7 @@ impl Translator<'_, '_> {
             self.builder.run(Op::EndInitializer, &[]);
         }
         self.leave();
+        self.finish_probes(id);
     }
 
     /// The body of a function that has none in Go, for when it is called through a value. No native takes or gives a
@@ -121,6 +124,7 @@ impl Translator<'_, '_> {
     fn adopt(&mut self, var: VarId, memory: Arg) {
         let pointer = self.builder.variable(memory, Pointer);
         self.vars.insert(var, Storage::Memory(pointer));
+        self.bring_into_scope(var);
     }
 
     fn needs_memory(&mut self, id: VarId) -> bool {
@@ -141,6 +145,7 @@ impl Translator<'_, '_> {
 
     pub(super) fn declare(&mut self, id: VarId) {
         let var = &self.ir.vars[id];
+        self.bring_into_scope(id);
         match self.storage(id) {
             Storage::Registers(registers) => registers.into_iter().for_each(|reg| self.builder.set(reg, Arg::ZERO)),
             Storage::Memory(pointer) => {
@@ -158,6 +163,7 @@ impl Translator<'_, '_> {
 
     /// Declares a variable with its first value.
     pub(super) fn define(&mut self, var: VarId, value: &Value) {
+        self.bring_into_scope(var);
         match self.storage(var) {
             Storage::Registers(registers) => self.set_registers(&registers, value.words()),
             Storage::Memory(pointer) => {
@@ -184,6 +190,7 @@ impl Translator<'_, '_> {
             let place = self.variable_place(var);
             self.write(place, self.ir.vars[var].ty, value);
         }
+        self.probe_ran(self.builder.at.pos);
         match self.builder.graph.recover {
             Some(exit) => self.builder.jump(exit),
             None => self.leave(),
@@ -217,15 +224,20 @@ impl Translator<'_, '_> {
                 (Value::Memory(room), None) => rooms.push(room.base),
             }
         }
+        let results = Vec::from_iter(self.results.iter().map(|&(var, _)| var));
+        self.probe_return(&results, words.iter().chain(&rooms).copied());
         self.return_results(&words, &rooms);
     }
 
     /// Tells the machine, if it wants to know, that the innermost call ends with these results.
     pub(super) fn end_call(&mut self, results: impl Iterator<Item = Arg>) {
         if self.compiler.options.marks_ends_of_calls {
-            let is_pointer = |word: &Arg| word.reg().is_some_and(|reg| self.builder.graph.is_pointer(reg));
-            self.builder.run(Op::EndCall, &results.filter(is_pointer).collect::<Args>());
+            self.builder.run(Op::EndCall, &self.pointers_among(results));
         }
+    }
+
+    pub(super) fn pointers_among(&self, words: impl Iterator<Item = Arg>) -> Args {
+        words.filter(|word| word.reg().is_some_and(|reg| self.builder.graph.is_pointer(reg))).collect()
     }
 
     /// The large results are in their `rooms` already.

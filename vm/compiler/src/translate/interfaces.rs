@@ -25,7 +25,8 @@ impl Translator<'_, '_> {
             _ if descriptor.size == 0 => self.static_arg(Static::ZeroBase),
             Placement::Frame => {
                 self.count_on_stack(site, self.size_of(ty));
-                self.temporary_copy(&value, ty)
+                let copy = self.temporary_copy(&value, ty);
+                self.probe_made(copy, site, Some((descriptor, 1)))
             }
             _ => self.box_in_heap(&value, ty, site),
         };

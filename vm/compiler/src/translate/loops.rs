@@ -90,6 +90,7 @@ impl Translator<'_, '_> {
         self.builder.start(head);
         self.begin_iteration(range.id);
         let counter = advance(self);
+        self.probe_ran(self.builder.at.pos);
         self.statements(&range.body);
         self.builder.start(next);
         if let Some(counter) = counter {

@@ -48,7 +48,8 @@ impl Translator<'_, '_> {
         }
         let args = [hint, header, group, self.map_type_arg(ty)];
         let args = self.with_site(&args, site);
-        self.builder.pointer(Op::MakeMap, &args)
+        let map = self.builder.pointer(Op::MakeMap, &args);
+        self.probe_made(map, site, None)
     }
 
     pub(super) fn map_literal(&mut self, ty: TypeId, entries: &[(Expr, Expr)], site: SiteId) -> Arg {

@@ -24,6 +24,7 @@ mod maps;
 mod names;
 mod operators;
 mod place;
+mod probes;
 mod regions;
 mod slices;
 mod statement;
@@ -71,6 +72,7 @@ pub fn translate(compiler: &mut Compiler, program: &mut Program, source: Source)
         buffers: HashMap::new(),
         merged: HashMap::new(),
         regions: regions::Regions::default(),
+        probes: probes::Probes::default(),
     };
     translator.regions.plan = plan_of(program, source);
     match source {
@@ -109,6 +111,7 @@ struct Translator<'t, 'a> {
     /// Each object that variables share, with the bytes of it that are still to be declared.
     merged: HashMap<SiteId, (Arg, u64)>,
     regions: regions::Regions<'t>,
+    probes: probes::Probes,
 }
 
 impl Translator<'_, '_> {

@@ -8,6 +8,10 @@ use goesc_code::graph::BlockId;
 
 impl Translator<'_, '_> {
     pub(super) fn statements(&mut self, stmts: &[Stmt]) {
+        if self.is_probed() { self.probed_statements(stmts) } else { self.unprobed_statements(stmts) }
+    }
+
+    pub(super) fn unprobed_statements(&mut self, stmts: &[Stmt]) {
         for stmt in stmts {
             let outer = self.move_to(stmt.pos);
             let is_loop = usize::from(matches!(stmt.kind, StmtKind::For(_) | StmtKind::Range(_)));

@@ -31,6 +31,15 @@ pub fn find(name: &str) -> Option<Native<Env>> {
     descriptors::find(name).or_else(|| paths::find(name)).or_else(|| process::find(name))
 }
 
+/// Whether a second run of a program may make this call unnoticed. That run's stdout and stderr lead nowhere.
+pub fn is_repeatable(name: &str, arguments: &[u64]) -> bool {
+    match (name, arguments) {
+        ("Write", [1 | 2, ..]) => true,
+        ("Syscall", &[number, fd, ..]) => number as i64 == libc::SYS_write && matches!(fd, 1 | 2),
+        _ => ["Environ", "AuxiliaryVector", "UnixNanos", "PageSize", "Pid", "GetRandom"].contains(&name),
+    }
+}
+
 /// What a successful call gives Go.
 trait Success {
     fn count(self) -> usize;

@@ -28,7 +28,7 @@ const BUDGET: usize = 800;
 const DEEPEST: usize = 2;
 
 pub fn inline_calls(graph: &mut Graph, compiler: &mut Compiler, program: &mut Program, source: Source) -> Checked<()> {
-    let Some(func) = source.func() else { return Ok(()) };
+    let Some(func) = source.func().filter(|_| !compiler.options.has_probes) else { return Ok(()) };
     let largest_elsewhere = if may_be_hot(program, func) { LARGEST_ELSEWHERE } else { 0 };
     Inliner { compiler, program, budget: BUDGET }.expand(graph, DEEPEST, largest_elsewhere)?;
     if compiler.options.marks_ends_of_calls {
