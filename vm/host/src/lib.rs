@@ -26,7 +26,7 @@ mod transfer;
 pub use calls::{Progress, SystemCall};
 pub use executable::CodeMemory;
 pub use helpers::{BlockingCall, spawn_briefly};
-pub use mapping::map_for_good;
+pub use mapping::{map_for_good, release_mapped_pages};
 pub use peek::peek;
 pub use random::get_random;
 pub use reactor::{Event, Interest, Reactor};
