@@ -66,7 +66,7 @@ impl Hunter<'_, '_> {
             _ if goesc_analysis::site_of(expr).is_some_and(is_storage) => true,
             ExprKind::Var(var) => is_reached(Holder::Var(*var)),
             ExprKind::AddressOf(place) => self.is_inside(place, site) || self.leads_to(place, site, hops),
-            ExprKind::Slice { base, .. } => self.is_inside(base, site) || self.leads_to(base, site, hops),
+            ExprKind::Slice { operand, .. } => self.is_inside(operand, site) || self.leads_to(operand, site, hops),
             ExprKind::Convert(value) | ExprKind::ToInterface { value, .. } => self.leads_to(value, site, hops),
             _ => false,
         }

@@ -165,7 +165,7 @@ impl Heap {
 
     #[inline(always)]
     pub(crate) fn allocate(&mut self, ty: Type, fit: Fit, booking: Booking) -> Result<Address, OutOfMemory> {
-        if fit.class != 0 && booking.region == RegionId::NONE {
+        if fit.class != 0 && (booking.region == RegionId::NONE || booking.region == self.regions.full) {
             self.allocate_cell(ty, fit, booking.row)
         } else {
             self.allocate_elsewhere(ty, fit, booking)

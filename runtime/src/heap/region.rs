@@ -75,6 +75,11 @@ impl Window {
         *self = Window { cursor: start, limit: end, start: if is_simple { start } else { 0 }, latest: self.latest };
     }
 
+    /// Gives up the room that is left. Machine code then leaves both allocating and emptying to the runtime.
+    pub(super) fn close(&mut self) {
+        (self.limit, self.start) = (self.cursor, 0);
+    }
+
     pub(super) fn is_untouched(&self, chunk: &Block) -> bool {
         self.cursor == chunk.range().start
     }

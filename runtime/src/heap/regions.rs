@@ -85,6 +85,8 @@ pub struct Regions {
     idle: Vec<RegionId>,
     /// How many of the first idle ones are known to have no memory.
     bare: usize,
+    /// The latest that has filled up, until it is emptied. What is meant for it goes straight to the heap.
+    pub(super) full: RegionId,
     /// The memory of all the regions.
     held: usize,
     pub peak_bytes: usize,
@@ -183,6 +185,9 @@ impl Regions {
     pub unsafe fn reset(&mut self, id: RegionId) {
         let Some(region) = self.all.get_mut(id.index()).filter(|region| region.holders == 0) else { return };
         region.resets = region.resets.wrapping_add(1);
+        if self.full == id {
+            self.full = RegionId::NONE;
+        }
         let window = &mut self.windows[id.index()];
         match &region.chunks[..] {
             [] => {}
@@ -230,7 +235,14 @@ impl Regions {
     #[inline(never)]
     fn allocate_in_new_chunk(&mut self, id: RegionId, ty: Type, bytes: usize) -> Option<Address> {
         let (region, needed) = (&self.all[id.index()], cost(ty, bytes));
-        let room = Some(MOST_BYTES_EACH - region.bytes).filter(|&room| room >= needed)?;
+        let room = MOST_BYTES_EACH - region.bytes;
+        if room < needed {
+            if needed <= SMALLEST_CHUNK {
+                self.windows[id.index()].close();
+                self.full = id;
+            }
+            return None;
+        }
         // The region doubles.
         let mut size = needed.max(region.bytes).max(region.former_bytes).max(SMALLEST_CHUNK).min(room);
         if self.held + size > MOST_BYTES_HELD && !self.frees_idle_for(size) {
