@@ -132,7 +132,10 @@ fn answer(
     let first = files.first().ok_or(format!("{name} is not part of that program"))?;
     hunter.find_limits();
     let Some(&line) = numbers.first() else {
-        return Ok((files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect(), Vec::new()));
+        return Ok((
+            files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect(),
+            Vec::new(),
+        ));
     };
     let line: Span = first.line_span(line).ok_or(format!("{name} has no line {line}"))?;
     let (mut answers, mut glosses) = (hunter.answer(funcs, Question::Line(line)), hunter.glosses(line));

@@ -26,7 +26,12 @@ use crate::session::Session;
 pub fn trace(arguments: Trace) -> Result<i32, Failure> {
     let Trace { build, html, from, steps, seed, gc_stress, stats_json, rehearse, page_data, program } = arguments;
     let mode = rehearse.unwrap_or(build.escape);
-    let flags = RunFlags { seed: Some(seed), gc_stress, stats_json: stats_json.filter(|_| rehearse.is_none()), ..RunFlags::default() };
+    let flags = RunFlags {
+        seed: Some(seed),
+        gc_stress,
+        stats_json: stats_json.filter(|_| rehearse.is_none()),
+        ..RunFlags::default()
+    };
     let reports = Reports::prepare(&flags)?;
     // A program that starts itself again runs goesc's command line again.
     let is_traced = !again::is_started_again();

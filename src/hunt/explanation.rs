@@ -27,7 +27,7 @@ pub struct Explanation {
     pub other_routes: Vec<Vec<Note>>,
     pub remarks: Vec<String>,
     pub advice: Vec<String>,
-    /// An [`Editor`](super::Editor) finds these, and they then take the place of `advice`.
+    /// An [`Editor`](super::Editor) finds these.
     pub edits: Vec<Edit>,
     /// What an edit would have to get rid of.
     pub culprit: Option<Culprit>,

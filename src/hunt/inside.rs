@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use goesc_analysis::paths::{Certainty, Finding};
+use goesc_analysis::paths::Finding;
 use goesc_syntax::{FileId, Note, Pos};
 use hashbrown::HashSet;
 
@@ -14,6 +14,7 @@ use super::measured::LibraryFrame;
 use super::{Explanation, Hunter, LibraryCall, short_name};
 
 const MOST_SITES: usize = 3;
+const EXTRA_TURNS: usize = 2;
 
 /// A measured place is shown if it made at least one in so many of the call's objects.
 const NOTABLE: u64 = 20;
@@ -40,7 +41,8 @@ impl Hunter<'_, '_> {
         }
         if let [first, others @ ..] = &self.likeliest_under(pos)[..] {
             let Explanation { title, steps, .. } = self.explain_finding(first);
-            let from_call = |steps: Vec<Note>| Vec::from_iter(steps.into_iter().skip_while(|it| !it.span.contains(pos)));
+            let call = self.head(pos);
+            let from_call = |steps: Vec<Note>| Vec::from_iter(steps.into_iter().skip_while(|it| Some(it.span) != call));
             let other_routes = others.iter().map(|other| from_call(self.explain_finding(other).steps));
             explanation.other_routes = other_routes.map(|steps| steps.into_iter().skip(1).collect()).collect();
             (explanation.title, explanation.steps) = (title, from_call(steps));
@@ -112,13 +114,14 @@ impl Hunter<'_, '_> {
         Some(line.start.plus(frame.column.saturating_sub(1).min(line.end.0 - line.start.0) as usize))
     }
 
-    /// The places at which the call at `pos` can allocate. Those that it may avoid are left out if others are sure.
+    /// The places at which the call at `pos` can allocate. Those that take many more turns than the first are left out.
     fn likeliest_under(&mut self, pos: Pos) -> Vec<Finding> {
-        let mut findings = Vec::from_iter(self.funcs_around(pos).into_iter().flat_map(|func| self.allocations_under(func, pos)));
+        let mut findings =
+            Vec::from_iter(self.funcs_around(pos).into_iter().flat_map(|func| self.allocations_under(func, pos)));
         findings.sort_by_key(Finding::rank);
-        let is_sure = |finding: &Finding| finding.certainty != Certainty::Possibly;
-        let (has_sure, mut places) = (findings.first().is_some_and(is_sure), HashSet::new());
-        findings.retain(|finding| is_sure(finding) == has_sure && places.insert(finding.pos));
+        let (longest, mut places) =
+            (findings.first().map_or(0, |first| first.path.len()) + EXTRA_TURNS, HashSet::new());
+        findings.retain(|finding| finding.path.len() <= longest && places.insert(finding.pos));
         findings.truncate(MOST_SITES);
         findings
     }

@@ -94,9 +94,13 @@ impl Hunter<'_, '_> {
                 ));
             }
             Phrase::EscapingUintptr => "A pointer that a caller converts for this argument is put on the heap.",
-            Phrase::UnsafeUintptr => "A pointer that a caller converts for this argument is kept alive during the call.",
+            Phrase::UnsafeUintptr => {
+                "A pointer that a caller converts for this argument is kept alive during the call."
+            }
             Phrase::ZeroCopy => "Nothing writes to the slice, so it shares the string's bytes.",
-            Phrase::SelfAssignment => "This puts back what was there already, or a part of it, so nothing escapes by it.",
+            Phrase::SelfAssignment => {
+                "This puts back what was there already, or a part of it, so nothing escapes by it."
+            }
             Phrase::ElidedCheck => "The index is always in range, so it isn't checked.",
             Phrase::CanInline => {
                 "It is small enough to be copied into its callers. Each copy is analysed with its caller, so what \

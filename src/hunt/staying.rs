@@ -1,6 +1,6 @@
 //! Says why a value needs no heap: where its address goes, and that none of those places outlives the call.
 
-use goesc_analysis::{Holder, Hop};
+use goesc_analysis::{Holder, Hop, Sink};
 use goesc_ir::{Callee, Expr, ExprKind, FuncId, Placement, SiteId, SiteKind, VarId};
 use goesc_syntax::Note;
 
@@ -43,19 +43,29 @@ impl Hunter<'_, '_> {
         Explanation { pos: var.pos, subject: var.name.to_string(), title, stays: true, ..Explanation::default() }
     }
 
-    /// The calls in `func` that are given the object. A callee that keeps nothing leaves no hop.
+    /// The calls in `func` that are given the object, and that have left no hop since they keep nothing.
     fn loans(&self, func: FuncId, site: SiteId, hops: &[Hop]) -> Vec<Note> {
-        let mut loans = Vec::new();
+        let mut calls = Vec::new();
         goesc_ir::for_each_expr(self.program.ir().funcs[func].stmts(), |expr| {
-            if let ExprKind::Call { callee: Callee::Static(callee) | Callee::Dictionary(callee), args, .. } = &expr.kind
-                && args.iter().any(|arg| self.leads_to(arg, site, hops))
-                && !hops.iter().flat_map(|hop| &hop.steps).any(|step| step.pos == expr.pos)
-            {
-                let message = format!("lent to {}, which keeps no pointer to it", self.name(*callee));
-                loans.extend(self.head(expr.pos).map(|span| Note { message, span }));
+            if hops.iter().flat_map(|hop| &hop.steps).all(|step| step.pos != expr.pos) {
+                calls.extend(self.given_to(expr, site, hops).map(|given| (expr.pos, given)));
             }
         });
-        loans
+        // In `f(g(p))`, `g` runs first.
+        calls.sort_by_key(|&(pos, _)| self.extent(pos).map(|span| span.end));
+        let note = |(pos, (callee, is_returned))| {
+            let deed = if is_returned { "only returns it" } else { "keeps no pointer to it" };
+            Some(Note { message: format!("lent to {}, which {deed}", self.name(callee)), span: self.head(pos)? })
+        };
+        calls.into_iter().filter_map(note).collect()
+    }
+
+    /// If `expr` is a call that is given the object: its callee, and whether that returns the object.
+    fn given_to(&self, expr: &Expr, site: SiteId, hops: &[Hop]) -> Option<(FuncId, bool)> {
+        let ExprKind::Call { callee: Callee::Static(callee), args, .. } = &expr.kind else { return None };
+        let index = args.iter().position(|arg| self.leads_to(arg, site, hops))?;
+        let mut leaks = self.program.summary(*callee)?.get(index)?.iter();
+        Some((*callee, leaks.any(|leak| matches!(leak, (Sink::Result(_), 0)))))
     }
 
     /// Whether the value of `expr` plainly has the address of the site's object, which has spread by `hops`.
@@ -67,6 +77,7 @@ impl Hunter<'_, '_> {
             ExprKind::Var(var) => is_reached(Holder::Var(*var)),
             ExprKind::AddressOf(place) => self.is_inside(place, site) || self.leads_to(place, site, hops),
             ExprKind::Slice { operand, .. } => self.is_inside(operand, site) || self.leads_to(operand, site, hops),
+            ExprKind::Call { .. } => self.given_to(expr, site, hops).is_some_and(|(_, is_returned)| is_returned),
             ExprKind::Convert(value) | ExprKind::ToInterface { value, .. } => self.leads_to(value, site, hops),
             _ => false,
         }

@@ -173,7 +173,7 @@ fn a_sure_allocation_in_a_library_fails_with_its_path() {
             "./main.go:6:1: //goesc:noalloc does not hold: lib.Digits can allocate, and does in all but special cases",
             "./main.go:7:24: lib.Digits is called",
             "lib.go:84:2: this is false: if n >= 0 && n < 10",
-            "lib.go:87:22: string([]byte{...}) is allocated",
+            "lib.go:87:16: string([]byte{...}) is allocated",
             "FAIL: 1 of 1 directive",
         ],
     );
@@ -199,7 +199,7 @@ fn what_only_a_run_can_tell_passes_with_its_path_and_fails_if_strict() {
     let report = [
         "./main.go:6:1: //goesc:noalloc needs a run: lib.(*Event).Send calls code that is chosen at run time",
         "lib.go:34:2: this is true: if e != nil",
-        "lib.go:35:15: which Write this runs is not known until run time",
+        "lib.go:35:3: which Write this runs is not known until run time",
         "testing.AllocsPerRun",
         "goesc diff",
         "./main.go:7:39: lib.(*Logger).At allocates if it has nothing to reuse",

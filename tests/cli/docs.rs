@@ -41,6 +41,11 @@ fn so_does_the_page_on_lifetimes() {
 }
 
 #[test]
+fn so_does_the_page_on_trace() {
+    follow_page("docs/trace.md", "main.go", |_| true);
+}
+
+#[test]
 #[ignore = "needs Go"]
 fn so_does_the_page_on_check() {
     crate::libraries::show_go();

@@ -1,5 +1,6 @@
 //! `goesc explain`, and the advice that it gives.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::Value;
@@ -64,10 +65,61 @@ fn the_path_is_followed_into_callees_in_other_packages() {
 }
 
 #[test]
-fn a_line_that_stays_off_the_heap_says_so() {
+fn a_line_that_stays_off_the_heap_says_why() {
     let scratch = shop("main.go");
-    scratch.goesc(&["explain", "main.go:12"]).prints("./main.go:12:11: &store.Item{} stays on the stack\n");
+    let reason = "./main.go:12:11: &store.Item{} stays on the stack: no pointer to it outlives the call of main";
+    scratch.goesc(&["explain", "main.go:12:11"]).says(0, &[reason, "1. this `store.Item`", "2. assigned to `local`"]);
     scratch.goesc(&["explain", "main.go:9"]).prints("main.go:9: nothing here uses the heap\n");
+}
+
+const PARAMETERS: &str = "package main
+
+type box struct{ n *int }
+
+var kept *int
+
+func read(b *box) int { return *b.n }
+func keep(b *box) { kept = b.n }
+func same(b *box) *box { return b }
+func pass(n *int) { store(n) }
+func store(n *int) { kept = n }
+
+func main() {
+	count := 1
+	b := box{new(int)}
+	read(same(&b))
+	kept = nil
+	var shown any = 7
+	sink = shown
+	_ = make([]int, count+*b.n)
+}
+
+var sink any
+";
+
+#[test]
+fn each_phrase_of_m_has_its_meaning_and_a_leak_its_path() {
+    let scratch = Scratch::new(&[("main.go", PARAMETERS)]);
+    let says = |line: u32, parts: &[&str]| {
+        let ran = scratch.goesc(&["explain", "-gcflags=-l", &format!("main.go:{line}")]);
+        ran.says(0, parts);
+        // The phrases are those that -m prints for the line.
+        let printed = scratch.goesc(&["build", "-gcflags=-m -l", "main.go"]).stderr;
+        let on_line = printed.lines().filter(|text| text.starts_with(&format!("./main.go:{line}:")));
+        let glossed = ran.stdout.lines().filter_map(|text| text.strip_prefix("  ").filter(|it| it.starts_with("./")));
+        assert_eq!(BTreeSet::from_iter(glossed), BTreeSet::from_iter(on_line));
+    };
+    says(7, &["b does not escape The function keeps nothing"]);
+    says(
+        8,
+        &["what the pointers behind b point to escapes", "field `n`", "variable `kept`", "leaking param content: b"],
+    );
+    says(9, &["what b points to comes back in a result", "2. returned", "level=0 The function returns this pointer"]);
+    says(10, &["what n points to escapes", "passed to store as `n`", "`kept`", "leaking param: n", "no memory leak"]);
+    says(14, &["count stays on the stack: its address is never taken"]);
+    says(15, &["b stays on the stack", "2. lent to same, which only returns it", "3. lent to read, which keeps no"]);
+    says(18, &["escapes to heap It may outlive the call, and yet nothing is allocated here: needs no box"]);
+    says(20, &["does not escape No pointer to it outlives the call, and yet it can allocate"]);
 }
 
 #[test]
@@ -259,11 +311,11 @@ fn a_route_is_followed_into_a_dependency() {
 }
 
 #[test]
-fn a_call_of_a_dependency_has_the_likeliest_path_or_the_measured_one() {
-    let scratch = with_dependency("for range 5 { kit.Words(20) }");
-    let guessed =
-        ["kit.Words can allocate: make([]string, 9), in kit.short", "kit.short is called", "can also", "kit.long"];
-    scratch.goesc(&["explain", "main.go:6"]).says(0, &guessed);
+fn a_call_of_a_dependency_has_the_paths_that_its_arguments_allow_or_the_measured_one() {
+    let known = with_dependency("kit.Words(20)").goesc(&["explain", "main.go:6"]);
+    assert!(!known.says(0, &["kit.Words allocates in every call", "kit.long is called"]).stdout.contains("short"));
+    let scratch = with_dependency("for range 5 { kit.Words(size) }\n}\n\nvar size = 20\n\nfunc _() {");
+    scratch.goesc(&["explain", "main.go:6"]).says(0, &["kit.short is called", "can also", "kit.long is called"]);
     scratch.goesc(&["run", "--stats-json=s.json", "."]).prints("");
     let ran = scratch.goesc(&["explain", "--measured=s.json", "main.go:6"]);
     assert!(
@@ -332,7 +384,7 @@ type link struct{ next *link }
 func grow(to *link) { to.next = &link{} }
 
 //go:noinline
-func work() { grow(&link{}) }
+func work() bool { var first link; grow(&first); return first.next.next == nil }
 
 func main() {
 	for range 500 {

@@ -3,6 +3,7 @@
 mod browser;
 mod figures;
 mod navigation;
+mod trace;
 mod views;
 
 use browser::Browser;
@@ -81,7 +82,10 @@ fn the_page_shows_source_as_text_and_explains_its_sites() {
     assert_eq!(page.texts("#view tbody .place")[0], "main.go:13:16");
     page.click("#view tbody td", "");
     page.click("#source .stack", "");
-    assert_eq!(page.text("#detail h2"), "&lib.Node{...} stays on the stack");
+    assert_eq!(
+        page.text("#detail h2"),
+        "&lib.Node{...} stays on the stack: no pointer to it outlives the call of main"
+    );
     page.click("#modes a", "off");
     assert_eq!(page.text("#detail h2"), "&lib.Node{...}: escape analysis is off");
 

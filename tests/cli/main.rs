@@ -34,6 +34,7 @@ mod system;
 mod terminal;
 mod test_command;
 mod tiers;
+mod trace;
 
 use std::fs;
 use std::os::unix::process::ExitStatusExt;

@@ -1,9 +1,9 @@
 //! The machine that runs a program. Each module below uses only those that are declared before it.
 
 pub mod findings;
-pub mod recording;
 mod options;
 mod outcome;
+pub mod recording;
 
 mod frontend;
 

@@ -124,6 +124,8 @@ pub enum Role {
     Moved,
     /// It belongs to an enclosing function, or to the closure.
     Captured,
+    /// It is no variable, but the closure that the call runs.
+    Closure,
     /// It is what a callee has just returned.
     Result,
 }

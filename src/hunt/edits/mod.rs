@@ -54,7 +54,7 @@ impl<'s> Editor<'s> {
         Self { session, tried: HashMap::new() }
     }
 
-    /// If there are edits for what `explanation` is about, they take the place of its advice.
+    /// If there are edits for what `explanation` is about, they take the place of its advice, unless they are makeshifts.
     pub fn add_edits(&mut self, hunter: &mut Hunter, explanation: &mut Explanation) {
         let (allocation, pos) = match explanation.culprit {
             Some(Culprit::Call(pos)) => (None, pos),
@@ -66,7 +66,7 @@ impl<'s> Editor<'s> {
         };
         let paths = allocation.map_or(Vec::new(), |allocation| hunter.paths(allocation.site));
         let Some(place) = Place::new(hunter, self.session, pos, allocation, &paths) else { return };
-        for rules in rules::BY_PREFERENCE {
+        for (rank, rules) in rules::BY_PREFERENCE.iter().enumerate() {
             for draft in rules.iter().filter_map(|rule| rule(&place)) {
                 let Some(patch) = Patch::new(hunter, &draft) else { continue };
                 let diff = patch.diff();
@@ -88,7 +88,7 @@ impl<'s> Editor<'s> {
                 explanation.edits.push(Edit { summary: draft.summary, conditions, diff, is_repeat: false });
             }
             if !explanation.edits.is_empty() {
-                return explanation.advice.clear();
+                return explanation.advice.retain(|_| rank >= rules::FIRST_MAKESHIFT);
             }
         }
     }

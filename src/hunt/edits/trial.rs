@@ -47,6 +47,7 @@ impl Tally {
                 }
             }
         }
+        tally.spared.retain(|(site, _)| tally.costs.contains_key(site));
         // Edits trade one way of formatting for another, and each of those calls makes its string.
         for expr in hunter.syntax().all().filter_map(|node| node.expr()) {
             let formats =

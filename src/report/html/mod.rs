@@ -51,8 +51,16 @@ const MODULES: &[(&str, &str)] = &modules![
     "table"
 ];
 
-const TRACE_MODULES: &[(&str, &str)] =
-    &modules!["dom", "format", "trace/arrows", "trace/main", "trace/memory", "trace/narration", "trace/source", "trace/story"];
+const TRACE_MODULES: &[(&str, &str)] = &modules![
+    "dom",
+    "format",
+    "trace/arrows",
+    "trace/main",
+    "trace/memory",
+    "trace/narration",
+    "trace/source",
+    "trace/story"
+];
 
 #[derive(Serialize, Deserialize, Default)]
 pub struct Page {

@@ -28,12 +28,14 @@ impl Story<'_> {
             let before = step.call.and_then(|id| scene.calls.get(&id).copied());
             let is_changed = |cell: &&Cell| scene.cells.get(&cell.id).is_none_or(|old| old.rows != cell.rows);
             let changed = Vec::from_iter(step.cells.iter().filter(is_changed));
-            let is_new_garbage = |cell: &&Cell| cell.is_garbage && scene.cells.get(&cell.id).is_none_or(|old| !old.is_garbage);
+            let is_new_garbage =
+                |cell: &&Cell| cell.is_garbage && scene.cells.get(&cell.id).is_none_or(|old| !old.is_garbage);
             let garbage = Vec::from_iter(step.cells.iter().filter(is_new_garbage).map(title));
             scene.calls.extend(step.calls.iter().map(|call| (call.id, call)));
             scene.cells.extend(step.cells.iter().map(|cell| (cell.id, cell)));
             let call = step.call.and_then(|id| scene.calls.get(&id).copied());
-            if let Some(call) = call.filter(|call| std::mem::replace(&mut goroutine, call.goroutine) != call.goroutine) {
+            if let Some(call) = call.filter(|call| std::mem::replace(&mut goroutine, call.goroutine) != call.goroutine)
+            {
                 lines.push(format!("goroutine {}:", call.goroutine));
             }
             let depth = call.map_or(0, |call| call.depth.min(DEEPEST) + usize::from(step.kind == StepKind::Line));
@@ -82,7 +84,7 @@ fn title(cell: &Cell) -> String {
 
 impl Scene<'_> {
     fn call(&self, call: &Call) -> String {
-        let own = call.variables.iter().filter(|variable| variable.role != Role::Captured);
+        let own = call.variables.iter().filter(|variable| matches!(variable.role, Role::Local | Role::Moved));
         let arguments = Vec::from_iter(own.map(|variable| self.assignment(&variable.name, variable.cell)));
         format!("call {}({}){}", call.function, arguments.join(", "), if call.is_inlined { ", inlined" } else { "" })
     }
@@ -118,8 +120,10 @@ impl Scene<'_> {
     }
 
     fn row(&self, row: &Row) -> String {
-        let target = row.to.map(|(id, _)| format!("→{}", self.cells.get(&id).map_or("…".to_owned(), |cell| title(cell))));
-        let value = Vec::from_iter([row.text.clone()].into_iter().chain(target).filter(|part| !part.is_empty())).join(" ");
+        let target =
+            row.to.map(|(id, _)| format!("→{}", self.cells.get(&id).map_or("…".to_owned(), |cell| title(cell))));
+        let value =
+            Vec::from_iter([row.text.clone()].into_iter().chain(target).filter(|part| !part.is_empty())).join(" ");
         let colon = if row.label.is_empty() || value.is_empty() { "" } else { ":" };
         format!("{}{colon}{value}", row.label)
     }

@@ -1,4 +1,4 @@
-// Advice: copy the value inside the branch
+// Advice: Copy it where it escapes
 package main
 
 type order struct{ id, cents int }

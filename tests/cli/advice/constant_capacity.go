@@ -1,4 +1,4 @@
-// Advice: Preallocate with a constant
+// Advice: its room once, before the loop
 package main
 
 func before(i int) int {

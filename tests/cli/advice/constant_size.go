@@ -1,4 +1,4 @@
-// Advice: Only a constant size
+// Advice: from an array on the stack
 package main
 
 func before(i int) int {

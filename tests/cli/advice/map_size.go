@@ -1,4 +1,4 @@
-// Advice: Give make the number of entries
+// Advice: with its size
 package main
 
 func before(i int) int {

@@ -1,4 +1,4 @@
-// Advice: Return by value
+// Advice: not a pointer to it
 package main
 
 type point struct{ x, y int }

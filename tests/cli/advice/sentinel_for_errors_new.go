@@ -1,4 +1,4 @@
-// Advice: errors that are made once
+// Advice: as a package variable
 package main
 
 import "errors"

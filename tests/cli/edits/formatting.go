@@ -96,7 +96,8 @@ func caseOperandReadsWriter(i int) int {
 func casePrintsItself(i int) int {
 	buffer.Reset()
 	for k := range 5 {
-		fmt.Fprintf(&buffer, "%v,", level(i+k+300)) // edit: through a pointer
+		number := i + k + 300
+		fmt.Fprintf(&buffer, "%v,", level(number)) // edit: through a pointer
 	}
 	return hash(buffer.String())
 }

@@ -22,7 +22,7 @@ pub enum Probe {
     Locate { var: VarId, is_captured: bool },
     /// The word is the address of what the site has made: so many values of a type, or else a map or a channel.
     Made { site: SiteId, values: Option<(Type, u64)> },
-    /// A call begins, whether or not it is inlined.
+    /// A call begins, whether or not it is inlined. The word, if there is one, is the closure that it runs.
     Call { func: FuncId, is_inlined: bool, scope: Scope },
     /// A line is about to run.
     Reach { scope: Scope },

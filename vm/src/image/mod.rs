@@ -62,7 +62,10 @@ impl Image {
 
     /// The function that a closure which starts with `word` would call.
     pub fn source_at(&self, word: usize) -> Option<Source> {
-        self.functions.values().find(|&&function| std::ptr::from_ref(function) as usize == word).map(|found| found.source)
+        self.functions
+            .values()
+            .find(|&&function| std::ptr::from_ref(function) as usize == word)
+            .map(|found| found.source)
     }
 
     pub fn function_at(&self, ip: Ip) -> &'static Function {

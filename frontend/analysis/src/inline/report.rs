@@ -57,7 +57,7 @@ impl Pass<'_, '_> {
             _ => return,
         };
         let phrase = if let Verdict::Inlinable { .. } = verdict { Phrase::CanInline } else { Phrase::CannotInline };
-self.say(func.pos, phrase, text);
+        self.say(func.pos, phrase, text);
     }
 
     /// Unless the source names a generic callee, Go reaches it through a function for just these type arguments.

@@ -47,7 +47,7 @@ impl Reporter<'_, '_> {
             let facts = format!("addr={} assign={} width={width}", var.address_taken, capture.reassigned);
             self.say(
                 self.var_pos(capture.var),
-Phrase::Flow,
+                Phrase::Flow,
                 format!("{owner} capturing by {how}: {} ({facts})", self.var_name(capture.var)),
             );
         }
@@ -66,7 +66,11 @@ Phrase::Flow,
                 let Some(&way) = escapes.graph.leaks.get(&(var, sink)) else { continue };
                 let root = escapes.graph.edges_along(way).last().expect("a way has an edge").to;
                 let (name, root) = (self.ir.vars[var].name, self.holder(root, texts));
-                self.say(pos, Phrase::Flow, format!("parameter {name} leaks to {root} for {func} with derefs={derefs}:"));
+                self.say(
+                    pos,
+                    Phrase::Flow,
+                    format!("parameter {name} leaks to {root} for {func} with derefs={derefs}:"),
+                );
                 self.way(pos, scope.func, way, texts);
             }
         }

@@ -35,7 +35,12 @@ pub enum Phrase {
     DoesNotEscape(SiteId),
     ParameterStays,
     /// `index` counts the receiver.
-    Leaks { func: FuncId, index: usize, sink: Sink, derefs: u8 },
+    Leaks {
+        func: FuncId,
+        index: usize,
+        sink: Sink,
+        derefs: u8,
+    },
     EscapingUintptr,
     UnsafeUintptr,
     ZeroCopy,
@@ -65,7 +70,11 @@ impl<'t> Reporter<'_, 't> {
         let component = self.component;
         for &(func, pos, stmt) in &component.self_assignments {
             let text = self.printer(func).stmt(stmt);
-            self.say(pos, Phrase::SelfAssignment, format!("{} ignoring self-assignment in {text}", self.func_name(func)));
+            self.say(
+                pos,
+                Phrase::SelfAssignment,
+                format!("{} ignoring self-assignment in {text}", self.func_name(func)),
+            );
         }
         if flows {
             self.flows();
@@ -73,7 +82,11 @@ impl<'t> Reporter<'_, 't> {
         component.scopes.values().iter().for_each(|scope| self.parameters(scope));
         for object in &component.objects {
             if self.escapes.var_way(object.var).is_some() {
-                self.say(self.var_pos(object.var), Phrase::MovedToHeap, format!("moved to heap: {}", self.var_name(object.var)));
+                self.say(
+                    self.var_pos(object.var),
+                    Phrase::MovedToHeap,
+                    format!("moved to heap: {}", self.var_name(object.var)),
+                );
             }
         }
         for scope in component.scopes.values() {

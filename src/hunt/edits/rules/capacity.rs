@@ -161,8 +161,12 @@ pub fn array_in_frame(place: &Place) -> Option<Draft> {
             place.usual_bytes.is_none(),
             format!("{} is mostly at most {room}; otherwise raise that number.", place.quote(cap)),
         );
+    // As gofmt has it.
+    let colon = if [len, cap].iter().any(|it| matches!(it.kind, ExprKind::Binary { .. })) { " : " } else { ":" };
     let (make, len, cap) = (place.text(made), place.text(len), place.text(cap));
-    let choice = format!("if {cap} <= {room} {{\n\t{name} = {name}[:{len}:{cap}]\n}} else {{\n\t{name} = {make}\n}}");
+    let bounds = format!("{colon}{len}{colon}{cap}");
+    let choice =
+        format!("if {cap} <= {room} {{\n\t{name} = {name}[{}]\n}} else {{\n\t{name} = {make}\n}}", bounds.trim_start());
     (call.args[1..].iter().all(|it| place.is_pure(it)) && !is_shadowing)
         .then(|| draft.after(place, declared.stmt, &choice).seldom())
 }

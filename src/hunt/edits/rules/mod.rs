@@ -49,3 +49,6 @@ pub const BY_PREFERENCE: &[&[Rule]] = &[
     &[text::collect_in_frame, capacity::first_room, reuse::one_object, reuse::pool],
     &[reuse::slab],
 ];
+
+/// From this group on, a change to the design may serve better than the edit. So the advice in words is kept beside it.
+pub const FIRST_MAKESHIFT: usize = 3;

@@ -221,7 +221,7 @@ impl Translator<'_, '_> {
         self.builder.at.inside = Some(self.builder.graph.inlined_calls.push(InlinedCall { callee, call, atomicity }));
         inlined.params().for_each(|param| self.note_owner(param));
         self.begin_scope(callee, inlined.params());
-        self.probe_call(callee);
+        self.probe_call(callee, None);
         self.statements(&inlined.body);
         let inside = std::mem::replace(&mut self.builder.at, call);
         let end = self.label(inlined.end);

@@ -38,8 +38,9 @@ impl Translator<'_, '_> {
         }
         self.open_shared_regions();
         self.begin_scope(id, std::iter::empty());
+        let closure = (!func.captures.is_empty()).then_some(entry.closure.base);
         self.bind(id, func, entry);
-        self.probe_call(id);
+        self.probe_call(id, closure);
         if func.has_defer {
             let (recover, body) = (self.builder.block(), self.builder.block());
             self.builder.terminate(Op::Recoverable, &[], &[recover, body]);

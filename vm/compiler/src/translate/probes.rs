@@ -87,9 +87,9 @@ impl Translator<'_, '_> {
         self.probes.scopes.pop();
     }
 
-    pub(super) fn probe_call(&mut self, func: FuncId) {
+    pub(super) fn probe_call(&mut self, func: FuncId, closure: Option<Arg>) {
         if let Some(scope) = self.scope() {
-            self.probe(Probe::Call { func, is_inlined: self.builder.at.inside.is_some(), scope }, []);
+            self.probe(Probe::Call { func, is_inlined: self.builder.at.inside.is_some(), scope }, closure);
         }
     }
 

@@ -129,7 +129,8 @@ impl Cells {
                 Some(Charge::Site(site)) => Shape::of_site(&machine.front, site, ty, bytes),
                 _ => Shape::Unknown(ty),
             };
-            let (origin, frame) = (charge.map(|charge| self.count(charge, home, bytes)), lease.map_or(0, |at| at.owner));
+            let (origin, frame) =
+                (charge.map(|charge| self.count(charge, home, bytes)), lease.map_or(0, |at| at.owner));
             let id = self.add(Cell { origin, maker, frame, ..Cell::new(home, start as usize, bytes, shape) });
             match (lease, home) {
                 (Some(lease), _) => self.leased.push((id, lease)),

@@ -18,7 +18,7 @@ use goesc_code::probes::{Probe, ProbeId};
 use goesc_runtime::Heap;
 use goesc_syntax::Pos;
 use picture::Picture;
-use stacks::Stacks;
+use stacks::{OpenCall, Stacks};
 
 use super::{Machine, Status, Stop};
 use crate::Ending;
@@ -61,7 +61,8 @@ impl Recorder {
                 self.step(machine, StepKind::Line, pos);
             }
             Probe::Call { func, is_inlined, scope } => {
-                stacks.begin_call(goroutine, cells.new_id(), func, is_inlined, scope);
+                let (id, closure) = (cells.new_id(), cells.at(word as usize).map(|(closure, _)| closure));
+                stacks.top(goroutine).calls.push(OpenCall { id, func, is_inlined, closure, scope, results: None });
                 let func = &machine.front.ir().funcs[func];
                 if !self.has_begun && self.request.from.as_ref().is_some_and(|from| is_called(&func.name, from)) {
                     (self.has_begun, self.swept) = (true, None);

@@ -54,7 +54,8 @@ impl Chosen {
         while let Some(&id) = self.order.get(next) {
             next += 1;
             values::read(machine, cells, id);
-            for (target, _) in cells.all[&id].reading.iter().flat_map(|reading| &reading.rows).filter_map(|row| row.to) {
+            for (target, _) in cells.all[&id].reading.iter().flat_map(|reading| &reading.rows).filter_map(|row| row.to)
+            {
                 if self.objects < MOST_OBJECTS && self.all.insert(target) {
                     self.objects += 1;
                     self.order.push(target);
@@ -109,7 +110,8 @@ impl Picture {
     /// The objects that were drawn at the last step or have been made since, and that would otherwise vanish unfreed.
     fn strays(&self, cells: &mut Cells, chosen: &Chosen) -> Vec<Id> {
         let candidates = (self.horizon..cells.new_id()).rev().chain(self.cells.keys().rev().copied());
-        let is_stray = |cell: &Cell| matches!(cell.home, Home::Heap | Home::Region) && !matches!(cell.shape, Shape::Unknown(_));
+        let is_stray =
+            |cell: &Cell| matches!(cell.home, Home::Heap | Home::Region) && !matches!(cell.shape, Shape::Unknown(_));
         let strays = candidates.filter(|id| !chosen.all.contains(id) && cells.all.get(id).is_some_and(is_stray));
         strays.take(MOST_STRAYS).collect()
     }
@@ -182,9 +184,17 @@ fn package_variables(Machine { image, front, .. }: &Machine, cells: &mut Cells) 
 }
 
 /// The calls of a goroutine's innermost `frames`, outermost first. The running one is at `pos`.
-fn describe_calls(machine: &Machine, cells: &Cells, number: u64, frames: &[WatchedFrame], pos: Option<Pos>) -> Vec<Call> {
+fn describe_calls(
+    machine: &Machine,
+    cells: &Cells,
+    number: u64,
+    frames: &[WatchedFrame],
+    pos: Option<Pos>,
+) -> Vec<Call> {
     let Machine { front, image, scheduler, .. } = machine;
-    let Some((_, goroutine)) = scheduler.alive().find(|(_, goroutine)| goroutine.number == number) else { return Vec::new() };
+    let Some((_, goroutine)) = scheduler.alive().find(|(_, goroutine)| goroutine.number == number) else {
+        return Vec::new();
+    };
     let (mut real, mut calls, mut results) = (goroutine.frames(), Vec::new(), Vec::new());
     for frame in frames.iter().rev() {
         let ip = real.find(|(_, real)| real.base() as usize == frame.memory.start).map(|(ip, _)| ip);
@@ -193,7 +203,9 @@ fn describe_calls(machine: &Machine, cells: &Cells, number: u64, frames: &[Watch
             let func = &front.ir().funcs[call.func];
             let waits_at = places.find(|&(other, _)| other == call.func).map(|(_, pos)| pos);
             let named = |&var: &VarId| variable(machine, cells, frame, var);
-            let mut variables = Vec::from_iter(call.scope.iter().filter_map(named));
+            let closure = call.closure.filter(|cell| cells.all.contains_key(cell));
+            let closure = closure.map(|cell| Variable { name: "(closure)".to_owned(), cell, role: Role::Closure });
+            let mut variables = Vec::from_iter(closure.into_iter().chain(call.scope.iter().filter_map(named)));
             variables.append(&mut results);
             let name = func.name.strip_prefix("main.").unwrap_or(&func.name);
             for variable in call.results.iter().flat_map(|results| results.iter()).filter_map(named) {

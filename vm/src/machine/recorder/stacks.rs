@@ -34,6 +34,7 @@ pub struct OpenCall {
     pub id: Id,
     pub func: FuncId,
     pub is_inlined: bool,
+    pub closure: Option<Id>,
     pub scope: Scope,
     /// Once it is returning.
     pub results: Option<Scope>,
@@ -54,7 +55,13 @@ impl Stacks {
         let frames = self.0.entry(machine.scheduler.running().number).or_default();
         let depth = frames.last().map_or(0, |outer| outer.depth + outer.calls.len());
         let (calls, variables, objects) = Default::default();
-        frames.push(WatchedFrame { memory: frame.base() as _..frame.address(size) as _, depth, calls, variables, objects });
+        frames.push(WatchedFrame {
+            memory: frame.base() as _..frame.address(size) as _,
+            depth,
+            calls,
+            variables,
+            objects,
+        });
     }
 
     pub fn close_frame(&mut self, goroutine: u64, cells: &mut Cells) {
@@ -74,7 +81,8 @@ impl Stacks {
     /// Closes the running goroutine's frames that it no longer has.
     pub fn unwind(&mut self, machine: &Machine, cells: &mut Cells) {
         let goroutine = machine.scheduler.running().number;
-        let real = hashbrown::HashSet::<_>::from_iter(machine.registers.frames().map(|(_, frame)| frame.base() as usize));
+        let real =
+            hashbrown::HashSet::<_>::from_iter(machine.registers.frames().map(|(_, frame)| frame.base() as usize));
         while self.0.contains_key(&goroutine) && !real.contains(&self.top(goroutine).memory.start) {
             self.close_frame(goroutine, cells);
         }
@@ -84,12 +92,15 @@ impl Stacks {
         }
     }
 
-    pub fn begin_call(&mut self, goroutine: u64, id: Id, func: FuncId, is_inlined: bool, scope: Scope) {
-        self.top(goroutine).calls.push(OpenCall { id, func, is_inlined, scope, results: None });
-    }
-
     /// The site has made an object at `start`. If that is in the heap or a region, the journal has told of it already.
-    pub fn adopt(&mut self, machine: &Machine, cells: &mut Cells, site: SiteId, values: Option<(Type, u64)>, start: usize) {
+    pub fn adopt(
+        &mut self,
+        machine: &Machine,
+        cells: &mut Cells,
+        site: SiteId,
+        values: Option<(Type, u64)>,
+        start: usize,
+    ) {
         let (shape, bytes) = match values {
             Some((element, count)) => {
                 let bytes = element.size * count as usize;
@@ -101,7 +112,8 @@ impl Stacks {
         if bytes == 0 {
         } else if goroutine.stack.contains(start as Address) {
             let origin = Some(cells.count(Charge::Site(site), Home::Frame, bytes));
-            let cell = Cell { origin, maker: self.innermost(goroutine.number), ..Cell::new(Home::Frame, start, bytes, shape) };
+            let cell =
+                Cell { origin, maker: self.innermost(goroutine.number), ..Cell::new(Home::Frame, start, bytes, shape) };
             // In `precise` mode, that may be a caller's frame.
             let frames = self.0.get_mut(&goroutine.number).expect("the frame was opened");
             let owner = frames.iter().rposition(|frame| frame.memory.contains(&start)).unwrap_or(frames.len() - 1);

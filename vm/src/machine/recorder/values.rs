@@ -33,7 +33,8 @@ pub struct Reading {
 impl Reading {
     /// The word at `offset` has been assigned, perhaps with the address of a new object where an old one was.
     pub fn forget(&mut self, offset: usize) {
-        let written = self.parts.iter_mut().filter(|(part, _)| (part.offset..part.offset + part.size).contains(&offset));
+        let written =
+            self.parts.iter_mut().filter(|(part, _)| (part.offset..part.offset + part.size).contains(&offset));
         written.for_each(|(_, bytes)| *bytes = None);
     }
 }
@@ -265,7 +266,9 @@ impl Reader<'_, '_> {
                 rows.push(Row { offset: 0, ..self.row(&part, start_of(&part, &bytes(at, elem)[part.offset..])) });
             }
         }
-        rows.extend((len > MOST_ELEMENTS).then(|| Row { label: format!("… {} more", len - MOST_ELEMENTS), ..Row::default() }));
+        rows.extend(
+            (len > MOST_ELEMENTS).then(|| Row { label: format!("… {} more", len - MOST_ELEMENTS), ..Row::default() }),
+        );
         rows
     }
 }

@@ -7,8 +7,22 @@ const SVG = "http://www.w3.org/2000/svg";
 const SWING = { least: 22, most: 60, growth: 0.15 };
 const HEAD = { length: 7, width: 3.5 };
 
+/** @type {Arrow[]} */
+let shown = [];
+
+new ResizeObserver(() => drawArrows(shown)).observe(byId("canvas"));
+
+// Among many arrows, those of the box under the mouse stand out.
+byId("canvas").addEventListener("pointerover", ({ target }) => {
+  const box = /** @type {Element} */ (target).closest(".cell, .object");
+  const isIts = shown.map(({ from, to }) => box?.contains(from) || box?.contains(to));
+  const hasAny = isIts.includes(true);
+  isIts.forEach((its, index) => byId("arrows").children[index].classList.toggle("dimmed", hasAny && !its));
+});
+
 /** @type {(arrows: Arrow[]) => void} */
 export function drawArrows(arrows) {
+  shown = arrows;
   const origin = byId("canvas").getBoundingClientRect();
   /** @type {(node: Element) => DOMRect} */
   const boxOf = (node) => {

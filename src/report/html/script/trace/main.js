@@ -18,8 +18,6 @@ const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 
 /** @type {Shot} */
 let shot;
-/** @type {Arrow[]} */
-let arrows = [];
 
 /** @type {(mode: string, index: number) => void} */
 function show(mode, index) {
@@ -34,7 +32,7 @@ function show(mode, index) {
   showSource(shot);
   const memory = drawMemory(shot);
   narrate(shot, memory.dangling);
-  drawArrows((arrows = memory.arrows));
+  drawArrows(memory.arrows);
 }
 
 function showAddress() {
@@ -90,4 +88,3 @@ fill(byId("modes"), modes.map((mode) =>
   Object.assign(element("button", "button", mode), { title: MODES[mode], onclick: () => switchTo(mode) })));
 addEventListener("hashchange", showAddress);
 showAddress();
-new ResizeObserver(() => drawArrows(arrows)).observe(byId("canvas"));

@@ -10,10 +10,21 @@ import { swept, titleOf, whyDangling } from "page/trace/story";
  * @property {Shot} shot
  * @property {Map<number, {node: HTMLElement, rows: HTMLElement[]}>} boxes Where each cell is drawn.
  * @property {Map<number, HTMLElement>} vacated Where a frame that is ending would have had an object that is on the heap.
- * @property {{dot: HTMLElement, to: [number, number], kind: string, holder: string}[]} pointers
+ * @property {Pointer[]} pointers
  */
 
-/** @typedef {{cell: Cell, holders: string[], why: string}} Dangling */
+/**
+ * @typedef {object} Pointer
+ * @property {HTMLElement} dot
+ * @property {[number, number]} to
+ * @property {string} kind
+ * @property {{cell: Cell, name: string, label: string}} [holder] Unless that is at its end, and so can't dangle.
+ */
+
+/** @typedef {{cell: Cell, holder: string, why: string}} Dangling */
+
+/** @type {Record<Home, string>} */
+const ELSEWHERE = { heap: "on the heap", region: "in a region", frame: "in a caller's frame", package: "static" };
 
 /**
  * Returns the arrows, which need the boxes to be laid out, and the objects whose pointers would dangle.
@@ -93,9 +104,9 @@ function drawVariable(sheet, call, { name, cell: id, role }) {
   if (!cell) return [];
   if (role === "local" || (role === "result" && cell.home === "frame")) return [drawCell(sheet, cell, call, name)];
   const dot = element("span", "dot");
-  const words = role === "captured" ? "captured" : { heap: "on the heap", region: "in a region", frame: "in a caller's frame", package: "static" }[cell.home];
+  const words = role === "captured" ? "captured" : ELSEWHERE[cell.home];
   const row = element("div", "value", element("span", "text faint", words), dot);
-  sheet.pointers.push({ dot, to: [id, 0], kind: "name", holder: "" });
+  sheet.pointers.push({ dot, to: [id, 0], kind: "name" });
   if (role === "moved" && call.hasReturned && !call.isInlined) sheet.vacated.set(id, row);
   return [named(element("div", "cell elsewhere", element("div", "name", name), element("div", "values", row)), name)];
 }
@@ -114,27 +125,26 @@ function drawCell(sheet, cell, call, variable) {
   const { story } = sheet.shot;
   const origin = story.origins[cell.origin ?? -1];
   const name = variable ?? cell.name ?? origin?.text ?? cell.type;
-  const label = element("div", variable || cell.name ? "name" : "name nameless", name, element("small", "", cell.type));
-  const node = named(element("div", "cell", label), name);
+  const label = element("div", "name", name, " ", element("small", "", cell.type));
+  const node = named(element("div", variable || cell.name ? "cell" : "cell nameless", label), name);
   node.title = `${name}: ${cell.type}, ${size(cell.bytes)}${origin ? `; ${origin.reason}` : ""}`;
-  // The variables of a call that is returning end with it, so they can't dangle.
   node.append(drawValues(sheet, cell, node, call?.hasReturned ? "" : name));
   return node;
 }
 
 /**
- * `holder` is how to name the cell as one that has pointers. It is empty if the cell is at its end.
- * @type {(sheet: Sheet, cell: Cell, node: HTMLElement, holder: string) => HTMLElement}
+ * `name` is empty if the cell is at its end.
+ * @type {(sheet: Sheet, cell: Cell, node: HTMLElement, name: string) => HTMLElement}
  */
-function drawValues(sheet, cell, node, holder) {
+function drawValues(sheet, cell, node, name) {
   const old = sheet.shot.before.cells.get(cell.id);
   const rows = cell.rows.map((row, index) => {
     const value = element("div", "value", element("span", "label", row.label ?? ""), element("span", "text", row.text));
     value.classList.toggle("changed", JSON.stringify(old?.rows[index]) !== JSON.stringify(row));
     if (!row.to) return value;
     const dot = value.appendChild(element("span", "dot"));
-    const path = row.label ? `${holder}${row.label.startsWith("[") ? "" : "."}${row.label}` : holder;
-    sheet.pointers.push({ dot, to: row.to, kind: holder ? "pointer" : "ending", holder: holder && path });
+    const holder = name ? { cell, name, label: row.label ?? "" } : undefined;
+    sheet.pointers.push({ dot, to: row.to, kind: holder ? "pointer" : "ending", holder });
     return value;
   });
   if (!sheet.boxes.has(cell.id)) sheet.boxes.set(cell.id, { node, rows });
@@ -166,25 +176,36 @@ function drawObject(sheet, cell, isSwept) {
   node.classList.toggle("new", !before.cells.has(cell.id));
   if (place) node.title = `${origin.text}, at ${where(place)}`;
   node.append(drawValues(sheet, cell, node, isSwept || cell.isGarbage ? "" : titleOf(cell)));
-  if (origin) node.append(element("p", "reason", origin.isSite ? origin.reason : `made by ${origin.text}`));
+  if (origin) node.append(element("p", "reason", origin.isSite ? `Why: ${origin.reason}` : `Made by ${origin.text}`));
   return node;
 }
 
 /** @type {(sheet: Sheet) => {arrows: Arrow[], dangling: Dangling[]}} */
 function connect({ shot, boxes, vacated, pointers }) {
-  /** @type {Map<Cell, Dangling>} */
-  const dangling = new Map();
+  /** @type {Dangling[]} */
+  const dangling = [];
   const arrows = pointers.flatMap(({ dot, to: [id, offset], kind, holder }) => {
     const [cell, box] = [shot.scene.cells.get(id), boxes.get(id)];
-    if (!cell || !box) return dot.classList.add("lost") ?? [];
+    dot.classList.toggle("lost", !box);
+    if (!cell || !box) return [];
     const inner = offset > 0 ? box.rows[cell.rows.findLastIndex((row) => row.offset <= offset)] : undefined;
     const arrow = { from: dot, to: inner ?? box.node, kind };
     const why = holder && whyDangling(shot, cell);
     if (!why) return [arrow];
-    dangling.set(cell, { cell, why, holders: [...(dangling.get(cell)?.holders ?? []), holder] });
+    dangling.push({ cell, why, holder: pathOf(holder, pointers) });
     dot.classList.add("dangling");
     const slot = vacated.get(id);
     return [{ ...arrow, kind: "dangling" }, ...(slot ? [{ from: dot, to: slot, kind: "ghost" }] : [])];
   });
-  return { arrows, dangling: [...dangling.values()] };
+  return { arrows, dangling };
+}
+
+/**
+ * How the program would name a pointer: the element of a nameless array goes by the slice that leads to it.
+ * @type {(holder: NonNullable<Pointer["holder"]>, pointers: Pointer[]) => string}
+ */
+function pathOf({ cell, name, label }, pointers) {
+  const variable = pointers.find(({ to, holder }) => to[0] === cell.id && holder?.cell.name && !holder.label)?.holder;
+  const start = cell.name ? name : (variable?.name ?? name);
+  return !label || label.startsWith("[") ? start + label : `${start}.${label}`;
 }

@@ -8,8 +8,6 @@ import { titleOf } from "page/trace/story";
 const HOMES = {
   heap: ["heap", "Heap"], package: ["heap", "Heap"], region: ["region", "Region"], frame: ["stack", "Stack"],
 };
-/** Of the objects whose pointers would dangle, the newest are named. */
-const MOST_DANGLING = 2;
 
 /** @type {(shot: Shot, dangling: import("page/trace/memory").Dangling[]) => void} */
 export function narrate(shot, dangling) {
@@ -20,14 +18,14 @@ export function narrate(shot, dangling) {
     return event(...HOMES[home], element("code", "", text), ` (${amount}): ${reason}`);
   });
   const dead = [...scene.cells.values()].filter((cell) => cell.isGarbage && !before.cells.get(cell.id)?.isGarbage);
-  const newest = dangling.sort((a, b) => b.cell.id - a.cell.id).slice(0, MOST_DANGLING);
+  const newest = dangling.sort((a, b) => b.cell.id - a.cell.id).slice(0, 1);
   fill(byId("narration"), [
     element("h2", "", ...prose(heading(shot))),
     ...made,
     ...(dead.length > 0 ? [event("garbage", "Garbage", `Nothing can reach ${dead.map(titleOf).join(", ")} any more.`)] : []),
     ...(moment.swept ? [event("garbage", "Swept", `The collector has freed ${counted(moment.swept.objects, "object")}, ${size(moment.swept.bytes)}.`)] : []),
-    ...newest.map(({ cell, holders, why }) => event(
-      "dangling", "Would dangle", element("code", "", holders[0]), ` points to ${titleOf(cell)}. On the stack that would be lost: ${why}.`,
+    ...newest.map(({ cell, holder, why }) => event(
+      "dangling", "Would dangle", element("code", "", holder), ` points to ${titleOf(cell)}, which could not have stayed on the stack: ${why}.`,
     )),
     ...(index === story.steps.length - 1 ? [element("p", "faint", story.conclusion)] : []),
   ]);

@@ -38,7 +38,7 @@ interface OpenCall {
   variables: Variable[];
 }
 
-interface Variable { name: string; cell: number; role: "local" | "moved" | "captured" | "result" }
+interface Variable { name: string; cell: number; role: "local" | "moved" | "captured" | "closure" | "result" }
 
 /** A variable or an object. */
 interface Cell {
