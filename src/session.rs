@@ -74,6 +74,7 @@ impl Session {
                 Escape::Off => EscapeMode::Off,
             },
             inlining: !self.flags.gcflags.no_inlining,
+            optimising: !self.flags.gcflags.no_optimising,
             verbosity: self.flags.gcflags.verbosity(),
             compile_only: self.compile_only,
         };
@@ -130,6 +131,11 @@ impl Session {
         let result = attempt();
         self.is_quiet.set(false);
         result
+    }
+
+    pub fn die_of(&self, signal: i32) -> ! {
+        self.finder.remove_scratch_files();
+        goesc_host::signals::die_of(signal)
     }
 
     /// Prints errors in Go source.

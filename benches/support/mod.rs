@@ -46,7 +46,7 @@ impl Workspace {
     }
 
     pub fn check(&self, source: &str, escape: EscapeMode) -> Program<'_> {
-        let options = Options { escape, inlining: true, verbosity: 0, compile_only: false };
+        let options = Options { escape, ..Options::default() };
         Program::new(self.parser(), self.loader(), self.main_package(source), options).expect("the source is valid")
     }
 }

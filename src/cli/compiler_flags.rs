@@ -16,6 +16,9 @@ pub struct CompilerFlags {
     /// Turn inlining off
     #[arg(short = 'l')]
     pub no_inlining: bool,
+    /// Turn off the optimisations that save allocations, such as append's buffer in the frame
+    #[arg(short = 'N')]
+    pub no_optimising: bool,
     /// List the bytecode
     #[arg(short = 'S')]
     pub listing: bool,
@@ -41,8 +44,18 @@ impl CompilerFlags {
         let words = ["-gcflags"].into_iter().chain(text.strip_prefix("all=").unwrap_or(text).split_whitespace());
         let words = spelling::for_clap(&command, words.map(OsString::from), &[]);
         let flags = command.try_get_matches_from(words).and_then(|matches| Self::from_arg_matches(&matches));
-        let flags = flags.map_err(|_| "goesc knows -m, -m=2, -l, -S, -e and -lang")?;
+        let flags = flags.map_err(|_| "goesc knows -m, -m=2, -l, -N, -S, -e and -lang")?;
         Ok(Self { all_packages: text.starts_with("all="), ..flags })
+    }
+
+    /// Those of the flags that change where values are placed.
+    pub fn placing(&self) -> Option<&'static str> {
+        match (self.no_optimising, self.no_inlining) {
+            (true, true) => Some("-N -l"),
+            (true, false) => Some("-N"),
+            (false, true) => Some("-l"),
+            (false, false) => None,
+        }
     }
 
     pub fn prints(&self) -> bool {

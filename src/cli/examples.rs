@@ -3,6 +3,7 @@
 pub const GOESC: &str = "\
 Examples:
   goesc main.go                Run a program
+  goesc -e 'fmt.Println(1)'    Run a snippet
   goesc run --stats main.go    See which lines allocate most
   goesc explain main.go:12     See why one does, and what to change
   goesc help explain           Read more about a command";
@@ -10,6 +11,7 @@ Examples:
 pub const RUN: &str = "\
 Examples:
   goesc run main.go input.txt                Run a file, with an argument
+  goesc run -gcflags=-m - < snippet.txt      Run source from stdin, and print the decisions
   goesc run --stats ./cmd/app                Rank the allocation sites afterwards
   goesc run --html report.html main.go       Write a page to browse them in
   goesc run -memprofile mem.pprof main.go    Write a profile for `go tool pprof`

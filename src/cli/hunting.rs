@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 
 use super::{BuildFlags, CompilerFlags, ProgramWords};
-use crate::load::SourceFlags;
+use crate::load::{INLINE, SourceFlags};
 
 #[derive(Args)]
 pub struct Explain {
     #[command(flatten)]
     pub build: BuildFlags,
-    /// Look at the file as part of this program or tested package, which decides the instances of generic code
+    /// Look at the file as part of this program, archive or tested package, which decides the instances of generic code
     #[arg(long = "in", value_name = "PACKAGE")]
     pub within: Option<String>,
     /// Go by the sizes, call stacks and lifetimes that --stats-json wrote for a run
@@ -22,6 +23,7 @@ pub struct Explain {
     pub json: bool,
     /// A line as --stats shows it, a file, or packages such as `./...`
     #[arg(value_name = "FILE.go[:LINE] | PACKAGE", default_value = ".")]
+    #[arg(default_value_if("code", ArgPredicate::IsPresent, INLINE))]
     pub target: String,
 }
 
@@ -36,7 +38,7 @@ pub struct Check {
     #[arg(long)]
     pub strict: bool,
     /// Go files, or packages such as `./...`; by default the working folder
-    #[arg(value_name = "FILE.go | PACKAGE")]
+    #[arg(value_name = "FILE.go | PACKAGE", default_value_if("code", ArgPredicate::IsPresent, INLINE))]
     pub targets: Vec<String>,
 }
 

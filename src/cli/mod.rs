@@ -7,11 +7,13 @@ mod hunting;
 mod spelling;
 mod test_flags;
 mod trace;
+mod typography;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fmt, io, process};
 
+use clap::builder::ArgPredicate;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 pub use compiler_flags::CompilerFlags;
 pub use hunting::{Check, Compare, Completions, Diff, Explain};
@@ -20,7 +22,7 @@ pub use test_flags::Test;
 pub use trace::Trace;
 
 use crate::failure::Failure;
-use crate::load::{GoFile, Library, SourceFlags};
+use crate::load::{GoFile, INLINE, Library, SourceFlags};
 use crate::report::Stream;
 use crate::report::drawing::has_colour;
 
@@ -78,6 +80,7 @@ pub enum Tool {
 }
 
 #[derive(Args)]
+#[command(mut_arg("code", |code| code.hide(true)))]
 pub struct Env {
     /// The variables to print the values of, instead of all
     #[arg(value_name = "NAME")]
@@ -101,7 +104,7 @@ pub struct Build {
     #[command(flatten)]
     pub build: BuildFlags,
     /// Go files, or packages such as `./...`; by default the working folder
-    #[arg(value_name = "FILE.go | PACKAGE")]
+    #[arg(value_name = "FILE.go | PACKAGE", default_value_if("code", ArgPredicate::IsPresent, INLINE))]
     pub targets: Vec<String>,
 }
 
@@ -149,7 +152,7 @@ pub struct BuildFlags {
     /// Where values are placed
     #[arg(long, value_enum, default_value_t, value_name = "MODE")]
     pub escape: Escape,
-    /// Compiler flags: -m or -m=2 prints decisions, -l turns inlining off, -S lists bytecode
+    /// Compiler flags: -m or -m=2 prints decisions, -l turns inlining off, -N optimisations, -S lists bytecode
     #[arg(long, value_name = "FLAGS", value_parser = CompilerFlags::parse, default_value = "", hide_default_value = true)]
     pub gcflags: CompilerFlags,
     #[command(flatten)]
@@ -243,8 +246,8 @@ pub struct ProgramWords {
     /// Set where `run` is left out, as it is in a script's `#!` line
     #[arg(long, hide = true)]
     script: bool,
-    /// Go files or one package, and then the program's own arguments
-    #[arg(required = true, value_name = "FILE.go... | DIR")]
+    /// Go files, one package, or - for stdin; and then the program's own arguments
+    #[arg(required = true, value_name = "FILE.go... | DIR | -")]
     pub words: Vec<OsString>,
 }
 
@@ -279,8 +282,11 @@ pub fn parse(arguments: impl IntoIterator<Item = OsString>) -> Command {
 }
 
 fn parse_any(arguments: Vec<OsString>, defaults: &[go_flags::Flag]) -> Command {
-    let command = Command::command();
+    let mut command = Command::command();
     let arguments = spelling::for_clap(&command, arguments, defaults);
+    if let Err(problem) = typography::check(&arguments) {
+        exit(&command.error(clap::error::ErrorKind::InvalidValue, problem));
+    }
     let parsed = command.try_get_matches_from(arguments).and_then(|matches| Command::from_arg_matches(&matches));
     parsed.unwrap_or_else(|error| exit(&error))
 }
@@ -297,9 +303,10 @@ fn exit(error: &clap::Error) -> ! {
 
 /// A script starts sooner if no other command is described to clap. Help and errors are left to the whole description.
 fn parse_run(arguments: &[OsString], defaults: &[go_flags::Flag]) -> Option<Command> {
-    arguments.get(1).filter(|word| *word == "run" || word.as_encoded_bytes().ends_with(b".go"))?;
+    arguments.get(1).filter(|word| *word == "run" || *word == "-e" || word.as_encoded_bytes().ends_with(b".go"))?;
     let command = clap::Command::new("goesc").subcommand(Run::augment_args(clap::Command::new("run")));
     let arguments = spelling::for_clap(&command, arguments.iter().cloned(), defaults);
+    typography::check(&arguments).ok()?;
     Command::from_arg_matches(&command.try_get_matches_from(arguments).ok()?).ok()
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Arg, Command};
 
 use super::go_flags::Flag;
-use crate::load::is_source_file;
+use crate::load::{INLINE, is_source_file};
 
 /// The id of the positional argument that ends goesc's flags, since what follows belongs to the program.
 const PROGRAM_WORDS: &str = "words";
@@ -33,17 +33,26 @@ pub fn for_clap(root: &Command, arguments: impl IntoIterator<Item = OsString>, d
         return spelled;
     }
     let has_program = command.get_positionals().any(|positional| positional.get_id() == PROGRAM_WORDS);
+    let mut rest = Vec::new();
     while let Some(word) = words.next() {
         match word.to_str().and_then(flag_parts) {
             Some((name, value)) => add_flag(&mut spelled, command, name, value, &mut words),
             None if word == "--" || has_program => {
-                spelled.push("--".into());
-                spelled.extend((word != "--").then_some(word).into_iter().chain(words.by_ref()));
+                rest.extend((word != "--").then_some(word).into_iter().chain(words.by_ref()))
             }
             None => spelled.push(word),
         }
     }
+    if has_program && has_code(&spelled) {
+        rest.insert(0, INLINE.into());
+    }
+    spelled.extend((!rest.is_empty()).then(|| "--".into()).into_iter().chain(rest));
     spelled
+}
+
+/// `-e CODE` stands where a program's files would, and every word that is no flag is then one of its arguments.
+fn has_code(spelled: &[OsString]) -> bool {
+    spelled.iter().any(|word| word.as_encoded_bytes().starts_with(b"-e="))
 }
 
 /// As in `go test`, an unknown flag is the tests' own, and ends the list of packages, since a value may follow it.

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::ArgPredicate;
 
 use super::go_flags::check_linker_flags;
 use super::{BuildFlags, RunFlags};
+use crate::load::INLINE;
 
 #[derive(Args)]
 pub struct Test {
@@ -28,7 +30,7 @@ pub struct Test {
     #[arg(long, hide = true)]
     pub report_part: Option<PathBuf>,
     /// Go files, or packages such as `./...`; by default the working folder
-    #[arg(value_name = "FILE.go | PACKAGE")]
+    #[arg(value_name = "FILE.go | PACKAGE", default_value_if("code", ArgPredicate::IsPresent, INLINE))]
     pub targets: Vec<String>,
     /// The tests' own arguments: any flag that goesc doesn't know, and all after -args
     #[arg(last = true)]

@@ -42,7 +42,7 @@ enum Outcome {
 pub fn check(arguments: Check) -> Result<i32, Failure> {
     let session = subject::session(&arguments.targets, arguments.build)?;
     let packages = test::packages(&session, &arguments.targets, &arguments.targets, !arguments.no_tests)?;
-    let named_files = packages.iter().flat_map(|(_, folder)| subject::identities(folder)).collect();
+    let named_files = packages.iter().flat_map(|(_, folder)| subject::identities(&session, folder)).collect();
     let (judged, uncompiled, printed, has_errors) = Default::default();
     let mut audit =
         Audit { session: &session, named_files, is_strict: arguments.strict, judged, uncompiled, printed, has_errors };
@@ -60,7 +60,10 @@ impl Audit<'_> {
         let hunter = Hunter::new(&mut program);
         let mut promises = Vec::new();
         for file in hunter.files() {
-            if self.named_files.contains(&subject::identity(self.session.sources.file(file.id).name.as_str())) {
+            if self
+                .named_files
+                .contains(&self.session.finder.identity(self.session.sources.file(file.id).name.as_str()))
+            {
                 for promise in hunter.promises(file) {
                     promises.extend(promise.map_err(|error| self.error(error)));
                 }

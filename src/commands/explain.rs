@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use goesc_analysis::Program;
 use goesc_ir::FuncId;
-use goesc_syntax::ast::Decl;
+use goesc_syntax::ast::{Decl, File};
 use goesc_syntax::{FileId, Span};
 
-use super::{diff, subject, test};
+use super::{HARNESS, diff, subject, test};
 use crate::cli::Explain;
 use crate::failure::Failure;
 use crate::hunt::{Editor, Explanation, Gloss, Hunter, Question};
-use crate::load::{FileHeader, Folder, GoFile, PackageMeta, is_source_file};
+use crate::load::{Folder, GoFile, INLINE, PROGRAM_FILE, PackageMeta, is_source_file};
 use crate::report::{self, Stream, drawing, explanations};
 use crate::session::Session;
 
@@ -26,33 +26,56 @@ pub fn explain(mut arguments: Explain) -> Result<i32, Failure> {
     if !numbers.is_empty() {
         arguments.build.gcflags.ask_for_decisions();
     }
+    // With `-e`, a named file is one of that program's.
+    let has_code = arguments.build.source.code.is_some() && target != INLINE;
+    let within = arguments.within.as_deref().or(has_code.then_some(INLINE));
     let targets = [target.to_owned()];
-    let session = subject::session(arguments.within.as_ref().map_or(&targets, std::slice::from_ref), arguments.build)?;
-    let named = test::packages(&session, &targets, &targets, false)?;
+    let session = subject::session(&[within.unwrap_or(target).to_owned()], arguments.build)?;
     let stats = arguments.measured.as_deref().map(diff::read).transpose()?;
     let measurements = Rc::new(stats.as_ref().map(explanations::measurements).unwrap_or_default());
     let (mut answers, mut glosses) = (Vec::new(), Vec::new());
-    for (meta, folder) in named {
-        let files: Vec<_> = subject::identities(&folder).collect();
-        let mut program = match &arguments.within {
-            Some(within) => named_program(&session, within)?,
-            None if is_file => program_around(&session, meta, folder)?,
-            None => subject::check(&session, meta, folder)?,
-        };
+    let mut ask = |mut program: Program, files: &[PathBuf]| -> Result<(), Failure> {
         let funcs = subject::analyse(&session, &mut program)?;
         let (mut hunter, mut editor) = (Hunter::new(&mut program), Editor::new(&session));
         hunter.measurements = measurements.clone();
+        let files = files_among(&session, &hunter, files);
         let (mut found, phrases) = answer(&mut hunter, &funcs, &files, &numbers, target)?;
         glosses.extend(phrases);
         found.iter_mut().for_each(|answer| editor.add_edits(&mut hunter, answer));
         answers.extend(if arguments.json { found } else { hunter.condense(found) });
+        Ok(())
+    };
+    if let Some(within) = within.filter(|&within| is_file && is_source_file(within)) {
+        // The file may be on no disk.
+        ask(named_program(&session, within)?, &[session.finder.identity(target)])?;
+    } else {
+        for (meta, folder) in test::packages(&session, &targets, &targets, false)? {
+            let mut files: Vec<_> = subject::identities(&session, &folder).collect();
+            let is_whole = session.finder.container().is_some()
+                || folder.files.iter().chain(&folder.tests).any(|file| file.is_snippet);
+            let mut program = match within {
+                Some(within) => named_program(&session, within)?,
+                None if is_file && !is_whole => program_around(&session, meta, folder)?,
+                None => subject::check(&session, meta, folder)?,
+            };
+            if session.finder.archive() == Some(target) {
+                if let Some(line) = numbers.first() {
+                    return Err(
+                        format!("{target} holds several files; name one, as in --in {target} FILE.go:{line}").into()
+                    );
+                }
+                files = archived_files(&session, &Hunter::new(&mut program));
+            }
+            ask(program, &files)?;
+        }
     }
     if arguments.json {
         return Stream::Stdout.write(explanations::json(&answers, &session.sources)).map(|()| 0);
     }
     let colour = drawing::has_colour(&io::stdout());
     let draw = |explanation| drawing::explanation(explanation, &session.sources, colour);
-    let nothing = || report::printable(&format!("{}: nothing here uses the heap\n", arguments.target));
+    let shown = if arguments.target == INLINE { PROGRAM_FILE } else { &arguments.target };
+    let nothing = || report::printable(&format!("{shown}: nothing here uses the heap\n"));
     let drawn = if answers.is_empty() { nothing() } else { answers.iter().map(draw).collect() };
     Stream::Stdout.write(drawn + &drawing::glosses(&glosses, &session.sources))?;
     Ok(0)
@@ -84,7 +107,7 @@ fn named_program<'a>(session: &'a Session, name: &str) -> Result<Program<'a>, Fa
 
 /// The program that one file is part of: the working folder's if that uses it, or else its own package.
 fn program_around<'a>(session: &'a Session, meta: PackageMeta, alone: Folder) -> Result<Program<'a>, Failure> {
-    let file = subject::identities(&alone).next().expect("one file was named");
+    let file = subject::identities(session, &alone).next().expect("one file was named");
     let read = |folder: &Path, with_tests| {
         let folder = [folder.to_string_lossy().into_owned()];
         let (meta, folder) = test::packages(session, &folder, &folder, with_tests).ok()?.pop()?;
@@ -92,8 +115,8 @@ fn program_around<'a>(session: &'a Session, meta: PackageMeta, alone: Folder) ->
         Some((meta, folder, mains))
     };
     let is_its_package = |folder: &Folder| {
-        let names = || folder.files.iter().map(|file| FileHeader::read(&file.bytes).package);
-        subject::identities(folder).any(|other| other == file) && names().min() == names().max()
+        let names = || folder.files.iter().map(GoFile::package);
+        subject::identities(session, folder).any(|other| other == file) && names().min() == names().max()
     };
     let own = read(&meta.folder, alone.has_tests()).filter(|(_, folder, mains)| *mains < 2 && is_its_package(folder));
     // A folder with several `main` functions holds separate scripts, so the file is read alone.
@@ -102,7 +125,7 @@ fn program_around<'a>(session: &'a Session, meta: PackageMeta, alone: Folder) ->
         && !alone.has_tests()
         && let Some((meta, folder, 1)) = read(Path::new("."), false)
         && let Ok(mut program) = session.quietly(|| subject::check(session, meta, folder))
-        && !files_among(&Hunter::new(&mut program), std::slice::from_ref(&file)).is_empty()
+        && !files_among(session, &Hunter::new(&mut program), std::slice::from_ref(&file)).is_empty()
     {
         return Ok(program);
     }
@@ -110,25 +133,33 @@ fn program_around<'a>(session: &'a Session, meta: PackageMeta, alone: Folder) ->
 }
 
 fn declares_main(session: &Session, file: &GoFile) -> bool {
-    let is_main = |decl: &Decl| matches!(decl, Decl::Func(func) if func.name.name == "main" && func.receiver.is_none());
-    let parse = || session.parser().parse_file(session.sources.add("", file.bytes.clone()));
+    let parse = || session.parser().parse_file(file.clone().add_to(&session.sources, ""));
     // A file that can't be parsed may well be another script.
-    FileHeader::read(&file.bytes).package == "main" && parse().map_or(true, |tree| tree.decls.iter().any(is_main))
+    let has_main = |tree: &File| tree.decls.iter().any(Decl::is_main) && !tree.has_nothing_to_run();
+    file.package() == "main" && parse().map_or(true, has_main)
 }
 
-fn files_among(hunter: &Hunter, wanted: &[PathBuf]) -> Vec<FileId> {
-    let is_wanted = |&file: &FileId| wanted.contains(&subject::identity(hunter.sources().file(file).name.as_str()));
-    hunter.files().iter().map(|file| file.id).filter(is_wanted).collect()
+fn identity(session: &Session, file: FileId) -> PathBuf {
+    session.finder.identity(session.sources.file(file).name.as_str())
+}
+
+fn files_among(session: &Session, hunter: &Hunter, wanted: &[PathBuf]) -> Vec<FileId> {
+    hunter.files().iter().map(|file| file.id).filter(|&file| wanted.contains(&identity(session, file))).collect()
+}
+
+/// An archive's other packages count too, since they can't be named apart.
+fn archived_files(session: &Session, hunter: &Hunter) -> Vec<PathBuf> {
+    hunter.files().iter().map(|file| identity(session, file.id)).filter(|path| !path.ends_with(HARNESS)).collect()
 }
 
 fn answer(
     hunter: &mut Hunter,
     funcs: &[FuncId],
-    files: &[PathBuf],
+    files: &[FileId],
     numbers: &[u32],
     name: &str,
 ) -> Result<(Vec<Explanation>, Vec<Gloss>), String> {
-    let files: Vec<_> = files_among(hunter, files).into_iter().map(|file| hunter.sources().file(file)).collect();
+    let files: Vec<_> = files.iter().map(|&file| hunter.sources().file(file)).collect();
     let first = files.first().ok_or(format!("{name} is not part of that program"))?;
     hunter.find_limits();
     let Some(&line) = numbers.first() else {

@@ -5,13 +5,14 @@ use std::os::unix::ffi::OsStringExt;
 
 use goesc_analysis::Program;
 use goesc_host::{again, signals};
+use goesc_syntax::ast::Decl;
 use goesc_vm::{Ending, Jit, Options, Outcome};
 
 use super::identity;
 use crate::cli::{JitFlag, Run, RunFlags};
 use crate::failure::Failure;
-use crate::load::{FileHeader, Library, Package};
-use crate::report::{Reports, Stream};
+use crate::load::{Library, Package};
+use crate::report::{self, Reports, Stream};
 use crate::session::Session;
 
 /// The status after a panic or a fatal error.
@@ -22,6 +23,7 @@ pub fn run(arguments: Run) -> Result<i32, Failure> {
     let reports = Reports::prepare(&arguments.run)?;
     let session = Session::new(&targets, arguments.build)?;
     let program = print_decisions(&session, session.check(main_package(&session, &targets)?)?)?;
+    note_if_idle(&session, &program);
     let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
     execute(&session, program, options(&arguments.run, args)?, reports)
 }
@@ -30,10 +32,27 @@ pub fn run(arguments: Run) -> Result<i32, Failure> {
 pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Failure> {
     let [package] = <[Package; 1]>::try_from(session.finder.packages(targets)?)
         .map_err(|all| format!("{} matches {} packages, and only one can run", targets[0], all.len()))?;
-    match FileHeader::read(&package.files[0].bytes).package {
+    match package.files[0].package() {
         // The parser has better words for a missing package clause.
         "main" | "" => Ok(package),
         name => Err(format!("{}: package {name} is not a main package", targets[0]).into()),
+    }
+}
+
+/// A snippet that only declares things runs an empty `main`, which would otherwise pass in silence.
+fn note_if_idle(session: &Session, program: &Program) {
+    let files = program.checker().files(program.root());
+    let has_init = || {
+        files
+            .iter()
+            .flat_map(|file| file.decls)
+            .any(|decl| matches!(decl, Decl::Func(func) if func.name.name == "init"))
+    };
+    if files.iter().any(|file| file.has_nothing_to_run()) && !session.flags.gcflags.prints() && !has_init() {
+        report::to_stderr(
+            "goesc: the snippet has no statements and no func main, so nothing calls its functions\n\
+             \thelp: `goesc explain` shows what they allocate, and `goesc test -bench .` runs tests and benchmarks\n",
+        );
     }
 }
 
@@ -80,7 +99,8 @@ pub fn execute_then<'a>(
         identity::assume(&mut options.args)?;
     }
     let is_watched = reports.are_wanted() || options.trace.is_some();
-    signals::act_as_go(is_watched);
+    // An archive's folder is to be removed, even after Ctrl-C.
+    signals::act_as_go(is_watched || session.finder.archive().is_some());
     let options = Options {
         statistics: is_watched,
         census: reports.have_files(),
@@ -99,7 +119,7 @@ pub fn execute_then<'a>(
     written?;
     Ok(match outcome.ending {
         Ending::Exited(status) => status,
-        Ending::Killed(signal) => signals::die_of(signal),
+        Ending::Killed(signal) => session.die_of(signal),
         Ending::Crashed | Ending::Refused(_) => CRASHED,
     })
 }

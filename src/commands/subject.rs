@@ -1,6 +1,6 @@
 //! The programs that `explain` and `check` look at, which are analysed whole and never run.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use goesc_analysis::Program;
 use goesc_ir::FuncId;
@@ -31,11 +31,7 @@ pub fn analyse(session: &Session, program: &mut Program) -> Result<Vec<FuncId>, 
     program.prepare_user_code().map_err(|errors| session.refuse(errors))
 }
 
-/// One path for all the ways of naming a file.
-pub fn identity(path: impl AsRef<Path>) -> PathBuf {
-    path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().to_owned())
-}
-
-pub fn identities(folder: &Folder) -> impl Iterator<Item = PathBuf> {
-    folder.files.iter().chain(&folder.tests).chain(&folder.external_tests).map(|file| identity(&file.path))
+pub fn identities(session: &Session, folder: &Folder) -> impl Iterator<Item = PathBuf> {
+    let files = folder.files.iter().chain(&folder.tests).chain(&folder.external_tests);
+    files.map(|file| session.finder.identity(&file.path))
 }

@@ -11,6 +11,12 @@ type TagList = Vec<String>;
 
 #[derive(Args, Clone, Default)]
 pub struct SourceFlags {
+    /// The program itself, in place of a file: statements, declarations or whole source
+    #[arg(short = 'e', value_name = "CODE")]
+    pub code: Option<String>,
+    /// Set by goesc for a child process: a file with what -e or stdin gave
+    #[arg(long, hide = true)]
+    pub inline_copy: Option<PathBuf>,
     /// Which standard library serves; by default Go's own, if Go 1.26 is installed
     #[arg(long, value_enum, value_name = "LIBRARY")]
     pub std: Option<Library>,
@@ -36,7 +42,7 @@ pub enum ModMode {
 }
 
 impl SourceFlags {
-    /// The names and values that would give another command these flags.
+    /// The names and values that would give another command these flags, but for the program itself.
     pub fn pairs(&self) -> impl Iterator<Item = (&'static str, String)> {
         let mode = self.mode.and_then(|mode| mode.to_possible_value());
         [

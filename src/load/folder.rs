@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use bumpalo::Bump;
+use goesc_syntax::ast::{Decl, FuncDecl};
 use goesc_syntax::limits::MAX_FILE_BYTES;
 use goesc_syntax::{FileId, Parser, SkimmedFile, SourceMap};
 use memchr::memmem;
@@ -13,28 +14,57 @@ use memchr::memmem;
 use super::constraints::{FileHeader, Tags};
 use crate::failure::describe;
 
+const TEST_PREFIXES: [&str; 4] = ["Test", "Benchmark", "Fuzz", "Example"];
+
+/// `Testify` is no test.
+pub fn has_test_prefix(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+}
+
+#[derive(Clone)]
 pub struct GoFile {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// Whether it has no package clause, and is to be completed.
+    pub is_snippet: bool,
 }
 
 impl GoFile {
+    pub fn new(path: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
+        Self { path: path.into(), bytes, is_snippet: false }
+    }
+
     pub fn read(path: &Path) -> Result<Self, String> {
-        let read = || -> io::Result<_> {
-            let file = fs::File::open(path)?;
-            // One byte past the limit is enough for the parser to refuse the file.
-            let limit = MAX_FILE_BYTES as u64 + 1;
-            let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit) as usize);
-            file.take(limit).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        };
-        Ok(Self { path: path.to_owned(), bytes: read().map_err(|error| describe(path, &error))? })
+        let read = |file: fs::File| Self::read_bytes(&file, file.metadata()?.len());
+        Ok(Self::new(path, fs::File::open(path).and_then(read).map_err(|error| describe(path, &error))?))
+    }
+
+    pub fn read_bytes(source: impl Read, expected_len: u64) -> io::Result<Vec<u8>> {
+        // One byte past the limit is enough for the parser to refuse the file.
+        let limit = MAX_FILE_BYTES as u64 + 1;
+        let mut bytes = Vec::with_capacity(expected_len.min(limit) as usize);
+        source.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    #[must_use]
+    pub fn allowing_snippet(self) -> Self {
+        Self { is_snippet: self.package().is_empty(), ..self }
+    }
+
+    /// The name in its package clause, or the one that a snippet gets.
+    pub fn package(&self) -> &str {
+        if self.is_snippet { "main" } else { FileHeader::read(&self.bytes).package }
+    }
+
+    pub fn add_to(self, sources: &SourceMap, name: &str) -> FileId {
+        if self.is_snippet { sources.add_snippet(name, self.bytes) } else { sources.add(name, self.bytes) }
     }
 
     /// Lends a parser that knows this file alone.
     pub fn with_parser<T>(&self, look: impl for<'a> FnOnce(&'a Parser<'a>, FileId) -> T) -> T {
         let (arena, sources) = (Bump::new(), SourceMap::default());
-        let id = sources.add("", self.bytes.clone());
+        let id = self.clone().add_to(&sources, "");
         look(Parser::new(&arena, &sources), id)
     }
 
@@ -47,6 +77,24 @@ impl GoFile {
     pub fn imports_c(&self) -> bool {
         [b"\"C\"", b"`C`"].iter().any(|quoted| memmem::find(&self.bytes, *quoted).is_some())
             && self.skim(|file| file.imports.iter().any(|import| import.path == "C")) == Some(true)
+    }
+
+    /// An article's benchmark counts as a test file, whatever name it was saved under.
+    pub fn is_snippet_with_tests(&self) -> bool {
+        let is_test = |decl: &Decl| {
+            matches!(decl, Decl::Func(FuncDecl { receiver: None, name, .. })
+                if TEST_PREFIXES.iter().any(|prefix| has_test_prefix(name.name.as_str(), prefix)))
+        };
+        self.is_snippet
+            && self.with_parser(|parser, id| parser.parse_file(id).is_ok_and(|file| file.decls.iter().any(is_test)))
+    }
+
+    /// Whether it is a Go file, an archive or a snippet. A word alone parses as a snippet too, and so may JSON.
+    pub fn looks_like_source(self) -> bool {
+        let has_code = !self.bytes.starts_with(b"{") && self.bytes.iter().any(|byte| matches!(byte, b'(' | b'='));
+        !self.package().is_empty()
+            || super::archive::split(&self).is_some()
+            || has_code && self.allowing_snippet().with_parser(|parser, id| parser.parse_file(id).is_ok())
     }
 
     pub fn is_assembly(&self) -> bool {
@@ -109,9 +157,9 @@ impl Folder {
     }
 
     pub fn add(&mut self, file: GoFile) {
-        match file.path.to_string_lossy().ends_with("_test.go") {
+        match file.path.to_string_lossy().ends_with("_test.go") || file.is_snippet_with_tests() {
             false => self.files.push(file),
-            true if FileHeader::read(&file.bytes).package.ends_with("_test") => self.external_tests.push(file),
+            true if file.package().ends_with("_test") => self.external_tests.push(file),
             true => self.tests.push(file),
         }
     }

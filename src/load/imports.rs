@@ -11,26 +11,8 @@ use hashbrown::{HashMap, HashSet};
 use super::index::{Contents, Index};
 use super::{
     COMMAND_LINE_PATH, FileHeader, Found, GoFile, Library, Package, PackageFinder, PackageMeta, Project, below, embed,
-    godebug, installation,
+    godebug, guess, installation,
 };
-
-/// Packages of the Go installation to suggest, beside the built-in ones, when an import has been forgotten.
-const WELL_KNOWN: [&str; 14] = [
-    "crypto/sha256",
-    "encoding/base64",
-    "encoding/binary",
-    "encoding/csv",
-    "encoding/hex",
-    "encoding/json",
-    "log/slog",
-    "math/big",
-    "math/cmplx",
-    "net/url",
-    "path/filepath",
-    "regexp",
-    "text/tabwriter",
-    "text/template",
-];
 
 /// Built-in packages that have only a part of Go's, and what to say of the rest.
 const PARTIAL: [(&str, &str); 2] = [
@@ -142,7 +124,7 @@ impl<'a> Imports<'a> {
 
     /// Adds the package at the root of a build. A program's is called `main`, wherever it is.
     pub fn add_root(&mut self, package: Package) -> Result<PackageSource, String> {
-        let is_program = package.files.first().is_some_and(|file| FileHeader::read(&file.bytes).package == "main");
+        let is_program = package.files.first().is_some_and(|file| file.package() == "main");
         let path = Symbol::new(if is_program { "main" } else { &package.meta.import_path });
         self.root = Some(path);
         let source = self.add(path, package)?;
@@ -159,7 +141,7 @@ impl<'a> Imports<'a> {
     /// have no `//go:embed` line filled in. Its path is the name in its package clause.
     pub fn add_bare_files(&mut self, names: &[String], version: GoVersion) -> Result<PackageSource, String> {
         let files = names.iter().map(|name| GoFile::read(name.as_ref())).collect::<Result<Vec<_>, _>>()?;
-        let path = files.last().map_or(Symbol::BLANK, |file| Symbol::new(FileHeader::read(&file.bytes).package));
+        let path = files.last().map_or(Symbol::BLANK, |file| Symbol::new(file.package()));
         let files = self.add_sources(files, |path| path.display().to_string())?;
         Ok(PackageSource { path, files, origin: Origin::User, version })
     }
@@ -265,7 +247,8 @@ impl<'a> Imports<'a> {
         }
         let add = |file: GoFile| {
             let name = name(&file.path);
-            self.sources.add(&name, self.edited.get(&Symbol::new(&name)).cloned().unwrap_or(file.bytes))
+            let bytes = self.edited.get(&Symbol::new(&name)).cloned().unwrap_or(file.bytes);
+            GoFile { bytes, ..file }.add_to(self.sources, &name)
         };
         Ok(files.into_iter().map(add).collect())
     }
@@ -313,7 +296,7 @@ impl<'a> Imports<'a> {
                     return Ok(self.add_indexed(path, meta, contents));
                 }
                 let files = self.finder.read(&meta, false)?.files;
-                if FileHeader::read(&files[0].bytes).package == "main" {
+                if files[0].package() == "main" {
                     return Err(format!("import \"{path}\" is a program, not an importable package"));
                 }
                 self.add(path, Package { meta, files })
@@ -417,10 +400,11 @@ impl Loader for Imports<'_> {
         Some(self.with_chain(format!("{package}.{name} is not supported: {reason}"), package))
     }
 
+    fn standard_packages_called(&self, name: &str, members: &[Symbol]) -> Vec<Symbol> {
+        self.finder.standard_packages_called(name, members)
+    }
+
     fn suggest_import(&self, name: &str) -> Option<String> {
-        let is_called_so = |path: &&str| path.rsplit('/').next() == Some(name);
-        library::path_of(name)
-            .or_else(|| WELL_KNOWN.into_iter().chain(["unsafe"]).find(is_called_so))
-            .map(str::to_owned)
+        guess::well_known(name).map(str::to_owned)
     }
 }

@@ -1,14 +1,17 @@
-//! Finds and reads packages, as the go command does. Nothing is ever downloaded or written.
+//! Finds and reads packages, as the go command does. Nothing is ever downloaded, and only scratch files are written.
 //!
 //! An import path is looked up in the standard library that serves, and then in the user's project.
 
+mod archive;
 mod cgo;
 mod constraints;
 mod embed;
 mod flags;
 mod folder;
+mod given;
 mod godebug;
 mod gopath;
+mod guess;
 mod imports;
 mod index;
 mod installation;
@@ -25,7 +28,9 @@ use std::path::{Component, Path, PathBuf};
 pub use constraints::FileHeader;
 use constraints::Tags;
 pub use flags::SourceFlags;
-pub use folder::{Folder, GoFile};
+pub use folder::{Folder, GoFile, has_test_prefix};
+use given::Given;
+pub use given::{INLINE, PROGRAM_FILE};
 use goesc_check::{LATEST_VERSION, Origin};
 use goesc_library as library;
 pub use imports::{BuildStart, EditedFiles, Imports};
@@ -63,6 +68,7 @@ pub struct PackageFinder {
     /// Where the search for `go.mod` starts.
     anchor: PathBuf,
     flags: SourceFlags,
+    given: Given,
     project: OnceCell<Result<Project, String>>,
     standard: Standard,
     /// The packages that have been read with other files than Go would build.
@@ -72,6 +78,9 @@ pub struct PackageFinder {
 impl PackageFinder {
     /// A finder for the project that holds the first of a command's files or packages.
     pub fn new(targets: &[String], flags: &SourceFlags) -> Result<Self, String> {
+        if flags.code.is_some() && targets != [INLINE] {
+            return Err("-e gives the whole program, so no file or package can be named with it".to_owned());
+        }
         Self::with_library(targets, flags, Standard::choose(flags)?)
     }
 
@@ -87,8 +96,8 @@ impl PackageFinder {
         let anchor = if path.exists() { path } else { working_folder.clone() };
         let modfile = flags.modfile.as_ref().map(|path| working_folder.join(path));
         let flags = SourceFlags { modfile, ..flags.clone() };
-        let (project, portable) = Default::default();
-        Ok(Self { working_folder, anchor, flags, project, standard, portable })
+        let (given, project, portable) = Default::default();
+        Ok(Self { working_folder, anchor, flags, given, project, standard, portable })
     }
 
     pub fn library(&self) -> Library {
@@ -136,7 +145,11 @@ impl PackageFinder {
     }
 
     fn project(&self) -> Result<&Project, String> {
-        self.project.get_or_init(|| Project::around(&self.anchor, &self.flags)).as_ref().map_err(String::clone)
+        let find = || match self.archive() {
+            Some(_) => Project::of_archive(self.base_folder(), &self.flags),
+            None => Project::around(&self.anchor, &self.flags),
+        };
+        self.project.get_or_init(find).as_ref().map_err(String::clone)
     }
 
     fn find(&self, path: &str) -> Result<Found, String> {
@@ -160,6 +173,7 @@ impl PackageFinder {
         project.find(path)?.map(Found::OnDisk).ok_or_else(|| match &self.standard {
             _ if !may_be_standard(path) => project.explain_missing(path),
             Standard::Go { source, .. } => format!("package {path} is not in std ({})", source.join(path).display()),
+            Standard::BuiltIn { .. } if !guess::is_under_standard_root(path) => format!("package {path} is not in std"),
             Standard::BuiltIn { reason } => format!("package {path} is not built into goesc, and {reason}"),
         })
     }
@@ -227,9 +241,9 @@ impl PackageFinder {
 
     /// A path as the go command shows it: relative if it is under the working folder.
     fn display(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.working_folder) {
+        match path.strip_prefix(self.base_folder()) {
             Ok(rest) if rest.components().count() == 1 => format!("./{}", rest.display()),
-            Ok(rest) if self.working_folder.parent().is_some() => rest.display().to_string(),
+            Ok(rest) if self.base_folder().parent().is_some() => rest.display().to_string(),
             _ => path.display().to_string(),
         }
     }

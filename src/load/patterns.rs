@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::constraints::Tags;
-use super::{Folder, Found, GoFile, Package, PackageFinder, PackageMeta, Project, clean, joined, within};
+use super::{Folder, Found, INLINE, Package, PackageFinder, PackageMeta, Project, clean, guess, joined, within};
 
 /// Whether an argument names a file of Go source. A script needs no `.go`.
 pub fn is_source_file(argument: &str) -> bool {
     let path = Path::new(argument);
-    if argument.ends_with(".go") { !path.is_dir() } else { path.exists() && !path.is_dir() }
+    argument == INLINE || (argument.ends_with(".go") || path.exists()) && !path.is_dir()
 }
 
 /// The folders before a pattern's first wildcard.
@@ -26,28 +26,11 @@ impl PackageFinder {
     /// The packages that `targets` name, with their files: one package of files, or any number of folders.
     pub fn packages(&self, targets: &[String]) -> Result<Vec<Package>, String> {
         if targets.iter().any(|target| is_source_file(target)) {
-            return Ok(vec![self.package_of_files(targets)?]);
+            let (meta, Folder { files, .. }) = self.package_of_files(targets, false)?;
+            return Ok(vec![Package { meta, files }]);
         }
         let read = |meta| Ok(Package { files: self.read(&meta, false)?.files, meta });
         self.matching_packages(targets, false)?.into_iter().map(read).collect()
-    }
-
-    /// As in Go, named files ignore build constraints and the module's language version.
-    pub fn package_of_files(&self, names: &[String]) -> Result<Package, String> {
-        let mut files: Vec<GoFile> = Vec::new();
-        for name in names {
-            let file = GoFile { path: clean(&self.working_folder.join(name)), ..GoFile::read(Path::new(name))? };
-            if files.iter().any(|earlier| earlier.path == file.path) {
-                return Err(format!("{name} is named twice"));
-            }
-            files.push(file);
-        }
-        let folder = files[0].path.parent().unwrap_or(&self.working_folder).to_owned();
-        // If no file would be left, the error at the import says why.
-        if files.len() > 1 && !files.iter().all(GoFile::imports_c) {
-            files.retain(|file| !file.imports_c());
-        }
-        Ok(Package { meta: PackageMeta::loose(folder), files })
     }
 
     /// The packages that `patterns` match, each once. No pattern means the working folder.
@@ -79,7 +62,9 @@ impl PackageFinder {
                 self.find_standard(pattern).ok_or(format!("package {pattern} is built into goesc{hint}"))
             }
             _ if folder.is_dir() => self.package_in(&folder),
-            Some(Err(problem)) => Err(problem),
+            Some(Err(problem)) if guess::is_under_standard_root(pattern) => Err(problem),
+            // The word may have been meant as a file or as a package.
+            Some(Err(problem)) => Err(format!("{pattern}: no such file or directory, and {problem}")),
             None => Err(format!("{pattern}: no such file or directory")),
         }
     }

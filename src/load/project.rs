@@ -53,6 +53,15 @@ impl Project {
         Ok(Self::Modules(Box::new(modules)))
     }
 
+    /// An archive is the same program wherever it is unpacked, and whatever the user's settings.
+    pub fn of_archive(folder: &Path, flags: &SourceFlags) -> Result<Self, String> {
+        let workspace = folder.join("go.work");
+        Ok(Self::Modules(Box::new(match workspace.is_file() {
+            true => Modules::of_workspace(&workspace, flags)?,
+            false => Modules::of_one(&folder.join("go.mod"), flags)?,
+        })))
+    }
+
     /// The package in `folder`, which is absolute.
     pub fn package_in(&self, folder: &Path) -> Result<PackageMeta, String> {
         let meta = match self {

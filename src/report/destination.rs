@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::failure::{Failure, describe};
-use crate::load::{FileHeader, GoFile};
+use crate::load::GoFile;
 
 #[derive(PartialEq, Eq)]
 pub struct Destination {
@@ -71,5 +71,5 @@ impl Destination {
 /// A script can have any name, so the content counts too.
 fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|extension| ["go", "s", "mod", "sum", "work"].iter().any(|known| extension == *known))
-        || GoFile::read(path).is_ok_and(|file| !FileHeader::read(&file.bytes).package.is_empty())
+        || GoFile::read(path).is_ok_and(|file| file.looks_like_source())
 }

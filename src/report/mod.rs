@@ -155,7 +155,8 @@ impl Reports {
         if self.is_part {
             return Ok(());
         }
-        let summary = |measure| Summary { stats, measure, knows_live: self.have_files(), flags: &session.flags, root };
+        let (flags, container) = (&session.flags, session.finder.container());
+        let summary = |measure| Summary { stats, measure, knows_live: self.have_files(), flags, root, container };
         let lifetimes = lifetimes::summary(stats, self.summary.unwrap_or(Measure::Objects));
         let texts = Vec::from_iter(self.summary.map(|measure| summary(measure).text()).into_iter().chain(lifetimes));
         if texts.is_empty() { Ok(()) } else { Stream::Stderr.write(texts.join("\n")) }

@@ -23,7 +23,7 @@ impl Stream {
         let write = |fd: BorrowedFd| Ok(goesc_host::write_all(fd, bytes.as_ref())?);
         let (name, written) = match self {
             Self::Stdout => ("stdout", write(io::stdout().as_fd())),
-            Self::Stderr => ("stderr", restore_stderr().and_then(|()| write(io::stderr().as_fd()))),
+            Self::Stderr => ("stderr", begin_on_stderr().and_then(|()| write(io::stderr().as_fd()))),
         };
         written.map_err(|error| Failure::of_write(name.as_ref(), &error))
     }
@@ -38,6 +38,12 @@ pub fn to_stderr(text: &str) {
 pub fn merge_stderr_into_stdout() -> io::Result<()> {
     _ = OWN_STDERR.set(io::stderr().as_fd().try_clone_to_owned()?);
     Ok(dup2_stderr(io::stdout())?)
+}
+
+fn begin_on_stderr() -> io::Result<()> {
+    restore_stderr()?;
+    let newline = if goesc_host::take_unfinished_line() { "\n" } else { "" };
+    Ok(goesc_host::write_all(io::stderr().as_fd(), newline.as_bytes())?)
 }
 
 pub(super) fn restore_stderr() -> io::Result<()> {

@@ -20,6 +20,8 @@ pub struct Summary<'s> {
     pub flags: &'s BuildFlags,
     /// The folder of the program or of the tested package, if there is just one.
     pub root: Option<&'s Path>,
+    /// The archive that holds the program's files, or `-`.
+    pub container: Option<&'s str>,
 }
 
 impl Summary<'_> {
@@ -56,9 +58,18 @@ impl Summary<'_> {
     fn explain_command(&self, Position { file, line, .. }: &Position) -> String {
         let (mut words, flags) = (vec!["goesc explain".to_owned()], self.flags);
         words.extend((flags.escape != Escape::Go).then(|| format!("--escape={}", flags.escape)));
-        words.extend(flags.gcflags.no_inlining.then(|| "-gcflags=-l".to_owned()));
+        words.extend(flags.gcflags.placing().map(|flags| format!("-gcflags={}", shell_word(flags))));
         words.extend(flags.source.pairs().map(|(name, value)| format!("{name} {}", shell_word(&value))));
-        if let Some(root) = self.root.filter(|&root| Some(root) != Path::new(file).parent() && root != Path::new("")) {
+        if let Some(code) = &flags.source.code {
+            words.push(format!(
+                "-e {}",
+                if code.len() > WIDTH / 2 || code.contains('\n') { "CODE".to_owned() } else { shell_word(code) }
+            ));
+        } else if let Some(container) = self.container {
+            words.push(format!("--in {}", shell_word(container)));
+        } else if let Some(root) =
+            self.root.filter(|&root| Some(root) != Path::new(file).parent() && root != Path::new(""))
+        {
             words.push(format!("--in {}", shell_word(&Path::new(".").join(root).to_string_lossy())));
         }
         let guard = if file.starts_with('-') { "./" } else { "" };

@@ -53,6 +53,11 @@ fn so_does_the_page_on_check() {
 }
 
 #[test]
+fn so_does_the_page_on_snippets() {
+    follow_page("docs/snippets.md", "main.go", |_| true);
+}
+
+#[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let link = Regex::new(r"\]\(([^):#\s]*)(?:#([^)]+))?\)").unwrap();
     let files = walkdir::WalkDir::new(Path::new(ROOT).join("docs")).into_iter().map(|entry| entry.unwrap().into_path());

@@ -29,6 +29,7 @@ mod pipelines;
 mod precise;
 mod processes;
 mod reports;
+mod snippets;
 mod stacks;
 mod system;
 mod terminal;

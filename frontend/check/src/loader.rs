@@ -149,6 +149,11 @@ pub trait Loader {
         None
     }
 
+    /// The standard packages that a snippet may mean by `name`, the likeliest first for one that uses these members.
+    fn standard_packages_called(&self, _name: &str, _members: &[Symbol]) -> Vec<Symbol> {
+        Vec::new()
+    }
+
     /// The import path of a well-known package called `name`, to suggest where an import is missing.
     fn suggest_import(&self, _name: &str) -> Option<String> {
         None

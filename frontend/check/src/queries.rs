@@ -132,8 +132,10 @@ impl<'a> Checker<'a> {
 
     /// Whether one of the user's packages that have been loaded imports `path` itself.
     pub fn is_imported_by_user(&self, path: &str) -> bool {
-        let files = self.packages.ids().filter(|&id| self.origin(id) == Origin::User).flat_map(|id| self.files(id));
-        files.flat_map(|file| file.imports).any(|import| import.path == path)
+        let own = self.packages.values().iter().filter(|package| package.origin == Origin::User && package.whole);
+        own.flat_map(|package| &package.imports).any(
+            |&object| matches!(self.declaration(object).source, Source::Import { import, .. } if import.path == path),
+        )
     }
 
     /// Whether a package's imports must be initialised before `main`.

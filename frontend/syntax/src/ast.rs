@@ -19,6 +19,37 @@ pub struct File<'a> {
     pub decls: &'a [Decl<'a>],
     /// Every directive in the file, in order, attached to a declaration or not.
     pub directives: &'a [Directive<'a>],
+    /// For a file that was completed, since it has no package clause.
+    pub snippet: Option<Snippet<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Snippet<'a> {
+    /// Each `x.Name` whose `x` isn't local, and so may be a package that wasn't imported. Sorted by `x`, then by position.
+    pub qualified: &'a [(Ident, Symbol)],
+    /// The function that was put round the statements, if any, unless the snippet has its own `main`. It is the last declaration.
+    pub implied_main: Option<&'a FuncDecl<'a>>,
+}
+
+impl<'a> File<'a> {
+    pub fn implied_main(&self) -> Option<&'a FuncDecl<'a>> {
+        self.snippet?.implied_main
+    }
+
+    /// Whether it is a snippet with neither statements nor a `main` of its own.
+    pub fn has_nothing_to_run(&self) -> bool {
+        self.implied_main().and_then(|main| main.body).is_some_and(|body| body.stmts.is_empty())
+    }
+
+    #[must_use]
+    pub fn without_implied_main(&self) -> Self {
+        let count = self.decls.len() - usize::from(self.implied_main().is_some());
+        Self {
+            decls: &self.decls[..count],
+            snippet: self.snippet.map(|it| Snippet { implied_main: None, ..it }),
+            ..*self
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +104,12 @@ pub enum Decl<'a> {
     Type(&'a [TypeSpec<'a>]),
     /// Only at the top level.
     Func(&'a FuncDecl<'a>),
+}
+
+impl Decl<'_> {
+    pub fn is_main(&self) -> bool {
+        matches!(self, Decl::Func(FuncDecl { receiver: None, name, .. }) if name.name == "main")
+    }
 }
 
 /// As written: `iota` is its index in the group, and with no type and no values it repeats an earlier spec.

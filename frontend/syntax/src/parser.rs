@@ -7,8 +7,9 @@ use bumpalo::Bump;
 use chumsky::Parser as _;
 
 use crate::ast::{Block, Decl, Directive, File, FuncDecl, VarSpec};
-use crate::grammar::{Grammar, Production, State};
+use crate::grammar::{Grammar, Head, Production, State};
 use crate::lexer::{Lexer, Token};
+use crate::snippet::{self, debris, debris::Survey};
 use crate::{DeclKind, Diagnostic, FileId, NodeId, SkimmedDecl, SkimmedFile, SourceFile, SourceMap, Span, skim};
 
 /// A tree, or at least one error.
@@ -42,8 +43,35 @@ impl<'a> Parser<'a> {
     }
 
     pub fn parse_file(&self, id: FileId) -> Parsed<&'a File<'a>> {
-        let ((head, decls), directives) = self.parse(&self.grammar.file, self.sources.file(id).span())?;
-        Ok(self.arena.alloc(File { id, package: head.package, imports: head.imports, decls, directives }))
+        let file = self.sources.file(id);
+        match file.may_be_snippet.then(|| self.survey(&file)) {
+            Some(Survey::Debris(error)) => Err(vec![error]),
+            Some(Survey::Snippet) => {
+                let (items, directives) = self.parse(&self.grammar.snippet(), file.span())?;
+                Ok(self.arena.alloc(snippet::complete(self, id, &items, directives).map_err(|error| vec![error])?))
+            }
+            Some(Survey::NoSnippet) | None => {
+                let parsed = self.parse(&self.grammar.file, file.span());
+                let ((Head { package, imports }, decls), directives) =
+                    parsed.map_err(|errors| self.name_debris(&file, errors))?;
+                Ok(self.arena.alloc(File { id, package, imports, decls, directives, snippet: None }))
+            }
+        }
+    }
+
+    fn survey(&self, file: &SourceFile) -> Survey {
+        Lexer::new(self.arena, file, file.span()).map_or_else(Survey::Debris, |lexer| debris::survey(file, lexer))
+    }
+
+    /// A whole file's errors stay Go's, so the cause goes in the help.
+    fn name_debris(&self, file: &SourceFile, mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let line = |error: &Diagnostic| file.physical_location(error.span.start).line;
+        if let Survey::Debris(cause) = self.survey(file)
+            && let Some(error) = errors.iter_mut().find(|error| line(error) == line(&cause) && **error != cause)
+        {
+            error.help = Some(cause.message);
+        }
+        errors
     }
 
     /// Lists a file's imports and declarations. Errors past the imports show only when a declaration is parsed.

@@ -85,6 +85,8 @@ pub struct SourceFile {
     pub name: Symbol,
     /// The position of the first byte.
     pub base: Pos,
+    /// Whether it may lack a package clause, and is then completed.
+    pub may_be_snippet: bool,
     bytes: Cow<'static, [u8]>,
     line_starts: OnceCell<Vec<u32>>,
     /// What `//line` directives say about the byte at each position, in order.
@@ -170,11 +172,27 @@ pub struct SourceMap {
 impl SourceMap {
     /// The caller keeps the total size of all files under 4 GB.
     pub fn add(&self, name: &str, bytes: impl Into<Cow<'static, [u8]>>) -> FileId {
+        self.push(name, bytes.into(), false)
+    }
+
+    /// Adds a file that needn't have a package clause.
+    pub fn add_snippet(&self, name: &str, bytes: impl Into<Cow<'static, [u8]>>) -> FileId {
+        self.push(name, bytes.into(), true)
+    }
+
+    fn push(&self, name: &str, bytes: Cow<'static, [u8]>, may_be_snippet: bool) -> FileId {
         let mut files = self.files.borrow_mut();
         // One spare position after each file stands for its end.
         let base = files.values().last().map_or(Pos(1), |last| last.span().end.plus(1));
         let (line_starts, relocations) = Default::default();
-        files.push(Rc::new(SourceFile { name: Symbol::new(name), base, bytes: bytes.into(), line_starts, relocations }))
+        files.push(Rc::new(SourceFile {
+            name: Symbol::new(name),
+            base,
+            may_be_snippet,
+            bytes,
+            line_starts,
+            relocations,
+        }))
     }
 
     pub fn file(&self, id: FileId) -> Rc<SourceFile> {

@@ -3,6 +3,7 @@
 mod input;
 
 use std::env;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -18,7 +19,6 @@ use super::child::wait_passing_signals;
 use super::{run, test};
 use crate::cli::{BuildFlags, Compare, Escape};
 use crate::failure::{Failure, describe};
-use crate::load::FileHeader;
 use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
 use crate::report::{self, Destination, Stream, benchmarks, comparison, lifetimes};
@@ -40,6 +40,7 @@ struct FinishedRun {
 struct Runner<'r> {
     arguments: &'r Compare,
     has_tests: bool,
+    inline_source: Option<OsString>,
     folder: &'r Path,
     input: Arc<Recording>,
     start: Instant,
@@ -50,34 +51,46 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let (targets, _) = arguments.program.split();
     let session = Session::new(&targets, BuildFlags { source: arguments.source.clone(), ..BuildFlags::default() })?;
     let has_tests = names_tests(arguments, &session, &targets);
-    if !has_tests {
+    if has_tests {
+        // Source from stdin has to be read before any run, and only once.
+        test::packages(&session, &targets, &targets, true)?;
+    } else {
         session.check(run::main_package(&session, &targets)?)?;
     }
     signals::act_as_go(true);
-    let (report, lines, agree) = run_all(arguments, has_tests).map_err(|error| describe("compare".as_ref(), &error))?;
+    let (report, lines, agree) =
+        run_all(&session, arguments, has_tests).map_err(|error| describe("compare".as_ref(), &error))?;
     let printed = Stream::Stdout.write(page(&lines));
     if let Some(html) = html.filter(|_| !report.stats().is_empty()) {
         html.write(report.html().as_bytes())?;
     }
     printed?;
-    Ok(signals::ending().map_or(i32::from(!agree), |signal| signals::die_of(signal)))
+    Ok(signals::ending().map_or(i32::from(!agree), |signal| session.die_of(signal)))
 }
 
 /// Whether a flag asks for tests, or the targets have some and are not one program.
 fn names_tests(arguments: &Compare, session: &Session, targets: &[String]) -> bool {
     let has_only_tests = || {
         let packages = test::packages(session, targets, targets, true).unwrap_or_default();
-        let is_program = matches!(&packages[..], [(_, folder)] if folder.files.iter().any(|file| FileHeader::read(&file.bytes).package == "main"));
+        let is_program =
+            matches!(&packages[..], [(_, folder)] if folder.files.iter().any(|file| file.package() == "main"));
         !is_program && packages.iter().any(|(_, folder)| folder.has_tests())
     };
     arguments.test || arguments.run.is_some() || arguments.bench.is_some() || has_only_tests()
 }
 
 /// Returns the runs' statistics, what to print, and whether all runs behaved alike.
-fn run_all(arguments: &Compare, has_tests: bool) -> io::Result<(Page, Vec<String>, bool)> {
+fn run_all(session: &Session, arguments: &Compare, has_tests: bool) -> io::Result<(Page, Vec<String>, bool)> {
     let folder = tempfile::tempdir()?;
-    let runner =
-        Runner { arguments, has_tests, folder: folder.path(), input: Recording::new()?, start: Instant::now() };
+    let inline_source = session.finder.flag_for_inline_source()?;
+    let runner = Runner {
+        arguments,
+        has_tests,
+        inline_source,
+        folder: folder.path(),
+        input: Recording::new()?,
+        start: Instant::now(),
+    };
     let mut modes = Escape::value_variants().to_vec();
     modes.sort_by_key(|&mode| mode != Escape::Off);
     let (mut runs, mut report) = (Vec::new(), Page::default());
@@ -123,6 +136,7 @@ impl Runner<'_> {
         command.args(gcflags.iter().map(|flags| format!("--gcflags={flags}")));
         // An empty list, too, overrides the one in GOFLAGS.
         command.arg("-tags=").args(source.pairs().map(|(name, value)| format!("{name}={value}")));
+        command.args(&self.inline_source);
         command.args(max_heap.map(|bytes| format!("--max-heap={bytes}")));
         command.args(self.arguments.lifetimes.then_some("--lifetimes"));
         if self.has_tests {

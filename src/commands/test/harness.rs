@@ -3,10 +3,10 @@
 use goesc_analysis::Program;
 use goesc_check::{LATEST_VERSION, Origin, quote};
 use goesc_syntax::ast::{Decl, FuncDecl};
-use goesc_syntax::{Diagnostic, FileId, Parser, Span};
+use goesc_syntax::{Diagnostic, FileId, Parser, SourceFile, Span};
 
 use crate::failure::Failure;
-use crate::load::{Folder, GoFile, Library, Package, PackageMeta};
+use crate::load::{Folder, GoFile, Library, Package, PackageMeta, has_test_prefix};
 use crate::session::Session;
 
 /// The name of the file that is written here, which is on no disk.
@@ -47,8 +47,8 @@ pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Re
         }
         let source = imports.supply(Package { meta, files })?;
         let mut is_used = false;
-        for &file in source.files.iter().filter(|&&file| session.sources.file(file).name.as_str().ends_with("_test.go"))
-        {
+        let may_have_tests = |file: &SourceFile| file.may_be_snippet || file.name.as_str().ends_with("_test.go");
+        for &file in source.files.iter().filter(|&&file| may_have_tests(&session.sources.file(file))) {
             is_used |= harness.add_file(parser, file, alias).map_err(|errors| session.refuse(errors))?;
         }
         harness.imports +=
@@ -60,7 +60,7 @@ pub fn check<'a>(session: &'a Session, meta: &PackageMeta, folder: Folder) -> Re
         Library::Go => harness.for_gos_library(&meta.import_path, &session.finder.module_path(meta)),
         Library::Builtin => harness.for_built_in_library(),
     };
-    let files = vec![GoFile { path: meta.folder.join(HARNESS), bytes: source.into_bytes() }];
+    let files = vec![GoFile::new(meta.folder.join(HARNESS), source.into_bytes())];
     let meta = PackageMeta { origin: Origin::User, version: LATEST_VERSION, ..meta.clone() };
     let root = imports.add_test_main(Package { meta, files })?;
     let mut program = session.check_source(imports, root, Some(&subjects))?;
@@ -86,8 +86,7 @@ impl Harness {
 
     fn add_func(&mut self, parser: &Parser, func: &FuncDecl, alias: &str) -> Result<bool, Diagnostic> {
         let name = func.name.name.as_str();
-        let starts_with = |prefix| name.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(char::is_lowercase));
-        let Some(kind) = KINDS.iter().position(|&(prefix, ..)| starts_with(prefix)) else { return Ok(false) };
+        let Some(kind) = KINDS.iter().position(|&(prefix, ..)| has_test_prefix(name, prefix)) else { return Ok(false) };
         let takes = |wanted: &str| {
             let ty = match func.signature.params {
                 [] => String::new(),

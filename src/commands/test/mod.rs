@@ -53,7 +53,7 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
         let mut transcript = Transcript { package, events };
         let (result, details) = match folder {
             Ok(folder) if folder.has_tests() => {
-                supervise(arguments, &meta, reports.are_wanted(), part.as_deref(), &mut transcript)?
+                supervise(&session, arguments, &meta, reports.are_wanted(), part.as_deref(), &mut transcript)?
             }
             Ok(folder) => (build_without_tests(&session, Package { meta, files: folder.files }), String::new()),
             Err(problem) => {
@@ -76,7 +76,7 @@ pub fn test(arguments: &Test) -> Result<i32, Failure> {
     }
     drop(scratch);
     reports.write_merged(&session, &parts)?;
-    Ok(signals::ending().map_or(i32::from(!all_passed), |signal| signals::die_of(signal)))
+    Ok(signals::ending().map_or(i32::from(!all_passed), |signal| session.die_of(signal)))
 }
 
 /// The files among `targets` as one package, or else the packages that `patterns` match.
@@ -99,9 +99,8 @@ fn read_each(
     with_tests: bool,
 ) -> Result<Vec<Attempt>, String> {
     if targets.iter().any(|target| is_source_file(target)) {
-        let Package { meta, files } = session.finder.package_of_files(targets)?;
-        let mut folder = Folder::default();
-        files.into_iter().for_each(|file| folder.add(file));
+        // Test files that are named count, whatever `with_tests` says of those in folders.
+        let (meta, folder) = session.finder.package_of_files(targets, true)?;
         return Ok(vec![(meta, Ok(folder))]);
     }
     let read = |meta: PackageMeta| (meta.clone(), session.finder.read(&meta, with_tests));
@@ -122,6 +121,7 @@ fn build_without_tests(session: &Session, package: Package) -> TestResult {
 
 /// Has another process test one package. Returns how that ended, and the rest of the line that says so.
 fn supervise(
+    session: &Session,
     arguments: &Test,
     meta: &PackageMeta,
     has_reports: bool,
@@ -140,7 +140,7 @@ fn supervise(
         Capture::Held
     };
     let start = Instant::now();
-    let Some((status, printed)) = process::run(meta, output, report_part, transcript)? else {
+    let Some((status, printed)) = process::run(&session.finder, meta, output, report_part, transcript)? else {
         return Ok((TestResult::BuildFailed, String::new()));
     };
     let time = format!("\t{:.3}s", start.elapsed().as_secs_f64());

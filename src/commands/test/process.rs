@@ -17,7 +17,7 @@ use goesc_host::signals;
 use super::transcript::Transcript;
 use crate::commands::child::wait_passing_signals;
 use crate::failure::{Failure, describe};
-use crate::load::PackageMeta;
+use crate::load::{PackageFinder, PackageMeta};
 
 /// What becomes of the tests' output.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +32,7 @@ pub enum Capture {
 
 /// Runs this command line again for one package. `None` if its tests don't build.
 pub fn run(
+    finder: &PackageFinder,
     meta: &PackageMeta,
     output: Capture,
     report_part: Option<&Path>,
@@ -44,6 +45,7 @@ pub fn run(
         .arg("test")
         .arg(only)
         .args(report_part.into_iter().flat_map(|path| ["--report-part".as_ref(), path.as_os_str()]))
+        .args(finder.flag_for_inline_source().map_err(failure)?)
         .args(env::args_os().skip(2))
         .env("PWD", &meta.folder)
         .stdin(to_parent)

@@ -31,7 +31,7 @@ pub fn expand(files: &mut Vec<GoFile>) -> Result<(), String> {
 
 fn expand_file(file: &mut GoFile, generated: &mut Vec<GoFile>) -> Result<(), String> {
     let (arena, sources) = (Bump::new(), SourceMap::default());
-    let id = sources.add(&file.path.to_string_lossy(), file.bytes.clone());
+    let id = file.clone().add_to(&sources, &file.path.to_string_lossy());
     let Ok(tree) = Parser::new(&arena, &sources).parse_file(id) else { return Ok(()) };
     if tree.imports.iter().all(|import| import.path != "embed") {
         return Ok(());
@@ -60,7 +60,7 @@ fn expand_file(file: &mut GoFile, generated: &mut Vec<GoFile>) -> Result<(), Str
             file.bytes[source.offset(directive.span.start) + "//go".len()] = b' ';
         }
         let bytes = format!("package {}\n\nconst {constant} = \"{}\"\n", tree.package.name, escape(&data)).into_bytes();
-        generated.push(GoFile { path: folder.join(format!("{constant}.go")), bytes });
+        generated.push(GoFile::new(folder.join(format!("{constant}.go")), bytes));
     }
     Ok(())
 }

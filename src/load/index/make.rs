@@ -129,7 +129,7 @@ pub(super) fn with_empty_program<'r, T>(
 }
 
 /// The folders that may hold a package of the library.
-fn package_paths(source: &Path) -> Vec<Symbol> {
+pub fn package_paths(source: &Path) -> Vec<Symbol> {
     let is_searched = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_no_library = entry.depth() == 1 && matches!(&*name, "cmd" | "builtin" | "unsafe");

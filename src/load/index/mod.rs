@@ -17,7 +17,7 @@ use goesc_syntax::Symbol;
 pub use cache::Cache;
 pub use file::Contents;
 use file::IndexFile;
-pub use make::make;
+pub use make::{make, package_paths};
 
 /// An index that is replaced by a new one as soon as it is found to be stale or damaged.
 pub struct Index {
@@ -71,6 +71,10 @@ impl Index {
         let paths = self.file.borrow().as_ref()?.paths();
         paths.iter().try_for_each(|path| self.checked(path, IndexFile::verify))?;
         self.cache.as_ref().map(|cache| cache.path.clone()).or_else(Cache::named_by_user)
+    }
+
+    pub fn paths(&self) -> Vec<&'static str> {
+        self.file.borrow().as_ref().map(IndexFile::paths).unwrap_or_default()
     }
 
     pub fn has(&self, path: &str) -> bool {

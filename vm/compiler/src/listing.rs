@@ -11,6 +11,7 @@ use goesc_ir::{Body, FuncId, SiteId, SiteKind};
 use goesc_runtime::{Type, TypeDesc};
 use hashbrown::HashSet;
 
+use crate::translate::GROUP_ENTRIES;
 use crate::{CompileError, Compiler};
 
 /// What to list of each function.
@@ -200,7 +201,13 @@ impl Printer<'_, '_> {
             (Op::StringToRunes, _) => "stringtoslicerune",
             (Op::RunesToString, _) => "slicerunetostring",
             (Op::RuneToString, _) => "intstring",
-            (Op::MakeMap, _) => "makemap",
+            (Op::MakeMap, _) => match inst.args[..] {
+                // Go's code sets up a small map in the frame by itself.
+                [hint, header, ..] if hint.constant().is_some_and(|hint| hint <= GROUP_ENTRIES) => {
+                    (header == Arg::ZERO).then_some("makemap_small")?
+                }
+                _ => "makemap",
+            },
             (Op::MakeChan, _) => "makechan",
             _ => "mapassign",
         })

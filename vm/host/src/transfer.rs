@@ -49,6 +49,8 @@ impl Transfers {
 
     /// Writes a prefix of `bytes`.
     pub fn write(&mut self, fd: BorrowedFd, bytes: &[u8]) -> Result<usize> {
+        // The caller sees to the rest, perhaps on another thread.
+        crate::lines::note_write(fd, bytes);
         self.attempt(fd, |method| match method {
             Method::Plain => io::write(fd, bytes),
             Method::Flag { .. } => io::pwritev2(fd, &[IoSlice::new(bytes)], OWN_POSITION, ReadWriteFlags::NOWAIT),

@@ -24,7 +24,8 @@ impl Rules<'_> {
         if self.placement(*site) != Placement::Frame {
             return;
         }
-        let has_buffer = matches!(expr.kind, ExprKind::Append { .. })
+        let has_buffer = self.optimising
+            && matches!(expr.kind, ExprKind::Append { .. })
             && fits_buffer(self.types, expr.ty)
             && !matches!(slice.kind, ExprKind::Var(var) if !self.buffered.insert(var));
         if !has_buffer {

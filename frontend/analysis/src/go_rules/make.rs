@@ -7,15 +7,20 @@ use crate::patterns::integer;
 
 impl Rules<'_> {
     pub(super) fn room_for_make(&mut self, expr: &Expr) {
-        let (site, rule) = match &expr.kind {
+        let (site, placement, rule) = match &expr.kind {
             ExprKind::MakeSlice { len, cap, site } if integer(cap.as_ref().unwrap_or(len)).is_none() => {
-                (*site, Rule::MakeBuffer)
+                match self.optimising {
+                    true => (*site, Placement::Frame, Rule::MakeBuffer),
+                    false => (*site, Placement::Heap, Rule::UnbufferedMake),
+                }
             }
-            ExprKind::MakeMap { site, .. } | ExprKind::MapLiteral { site, .. } => (*site, Rule::SmallMap),
+            ExprKind::MakeMap { site, .. } | ExprKind::MapLiteral { site, .. } => {
+                (*site, Placement::Frame, Rule::SmallMap)
+            }
             _ => return,
         };
         if self.placement(site) == Placement::Frame {
-            self.decide(site, Placement::Frame, rule);
+            self.decide(site, placement, rule);
         }
     }
 }

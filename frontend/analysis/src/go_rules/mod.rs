@@ -58,13 +58,14 @@ pub fn apply(
     facts: &Facts,
     decisions: &mut Decisions,
     func: FuncId,
+    optimising: bool,
 ) -> Vec<SiteId> {
     let laid_out = static_data::sites(ir, &ir.funcs[func]);
     let Body::Go(body) = &mut ir.funcs[func].body else { return Vec::new() };
     let mut body = std::mem::take(body);
     let signature: Vec<VarId> = ir.funcs[func].params.iter().chain(&ir.funcs[func].results).copied().collect();
     let (sites, buffered, appended) = Default::default();
-    let mut rules = Rules { ir, types, escapes, facts, decisions, func, sites, buffered, appended };
+    let mut rules = Rules { ir, types, escapes, facts, decisions, func, optimising, sites, buffered, appended };
     signature.iter().for_each(|&(mut var)| rules.declaration(&mut var));
     rules.block(&mut body);
     for site in laid_out {
@@ -74,7 +75,9 @@ pub fn apply(
     }
     rules.borrow_for_next_lookup(&body);
     rules.merge_variables(&signature, &body);
-    rules.start_returned_slices_in_frame(&mut body);
+    if optimising {
+        rules.start_returned_slices_in_frame(&mut body);
+    }
     rules.ir.funcs[func].body = Body::Go(body);
     rules.sites
 }
@@ -86,6 +89,8 @@ struct Rules<'r> {
     facts: &'r Facts,
     decisions: &'r mut Decisions,
     func: FuncId,
+    /// Under `-N`, slices have no buffers in the frame, and `len` converts its operand.
+    optimising: bool,
     sites: Vec<SiteId>,
     /// The slice variables that an `append` has a buffer for.
     buffered: hashbrown::HashSet<VarId>,

@@ -23,6 +23,8 @@ pub enum Rule {
     CountedRunes,
     /// A `make` of variable size has 32 bytes in the frame.
     MakeBuffer,
+    /// Under `-N` it has none.
+    UnbufferedMake,
     /// A map has its header and eight entries in the frame.
     SmallMap,
     /// An `append` that doesn't escape, and yet has no buffer in the frame.
@@ -48,6 +50,7 @@ impl Rule {
             Rule::ExtendedString => "+= makes each new string on the heap",
             Rule::CountedRunes => "is only counted",
             Rule::MakeBuffer => "does not escape, but a size that isn't constant uses the heap past 32 bytes",
+            Rule::UnbufferedMake => "does not escape, but under -N a size that isn't constant uses the heap",
             Rule::SmallMap => "does not escape, but uses the heap past 8 entries",
             Rule::UnbufferedAppend => "does not escape, but append grows it on the heap",
             Rule::MovedSlice { .. } => "built on the stack, then copied to the heap to be handed on",

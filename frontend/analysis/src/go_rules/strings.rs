@@ -29,7 +29,7 @@ impl Rules<'_> {
             }
             ExprKind::MapIndex { key, site: None, .. } => self.borrow_in_key(key),
             ExprKind::Builtin(Builtin::Delete, args) => self.borrow_in_key(&args[1]),
-            ExprKind::Builtin(Builtin::Len, args) => match args[0].kind {
+            ExprKind::Builtin(Builtin::Len, args) if self.optimising => match args[0].kind {
                 ExprKind::ConvertString { kind: StringConversion::StringToRunes, site, .. } => {
                     self.decide(site, Placement::Free, Rule::CountedRunes);
                 }

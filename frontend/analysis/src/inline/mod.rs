@@ -24,8 +24,8 @@ use goesc_check::PackageId;
 use goesc_ir::{Body, ExprKind, Func, FuncId, Ir, Lowerer, Stmt, for_each_expr};
 use hashbrown::HashMap;
 
-use crate::Message;
 use crate::known::Known;
+use crate::{Message, Options};
 use census::Census;
 use policy::{Refusal, Verdict};
 
@@ -41,6 +41,7 @@ pub struct Inliner {
     /// The packages that the flags apply to. As in Go, the others are compiled with inlining and in silence.
     pub subjects: Vec<PackageId>,
     enabled: bool,
+    optimising: bool,
     verbosity: u8,
     verdicts: HashMap<FuncId, Verdict>,
     /// The bodies, as written, of the closures, the wrappers, and the functions that can be inlined.
@@ -58,12 +59,13 @@ struct Pass<'p, 'a> {
 }
 
 impl Inliner {
-    pub fn new(root: PackageId, enabled: bool, verbosity: u8) -> Self {
+    pub fn new(root: PackageId, Options { inlining: enabled, optimising, verbosity, .. }: Options) -> Self {
         let (verdicts, templates, known, messages) = Default::default();
         Self {
             subjects: vec![root],
             allowance: FIRST_ALLOWANCE,
             enabled,
+            optimising,
             verbosity,
             verdicts,
             templates,
@@ -76,6 +78,15 @@ impl Inliner {
     /// which Go still compiles and reports on.
     pub fn run(&mut self, lowerer: &mut Lowerer, func: FuncId) -> Vec<FuncId> {
         Pass { inliner: self, lowerer }.run(func)
+    }
+
+    /// False where `-N` applies.
+    pub fn optimises(&self, ir: &Ir, func: FuncId) -> bool {
+        let func = &ir.funcs[func];
+        match func.parent {
+            Some(parent) => self.optimises(ir, parent),
+            None => self.optimising || !self.subjects.contains(&func.package) && !func.instance,
+        }
     }
 
     /// What Go charges for inlining `func`; `None` if it doesn't.
@@ -129,7 +140,8 @@ impl Pass<'_, '_> {
             }
             census.take(self, func);
         }
-        if changed { dead::sweep(&mut self.lowerer.ir, func, &members) } else { Vec::new() }
+        let sweeps = changed && self.inliner.optimises(&self.lowerer.ir, func);
+        if sweeps { dead::sweep(&mut self.lowerer.ir, func, &members) } else { Vec::new() }
     }
 
     /// Holds a body apart while `change` works on it, since that adds to the IR.

@@ -3,6 +3,7 @@
 use goesc_check::{PackageId, TypeId};
 use goesc_ir::{Expr, Func, FuncId, FuncKind, Lowerer, MethodName};
 use goesc_syntax::Pos;
+use goesc_syntax::ast::File;
 
 use super::Pass;
 use super::policy::{Refusal, Verdict};
@@ -39,9 +40,15 @@ impl Pass<'_, '_> {
         printer.with_type_args(&printer.func_name(func), func, shaped)
     }
 
+    /// The user of a snippet never wrote it, and has no line for it.
+    fn is_implied_main(&self, func: &Func) -> bool {
+        let is_it = |file: &&File| file.implied_main().is_some_and(|main| main.pos == func.pos);
+        func.kind == FuncKind::Declared && self.lowerer.checker.files(func.package).iter().any(is_it)
+    }
+
     pub(super) fn report_verdict(&mut self, id: FuncId, verdict: Verdict) {
         let func = &self.lowerer.ir.funcs[id];
-        if !self.reports_on(id) || func.kind == FuncKind::Initializer {
+        if !self.reports_on(id) || func.kind == FuncKind::Initializer || self.is_implied_main(func) {
             return;
         }
         let name = self.printer(id).compiled_name(id);

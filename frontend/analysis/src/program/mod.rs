@@ -36,6 +36,8 @@ pub enum EscapeMode {
 pub struct Options {
     pub escape: EscapeMode,
     pub inlining: bool,
+    /// Off under `-N`.
+    pub optimising: bool,
     /// How many times `-m` was given.
     pub verbosity: u8,
     /// As in `tool compile`, where functions may lack a body.
@@ -44,7 +46,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { escape: EscapeMode::Go, inlining: true, verbosity: 0, compile_only: false }
+        Self { escape: EscapeMode::Go, inlining: true, optimising: true, verbosity: 0, compile_only: false }
     }
 }
 
@@ -80,7 +82,7 @@ impl<'a> Program<'a> {
         let root = checker.check_package(root)?;
         let (order, facts, escapes, decisions, actual, messages, precise, site_texts) = Default::default();
         let lowerer = Lowerer::new(checker);
-        let inliner = Inliner::new(root, options.inlining, options.verbosity);
+        let inliner = Inliner::new(root, options);
         Ok(Self {
             lowerer,
             options,

@@ -49,8 +49,9 @@ impl Program<'_> {
     }
 
     fn place_sites(&mut self, func: FuncId) {
+        let optimising = self.inliner.optimises(self.ir(), func);
         let (ir, types) = (&mut self.lowerer.ir, &self.lowerer.checker.types);
-        for site in go_rules::apply(ir, types, &self.escapes, &self.facts, &mut self.decisions, func) {
+        for site in go_rules::apply(ir, types, &self.escapes, &self.facts, &mut self.decisions, func, optimising) {
             let decision = self.decisions.get(site).expect("the rules decided it");
             ir.sites[site].placement = match self.options.escape {
                 EscapeMode::Go | EscapeMode::Precise => decision.placement,

@@ -6,6 +6,7 @@ use hashbrown::HashMap;
 
 use super::directives::declared_version;
 use super::functions::ReceiverSyntax;
+use super::snippets::spare_mains;
 use super::{ConstSource, FileScope, Package, Source};
 use crate::{Checker, Constant, Func, GoVersion, ObjectId, ObjectKind, Origin, PackageId, PackageSource, TypeId};
 
@@ -15,6 +16,7 @@ struct Header<'a> {
     package: Ident,
     imports: &'a [Import<'a>],
     directives: &'a [Directive<'a>],
+    is_snippet: bool,
 }
 
 /// Methods with the names of their receivers' base types.
@@ -78,22 +80,28 @@ impl<'a> Checker<'a> {
 
     pub(super) fn add_skimmed_file(&mut self, package: PackageId, version: GoVersion, file: SkimmedFile<'a>) {
         let SkimmedFile { id: file, package: clause, imports, directives, .. } = file;
-        self.add_file(package, version, Header { file, package: clause, imports, directives });
+        self.add_file(package, version, Header { file, package: clause, imports, directives, is_snippet: false });
     }
 
     fn add_whole_package(&mut self, source: &PackageSource) -> Option<PackageId> {
         let errors = self.errors.len();
-        let files: Vec<&File> = self.read_files(source, |checker, file| checker.parser.parse_file(file))?;
+        let mut files: Vec<&File> = self.read_files(source, |checker, file| checker.parser.parse_file(file))?;
         let package = self.new_package(source.path, files[0].package.name, source.origin, true);
         self.packages[package].importing = true;
-        for &&File { id: file, package: clause, imports, directives, .. } in &files {
-            self.add_file(package, source.version, Header { file, package: clause, imports, directives });
+        for &&File { id: file, package: clause, imports, directives, snippet, .. } in &files {
+            let header = Header { file, package: clause, imports, directives, is_snippet: snippet.is_some() };
+            self.add_file(package, source.version, header);
         }
         self.packages[package].importing = false;
         let mut methods = Methods::new();
-        for file in &files {
+        let spare_mains = spare_mains(&files);
+        for file in &mut files {
+            if spare_mains.contains(&file.id) {
+                *file = self.parser.arena().alloc(file.without_implied_main());
+            }
             self.in_file(file.id, |checker| file.decls.iter().for_each(|&decl| checker.collect(decl, &mut methods)));
         }
+        files.iter().for_each(|file| self.in_file(file.id, |checker| checker.add_implied_imports(file)));
         self.attach_methods(package, methods);
         self.collect_links(package, files.iter().flat_map(|file| file.directives).filter_map(Directive::link));
         self.packages[package].trees = files;
@@ -148,6 +156,7 @@ impl<'a> Checker<'a> {
             version: declared.unwrap_or(version),
             declares_version: declared.is_some(),
             is_overlay: self.loader.is_overlay(header.file),
+            is_snippet: header.is_snippet,
             imports: HashMap::new(),
             searched: Vec::new(),
         };

@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
         for object in self.packages[package].imports.clone() {
             let Source::Import { import, package: Some(_) } = self.declaration(object).source else { continue };
             let crate::Object { name, used, pos, .. } = self.objects[object];
-            if !used && !name.is_blank() && name != "init" {
+            if !used && !name.is_blank() && name != "init" && !self.files[&self.declaration(object).file].is_snippet {
                 let is_plain = name == "." || import.path.rsplit('/').next() == Some(name.as_str());
                 let renamed = if is_plain { String::new() } else { format!(" as {name}") };
                 let message = format!("{} imported{renamed} and not used", quote(import.path.as_bytes()));

@@ -10,6 +10,7 @@ mod interfaces;
 mod links;
 mod outlined;
 mod resolve;
+mod snippets;
 mod type_expr;
 
 use std::rc::Rc;
@@ -53,6 +54,7 @@ pub(crate) struct FileScope {
     /// Whether `version` comes from a `//go:build` line.
     pub declares_version: bool,
     pub is_overlay: bool,
+    pub is_snippet: bool,
     pub imports: HashMap<Symbol, ObjectId>,
     /// Imports that may provide a name which `imports` lacks: dot imports, and a library's that give no name.
     pub searched: Vec<ObjectId>,

@@ -156,7 +156,8 @@ impl<'a> Checker<'a> {
     pub(crate) fn declare_variable(&mut self, ident: Ident, ty: TypeId, excused: bool) -> ObjectId {
         let object = self.define(ident, ty, ObjectKind::Local);
         self.declare(object);
-        if !self.context.trusted && !excused && !ident.name.is_blank() && ty != TypeId::INVALID {
+        if !self.context.trusted && !excused && !self.is_in_snippet() && !ident.name.is_blank() && ty != TypeId::INVALID
+        {
             self.variables.push(object);
         }
         object

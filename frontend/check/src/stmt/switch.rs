@@ -91,6 +91,7 @@ impl<'a> Checker<'a> {
         }
         if let Some(binding) = binding
             && self.errors.len() == errors
+            && !self.is_in_snippet()
         {
             self.verify(move |checker| {
                 if !variables.iter().any(|&variable| checker.objects[variable].used) {

@@ -129,7 +129,7 @@ fn receiver<'a>(s: &mut State<'a>, fields: &[Field<'a>], span: Span) -> Option<F
     fields.first().copied()
 }
 
-pub(super) fn head<'a>() -> Production<'a, Head<'a>> {
+pub(super) fn maybe_imports<'a>() -> Production<'a, &'a [ast::Import<'a>]> {
     let dot = token(Dot).map_with(|_, m: &mut Matched<'a, '_>| {
         let index = m.span().start;
         m.state().ident(index)
@@ -141,7 +141,11 @@ pub(super) fn head<'a>() -> Production<'a, Head<'a>> {
         let path = s.arena.alloc_str(&std::string::String::from_utf8_lossy(&literal::string(s.text(path_span))));
         ast::Import { id: s.id(), name, path, path_span }
     });
-    let imports = maybe_group(Import, import.boxed()).then_ignore(end_of_decl()).repeated().collect::<Vec<_>>();
+    maybe_group(Import, import.boxed()).then_ignore(end_of_decl()).boxed()
+}
+
+pub(super) fn head<'a>() -> Production<'a, Head<'a>> {
+    let imports = maybe_imports().repeated().collect::<Vec<_>>();
     forbid(End, "expected 'package', found 'EOF'")
         .ignore_then(token(Package).or(refuse("package statement must be first")))
         .ignore_then(name())
@@ -155,12 +159,15 @@ fn end_of_decl<'a>() -> Production<'a, ()> {
     expect(Semicolon, "after top level declaration").ignored().boxed()
 }
 
+/// A declaration at the top level, and its semicolon.
+pub(super) fn ended<'a>(decl: Production<'a, Decl<'a>>) -> Production<'a, Decl<'a>> {
+    decl.then_ignore(end_of_decl()).then_ignore(forbid(LBrace, "unexpected semicolon or newline before {")).boxed()
+}
+
 /// The declarations after the imports. After an error it goes on from the next one that starts a line.
 pub(super) fn top_level<'a>(maybe_decl: Production<'a, Decl<'a>>) -> Production<'a, &'a [Decl<'a>]> {
     let decl = forbid(Import, "imports must appear before other declarations")
-        .ignore_then(maybe_decl.or(refuse("non-declaration statement outside function body")))
-        .then_ignore(end_of_decl())
-        .then_ignore(forbid(LBrace, "unexpected semicolon or newline before {"));
+        .ignore_then(ended(maybe_decl.or(refuse("non-declaration statement outside function body")).boxed()));
     custom(move |input: &mut Reader<'a, '_>| {
         let mut decls = Vec::new();
         loop {

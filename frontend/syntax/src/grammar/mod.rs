@@ -10,6 +10,7 @@ mod decls;
 mod exprs;
 mod params;
 mod parts;
+mod snippet;
 mod state;
 mod stmts;
 mod types;
@@ -18,6 +19,7 @@ use chumsky::prelude::*;
 pub use decls::Head;
 pub use parts::Production;
 use parts::{expect, nested, unexpected};
+pub use snippet::Item;
 pub use state::{State, directives_within};
 
 use crate::ast::{Block, Decl, Expr, Stmt};
@@ -31,6 +33,8 @@ pub struct Grammar<'a> {
     pub var_spec: Production<'a, Decl<'a>>,
     pub type_spec: Production<'a, Decl<'a>>,
     pub body: Production<'a, &'a Block<'a>>,
+    maybe_func: Production<'a, Decl<'a>>,
+    maybe_stmt: Production<'a, Stmt<'a>>,
 }
 
 /// The productions that refer to one another.
@@ -60,7 +64,8 @@ impl<'a> Grammar<'a> {
         expr.define(nested(expressions.anywhere));
         maybe_stmt.define(nested(stmts::maybe_stmt(&core, &expressions.in_header, &specs.maybe_decl)));
 
-        let decl = decls::maybe_func(&core, &signature).or(specs.maybe_decl).boxed();
+        let maybe_func = decls::maybe_func(&core, &signature);
+        let decl = maybe_func.clone().or(specs.maybe_decl).boxed();
         Self {
             file: whole(decls::head().then(decls::top_level(decl.clone())).boxed()),
             head: whole(decls::head()),
@@ -68,7 +73,14 @@ impl<'a> Grammar<'a> {
             var_spec: whole(specs.one_var),
             type_spec: whole(specs.one_type),
             body: whole(core.maybe_block),
+            maybe_func,
+            maybe_stmt: core.maybe_stmt,
         }
+    }
+
+    /// Most runs have no snippet, so this one is made when it is needed.
+    pub fn snippet(&self) -> Production<'a, Vec<Item<'a>>> {
+        whole(snippet::items(self.maybe_func.clone(), self.maybe_stmt.clone()))
     }
 }
 

@@ -12,7 +12,7 @@ use goesc_code::graph::{Arg, Args};
 use goesc_code::{Op, Static};
 
 /// The entries of the one group that a map may have in the frame.
-const GROUP_ENTRIES: u64 = 8;
+pub const GROUP_ENTRIES: u64 = 8;
 
 /// An operation, for keys of 64 bits, of 32 bits, that are strings, and that are passed by address.
 type ByKey = [Op; 4];

@@ -45,6 +45,7 @@ use crate::Compiler;
 use builder::Builder;
 pub use constants::integer_constant;
 pub use leaves::LeafCache;
+pub use maps::GROUP_ENTRIES;
 pub use regions::plan_of;
 use survey::Survey;
 use value::{Storage, Values};

@@ -171,8 +171,10 @@ impl Translator<'_, '_> {
         let elem = self.elem(slice.ty);
         let stride = Arg::from(self.size_of(elem));
         self.make_calls(slice);
-        let (from, count) = if let ExprKind::MakeSlice { len, cap: None, .. } = &tail.kind {
-            // As in Go, the zeros are never made as a slice of their own.
+        let (from, count) = if let ExprKind::MakeSlice { len, cap: None, site: made } = &tail.kind
+            && self.program.go_rule(*made) != Some(Rule::UnbufferedMake)
+        {
+            // As in Go without `-N`, the zeros are never made as a slice of their own.
             let ([count], element) = (self.evaluate(len).split(), self.type_arg(elem));
             // So only a negative count is `make`'s fault, and too large a one is `append`'s.
             let negative = self.builder.word(Op::Min, &[count, Arg::Const(0)]);
