@@ -1,6 +1,6 @@
 //! Source that a command is given whole: the files that it names, the code after `-e`, or stdin.
 //!
-//! Only such source may be a snippet or an archive. The packages in folders are as strict as in Go.
+//! Only such source may be an archive or a snippet, and a named folder that has nothing but snippets. What is imported never is.
 
 use std::cell::OnceCell;
 use std::ffi::OsString;
@@ -99,6 +99,14 @@ impl PackageFinder {
         Ok((meta, sorted(files.into_iter().chain(tests).chain(external_tests), with_tests)))
     }
 
+    /// The files of a package that the command names. Beside a file with a package clause, one without is a mistake.
+    pub fn read_named(&self, meta: &PackageMeta, with_tests: bool) -> Result<Folder, String> {
+        let folder = self.read(meta, with_tests)?;
+        let mut all = folder.files.iter().chain(&folder.tests).chain(&folder.external_tests);
+        let has_clause = all.any(|file| !file.package().is_empty());
+        Ok(if has_clause { folder } else { sorted(folder.files.into_iter().chain(folder.tests), with_tests) })
+    }
+
     /// The target that has turned out to be an archive.
     pub fn archive(&self) -> Option<&str> {
         self.given.archive.get().map(|(target, _)| target.as_str())
@@ -118,6 +126,14 @@ impl PackageFinder {
     pub fn identity(&self, name: impl AsRef<Path>) -> PathBuf {
         let path = self.base_folder().join(name);
         path.canonicalize().unwrap_or_else(|_| clean(&path))
+    }
+
+    /// Names an archive's files in a message as the archive does.
+    pub(super) fn without_scratch_folder(&self, message: &str) -> String {
+        match self.given.archive.get() {
+            Some((_, folder)) => message.replace(&format!("{}/", folder.path().display()), ""),
+            None => message.to_owned(),
+        }
     }
 
     /// For a process that is about to die of a signal, and so will drop nothing.

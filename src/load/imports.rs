@@ -193,7 +193,7 @@ impl<'a> Imports<'a> {
         if self.finder.is_standard(&meta) && meta.origin == Origin::User {
             self.index = None;
         }
-        embed::expand(&mut files)?;
+        embed::expand(&mut files).map_err(|problem| self.finder.without_scratch_folder(&problem))?;
         let mut all = self.add_overlay(path, &meta);
         all.extend(self.add_sources(files, |path| self.finder.display(path))?);
         Ok(self.remember(path, meta, all))
@@ -346,7 +346,9 @@ impl Loader for Imports<'_> {
     fn load(&mut self, path: Symbol) -> Result<PackageSource, String> {
         match self.supplied.get(&path) {
             Some(source) => Ok(source.clone()),
-            None => self.read(path).map_err(|problem| self.with_chain(problem, path)),
+            None => {
+                self.read(path).map_err(|problem| self.with_chain(self.finder.without_scratch_folder(&problem), path))
+            }
         }
     }
 

@@ -149,7 +149,7 @@ impl PackageFinder {
             Some(_) => Project::of_archive(self.base_folder(), &self.flags),
             None => Project::around(&self.anchor, &self.flags),
         };
-        self.project.get_or_init(find).as_ref().map_err(String::clone)
+        self.project.get_or_init(find).as_ref().map_err(|problem| self.without_scratch_folder(problem))
     }
 
     fn find(&self, path: &str) -> Result<Found, String> {
@@ -173,7 +173,6 @@ impl PackageFinder {
         project.find(path)?.map(Found::OnDisk).ok_or_else(|| match &self.standard {
             _ if !may_be_standard(path) => project.explain_missing(path),
             Standard::Go { source, .. } => format!("package {path} is not in std ({})", source.join(path).display()),
-            Standard::BuiltIn { .. } if !guess::is_under_standard_root(path) => format!("package {path} is not in std"),
             Standard::BuiltIn { reason } => format!("package {path} is not built into goesc, and {reason}"),
         })
     }

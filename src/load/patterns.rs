@@ -29,7 +29,7 @@ impl PackageFinder {
             let (meta, Folder { files, .. }) = self.package_of_files(targets, false)?;
             return Ok(vec![Package { meta, files }]);
         }
-        let read = |meta| Ok(Package { files: self.read(&meta, false)?.files, meta });
+        let read = |meta| Ok(Package { files: self.read_named(&meta, false)?.files, meta });
         self.matching_packages(targets, false)?.into_iter().map(read).collect()
     }
 
@@ -63,9 +63,11 @@ impl PackageFinder {
             }
             _ if folder.is_dir() => self.package_in(&folder),
             Some(Err(problem)) if guess::is_under_standard_root(pattern) => Err(problem),
-            // The word may have been meant as a file or as a package.
-            Some(Err(problem)) => Err(format!("{pattern}: no such file or directory, and {problem}")),
-            None => Err(format!("{pattern}: no such file or directory")),
+            // The word may have been meant as a file or as a package. Installing Go would help with neither.
+            Some(Err(problem)) if !self.is_unsupported(pattern) => {
+                Err(format!("{pattern}: no such file or directory, and {problem}"))
+            }
+            _ => Err(format!("{pattern}: no such file or directory")),
         }
     }
 

@@ -64,7 +64,7 @@ fn a_wrong_command_line_has_status_2() {
         (&["run", "-race", "a.go"][..], "--race"),
         (&["run", "--escape=maybe", "a.go"], "possible values"),
         (&["run", "--max-heap=lots", "a.go"], "such as 64MB"),
-        (&["build", "-gcflags=-N", "a.go"], "goesc knows -m"),
+        (&["build", "-gcflags=-B", "a.go"], "goesc knows -m"),
         (&["rnu", "a.go"], "unrecognized subcommand"),
         (&["run"], "FILE.go"),
     ] {

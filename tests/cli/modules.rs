@@ -141,7 +141,7 @@ fn goflags_stand_before_the_command_line() {
     ] {
         run_with(&scratch, &[("GOFLAGS", go_flags)], &[flags, &["./app"]].concat()).prints(wanted);
     }
-    for go_flags in ["x", "-tags", "-overlay=o.json", "-ldflags=-X=main.v=1", "-gcflags=-N"] {
+    for go_flags in ["x", "-tags", "-overlay=o.json", "-ldflags=-X=main.v=1", "-gcflags=-B"] {
         run_with(&scratch, &[("GOFLAGS", go_flags)], &["./app"]).refuses(&[&format!("GOFLAGS has {go_flags}:")]);
     }
     scratch.write(".config/go/env", "GOFLAGS=-tags=y -v\n");

@@ -113,13 +113,15 @@ fn any_of_gos_packages_is_found() {
 }
 
 #[test]
-fn whole_files_folders_and_the_compiler_stay_strict() {
+fn whole_files_packages_and_the_compiler_stay_strict() {
     run("package main\n\nfunc main() { fmt.Println() }").refuses(&["undefined: fmt"]);
     run("package main\n\nfunc main() { x := 1 }").refuses(&["declared and not used: x"]);
     run("import \"fmt\"\npackage main").refuses(&["package statement must be first"]);
     run("// nothing\n").refuses(&["expected 'package'"]);
     let scratch = Scratch::new(&[("s.go", "func main() {}")]);
     scratch.goesc(&["tool", "compile", "s.go"]).refuses(&["package statement must be first"]);
+    scratch.goesc(&["run", "."]).prints("");
+    scratch.write("whole.go", "package main");
     scratch.goesc(&["run", "."]).refuses(&["package statement must be first"]);
 }
 
@@ -144,6 +146,7 @@ fn what_was_pasted_with_the_code_is_named() {
         ("package main\n\nfunc main() { ... }", "help: ... stands for code"),
         ("fmt.Println(“a”)", "a curly quote"),
         ("\u{A0}x := 1", "a non-breaking space"),
+        ("x := 1\nif x > 0 {\n\treturn &x\n}", "put these in a function"),
         ("func main() {}\nx := 1", "2:1: statement outside a function"),
     ] {
         run(source).refuses(&[wanted]);
@@ -194,6 +197,7 @@ fn a_snippets_tests_and_benchmarks_run() {
         piped(&scratch, &[&bench, given].concat(), source).says(0, &["BenchmarkMake", "64 B/op 1 allocs/op"]);
     }
     piped(&scratch, &["compare", "-bench=.", "-"], source).says(0, &["The tests pass in every mode"]);
+    scratch.goesc(&bench).says(0, &["BenchmarkMake", "64 B/op 1 allocs/op"]);
     scratch.goesc(&["explain", "s.go:5"]).says(0, &["s.go:5:14"]);
 }
 
@@ -228,6 +232,7 @@ fn an_archive_writes_only_to_its_own_folder_and_leaves_nothing() {
     }
     scratch.goesc(&["-e", "println()\n-- prog.go --\n"]).refuses(&["prog.go twice"]);
     scratch.goesc(&["-e", "-- a/a.go --\npackage a"]).refuses(&["no Go file at its top"]);
+    scratch.goesc(&["-e", "println()\n-- go.mod --\nmodle m"]).refuses(&["goesc: go.mod:1: "]);
     let many: String = (0..1001).map(|number| format!("-- {number} --\n")).collect();
     scratch.goesc(&["-e", &many]).refuses(&["archive too large"]);
     let sleeps = "fmt.Println()\ntime.Sleep(time.Minute)\n-- d.txt --\n";

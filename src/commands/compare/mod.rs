@@ -19,6 +19,7 @@ use super::child::wait_passing_signals;
 use super::{run, test};
 use crate::cli::{BuildFlags, Compare, Escape};
 use crate::failure::{Failure, describe};
+use crate::load::INLINE;
 use crate::report::html::Page;
 use crate::report::text::{WIDTH, clip, page, table};
 use crate::report::{self, Destination, Stream, benchmarks, comparison, lifetimes};
@@ -51,11 +52,11 @@ pub fn compare(arguments: &Compare) -> Result<i32, Failure> {
     let (targets, _) = arguments.program.split();
     let session = Session::new(&targets, BuildFlags { source: arguments.source.clone(), ..BuildFlags::default() })?;
     let has_tests = names_tests(arguments, &session, &targets);
-    if has_tests {
-        // Source from stdin has to be read before any run, and only once.
-        test::packages(&session, &targets, &targets, true)?;
-    } else {
+    if !has_tests {
         session.check(run::main_package(&session, &targets)?)?;
+    } else if targets == [INLINE] {
+        // Stdin can be read only once, so that is done here for all the runs.
+        session.finder.package_of_files(&targets, true)?;
     }
     signals::act_as_go(true);
     let (report, lines, agree) =

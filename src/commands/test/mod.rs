@@ -103,7 +103,7 @@ fn read_each(
         let (meta, folder) = session.finder.package_of_files(targets, true)?;
         return Ok(vec![(meta, Ok(folder))]);
     }
-    let read = |meta: PackageMeta| (meta.clone(), session.finder.read(&meta, with_tests));
+    let read = |meta: PackageMeta| (meta.clone(), session.finder.read_named(&meta, with_tests));
     Ok(session.finder.matching_packages(patterns, with_tests)?.into_iter().map(read).collect())
 }
 

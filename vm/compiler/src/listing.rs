@@ -7,7 +7,7 @@ use goesc_check::{Checked, TypeId, TypeStyle};
 use goesc_code::graph::{Arg, Graph, Inst, Reg, RegKind};
 use goesc_code::instructions::operands::NO_SITE;
 use goesc_code::{Bytecode, Class, Op, Operand, Selector, Source, Static, Statics};
-use goesc_ir::{Body, FuncId, SiteId, SiteKind};
+use goesc_ir::{Body, FuncId, Placement, SiteId, SiteKind};
 use goesc_runtime::{Type, TypeDesc};
 use hashbrown::HashSet;
 
@@ -187,8 +187,8 @@ impl Printer<'_, '_> {
     fn allocator(&self, inst: &Inst) -> Option<&'static str> {
         let mut args = inst.op.info().arguments().zip(&inst.args).skip_while(|(kind, _)| *kind != Operand::Site);
         let (site, region) = (args.next()?.1.constant()? as u32, *args.next()?.1);
-        let kind = (site != NO_SITE).then(|| self.program.ir().sites[SiteId(site)].kind);
-        Some(match (inst.op, kind) {
+        let site = (site != NO_SITE).then(|| &self.program.ir().sites[SiteId(site)]);
+        Some(match (inst.op, site.map(|site| site.kind)) {
             (Op::New | Op::Bump, _) if region != Arg::ZERO => return None,
             (Op::New, Some(SiteKind::Variable(_) | SiteKind::New)) => "newobject",
             (Op::New, Some(SiteKind::Box)) => "convT",
@@ -201,13 +201,10 @@ impl Printer<'_, '_> {
             (Op::StringToRunes, _) => "stringtoslicerune",
             (Op::RunesToString, _) => "slicerunetostring",
             (Op::RuneToString, _) => "intstring",
-            (Op::MakeMap, _) => match inst.args[..] {
-                // Go's code sets up a small map in the frame by itself.
-                [hint, header, ..] if hint.constant().is_some_and(|hint| hint <= GROUP_ENTRIES) => {
-                    (header == Arg::ZERO).then_some("makemap_small")?
-                }
-                _ => "makemap",
-            },
+            (Op::MakeMap, _) if inst.args[0].constant().is_none_or(|hint| hint > GROUP_ENTRIES) => "makemap",
+            // Go's code sets up a small map in the frame by itself.
+            (Op::MakeMap, _) if site.is_some_and(|site| site.placement == Placement::Frame) => return None,
+            (Op::MakeMap, _) => "makemap_small",
             (Op::MakeChan, _) => "makechan",
             _ => "mapassign",
         })

@@ -1,6 +1,6 @@
 //! What the checker does for a snippet: it adds the imports that were left out, and keeps one `main`.
 
-use goesc_syntax::ast::{Decl, File, Ident, Import, StmtKind};
+use goesc_syntax::ast::{Decl, File, FuncDecl, Ident, Import, StmtKind};
 use goesc_syntax::{FileId, Pos, Symbol};
 
 use crate::Checker;
@@ -52,10 +52,14 @@ impl<'a> Checker<'a> {
         best.or_else(|| self.loader.suggest_import(name.name.as_str()).map(|path| Symbol::new(&path)))
     }
 
+    /// That of the file which is being checked.
+    pub(crate) fn implied_main(&self) -> Option<&'a FuncDecl<'a>> {
+        self.packages[self.context.package].trees.iter().find(|file| file.id == self.context.file)?.implied_main()
+    }
+
     /// Where `name :=` stands among the statements of the snippet that is being checked, if a function is what lacks it.
     pub(crate) fn definition_among_statements(&self, name: Ident) -> Option<Pos> {
-        let file = self.packages[self.context.package].trees.iter().find(|file| file.id == self.context.file)?;
-        let stmts = file.implied_main()?.body?.stmts;
+        let stmts = self.implied_main()?.body?.stmts;
         if stmts.iter().any(|stmt| stmt.span.contains(name.pos)) {
             return None;
         }

@@ -217,7 +217,12 @@ impl<'a> Checker<'a> {
         };
         let (have, want) =
             (self.summary(operands.iter().map(|operand| operand.ty), ""), self.summary(results.iter().copied(), ""));
-        self.error(span, format!("{amount} return values\n\thave {have}\n\twant {want}"));
+        let error = Diagnostic::new(span, format!("{amount} return values\n\thave {have}\n\twant {want}"));
+        let function = self.context.function.as_ref().map(|function| function.pos);
+        self.report(match self.implied_main().is_some_and(|main| Some(main.pos) == function) {
+            true => error.with_help("a snippet's statements run as main; put these in a function that has results"),
+            false => error,
+        });
     }
 
     /// Spec, Return statements: a bare `return` is refused where a result is shadowed.
