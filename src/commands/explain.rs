@@ -163,10 +163,19 @@ fn answer(
     let first = files.first().ok_or(format!("{name} is not part of that program"))?;
     hunter.find_limits();
     let Some(&line) = numbers.first() else {
-        return Ok((
-            files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))).collect(),
-            Vec::new(),
-        ));
+        let answers = Vec::from_iter(files.iter().flat_map(|file| hunter.answer(funcs, Question::File(file.span()))));
+        // Silence would say that an article's generic function doesn't allocate.
+        let snippets = hunter.files().into_iter().filter(|file| file.snippet.is_some() && answers.is_empty());
+        let unused = snippets.flat_map(|file| file.decls).find_map(|decl| match decl {
+            Decl::Func(func)
+                if !func.name.name.is_blank() && func.body.is_some() && hunter.is_uninstantiated(funcs, func.pos) =>
+            {
+                Some(func.name.name)
+            }
+            _ => None,
+        });
+        return unused
+            .map_or(Ok((answers, Vec::new())), |name| Err(format!("{name} is generic and has no instance; add a call of it")));
     };
     let line: Span = first.line_span(line).ok_or(format!("{name} has no line {line}"))?;
     let (mut answers, mut glosses) = (hunter.answer(funcs, Question::Line(line)), hunter.glosses(line));

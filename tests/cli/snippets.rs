@@ -59,6 +59,10 @@ fn functions_alone_are_analysed() {
     let built = scratch.goesc(&["build", "-gcflags=-m", "s.go"]);
     assert_eq!(built.stderr, "./s.go:1:6: can inline leak\n./s.go:2:2: moved to heap: x\n");
     scratch.goesc(&["explain", "s.go:2"]).says(0, &["x", "s.go:2:2", "return &x"]);
+    scratch.goesc(&["explain", "-e", "func ptr[T any](v T) *T { return &v }"]).refuses(&["ptr is generic"]);
+    scratch
+        .goesc(&["explain", "-e", "func _() {}\nfunc init() {}\nfunc f() {}"])
+        .prints("prog.go: nothing here uses the heap\n");
     scratch.goesc(&["check", "s.go"]).says(1, &["s.go:2", "FAIL: 1 of 1"]);
     scratch.goesc(&["s.go"]).says(0, &["no statements and no func main", "goesc explain"]);
     scratch

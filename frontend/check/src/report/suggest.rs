@@ -13,7 +13,9 @@ impl Checker<'_> {
     /// `qualifies` says that a selector follows, so that the name may be meant as a package's.
     pub(crate) fn undefined(&mut self, ident: Ident, qualifies: bool) {
         let error = Diagnostic::new(ident.span(), format!("undefined: {}", ident.name));
-        if let Some(pos) = self.definition_among_statements(ident) {
+        if self.errors.len() <= MAX_GUESSES
+            && let Some(pos) = self.definition_among_statements(ident)
+        {
             let help = format!("declare it with `var {} = ...`, which functions can use too", ident.name);
             return self.report(error.with_note(pos, "this one is local to the snippet's statements").with_help(help));
         }
