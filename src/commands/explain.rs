@@ -174,8 +174,9 @@ fn answer(
             }
             _ => None,
         });
-        return unused
-            .map_or(Ok((answers, Vec::new())), |name| Err(format!("{name} is generic and has no instance; add a call of it")));
+        return unused.map_or(Ok((answers, Vec::new())), |name| {
+            Err(format!("{name} is generic and has no instance; add a call of it"))
+        });
     };
     let line: Span = first.line_span(line).ok_or(format!("{name} has no line {line}"))?;
     let (mut answers, mut glosses) = (hunter.answer(funcs, Question::Line(line)), hunter.glosses(line));

@@ -40,7 +40,7 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 }
 
 /// A snippet that only declares things runs an empty `main`, which would otherwise pass in silence.
-fn note_if_idle(session: &Session, program: &Program) {
+pub fn note_if_idle(session: &Session, program: &Program) {
     let files = program.checker().files(program.root());
     let has_init = || {
         files

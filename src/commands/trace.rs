@@ -42,13 +42,17 @@ pub fn trace(arguments: Trace) -> Result<i32, Failure> {
     let (targets, program_arguments) = program.split();
     let session = Session::new(&targets, BuildFlags { escape: mode, ..build })?;
     let checked = run::print_decisions(&session, session.check(run::main_package(&session, &targets)?)?)?;
+    run::note_if_idle(&session, &checked);
     let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
     let options = run::options(&flags, args)?;
     if !is_traced {
         return run::execute(&session, checked, options, reports);
     }
     let cannot = |error| Failure::from(describe(Path::new("trace"), &error));
-    let others = (page.is_some() && rehearse.is_none()).then(|| Rehearsals::start(mode)).transpose().map_err(cannot)?;
+    let others = (page.is_some() && rehearse.is_none())
+        .then(|| Rehearsals::start(&session, mode))
+        .transpose()
+        .map_err(cannot)?;
     let request = Request { from, most_steps: steps as usize, is_rehearsal: rehearse.is_some() };
     let options = Options { trace: Some(request.clone()), jit: Jit::Off, ..options };
     run::execute_then(&session, checked, options, reports, |program, outcome| {
@@ -73,12 +77,13 @@ struct Rehearsals {
 }
 
 impl Rehearsals {
-    fn start(real: Escape) -> io::Result<Self> {
+    fn start(session: &Session, real: Escape) -> io::Result<Self> {
         let mut all = Rehearsals { folder: tempfile::tempdir()?, runs: Vec::new() };
         for &mode in Escape::value_variants().iter().filter(|&&mode| mode != real) {
             let mut command = Command::new(env::current_exe()?);
             command.args(["trace", &format!("--rehearse={mode}"), "--page-data"]);
-            command.arg(all.folder.path().join(mode.to_string())).args(env::args_os().skip(2));
+            command.arg(all.folder.path().join(mode.to_string())).args(session.finder.flag_for_inline_source()?);
+            command.args(env::args_os().skip(2));
             all.runs.push((mode, command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?));
         }
         Ok(all)

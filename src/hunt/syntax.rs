@@ -1,5 +1,7 @@
 //! The user's syntax trees, indexed so that they can be read upwards, and from a declaration to its uses.
 
+use std::cmp::Reverse;
+
 use goesc_check::{Info, ObjectId, Selection};
 use goesc_syntax::ast::{CaseClause, Decl, Expr, ExprKind, File, FuncDecl, Stmt, StmtKind};
 use goesc_syntax::{NodeId, Pos, Span};
@@ -180,6 +182,8 @@ impl<'a> Syntax<'a> {
                 waiting.push(part);
             }
         }
+        // A snippet's statements may stand between its functions.
+        syntax.nodes.sort_by_key(|node| (node.span().start, Reverse(node.span().end)));
         syntax
     }
 

@@ -106,7 +106,8 @@ impl<'a> Imports<'a> {
         let mut copy = |&id: &FileId| {
             let file = original.file(id);
             let bytes = || edited.get(&file.name).map_or(file.bytes(), Vec::as_slice).to_vec();
-            *copies.entry(id).or_insert_with(|| self.sources.add(file.name.as_str(), bytes()))
+            let add = if file.may_be_snippet { SourceMap::add_snippet } else { SourceMap::add };
+            *copies.entry(id).or_insert_with(|| add(self.sources, file.name.as_str(), bytes()))
         };
         self.own_files = start.own_files.iter().map(&mut copy).collect();
         self.overlays = start.overlays.iter().map(&mut copy).collect();

@@ -208,6 +208,19 @@ fn an_edit_is_written_as_its_file_is() {
 }
 
 #[test]
+fn a_snippet_gets_edits_in_its_functions_and_among_its_statements() {
+    let source = "n := 300\nfunc tag(id int) string { return fmt.Sprintf(\"#%d\", id) }\nprintln(tag(n), fmt.Sprint(\"n\", n))\n";
+    let scratch = Scratch::new(&[]);
+    for line in ["main.go:2", "main.go:3"] {
+        scratch.write("main.go", source);
+        let edits = listed(&explained(&scratch, &["-gcflags=-l", line]), "edits");
+        scratch.write("main.go", &patched(source, edits[0]["diff"].as_str().unwrap()));
+        assert!(scratch.read("main.go").contains("strconv.Itoa"));
+        scratch.goesc(&["run", "main.go"]).says(0, &["#300 n300"]);
+    }
+}
+
+#[test]
 fn an_edit_says_if_it_needs_a_later_go_than_the_module_does() {
     let source = "package main\n\nimport \"strings\"\n\nvar text string\n\nfunc main() { println(strings.Split(text, \",\")[0]) }\n";
     let says = |version: u32| {

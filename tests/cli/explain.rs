@@ -315,7 +315,7 @@ fn a_call_of_a_dependency_has_the_paths_that_its_arguments_allow_or_the_measured
     let known = with_dependency("kit.Words(20)").goesc(&["explain", "main.go:6"]);
     assert!(!known.says(0, &["kit.Words allocates in every call", "kit.long is called"]).stdout.contains("short"));
     let scratch = with_dependency("for range 5 { kit.Words(size) }\n}\n\nvar size = 20\n\nfunc _() {");
-    scratch.goesc(&["explain", "main.go:6"]).says(0, &["kit.short is called", "can also", "kit.long is called"]);
+    scratch.goesc(&["explain", "main.go:6"]).says(0, &["kit.long is called", "can also", "kit.short is called"]);
     scratch.goesc(&["run", "--stats-json=s.json", "."]).prints("");
     let ran = scratch.goesc(&["explain", "--measured=s.json", "main.go:6"]);
     assert!(

@@ -168,4 +168,13 @@ func main() {
     );
 }
 
+#[test]
+fn a_snippet_from_stdin_is_traced_in_every_mode() {
+    let (scratch, code) = (Scratch::new(&[]), "var kept *int\nfunc keep(p *int) { kept = p }\nn := 7\nkeep(&n)\n");
+    Ran::of(scratch.command(&["trace", "-"]), code)
+        .says(0, &["prog.go:3 n := 7", "heap: n (8 B)", "call keep(p = →n#1)"]);
+    Ran::of(scratch.command(&["trace", "--html=r.html", "-"]), code).says(0, &["ended after 7 steps"]);
+    assert!(MODES.iter().all(|mode| story(&scratch, mode)["files"]["prog.go"][2] == "n := 7"));
+}
+
 also_with_go!(the_tour_has_the_objects_that_the_statistics_count, the_other_modes_of_a_page_touch_nothing_outside);

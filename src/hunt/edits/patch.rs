@@ -150,7 +150,8 @@ fn changes_to_imports(
     let line = |pos| file.line_span(file.physical_location(pos).line);
     let change = |span, text| Change { span, text, is_seldom_run: false };
     let mut edits = Vec::new();
-    let mut wanted = wanted.to_vec();
+    // A snippet gets its imports by itself.
+    let mut wanted = if tree.snippet.is_some() && tree.imports.is_empty() { Vec::new() } else { wanted.to_vec() };
     wanted.sort_unstable();
     wanted.dedup();
     for path in wanted.into_iter().filter(|path| is_in_new_text(last_part(path))) {

@@ -1,6 +1,7 @@
 //! Judges an edit, by what Go's analysis finds in all of the user's code before and after it.
 
 use goesc_analysis::Program;
+use goesc_ir::Placement;
 use goesc_syntax::{Pos, SourceMap};
 use hashbrown::{HashMap, HashSet};
 
@@ -40,6 +41,7 @@ impl Tally {
                     Demand::Always => tally.charge(written, ALWAYS),
                     Demand::BySize => tally.charge(written, BY_SIZE),
                     Demand::Growth => {}
+                    Demand::Never if hunter.program.ir().sites[allocation.site].placement == Placement::Free => {}
                     Demand::Never => {
                         let call = allocation.context.inlined.filter(|_| allocation.context.library.is_none());
                         tally.spared.extend(call.and_then(|(_, call)| Some((written, spot(call)?))));

@@ -126,7 +126,10 @@ impl Walker<'_, '_> {
         }
         self.enter(inlined.callee, pos, true, &inputs, &|walker| {
             inlined.params().for_each(|param| walker.charge_var(param));
+            let last_result = inlined.results.last().copied();
+            walker.frame.last_results.extend(last_result.map(|last| (inlined.end, last)));
             walker.block(&inlined.body);
+            walker.note_return(last_result);
             walker.land(Some(inlined.end));
             walker.values_of(&inlined.results)
         })

@@ -30,7 +30,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use goesc_check::{TypeId, Types};
-use goesc_ir::{Func, FuncId, Ir, LabelId, SiteId};
+use goesc_ir::{Func, FuncId, Ir, LabelId, SiteId, VarId};
 use goesc_syntax::{FileId, Pos, Symbol};
 use hashbrown::{HashMap, HashSet};
 
@@ -155,6 +155,8 @@ struct Frame {
     func: Option<Rc<Func>>,
     /// The states that have jumped to a label, or with `None` have returned.
     jumps: HashMap<Option<LabelId>, State>,
+    /// The last result of each inlined call, by the label at its end.
+    last_results: HashMap<LabelId, VarId>,
     /// What was found on the paths that panic.
     panicked: Found,
     /// What was found on the paths that may never end.

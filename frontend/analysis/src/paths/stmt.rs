@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use goesc_check::TypeId;
-use goesc_ir::{Communication, CompareOp, Expr, ExprKind, LabelId, Select, Stmt, StmtKind, Switch, TypeSwitch};
+use goesc_ir::{Communication, CompareOp, Expr, ExprKind, LabelId, Select, Stmt, StmtKind, Switch, TypeSwitch, VarId};
 use goesc_syntax::Pos;
 
 use super::place::Place;
@@ -45,7 +45,10 @@ impl Walker<'_, '_> {
             StmtKind::Switch(it) => self.switch(it),
             StmtKind::TypeSwitch(it) => self.type_switch(stmt.pos, it),
             StmtKind::Select(it) => self.select(stmt.pos, it),
-            StmtKind::Goto(label) | StmtKind::Break(label) | StmtKind::Continue(label) => self.jump(Some(*label)),
+            StmtKind::Goto(label) | StmtKind::Break(label) | StmtKind::Continue(label) => {
+                self.note_return(self.frame.last_results.get(label).copied());
+                self.jump(Some(*label));
+            }
             // These are handled with the list that they are in.
             StmtKind::Label(_) | StmtKind::Fallthrough => {}
             StmtKind::Return(values) => {
@@ -53,9 +56,7 @@ impl Walker<'_, '_> {
                     let results = self.frame.func.iter().flat_map(|func| &func.results);
                     self.assign(results.map(|&result| self.var(result)).collect(), values);
                 }
-                if self.returns_an_error() {
-                    self.state.tally.mark_special();
-                }
+                self.note_return(self.frame.func.as_ref().and_then(|func| func.results.last().copied()));
                 self.jump(None);
             }
             StmtKind::Go(func) => {
@@ -90,9 +91,12 @@ impl Walker<'_, '_> {
         self.frame.panicked = self.paths.record.either(self.frame.panicked, found);
     }
 
-    fn returns_an_error(&mut self) -> bool {
-        let Some(&last) = self.frame.func.as_ref().and_then(|func| func.results.last()) else { return false };
-        self.ir().vars[last].ty == TypeId::ERROR && self.load(&self.var(last)).is_nil() == Some(false)
+    /// A call, inlined or not, returns. That is a special case if its `last_result` is an error.
+    pub(super) fn note_return(&mut self, last_result: Option<VarId>) {
+        let error = last_result.filter(|&last| self.ir().vars[last].ty == TypeId::ERROR && self.state.is_live);
+        if error.is_some_and(|error| self.load(&self.var(error)).is_nil() == Some(false)) {
+            self.state.tally.mark_special();
+        }
     }
 
     fn assign(&mut self, places: Vec<Place>, values: &[Expr]) {
