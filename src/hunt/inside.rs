@@ -45,6 +45,8 @@ impl Hunter<'_, '_> {
             let from_call = |steps: Vec<Note>| Vec::from_iter(steps.into_iter().skip_while(|it| Some(it.span) != call));
             let other_routes = others.iter().map(|other| from_call(self.explain_finding(other).steps));
             explanation.other_routes = other_routes.map(|steps| steps.into_iter().skip(1).collect()).collect();
+            // In a built-in package, every path ends at the call.
+            explanation.other_routes.retain(|steps: &Vec<Note>| steps.iter().any(|step| !step.span.contains(pos)));
             (explanation.title, explanation.steps) = (title, from_call(steps));
         }
         explanation.tidy()

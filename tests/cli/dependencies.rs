@@ -68,6 +68,43 @@ fn panicnil_follows_the_module_and_the_environment() {
     }
 }
 
+#[test]
+fn a_method_that_cannot_be_compiled_fails_only_if_it_is_called() {
+    let lib = "package lib
+
+import \"runtime\"
+
+type Doer interface{ Do(*int) *int }
+
+type plain struct{}
+
+func (plain) Do(p *int) *int { return p }
+
+type odd struct{}
+
+func (odd) Do(p *int) *int { runtime.NoSuchFunction(); return p }
+
+//go:noinline
+func Pick(isOdd bool) Doer {
+	if isOdd {
+		return odd{}
+	}
+	return plain{}
+}
+";
+    let main = "package main\n\nimport (\"lib\"; \"os\")\n\nfunc main() {\n\tfor n := range 2 {\n\t\tprint(*lib.Pick(len(os.Args) > 1).Do(&n))\n\t}\n}\n";
+    let scratch = Scratch::new(&[
+        ("go.mod", "module m\n\ngo 1.26\n\nrequire lib v0.0.0\n\nreplace lib => ./lib\n"),
+        ("lib/go.mod", "module lib\n\ngo 1.26\n"),
+        ("lib/lib.go", lib),
+        ("main.go", main),
+    ]);
+    for mode in ["--escape=go", "--escape=precise"] {
+        assert_eq!(scratch.goesc(&["run", mode, "."]).says(0, &[]).stderr, "01");
+        scratch.goesc(&["run", mode, ".", "odd"]).refuses(&["lib.go:13", "NoSuchFunction"]);
+    }
+}
+
 also_with_go!(
     packages_share_variables_and_functions_by_linkname,
     a_variable_that_cannot_be_linked_is_refused,

@@ -209,14 +209,17 @@ fn an_edit_is_written_as_its_file_is() {
 
 #[test]
 fn a_snippet_gets_edits_in_its_functions_and_among_its_statements() {
-    let source = "n := 300\nfunc tag(id int) string { return fmt.Sprintf(\"#%d\", id) }\nprintln(tag(n), fmt.Sprint(\"n\", n))\n";
+    let source = r#"name, n := os.Args[1], 300 + len(os.Args)
+func tag(name string, id int) string { return fmt.Sprintf("%s#%d", name, id) }
+println(tag(name, n), fmt.Sprint(name, n))
+"#;
     let scratch = Scratch::new(&[]);
     for line in ["main.go:2", "main.go:3"] {
         scratch.write("main.go", source);
         let edits = listed(&explained(&scratch, &["-gcflags=-l", line]), "edits");
         scratch.write("main.go", &patched(source, edits[0]["diff"].as_str().unwrap()));
         assert!(scratch.read("main.go").contains("strconv.Itoa"));
-        scratch.goesc(&["run", "main.go"]).says(0, &["#300 n300"]);
+        scratch.goesc(&["run", "main.go", "n"]).says(0, &["n#302 n302"]);
     }
 }
 

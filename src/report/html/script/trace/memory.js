@@ -207,5 +207,7 @@ function connect({ shot, boxes, vacated, pointers }) {
 function pathOf({ cell, name, label }, pointers) {
   const variable = pointers.find(({ to, holder }) => to[0] === cell.id && holder?.cell.name && !holder.label)?.holder;
   const start = cell.name ? name : (variable?.name ?? name);
-  return !label || label.startsWith("[") ? start + label : `${start}.${label}`;
+  // A closure's row for a captured variable is `&name`.
+  if (!label || label.startsWith("&")) return start;
+  return label.startsWith("[") ? start + label : `${start}.${label}`;
 }

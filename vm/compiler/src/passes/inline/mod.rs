@@ -67,7 +67,7 @@ impl Inliner<'_, '_> {
             let mut index = 0;
             while let Some(inst) = graph.blocks[id].insts.get(index) {
                 index += 1;
-                if let Some((callee, source)) = self.choose(inst, largest)? {
+                if let Some((callee, source)) = self.choose(inst, largest) {
                     let mut body = translate(self.compiler, self.program, source)?;
                     self.expand(&mut body, depth - 1, largest)?;
                     (id, index) = (splice(graph, id, index - 1, callee, body), 0);
@@ -78,23 +78,22 @@ impl Inliner<'_, '_> {
     }
 
     /// The callee, if the instruction is a call that is to be inlined. Its size is then taken from the budget.
-    fn choose(&mut self, inst: &Inst, largest: usize) -> Checked<Option<(FuncId, Source)>> {
+    fn choose(&mut self, inst: &Inst, largest: usize) -> Option<(FuncId, Source)> {
         let largest = largest.min(self.budget);
         let (Op::Call, Some(&Arg::Static { id, .. }), 1..) = (inst.op, inst.args.first(), largest) else {
-            return Ok(None);
+            return None;
         };
         let Static::Function(source @ (Source::Go(callee) | Source::Version(callee, _))) = self.compiler.statics[id]
         else {
-            return Ok(None);
+            return None;
         };
         let poisons_frames = self.compiler.options.poisons_frames;
         let size = self.compiler.candidates.size(self.program, callee, poisons_frames)?;
-        let Some(size) = size.filter(|&size| size <= largest) else { return Ok(None) };
-        if !candidates::plan_allows(self.program, source, poisons_frames) {
-            return Ok(None);
+        if size > largest || !candidates::plan_allows(self.program, source, poisons_frames) {
+            return None;
         }
         self.budget -= size;
-        Ok(Some((callee, source)))
+        Some((callee, source))
     }
 }
 
