@@ -46,7 +46,7 @@ impl Hunter<'_, '_> {
             let other_routes = others.iter().map(|other| from_call(self.explain_finding(other).steps));
             explanation.other_routes = other_routes.map(|steps| steps.into_iter().skip(1).collect()).collect();
             // In a built-in package, every path ends at the call.
-            explanation.other_routes.retain(|steps: &Vec<Note>| steps.iter().any(|step| !step.span.contains(pos)));
+            explanation.other_routes.retain(|steps: &Vec<Note>| steps.iter().any(|step| Some(step.span) != call));
             (explanation.title, explanation.steps) = (title, from_call(steps));
         }
         explanation.tidy()
