@@ -80,7 +80,11 @@ pub fn make(source: &Path, out: &File) -> Result<(), String> {
 
 /// The front goes last, so that a file which has one is whole.
 fn write(out: &File, front: &[u8], body: &[u8]) -> std::io::Result<()> {
-    out.write_all_at(body, front.len() as u64)?;
+    // Linux caches a file in pieces as large as its writes, up to 2 MB, and maps a whole piece for each byte that a run reads.
+    const PIECE: usize = 256 << 10;
+    for (index, piece) in body.chunks(PIECE).enumerate() {
+        out.write_all_at(piece, (front.len() + index * PIECE) as u64)?;
+    }
     out.sync_data()?;
     out.write_all_at(front, 0)
 }

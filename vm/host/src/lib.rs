@@ -28,7 +28,7 @@ pub use calls::{Progress, SystemCall};
 pub use executable::CodeMemory;
 pub use helpers::{BlockingCall, spawn_briefly};
 pub use lines::take_unfinished_line;
-pub use mapping::{map_for_good, release_mapped_pages};
+pub use mapping::map_for_good;
 pub use peek::peek;
 pub use random::get_random;
 pub use reactor::{Event, Interest, Reactor};

@@ -1,12 +1,9 @@
 //! Files that are read where they lie in the system's cache.
 
 use std::fs::File;
-use std::sync::Mutex;
 use std::{io, ptr, slice};
 
-use rustix::mm::{Advice, MapFlags, ProtFlags, madvise, mmap};
-
-static MAPPED: Mutex<Vec<&[u8]>> = Mutex::new(Vec::new());
+use rustix::mm::{MapFlags, ProtFlags, mmap};
 
 /// The bytes of a file, for as long as the process lives. Only those that are touched are read.
 ///
@@ -18,19 +15,8 @@ pub fn map_for_good(file: &File) -> io::Result<&'static [u8]> {
         return Ok(&[]);
     }
     // SAFETY: the mapping is new, has that length, can't be written through, and is never removed.
-    let bytes = unsafe {
+    unsafe {
         let start = mmap(ptr::null_mut(), len, ProtFlags::READ, MapFlags::PRIVATE, file, 0)?;
-        slice::from_raw_parts(start.cast(), len)
-    };
-    MAPPED.lock().expect("nothing panics under the lock").push(bytes);
-    Ok(bytes)
-}
-
-/// Takes the mapped files' pages out of this process, until they are next touched. Linux may bring in 2 MB for each byte
-/// that is read, and most of those are read only at start-up.
-pub fn release_mapped_pages() {
-    for bytes in &*MAPPED.lock().expect("nothing panics under the lock") {
-        // SAFETY: nothing has written to the mapping, so it has the same bytes afterwards.
-        _ = unsafe { madvise(bytes.as_ptr().cast_mut().cast(), bytes.len(), Advice::LinuxDontNeed) };
+        Ok(slice::from_raw_parts(start.cast(), len))
     }
 }

@@ -10,9 +10,6 @@ use super::roots::{FrameMaps, MachineRoots};
 use super::scheduler::Status;
 use super::{GoroutineId, Machine, Role, Stop};
 
-/// A program that uses this much is past its start, and its peak is worth keeping down.
-const LARGE_MEMORY: usize = 32 << 20;
-
 /// What the machine keeps from one collection to the next.
 #[derive(Default)]
 pub struct Collector {
@@ -63,9 +60,6 @@ impl Machine<'_> {
             self.registers.window = self.scheduler.running().stack.window();
         }
         self.collector.chores.note_collection(self.scheduler.now(), before, self.memory_in_use());
-        if before >= LARGE_MEMORY {
-            goesc_host::release_mapped_pages();
-        }
         self.start_watchers()
     }
 
