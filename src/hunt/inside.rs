@@ -116,14 +116,20 @@ impl Hunter<'_, '_> {
         Some(line.start.plus(frame.column.saturating_sub(1).min(line.end.0 - line.start.0) as usize))
     }
 
-    /// The places at which the call at `pos` can allocate. Those that take many more turns than the first are left out.
+    /// The places at which the call at `pos` can allocate. Left out are those that take many more turns than the first,
+    /// and, beside a real allocation, the pools and buffers that are mostly reused.
     fn likeliest_under(&mut self, pos: Pos) -> Vec<Finding> {
         let mut findings =
             Vec::from_iter(self.funcs_around(pos).into_iter().flat_map(|func| self.allocations_under(func, pos)));
         findings.sort_by_key(Finding::rank);
-        let (longest, mut places) =
-            (findings.first().map_or(0, |first| first.path.len()) + EXTRA_TURNS, HashSet::new());
-        findings.retain(|finding| finding.path.len() <= longest && places.insert(finding.pos));
+        let Some(first) = findings.first().cloned() else { return findings };
+        let mut lines = HashSet::new();
+        findings.retain(|finding| {
+            let at = self.sources().location(finding.pos);
+            finding.path.len() <= first.path.len() + EXTRA_TURNS
+                && finding.is_reused() <= first.is_reused()
+                && lines.insert((at.file, at.line))
+        });
         findings.truncate(MOST_SITES);
         findings
     }

@@ -1,7 +1,7 @@
 //! Says what the lines of `-m` mean, and follows a parameter to where it leaks.
 
 use goesc_analysis::{Message, Phrase, Sink};
-use goesc_ir::SiteId;
+use goesc_ir::{SiteId, SiteKind};
 use goesc_syntax::{Pos, Span};
 
 use super::{Demand, Explanation, Hunter};
@@ -66,13 +66,15 @@ impl Hunter<'_, '_> {
             Phrase::Escapes(site) if demand(site) == Demand::Growth => {
                 "The slice may outlive the call, so each new array that it needs is made on the heap."
             }
-            Phrase::Escapes(_) => {
-                "What this expression makes is on the heap. If a value is put in an interface, that is a copy of it, and a \
-                 variable of that name stays where it is."
+            Phrase::Escapes(site) if self.program.ir().sites[site].kind == SiteKind::Box => {
+                "The value is put in an interface, which holds a copy of it on the heap. A variable of that name stays \
+                 where it is."
             }
+            Phrase::Escapes(_) => "What this expression makes may outlive the call, so it is made on the heap.",
             Phrase::DoesNotEscape(site) if demand(site) != Demand::Never => {
                 let reason = self.program.site_reason(site);
-                return Some(format!("No pointer to it outlives the call, and yet it can allocate: {reason}."));
+                let reason = reason.trim_start_matches("does not escape, but ");
+                return Some(format!("No pointer to it outlives the call, and yet it can allocate ({reason})."));
             }
             Phrase::DoesNotEscape(_) => "No pointer to what this makes outlives the call, so it needs no heap.",
             Phrase::ParameterStays => {

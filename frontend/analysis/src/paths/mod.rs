@@ -175,14 +175,18 @@ impl Finding {
         self.entry.map_or(self.pos, |entry| entry.pos)
     }
 
+    /// Whether it allocates only until there is memory to reuse.
+    pub fn is_reused(&self) -> bool {
+        matches!(self.risk, Risk::Amortized(_) | Risk::Growth(_, Room::Unknown))
+    }
+
     /// Sorts first what is the likeliest to allocate in every call: what is sure, and then what needs the fewest choices
     /// to go its way. Reused memory comes last.
     pub fn rank(&self) -> impl Ord + use<> {
         let is_choice =
             |turn: &&Turn| !matches!(turn.kind, TurnKind::Call { .. } | TurnKind::Branch { is_taken: false });
-        let is_reused = matches!(self.risk, Risk::Amortized(_) | Risk::Growth(_, Room::Unknown));
         let is_unseen = matches!(self.risk, Risk::Unknown(_));
-        (self.certainty, is_reused, self.path.iter().filter(is_choice).count(), is_unseen, self.path.len())
+        (self.certainty, self.is_reused(), self.path.iter().filter(is_choice).count(), is_unseen, self.path.len())
     }
 }
 
