@@ -84,6 +84,7 @@ fn the_tour_has_the_objects_that_the_statistics_count() {
 
 #[test]
 fn so_do_programs_that_panic_yield_and_collect() {
+    check_against_statistics(&program("precise/summaries"), &["--escape=go"]);
     for name in ["error_chains", "goroutine_basics", "range_func_control", "recover_rules", "generic_methods"] {
         let scratch = program(&format!("language/{name}"));
         check_against_statistics(&scratch, &["--escape=go", "--gc-stress"]);

@@ -56,6 +56,8 @@ pub struct Checker<'a> {
     pub(crate) errors: Vec<Diagnostic>,
     /// Errors that Go finds only in a program that is otherwise valid.
     pub(crate) late_errors: Vec<Diagnostic>,
+    /// The errors of the functions that are wrong only inside their bodies.
+    pub(crate) faulty_bodies: HashMap<ObjectId, Vec<Diagnostic>>,
     postponed: VecDeque<(Context, Task<'a>)>,
 }
 
@@ -135,6 +137,7 @@ impl<'a> Checker<'a> {
             caches: Caches::default(),
             errors: Vec::new(),
             late_errors: Vec::new(),
+            faulty_bodies: HashMap::new(),
             postponed: VecDeque::new(),
         };
         checker.predeclare();

@@ -55,8 +55,20 @@ impl<'a> Checker<'a> {
 
     /// Checks a function's body, unless that is done. `None` if it has none.
     pub fn check_body(&mut self, func: ObjectId) -> Checked<Option<&'a Block<'a>>> {
+        if let Some(errors) = self.faulty_bodies.get(&func) {
+            return Err(errors.clone());
+        }
         self.check_contents(func);
-        self.answer(func).map(|func| self.func(func).body)
+        let (answer, body) = (self.answer(func), self.func(func).body);
+        // Nothing else depends on a body, so its errors needn't stop a program that never calls the function.
+        let is_in_body = |error: &Diagnostic| body.is_some_and(|body| body.span.contains(error.span.start));
+        if let Err(errors) = &answer
+            && self.errors.iter().chain(&self.late_errors).all(is_in_body)
+        {
+            (self.errors, self.late_errors) = Default::default();
+            self.faulty_bodies.insert(func, errors.clone());
+        }
+        answer.map(|_| body)
     }
 
     /// Checks the initialiser of a package-level variable, unless that is done. `None` if it has none.
@@ -235,7 +247,7 @@ impl<'a> Checker<'a> {
         result
     }
 
-    /// Errors stay, so that a caller who passes over one can't be handed a faulty tree by the next query.
+    /// Errors stay, unless they are a body's own, so that a caller who passes over one can't be handed a faulty tree by the next query.
     pub(crate) fn answer<T>(&mut self, result: T) -> Checked<T> {
         self.complete();
         let mut errors = if self.errors.is_empty() { &self.late_errors } else { &self.errors }.clone();

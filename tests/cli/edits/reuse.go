@@ -94,6 +94,20 @@ func total(n *node) int {
 
 func caseSlab(i int) int { return total((&parser{made: i}).parse(7)) }
 
+type Document struct {
+	Made int
+}
+
+func (d *Document) grow(depth int) *node {
+	if depth == 0 {
+		return nil
+	}
+	d.Made++
+	return &node{left: d.grow(depth - 1)} // no edit: one slice of values
+}
+
+func casePlainData(i int) int { return len((&Document{i}).grow(7).word) }
+
 type grammar struct {
 	depth int
 }

@@ -171,7 +171,9 @@ pub fn slab(place: &Place) -> Option<Draft> {
         .filter(|&elem| !place.types.has_params(elem) && place.hunter.can_be_copied(elem))?;
     let (owner, owner_type, closing) = owners(place, func).find_map(|(owner, ty)| {
         let closing = end_of_struct(place, ty).filter(|_| ty != elem && place.hunter.can_be_copied(ty))?;
-        makes_many(place, func, ty).then_some((owner, ty, closing))
+        // A struct with no private field is plain data, which others compare, encode and write as a literal.
+        let has_private_state = place.types.fields(ty).iter().any(|field| !field.name.symbol.is_exported());
+        (has_private_state && makes_many(place, func, ty)).then_some((owner, ty, closing))
     })?;
     let (owner, owner_type, ty) = (place.name(owner), place.type_text(owner_type), place.type_text(elem));
     let word = ty.rsplit('.').next()?;

@@ -99,6 +99,10 @@ impl Picture {
         let strays = self.strays(cells, &chosen);
         chosen.objects = MOST_OBJECTS;
         chosen.spread(machine, cells, strays);
+        // A cell that was read early may since have got its shape from a pointer to it.
+        while let Some(&id) = chosen.order.iter().find(|&id| cells.all[id].reading.is_none()) {
+            values::read(machine, cells, id);
+        }
         self.horizon = cells.new_id();
         chosen.order.sort_unstable();
         let drawn = Vec::from_iter(chosen.order.iter().map(|&id| (id, self.describe(id, &cells.all[&id], &owners))));

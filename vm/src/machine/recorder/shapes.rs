@@ -65,12 +65,11 @@ impl Shape {
     }
 
     /// The best guess for an object that only a plain pointer leads to.
-    pub fn of_layout(layout: Type, bytes: usize) -> Shape {
-        match bytes / layout.size.max(1) {
-            _ if layout.id == TypeDesc::NO_ID => Shape::Unknown(layout),
+    pub fn of_layout(layout: Type, bytes: usize) -> Option<Shape> {
+        (layout.id != TypeDesc::NO_ID).then(|| match bytes / layout.size.max(1) {
             1 => Shape::Value(type_id(layout)),
             count => Shape::Array(type_id(layout), count),
-        }
+        })
     }
 
     /// The name of its variable, if it is one, and that of its type.

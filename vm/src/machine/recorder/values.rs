@@ -148,8 +148,10 @@ impl Reader<'_, '_> {
             Some((id, _)) if id >= self.written_before => (freed(&text), None),
             Some((id, offset)) => {
                 let target = self.cells.get(id);
-                if let Shape::Unknown(layout) = target.shape {
-                    target.reshape(shape(offset).unwrap_or_else(|| Shape::of_layout(layout, target.bytes)));
+                if let Shape::Unknown(layout) = target.shape
+                    && let Some(known) = shape(offset).or_else(|| Shape::of_layout(layout, target.bytes))
+                {
+                    target.reshape(known);
                 }
                 (text, Some((id, offset)))
             }

@@ -1,7 +1,7 @@
 //! Which functions can be inlined, and how large they are. Their trees tell that sooner than their graphs would.
 
 use goesc_analysis::Program;
-use goesc_check::TypeId;
+use goesc_check::{Checked, TypeId};
 use goesc_code::Source;
 use goesc_ir::{Body, Builtin, Expr, ExprKind, Func, FuncId, FuncKind, Placement, SiteId, Stmt, VarId, Visit};
 use goesc_syntax::IdVec;
@@ -18,18 +18,20 @@ pub struct Candidates(IdVec<FuncId, Option<Option<usize>>>);
 
 impl Candidates {
     /// `None` if it can't be inlined. Where frames are poisoned, a callee's objects must end with a frame of its own.
-    pub fn size(&mut self, program: &mut Program, id: FuncId, poisons_frames: bool) -> Option<usize> {
+    pub fn size(&mut self, program: &mut Program, id: FuncId, poisons_frames: bool) -> Checked<Option<usize>> {
         if let Some(&Some(known)) = self.0.get(id) {
-            return known;
+            return Ok(known);
         }
         let func = &program.ir().funcs[id];
-        if func.no_inline || matches!(func.body, Body::External) || !is_worth_measuring(program, id) {
-            return None;
+        if func.no_inline || matches!(func.body, Body::External) {
+            return Ok(None);
         }
-        // A callee that doesn't compile fails when it is called, which it may never be.
-        program.prepare(id).ok()?;
+        if !is_worth_measuring(program, id) {
+            return Ok(None);
+        }
+        program.prepare(id)?;
         let size = measure(program, id).filter(|body| !(poisons_frames && body.has_objects)).map(|body| body.size);
-        *self.0.entry(id).insert(size)
+        Ok(*self.0.entry(id).insert(size))
     }
 }
 

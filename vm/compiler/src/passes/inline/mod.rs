@@ -67,7 +67,7 @@ impl Inliner<'_, '_> {
             let mut index = 0;
             while let Some(inst) = graph.blocks[id].insts.get(index) {
                 index += 1;
-                if let Some((callee, source)) = self.choose(inst, largest) {
+                if let Some((callee, source)) = self.choose(inst, largest)? {
                     let mut body = translate(self.compiler, self.program, source)?;
                     self.expand(&mut body, depth - 1, largest)?;
                     (id, index) = (splice(graph, id, index - 1, callee, body), 0);
@@ -78,22 +78,23 @@ impl Inliner<'_, '_> {
     }
 
     /// The callee, if the instruction is a call that is to be inlined. Its size is then taken from the budget.
-    fn choose(&mut self, inst: &Inst, largest: usize) -> Option<(FuncId, Source)> {
+    fn choose(&mut self, inst: &Inst, largest: usize) -> Checked<Option<(FuncId, Source)>> {
         let largest = largest.min(self.budget);
         let (Op::Call, Some(&Arg::Static { id, .. }), 1..) = (inst.op, inst.args.first(), largest) else {
-            return None;
+            return Ok(None);
         };
         let Static::Function(source @ (Source::Go(callee) | Source::Version(callee, _))) = self.compiler.statics[id]
         else {
-            return None;
+            return Ok(None);
         };
         let poisons_frames = self.compiler.options.poisons_frames;
         let size = self.compiler.candidates.size(self.program, callee, poisons_frames)?;
-        if size > largest || !candidates::plan_allows(self.program, source, poisons_frames) {
-            return None;
+        let Some(size) = size.filter(|&size| size <= largest) else { return Ok(None) };
+        if !candidates::plan_allows(self.program, source, poisons_frames) {
+            return Ok(None);
         }
         self.budget -= size;
-        Some((callee, source))
+        Ok(Some((callee, source)))
     }
 }
 
