@@ -314,7 +314,7 @@ fn a_dependency_may_import_what_cannot_work_until_the_program_reaches_it() {
     ] {
         scratch.write("a.go", &printing("x.io/p").replace("fmt.Println(p.V)", &format!("fmt.Println(); p.{call}()")));
         let chain = format!("main imports x.io/p imports {path}");
-        scratch.goesc(&["run", "."]).refuses(&[place, &chain]);
+        scratch.goesc(&["run", "."]).says(1, &[place, &chain]);
     }
     scratch.write("a.go", &printing("x.io/p"));
     scratch.write("go/pkg/mod/x.io/p@v1.0.0/q.go", "package p\n\nimport _ \"net/http/pprof\"\n");
