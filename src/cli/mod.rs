@@ -41,7 +41,7 @@ pub enum Command {
     /// Run packages' tests, examples and benchmarks, as `go test` does
     #[command(after_help = examples::TEST)]
     Test(Box<Test>),
-    /// Show why a line allocates, as a path through the source, and what to change
+    /// Show why a value is on the heap or the stack, as a path through the source, and what to change
     #[command(after_help = examples::EXPLAIN)]
     Explain(Explain),
     /// Show the stack and the heap, step by step

@@ -142,7 +142,7 @@ fn a_long_run_is_traced_from_a_function_and_says_where_it_stopped() {
 #[test]
 fn a_crash_ends_the_trace_and_keeps_its_status() {
     let scratch = Scratch::new(&[("main.go", "package main\n\nfunc main() {\n\tvar p *int\n\t*p = 1\n}\n")]);
-    scratch.goesc(&["trace", "main.go"]).says(2, &["nil pointer", "p = nil", "The program crashed after 2 steps"]);
+    scratch.goesc(&["trace", "main.go"]).says(2, &["nil pointer", "p = nil", "The program crashed after 3 steps"]);
 }
 
 #[test]
@@ -162,7 +162,7 @@ func main() {
     let ran = Ran::of(scratch.command(&["trace", "--html=r.html", "main.go"]), "once");
     assert_eq!((ran.stdout.as_str(), scratch.read("log").as_str()), ("begun\n", "once!"));
     let conclusions = MODES.map(|mode| story(&scratch, mode)["conclusion"].as_str().unwrap().to_owned());
-    assert!(conclusions[1].starts_with("The program ended after 6 steps"), "{conclusions:?}");
+    assert!(conclusions[1].starts_with("The program ended after 7 steps"), "{conclusions:?}");
     assert!(
         [0, 2].iter().all(|&mode| conclusions[mode].starts_with("This mode stops after 2 steps")),
         "{conclusions:?}"
@@ -174,7 +174,7 @@ fn a_snippet_from_stdin_is_traced_in_every_mode() {
     let (scratch, code) = (Scratch::new(&[]), "var kept *int\nfunc keep(p *int) { kept = p }\nn := 7\nkeep(&n)\n");
     Ran::of(scratch.command(&["trace", "-"]), code)
         .says(0, &["prog.go:3 n := 7", "heap: n (8 B)", "call keep(p = →n#1)"]);
-    Ran::of(scratch.command(&["trace", "--html=r.html", "-"]), code).says(0, &["ended after 7 steps"]);
+    Ran::of(scratch.command(&["trace", "--html=r.html", "-"]), code).says(0, &["ended after 8 steps"]);
     assert!(MODES.iter().all(|mode| story(&scratch, mode)["files"]["prog.go"][2] == "n := 7"));
 }
 

@@ -5,7 +5,7 @@ mod text;
 use std::collections::BTreeMap;
 
 use goesc_syntax::Pos;
-use goesc_vm::recording::{Cut, Request, Step, StepKind};
+use goesc_vm::recording::{Cut, Request, Step};
 use goesc_vm::{Charge, Ending, Outcome};
 use serde::Serialize;
 
@@ -65,7 +65,7 @@ impl<'r> Story<'r> {
         }
         let last = steps.iter().rev().find_map(|step| places.get(&step.pos));
         let at = last.map_or(String::new(), |place| format!(", at {}:{}", base_name(&place.file), place.line));
-        let count = counted(steps.iter().filter(|step| step.kind != StepKind::End).count() as u64, "step");
+        let count = counted(steps.len() as u64, "step");
         let conclusion = match (recording.cut, &outcome.ending) {
             (Some(Cut::Limit), _) => format!(
                 "The trace stops after {count}{at}, and the program ran on. --steps records more, and --from begins later."

@@ -142,7 +142,9 @@ function drawValues(sheet, cell, node, name) {
     const value = element("div", "value", element("span", "label", row.label ?? ""), element("span", "text", row.text));
     value.classList.toggle("changed", JSON.stringify(old?.rows[index]) !== JSON.stringify(row));
     if (!row.to) return value;
-    const dot = value.appendChild(element("span", "dot"));
+    // The name tells where an arrow leads among many, and to a reader who can't see it.
+    const [target, dot] = [sheet.shot.scene.cells.get(row.to[0]), element("span", "dot")];
+    value.append(element("span", "target", target?.number ? `#${target.number}` : (target?.name ?? "")), dot);
     const holder = name ? { cell, name, label: row.label ?? "" } : undefined;
     sheet.pointers.push({ dot, to: row.to, kind: holder ? "pointer" : "ending", holder });
     return value;
