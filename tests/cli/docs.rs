@@ -103,7 +103,8 @@ fn follow_page(page: &str, program: &str, wanted: fn(&str) -> bool) {
     }
     // What Go's `testing` allocates for itself depends on the processor's name and on the times that it prints.
     let testings_own = r"cpu: .*|--std=go,(?s:.*?)\n\n";
-    let in_goroot = r"\S*/src/\S+\.go:\d+:\d+";
+    // Lines move between releases of Go.
+    let in_goroot = r"/usr/local/go/src/\S+";
     let unsteady = Regex::new(&format!(
         r"\d+\.\d+(ns|µs|ms|s)\b|[\d.]+ ns/op|[\d,]+ (were )?watched|0x[0-9a-f]{{8,}}|{in_goroot}|{testings_own}"
     ))
@@ -127,7 +128,10 @@ fn apply(scratch: &Scratch, program: &str, edit: &str) {
 fn replay(scratch: &Scratch, session: &str) -> String {
     let run = |command: &str| {
         let ran = scratch.goesc(&command.split_whitespace().collect::<Vec<_>>());
-        format!("$ goesc {command}\n{}{}", ran.stdout, ran.stderr)
+        let shown = format!("$ goesc {command}\n{}{}", ran.stdout, ran.stderr);
+        // A page shows Go where it is usually installed.
+        let goroot = crate::libraries::variables().into_iter().find(|&(name, _)| name == "GOROOT");
+        goroot.map_or(shown.clone(), |(_, folder)| shown.replace(folder, "/usr/local/go"))
     };
     session.lines().filter_map(|line| line.strip_prefix("$ goesc ")).map(run).collect()
 }
