@@ -60,10 +60,7 @@ impl Audit<'_> {
         let hunter = Hunter::new(&mut program);
         let mut promises = Vec::new();
         for file in hunter.files() {
-            if self
-                .named_files
-                .contains(&self.session.finder.identity(self.session.sources.file(file.id).name.as_str()))
-            {
+            if self.named_files.contains(&subject::identity(self.session, file.id)) {
                 for promise in hunter.promises(file) {
                     promises.extend(promise.map_err(|error| self.error(error)));
                 }

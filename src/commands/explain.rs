@@ -9,7 +9,8 @@ use goesc_ir::FuncId;
 use goesc_syntax::ast::{Decl, File};
 use goesc_syntax::{FileId, Span};
 
-use super::{HARNESS, diff, subject, test};
+use super::subject::{self, identity};
+use super::{HARNESS, diff, test};
 use crate::cli::Explain;
 use crate::failure::Failure;
 use crate::hunt::{Editor, Explanation, Gloss, Hunter, Question};
@@ -137,10 +138,6 @@ fn declares_main(session: &Session, file: &GoFile) -> bool {
     // A file that can't be parsed may well be another script.
     let has_main = |tree: &File| tree.decls.iter().any(Decl::is_main) && !tree.has_nothing_to_run();
     file.package() == "main" && parse().map_or(true, has_main)
-}
-
-fn identity(session: &Session, file: FileId) -> PathBuf {
-    session.finder.identity(session.sources.file(file).name.as_str())
 }
 
 fn files_among(session: &Session, hunter: &Hunter, wanted: &[PathBuf]) -> Vec<FileId> {

@@ -22,10 +22,21 @@ pub fn run(arguments: Run) -> Result<i32, Failure> {
     let (targets, program_arguments) = arguments.program.split();
     let reports = Reports::prepare(&arguments.run)?;
     let session = Session::new(&targets, arguments.build)?;
-    let program = print_decisions(&session, session.check(main_package(&session, &targets)?)?)?;
-    note_if_idle(&session, &program);
+    let (program, options) = prepare(&session, &targets, program_arguments, &arguments.run)?;
+    execute(&session, program, options, reports)
+}
+
+/// The checked program that `targets` name, and the options to run it with.
+pub fn prepare<'a>(
+    session: &'a Session,
+    targets: &[String],
+    program_arguments: &[OsString],
+    flags: &RunFlags,
+) -> Result<(Program<'a>, Options), Failure> {
+    let program = print_decisions(session, session.check(main_package(session, targets)?)?)?;
+    note_if_idle(session, &program);
     let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
-    execute(&session, program, options(&arguments.run, args)?, reports)
+    Ok((program, options(flags, args)?))
 }
 
 /// The one program that `targets` name.
@@ -40,7 +51,7 @@ pub fn main_package(session: &Session, targets: &[String]) -> Result<Package, Fa
 }
 
 /// A snippet that only declares things runs an empty `main`, which would otherwise pass in silence.
-pub fn note_if_idle(session: &Session, program: &Program) {
+fn note_if_idle(session: &Session, program: &Program) {
     let files = program.checker().files(program.root());
     let has_init = || {
         files

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use goesc_analysis::Program;
 use goesc_ir::FuncId;
+use goesc_syntax::FileId;
 
 use super::test::harness;
 use crate::cli::BuildFlags;
@@ -29,6 +30,10 @@ pub fn check<'a>(session: &'a Session, meta: PackageMeta, folder: Folder) -> Res
 /// Places every site in the user's code, and returns those functions.
 pub fn analyse(session: &Session, program: &mut Program) -> Result<Vec<FuncId>, Failure> {
     program.prepare_user_code().map_err(|errors| session.refuse(errors))
+}
+
+pub fn identity(session: &Session, file: FileId) -> PathBuf {
+    session.finder.identity(session.sources.file(file).name.as_str())
 }
 
 pub fn identities(session: &Session, folder: &Folder) -> impl Iterator<Item = PathBuf> {

@@ -3,7 +3,6 @@
 //! A page has the other modes too. Each is *rehearsed* in a process of its own, which stops before it would read input or
 //! touch anything outside itself, so that nothing happens twice.
 
-use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs, io};
@@ -41,10 +40,7 @@ pub fn trace(arguments: Trace) -> Result<i32, Failure> {
     }
     let (targets, program_arguments) = program.split();
     let session = Session::new(&targets, BuildFlags { escape: mode, ..build })?;
-    let checked = run::print_decisions(&session, session.check(run::main_package(&session, &targets)?)?)?;
-    run::note_if_idle(&session, &checked);
-    let args = [OsString::from(&targets[0])].into_iter().chain(program_arguments.iter().cloned());
-    let options = run::options(&flags, args)?;
+    let (checked, options) = run::prepare(&session, &targets, program_arguments, &flags)?;
     if !is_traced {
         return run::execute(&session, checked, options, reports);
     }

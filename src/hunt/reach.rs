@@ -121,11 +121,7 @@ impl Hunter<'_, '_> {
 
     /// The line at `pos`, in any file, without the braces around it.
     fn quote(&self, pos: Pos) -> String {
-        let Some(file) = self.sources().file_at(pos).map(|file| self.sources().file(file)) else {
-            return String::new();
-        };
-        let line = file.line_span(file.physical_location(pos).line).unwrap_or(pos.into());
-        let line = self.sources().text(Self::shown_part(line));
+        let line = self.any_line_text(pos).unwrap_or_default();
         line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '{' | '}')).chars().take(LONGEST_QUOTE).collect()
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::commands::HARNESS;
 use crate::hunt::{Edit, Editor, Explanation, Hunter};
 use crate::report::stats::{Position, Row, file_name};
+use crate::report::text::base_name;
 
 /// The lines of each of the user's files that a run refers to.
 #[derive(Serialize, Deserialize, Default)]
@@ -137,7 +138,7 @@ impl Files {
         let mark = self.mark(hunter, *span);
         let in_library = || {
             let at = hunter.sources().location(span.start);
-            let file = at.file.as_str().rsplit('/').next().unwrap_or_default();
+            let file = base_name(at.file.as_str());
             format!(
                 "{message}, at {file}:{}: `{}`",
                 at.line,

@@ -1,10 +1,11 @@
 //! When a site that has been placed really uses the heap.
 
 use goesc_check::TypeId;
-use goesc_ir::{Constant, Expr, ExprKind, Placement, SiteId, SiteKind, StringConversion};
+use goesc_ir::{ExprKind, Placement, SiteId, SiteKind, StringConversion};
 
 use super::{EscapeMode, Program};
 use crate::Rule;
+use crate::patterns::integer;
 
 /// A map's first group, which can be in a frame, holds this many entries.
 pub const ENTRIES_IN_FRAME: i64 = 8;
@@ -38,7 +39,7 @@ impl Program<'_> {
             (SiteKind::Variable(_), _) => is_empty(ty),
             (SiteKind::Box, _) => types.size_of(ty) <= 1,
             (_, Some(ExprKind::SliceLiteral { len: 0, .. })) => true,
-            (_, Some(ExprKind::MakeSlice { len, cap, .. })) if constant(cap.as_ref().unwrap_or(len)) == Some(0) => true,
+            (_, Some(ExprKind::MakeSlice { len, cap, .. })) if integer(cap.as_ref().unwrap_or(len)) == Some(0) => true,
             (SiteKind::New | SiteKind::MakeSlice | SiteKind::SliceLiteral, _) => types.elem(ty).is_some_and(is_empty),
             _ => false,
         };
@@ -57,10 +58,10 @@ impl Program<'_> {
 fn demand_past_frame(kind: SiteKind, expr: Option<&ExprKind>) -> Demand {
     let entries = |count| if count > ENTRIES_IN_FRAME { Demand::Always } else { Demand::Never };
     match (kind, expr) {
-        (_, Some(ExprKind::MakeSlice { len, cap, .. })) if constant(cap.as_ref().unwrap_or(len)).is_none() => {
+        (_, Some(ExprKind::MakeSlice { len, cap, .. })) if integer(cap.as_ref().unwrap_or(len)).is_none() => {
             Demand::BySize
         }
-        (_, Some(ExprKind::MakeMap { hint: Some(hint), .. })) => constant(hint).map_or(Demand::BySize, entries),
+        (_, Some(ExprKind::MakeMap { hint: Some(hint), .. })) => integer(hint).map_or(Demand::BySize, entries),
         (_, Some(ExprKind::MapLiteral { entries: given, .. })) => entries(given.len() as i64),
         (_, Some(ExprKind::ConvertString { kind: StringConversion::RuneToString, .. })) => Demand::Never,
         (_, Some(ExprKind::ConvertString { value, .. })) if matches!(value.kind, ExprKind::Constant(_)) => {
@@ -69,8 +70,4 @@ fn demand_past_frame(kind: SiteKind, expr: Option<&ExprKind>) -> Demand {
         (SiteKind::Concat | SiteKind::StringConversion, _) => Demand::BySize,
         _ => Demand::Never,
     }
-}
-
-fn constant(expr: &Expr) -> Option<i64> {
-    if let ExprKind::Constant(Constant::Int(value)) = expr.kind { Some(value) } else { None }
 }

@@ -11,10 +11,9 @@ use crate::precise::body::{Call, Leaves, Scope, Target};
 use crate::precise::graph::{Constraint, Hook, Kind, Node};
 use crate::precise::layout::{elem_of, is_flat};
 use crate::precise::plan::Shape;
+use crate::program::ENTRIES_IN_FRAME;
 
 const WORD: u64 = 8;
-/// The entries that a map has room for in a frame.
-const GROUP_ENTRIES: u64 = 8;
 
 impl Extractor<'_, '_> {
     /// The value of an expression that has one leaf.
@@ -192,8 +191,8 @@ impl Extractor<'_, '_> {
         const LARGEST_INLINE: u64 = 128;
         let [key_offset, elem_offset, width] = self.layouts.map(self.types, ty);
         let entry = self.types.size_of(self.key_of(ty)) + self.types.size_of(elem_of(self.types, ty));
-        let is_small = count.is_some_and(|count| count <= GROUP_ENTRIES) && entry <= LARGEST_INLINE;
-        let size = if is_small { Size::Bytes(WORD + GROUP_ENTRIES * entry, None) } else { Size::Varies };
+        let is_small = count.is_some_and(|count| count <= ENTRIES_IN_FRAME as u64) && entry <= LARGEST_INLINE;
+        let size = if is_small { Size::Bytes(WORD + ENTRIES_IN_FRAME as u64 * entry, None) } else { Size::Varies };
         let pointer = self.object(width, Kind::Plain, Some((site, size)));
         self.fill(Place::Through(pointer, key_offset), entries.iter().map(|entry| &entry.0));
         self.fill(Place::Through(pointer, elem_offset), entries.iter().map(|entry| &entry.1));
