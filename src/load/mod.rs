@@ -106,7 +106,7 @@ impl PackageFinder {
 
     /// Where the file is that messages call `name`. The program may have changed the working folder since.
     pub fn locate(&self, name: &str) -> PathBuf {
-        clean(&self.working_folder.join(name))
+        clean(&self.base_folder().join(name))
     }
 
     /// GOROOT, if Go's library serves.

@@ -253,6 +253,21 @@ fn a_signature_stays_if_code_that_was_not_checked_may_depend_on_it() {
 }
 
 #[test]
+fn a_signature_in_an_archive_stays_if_an_unchecked_file_there_may_depend_on_it() {
+    let has_edit = |other: &str| {
+        let archive = format!(
+            "-- main.go --\npackage main\n\ntype point struct{{ x int }}\n\n//go:noinline\n\
+             func at(x int) *point {{ return &point{{x}} }}\n\nfunc main() {{ println(at(1).x) }}\n\
+             -- other_windows.go --\npackage main\n\n{other}\n"
+        );
+        let scratch = Scratch::new(&[("a.txtar", &archive)]);
+        !listed(&explained(&scratch, &["--in=a.txtar", "main.go:6"]), "edits").is_empty()
+    };
+    assert!(has_edit(""));
+    assert!(!has_edit("var maker func(int) *point = at"));
+}
+
+#[test]
 fn the_page_has_the_same_edit_and_no_file_is_changed() {
     let scratch = Scratch::new(&[("main.go", LABEL)]);
     scratch.goesc(&["run", "--html=page.html", "main.go"]).says(0, &[]);
